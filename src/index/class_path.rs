@@ -1,0 +1,37 @@
+//! The sources that a jar's manifest adds with `Class-Path`.
+
+use crate::model::{Opener, Root, Source};
+use crate::source::{Listing, url};
+
+#[derive(Default)]
+pub struct Followed {
+    pub roots: Vec<Root>,
+    /// Entries on which JVM releases disagree with each other.
+    pub unmodelled: Vec<String>,
+}
+
+pub fn follow_class_path(root: &Root, listing: &Listing) -> Followed {
+    let mut followed = Followed::default();
+    let opener = match root.opener {
+        Opener::Url => Opener::Url,
+        Opener::Boot | Opener::BootResources => Opener::BootResources,
+        Opener::Container => return followed,
+    };
+    let (Source::Jar(jar), Some(class_path)) = (&root.source, listing.header("Class-Path")) else { return followed };
+    let folder = jar.parent().unwrap_or(jar);
+    let why = format!("Class-Path of {}", root.source.file_name());
+    for entry in class_path.split_ascii_whitespace() {
+        let foreign = url::scheme(entry).is_some_and(|scheme| !scheme.eq_ignore_ascii_case("file"));
+        let bad_escape =
+            entry.split('%').skip(1).any(|rest| rest.bytes().take(2).filter(u8::is_ascii_hexdigit).count() < 2);
+        if foreign || bad_escape {
+            followed.unmodelled.push(entry.to_owned());
+        } else {
+            // It goes wherever the jar that names it goes, so it shares that jar's kind of order.
+            followed
+                .roots
+                .push(Root::new(url::to_source(entry, folder), &why).opened_by(opener).ordered(root.order.clone()));
+        }
+    }
+    followed
+}

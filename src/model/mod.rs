@@ -1,0 +1,13 @@
+//! Plain types that every other layer speaks in. Nothing here touches a file.
+
+mod loader;
+mod module;
+pub mod name;
+mod root;
+mod spec;
+
+pub use loader::{APP, BOOTSTRAP, Loader, LoaderId, PLATFORM, Policy, TomcatVersion};
+pub use module::{Grant, Module, Requirement};
+pub use name::{Kind, Name};
+pub use root::{Fault, Opener, Order, Problem, Root, Source};
+pub use spec::{Gravity, Jdk, Layout, MainClass, Notice, Spec};

@@ -1,0 +1,167 @@
+//! Where files are (`Source`), and a source's place in one loader (`Root`).
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// One tree of files that a loader can search.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Source {
+    Jar(PathBuf),
+    Folder(PathBuf),
+    /// A folder or a single file as Tomcat serves it: shown under `at`, perhaps blind to links.
+    Mounted {
+        path: PathBuf,
+        at: String,
+        follow_links: bool,
+    },
+    /// A jar stored inside another archive.
+    Nested {
+        archive: PathBuf,
+        entry: String,
+    },
+    /// The part of an archive below `prefix`, which ends in `/`.
+    Subtree {
+        archive: PathBuf,
+        prefix: String,
+    },
+    /// One module of a JDK's `lib/modules`.
+    Module {
+        image: PathBuf,
+        name: String,
+    },
+    /// A URL that is never fetched.
+    Remote(String),
+}
+
+impl Source {
+    /// The file or folder on disk that holds it.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Jar(path) | Self::Folder(path) | Self::Mounted { path, .. } => Some(path),
+            Self::Nested { archive, .. } | Self::Subtree { archive, .. } => Some(archive),
+            Self::Module { image, .. } => Some(image),
+            Self::Remote(_) => None,
+        }
+    }
+
+    pub fn is_jar(&self) -> bool {
+        matches!(self, Self::Jar(_) | Self::Nested { .. })
+    }
+
+    /// The last part of its path, or a module's name.
+    pub fn file_name(&self) -> String {
+        let whole = self.to_string();
+        let last = whole.rsplit(['/', std::path::MAIN_SEPARATOR]).find(|part| !part.is_empty());
+        last.unwrap_or(&whole).to_owned()
+    }
+}
+
+/// The form that the JSON contract promises.
+impl fmt::Display for Source {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Jar(path) | Self::Folder(path) | Self::Mounted { path, .. } => path.display().fmt(out),
+            Self::Nested { archive, entry } => write!(out, "{}!/{entry}", archive.display()),
+            Self::Subtree { archive, prefix } => {
+                write!(out, "{}!/{}", archive.display(), prefix.trim_end_matches('/'))
+            }
+            Self::Module { name, .. } => write!(out, "jrt:/{name}"),
+            Self::Remote(url) => out.write_str(url),
+        }
+    }
+}
+
+/// What decides a root's place among its neighbours. Roots with equal values share the cause.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Order {
+    Fixed,
+    /// This folder's listing: right on this host, perhaps not on the next.
+    Directory(PathBuf),
+    /// Nothing in the files tells, as in a WAR that is yet to be unpacked.
+    Unknown(PathBuf),
+}
+
+/// The code that opens a root in the JVM. Each honours a different part of a manifest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Opener {
+    /// The class path or a `URLClassLoader`: `Class-Path` and `Multi-Release` both count.
+    Url,
+    /// The VM's native reader: the manifest counts for resources only.
+    Boot,
+    /// Named by the `Class-Path` of a boot jar, and so searched for resources only.
+    BootResources,
+    /// A container or the module system: `Multi-Release` counts, `Class-Path` does not.
+    Container,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Root {
+    pub source: Source,
+    /// What put it there: `-cp`, `common.loader`, `Class-Path of x.jar`.
+    pub why: String,
+    pub order: Order,
+    pub opener: Opener,
+    /// Its module, as an index into `Spec::modules`.
+    pub module: Option<usize>,
+    /// Set where the layout already knows that nothing can be loaded from it.
+    pub problem: Option<Problem>,
+}
+
+impl Root {
+    pub fn new(source: Source, why: impl Into<String>) -> Self {
+        Self { source, why: why.into(), order: Order::Fixed, opener: Opener::Url, module: None, problem: None }
+    }
+
+    pub fn ordered(self, order: Order) -> Self {
+        Self { order, ..self }
+    }
+
+    pub fn opened_by(self, opener: Opener) -> Self {
+        Self { opener, ..self }
+    }
+}
+
+/// Why a root contributes nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    /// It does not exist, so the JVM finds nothing there either.
+    Missing,
+    /// It can be read, but the JVM leaves it out.
+    Skipped,
+    /// It cannot be read here, so what it should hold is unknown.
+    Unreadable,
+    /// The scan has not reached it.
+    Pending,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    pub fault: Fault,
+    pub cause: String,
+}
+
+impl Problem {
+    pub fn new(fault: Fault, cause: impl Into<String>) -> Self {
+        Self { fault, cause: cause.into() }
+    }
+
+    pub fn unreadable(cause: impl Into<String>) -> Self {
+        Self::new(Fault::Unreadable, cause)
+    }
+
+    /// Whether the root may hold names that we cannot see.
+    pub fn hides_contents(&self) -> bool {
+        matches!(self.fault, Fault::Unreadable | Fault::Pending)
+    }
+}
+
+impl From<std::io::Error> for Problem {
+    fn from(error: std::io::Error) -> Self {
+        use std::io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
+        match error.kind() {
+            NotFound | NotADirectory => Self::new(Fault::Missing, "no such file or folder"),
+            PermissionDenied => Self::unreadable("permission denied"),
+            _ => Self::unreadable(error.to_string()),
+        }
+    }
+}

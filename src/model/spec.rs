@@ -1,0 +1,105 @@
+//! A whole JVM as it is configured, before its jars are read.
+
+use super::{Loader, LoaderId, Module, Policy, Root, Source};
+use std::path::PathBuf;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Jdk {
+    /// The folder that holds `lib/rt.jar` or `lib/modules`.
+    pub home: PathBuf,
+    /// 8, 11, 17 and so on.
+    pub release: u16,
+    pub version: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Layout {
+    #[default]
+    ClassPath,
+    Tomcat,
+    SpringBoot,
+    Spark,
+    Flink,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gravity {
+    /// Worth knowing; the answers stand.
+    Remark,
+    /// Something that affects loading is not modelled, so the answers are uncertain.
+    Doubt,
+    /// The JVM, or this one webapp, would not start.
+    Fatal,
+}
+
+/// Something learnt about the configuration that the user should hear.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Notice {
+    pub gravity: Gravity,
+    /// It concerns this loader and those below it.
+    pub loader: LoaderId,
+    pub text: String,
+}
+
+/// A class whose `main` a launcher calls.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct MainClass {
+    /// As `a/b/C`.
+    pub class: String,
+    /// Where the name came from: `the command line`, `Main-Class of app.jar`.
+    pub named_by: String,
+    pub loader: LoaderId,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Spec {
+    pub layout: Layout,
+    /// A few words for a heading: `Tomcat 10.1.60`.
+    pub title: String,
+    pub jdk: Option<Jdk>,
+    /// Parents first. The first three are the JVM's own.
+    pub loaders: Vec<Loader>,
+    /// The loaders that are asked unless the user picks one.
+    pub askers: Vec<LoaderId>,
+    /// The resolved modules.
+    pub modules: Vec<Module>,
+    /// Roots that no loader searches, with the reason in `why`. They explain misses.
+    pub bystanders: Vec<Root>,
+    /// The JVM's main class, then any that it launches in turn.
+    pub mains: Vec<MainClass>,
+    /// The release whose Multi-Release entries are used; `None` uses none.
+    pub jar_release: Option<u16>,
+    pub preview: bool,
+    pub notices: Vec<Notice>,
+}
+
+impl Spec {
+    pub fn release(&self) -> Option<u16> {
+        self.jdk.as_ref().map(|jdk| jdk.release)
+    }
+
+    pub fn add_loader(&mut self, name: &str, parent: LoaderId, policy: Policy, roots: Vec<Root>) -> LoaderId {
+        self.loaders.push(Loader { name: name.to_owned(), parent: Some(parent), policy, roots });
+        self.loaders.len() - 1
+    }
+
+    pub fn notice(&mut self, gravity: Gravity, loader: LoaderId, text: impl Into<String>) {
+        let notice = Notice { gravity, loader, text: text.into() };
+        if !self.notices.contains(&notice) {
+            self.notices.push(notice);
+        }
+    }
+
+    pub fn bystander(&mut self, source: Source, why: impl Into<String>) {
+        self.bystanders.push(Root::new(source, why));
+    }
+
+    pub fn loader_named(&self, name: &str) -> Option<LoaderId> {
+        self.loaders.iter().position(|loader| loader.name == name)
+    }
+
+    /// `loader`, its parent, and so on up to bootstrap.
+    pub fn ancestry(&self, loader: LoaderId) -> impl Iterator<Item = LoaderId> + '_ {
+        std::iter::successors(Some(loader), |&id| self.loaders[id].parent)
+    }
+}

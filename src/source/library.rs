@@ -1,0 +1,98 @@
+//! Lists each source once, whichever thread or layer asks first.
+
+use super::image::Image;
+use super::{Disk, Listing, archive, folder, limits};
+use crate::model::{Fault, Problem, Source};
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+pub type Listed = Result<Arc<Listing>, Problem>;
+
+/// The lock covers finding a slot, never filling it.
+struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    fn slot(&self, key: K) -> Arc<OnceLock<V>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
+    }
+}
+
+pub struct Library {
+    pub disk: Disk,
+    listings: Memo<Source, Listed>,
+    images: Memo<PathBuf, Result<Arc<Image>, Problem>>,
+}
+
+impl Library {
+    pub fn new(disk: Disk) -> Self {
+        Self { disk, listings: Memo(Mutex::default()), images: Memo(Mutex::default()) }
+    }
+
+    pub fn list(&self, source: &Source) -> Listed {
+        self.listings.slot(source.clone()).get_or_init(|| self.read_listing(source).map(Arc::new)).clone()
+    }
+
+    pub fn list_jar(&self, path: &Path) -> Listed {
+        self.list(&Source::Jar(path.to_owned()))
+    }
+
+    /// The listing, if it has been made. Never waits.
+    pub fn peek(&self, source: &Source) -> Option<Listed> {
+        self.listings.slot(source.clone()).get().cloned()
+    }
+
+    /// Every module in a JDK's image.
+    pub fn modules_in(&self, image: &Path) -> Result<Vec<Source>, Problem> {
+        let source = |name: &String| Source::Module { image: image.to_owned(), name: name.clone() };
+        Ok(self.image(image)?.module_names().map(source).collect())
+    }
+
+    fn image(&self, path: &Path) -> Result<Arc<Image>, Problem> {
+        let open = || Image::open(&self.disk.open(path)?).map(Arc::new);
+        self.images.slot(path.to_owned()).get_or_init(open).clone()
+    }
+
+    fn read_listing(&self, source: &Source) -> Result<Listing, Problem> {
+        match source {
+            Source::Jar(path) if self.disk.is_folder(path) => {
+                Err(Problem::new(Fault::Skipped, "a folder, but with no trailing slash it is opened as a jar"))
+            }
+            Source::Jar(path) => {
+                archive::list(self.disk.open(path).map_err(|error| self.name_dangling_link(path, error))?)
+            }
+            Source::Folder(path) => folder::list(&self.disk, path, "", true),
+            Source::Mounted { path, at, follow_links } => folder::list(&self.disk, path, at, *follow_links),
+            Source::Nested { archive, entry } => list_nested(&*self.list_jar(archive)?, entry),
+            Source::Subtree { archive, prefix } => self.list_jar(archive)?.subtree(prefix),
+            Source::Module { image, name } => self.image(image)?.list(name),
+            Source::Remote(_) => Err(Problem::unreadable("not scanned: a remote URL")),
+        }
+    }
+
+    fn name_dangling_link(&self, path: &Path, error: io::Error) -> Problem {
+        if error.kind() == io::ErrorKind::NotFound && self.disk.is_link(path) {
+            Problem::new(Fault::Missing, "a link to a file that does not exist")
+        } else {
+            error.into()
+        }
+    }
+}
+
+fn list_nested(outer: &Listing, entry: &str) -> Result<Listing, Problem> {
+    let id = outer.find(entry).ok_or(io::Error::from(io::ErrorKind::NotFound))?;
+    if outer.is_compressed(id) {
+        // Counted in zip order, so that the same jars are refused whatever the threads do.
+        let held = (0..=id).filter(|&other| outer.is_compressed(other) && outer.name(other).ends_with(".jar"));
+        let sizes = held.map(|other| u64::from(outer.size(other))).filter(|&size| size <= limits::NESTED_JAR_BYTES);
+        if sizes.sum::<u64>() > limits::NESTED_JARS_BYTES {
+            let limit = limits::NESTED_JARS_BYTES >> 20;
+            return Err(Problem::unreadable(format!(
+                "past the limit of {limit} MiB of compressed jars in one archive; unpack it"
+            )));
+        }
+    }
+    archive::list(outer.open_nested(id)?)
+}

@@ -1,0 +1,26 @@
+//! Bounds on input, far above real use, that keep a hostile file from exhausting the host.
+
+/// One class, resource or configuration file, unpacked.
+pub const FILE_BYTES: u64 = 64 << 20;
+/// One compressed jar inside an archive, which has to be unpacked into memory.
+pub const NESTED_JAR_BYTES: u64 = 256 << 20;
+/// All that is held in memory of the compressed jars inside one archive.
+pub const NESTED_JARS_BYTES: u64 = 640 << 20;
+/// Files in one jar, folder or image.
+pub const ENTRIES: usize = 2_000_000;
+/// All the file names of one jar, folder or image together.
+pub const NAME_BYTES: usize = 256 << 20;
+/// Folders inside folders.
+pub const FOLDER_DEPTH: usize = 100;
+
+pub fn too_large(limit: u64) -> std::io::Error {
+    std::io::Error::other(format!("larger than the limit of {} MiB", limit >> 20))
+}
+
+/// Reads to the end, or fails as soon as that passes `limit`.
+pub fn read_within(reader: impl std::io::Read, limit: u64) -> std::io::Result<Vec<u8>> {
+    use std::io::Read;
+    let mut bytes = Vec::new();
+    reader.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}

@@ -1,0 +1,314 @@
+//! The files of one source, with the means to read them.
+
+use super::blob::Blob;
+use super::{Disk, Manifest, archive, image, limits};
+use crate::classfile::{self, ClassFile, Malformed};
+use crate::model::Problem;
+use crate::model::name::class_of_file;
+use std::hash::BuildHasher;
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+pub type EntryId = u32;
+
+const VERSIONS: &str = "META-INF/versions/";
+const MANIFEST: &str = "META-INF/MANIFEST.MF";
+
+/// A file name, split so that a class can be looked up without building `name + ".class"`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Key<'a> {
+    stem: &'a str,
+    class_file: bool,
+}
+
+impl<'a> Key<'a> {
+    pub fn class(class: &'a str) -> Self {
+        Self { stem: class, class_file: true }
+    }
+
+    pub fn file(file: &'a str) -> Self {
+        file.strip_suffix(".class").map_or(Self { stem: file, class_file: false }, Self::class)
+    }
+
+    /// Differs from run to run, so no output may depend on it.
+    pub fn hash(self) -> u32 {
+        static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
+        (HASHER.hash_one(self.stem) >> 32) as u32
+    }
+}
+
+/// Something that zip tools accept and that some JVMs refuse a whole jar for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Oddity {
+    NameNotUtf8,
+    CommentNotUtf8,
+    BadExtraField,
+    Encrypted,
+    UnknownCompression,
+    /// Bytes after the end of the zip data.
+    TrailingJunk,
+}
+
+/// Where an entry's bytes are in its store.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Place {
+    pub offset: u64,
+    pub packed_size: u32,
+    pub size: u32,
+    pub crc: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    place: Place,
+    name_start: u32,
+    name_len: u16,
+    /// The length of its `META-INF/versions/N/`, if it has one.
+    version_len: u8,
+    compressed: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Store {
+    Archive(Blob),
+    Image(Arc<image::Data>),
+    /// `at` is put in front of every name.
+    Folder {
+        disk: Disk,
+        path: PathBuf,
+        at: String,
+    },
+}
+
+/// Why an entry gives no class.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ClassError {
+    Unreadable(String),
+    /// With the major version, where the file gets that far.
+    Malformed(Malformed, Option<u16>),
+}
+
+type ClassSlot = OnceLock<Box<Result<ClassFile, ClassError>>>;
+
+pub struct Listing {
+    store: Store,
+    names: String,
+    entries: Vec<Entry>,
+    /// Each entry's key hash, then its id, in order.
+    by_hash: Vec<(u32, EntryId)>,
+    /// Entries whose name an earlier entry has too: repeats and Multi-Release variants.
+    repeats: Vec<EntryId>,
+    class_count: usize,
+    manifest: OnceLock<Option<Manifest>>,
+    classes: OnceLock<Box<[ClassSlot]>>,
+    pub oddities: Vec<Oddity>,
+    /// Parts of a folder that could not be listed.
+    pub gaps: Vec<String>,
+}
+
+impl Listing {
+    pub(super) fn new(store: Store) -> Self {
+        Self {
+            store,
+            names: String::new(),
+            entries: Vec::new(),
+            by_hash: Vec::new(),
+            repeats: Vec::new(),
+            class_count: 0,
+            manifest: OnceLock::new(),
+            classes: OnceLock::new(),
+            oddities: Vec::new(),
+            gaps: Vec::new(),
+        }
+    }
+
+    pub(super) fn reserve(&mut self, entries: usize, name_bytes: usize) {
+        self.entries.reserve(entries.min(limits::ENTRIES));
+        self.names.reserve(name_bytes.min(limits::NAME_BYTES));
+    }
+
+    /// Adds an entry whose name is `parts` joined. Only jars have `versioned` entries.
+    pub(super) fn push(
+        &mut self,
+        parts: &[&str],
+        place: Place,
+        compressed: bool,
+        versioned: bool,
+    ) -> Result<(), Problem> {
+        if self.entries.len() >= limits::ENTRIES || self.names.len() > limits::NAME_BYTES {
+            let (entries, mib) = (limits::ENTRIES, limits::NAME_BYTES >> 20);
+            return Err(Problem::unreadable(format!("past the limit of {entries} files, or {mib} MiB of names")));
+        }
+        let start = self.names.len();
+        self.names.extend(parts.iter().copied());
+        let name = &self.names[start..];
+        let name_len = u16::try_from(name.len()).map_err(|_| Problem::unreadable("a file name is too long"))?;
+        let version_len = split_version(name).filter(|_| versioned).map_or(0, |(_, rest)| name.len() - rest.len());
+        self.entries.push(Entry {
+            place,
+            name_start: start as u32,
+            name_len,
+            version_len: version_len as u8,
+            compressed,
+        });
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Self {
+        self.names.shrink_to_fit();
+        self.entries.shrink_to_fit();
+        let mut by_hash: Vec<_> = self.ids().map(|id| (self.key(id).hash(), id)).collect();
+        by_hash.sort_unstable_by_key(|&(hash, id)| u64::from(hash) << 32 | u64::from(id));
+        let mut repeats = Vec::new();
+        for run in by_hash.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1) {
+            for (at, &(_, id)) in run.iter().enumerate() {
+                if run[..at].iter().any(|&(_, earlier)| self.name(earlier) == self.name(id)) {
+                    repeats.push(id);
+                }
+            }
+        }
+        repeats.sort_unstable();
+        (self.by_hash, self.repeats) = (by_hash, repeats);
+        self.class_count = self.distinct().filter(|&id| class_of_file(self.name(id)).is_some()).count();
+        self
+    }
+
+    /// The entries below `prefix`, named from there.
+    pub(super) fn subtree(&self, prefix: &str) -> Result<Self, Problem> {
+        let mut part = Self::new(self.store.clone());
+        for id in self.ids() {
+            if let Some(name) = self.stored_name(id).strip_prefix(prefix).filter(|name| !name.is_empty()) {
+                let entry = self.entries[id as usize];
+                part.push(&[name], entry.place, entry.compressed, false)?;
+            }
+        }
+        Ok(part.finish())
+    }
+
+    /// Every entry, in the order of the zip's directory.
+    pub fn ids(&self) -> std::ops::Range<EntryId> {
+        0..self.entries.len() as EntryId
+    }
+
+    /// One entry for each name.
+    pub fn distinct(&self) -> impl Iterator<Item = EntryId> + '_ {
+        self.ids().filter(|id| self.repeats.binary_search(id).is_err())
+    }
+
+    pub fn hashes(&self) -> &[(u32, EntryId)] {
+        &self.by_hash
+    }
+
+    pub fn class_count(&self) -> usize {
+        self.class_count
+    }
+
+    /// The name as it is stored. A folder's ends in `/`.
+    pub fn stored_name(&self, id: EntryId) -> &str {
+        let entry = &self.entries[id as usize];
+        &self.names[entry.name_start as usize..][..usize::from(entry.name_len)]
+    }
+
+    /// The name that it is asked for by: without any `META-INF/versions/N/`.
+    pub fn name(&self, id: EntryId) -> &str {
+        &self.stored_name(id)[usize::from(self.entries[id as usize].version_len)..]
+    }
+
+    pub fn key(&self, id: EntryId) -> Key<'_> {
+        Key::file(self.name(id))
+    }
+
+    /// The N of its `META-INF/versions/N/`.
+    pub fn version(&self, id: EntryId) -> Option<u16> {
+        (self.entries[id as usize].version_len != 0)
+            .then(|| split_version(self.stored_name(id)))?
+            .map(|(version, _)| version)
+    }
+
+    pub fn size(&self, id: EntryId) -> u32 {
+        self.entries[id as usize].place.size
+    }
+
+    /// Known without reading only in a zip.
+    pub fn crc(&self, id: EntryId) -> Option<u32> {
+        matches!(self.store, Store::Archive(_)).then(|| self.entries[id as usize].place.crc)
+    }
+
+    pub fn is_compressed(&self, id: EntryId) -> bool {
+        self.entries[id as usize].compressed
+    }
+
+    /// All entries that answer to `key`, of any version.
+    pub fn variants<'a>(&'a self, key: Key<'a>) -> impl Iterator<Item = EntryId> + 'a {
+        let hash = key.hash();
+        let run = self.by_hash[self.by_hash.partition_point(|&(other, _)| other < hash)..].iter();
+        run.take_while(move |&&(other, _)| other == hash).map(|&(_, id)| id).filter(move |&id| self.key(id) == key)
+    }
+
+    /// The entry stored under exactly this name. Of repeats the JVM takes the last.
+    pub fn find(&self, stored_name: &str) -> Option<EntryId> {
+        let unversioned = split_version(stored_name).map(|(_, rest)| rest);
+        let candidates =
+            [Some(stored_name), unversioned].into_iter().flatten().flat_map(|name| self.variants(Key::file(name)));
+        candidates.filter(|&id| self.stored_name(id) == stored_name).last()
+    }
+
+    pub fn read(&self, id: EntryId) -> io::Result<Vec<u8>> {
+        let entry = self.entries[id as usize];
+        match &self.store {
+            Store::Archive(blob) => archive::read(blob, entry.place, entry.compressed, limits::FILE_BYTES),
+            Store::Image(data) => data.read(entry.place, entry.compressed),
+            Store::Folder { disk, path, at } => match self.stored_name(id).strip_prefix(at.as_str()) {
+                None | Some("") => disk.read(path),
+                Some(name) => disk.read(&path.join(name)),
+            },
+        }
+    }
+
+    pub fn read_named(&self, stored_name: &str) -> Option<Vec<u8>> {
+        self.read(self.find(stored_name)?).ok()
+    }
+
+    /// An entry as a zip of its own, read in place unless it is compressed.
+    pub(super) fn open_nested(&self, id: EntryId) -> io::Result<Blob> {
+        let entry = self.entries[id as usize];
+        match &self.store {
+            Store::Archive(blob) => archive::open_nested(blob, entry.place, entry.compressed),
+            _ => self.read(id).map(|bytes| Blob::of_bytes(bytes.into())),
+        }
+    }
+
+    pub fn manifest(&self) -> Option<&Manifest> {
+        let read = || {
+            let id = self.ids().rev().find(|&id| self.stored_name(id).eq_ignore_ascii_case(MANIFEST))?;
+            Some(self.read(id).map_or_else(|error| Manifest::unreadable(&error), |bytes| Manifest::parse(&bytes)))
+        };
+        self.manifest.get_or_init(read).as_ref()
+    }
+
+    /// A header of the manifest's main section.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.manifest()?.header(name)
+    }
+
+    /// Parsed on first use, then kept.
+    pub fn class(&self, id: EntryId) -> Result<&ClassFile, &ClassError> {
+        let slots = self.classes.get_or_init(|| self.ids().map(|_| OnceLock::new()).collect());
+        let parse = || {
+            let bytes = self.read(id).map_err(|error| ClassError::Unreadable(error.to_string()))?;
+            classfile::parse(&bytes).map_err(|malformed| {
+                let major = bytes.get(6..8).filter(|_| !matches!(malformed, Malformed::Magic(_)));
+                ClassError::Malformed(malformed, major.map(|major| u16::from_be_bytes([major[0], major[1]])))
+            })
+        };
+        slots[id as usize].get_or_init(|| Box::new(parse())).as_ref().as_ref()
+    }
+}
+
+/// `META-INF/versions/11/a/B.class` gives 11 and `a/B.class`.
+fn split_version(name: &str) -> Option<(u16, &str)> {
+    let (number, rest) = name.strip_prefix(VERSIONS)?.split_once('/')?;
+    let plain_number = number.starts_with(|first| matches!(first, '1'..='9'));
+    (plain_number && !rest.is_empty() && !rest.starts_with("META-INF/")).then_some((number.parse().ok()?, rest))
+}

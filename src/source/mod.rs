@@ -1,0 +1,24 @@
+//! Lists and reads one jar, nested jar, folder or JDK image. Knows nothing of loaders or order.
+
+mod archive;
+mod blob;
+mod disk;
+mod folder;
+pub mod image;
+mod library;
+pub mod limits;
+mod listing;
+mod manifest;
+mod memory;
+pub mod url;
+
+pub use disk::{Disk, FileKind, normalize};
+pub use library::{Library, Listed};
+pub use listing::{ClassError, EntryId, Key, Listing, Oddity};
+pub use manifest::Manifest;
+pub use memory::MemoryFiles;
+
+/// A configuration file or log as text: UTF-8, unless a byte order mark says otherwise.
+pub fn decode_text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}

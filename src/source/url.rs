@@ -1,0 +1,43 @@
+//! URLs as `URLClassLoader` and a manifest's `Class-Path` read them.
+
+use super::normalize;
+use crate::model::Source;
+use std::path::{Path, PathBuf};
+
+/// The scheme, if the text starts with one. A single letter is a Windows drive.
+pub fn scheme(text: &str) -> Option<&str> {
+    let (scheme, _) = text.split_once(':')?;
+    let valid = scheme.len() > 1
+        && scheme.starts_with(|first: char| first.is_ascii_alphabetic())
+        && scheme.chars().all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter));
+    valid.then_some(scheme)
+}
+
+pub fn decode(text: &str) -> String {
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+/// The path in a `file:` URL or a relative one.
+pub fn to_path(url: &str, base: &Path) -> PathBuf {
+    let path = if scheme(url).is_some() { url.split_once(':').map_or(url, |(_, path)| path) } else { url };
+    let path = path.strip_prefix("//localhost").unwrap_or(path);
+    normalize(&base.join(decode(path)))
+}
+
+/// A URL that ends in `/` is a folder and any other a jar, whatever is really there.
+pub fn to_source(url: &str, base: &Path) -> Source {
+    match scheme(url).map(str::to_ascii_lowercase).as_deref() {
+        None | Some("file") => {
+            let is_folder = url.ends_with('/') || matches!(url.rsplit('/').next(), Some("." | ".."));
+            if is_folder { Source::Folder(to_path(url, base)) } else { Source::Jar(to_path(url, base)) }
+        }
+        Some("jar") => match url["jar:".len()..].split_once("!/").filter(|(archive, _)| archive.starts_with("file:")) {
+            Some((archive, "")) => Source::Jar(to_path(archive, base)),
+            Some((archive, prefix)) if prefix.ends_with('/') => {
+                Source::Subtree { archive: to_path(archive, base), prefix: decode(prefix) }
+            }
+            _ => Source::Remote(url.to_owned()),
+        },
+        Some(_) => Source::Remote(url.to_owned()),
+    }
+}

@@ -1,0 +1,61 @@
+//! What-if changes. They name loaders and sources, not ids, so they outlive a rescan.
+
+use crate::model::{Loader, Opener, Order, Root, Source};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Edit {
+    Drop {
+        loader: String,
+        source: Source,
+    },
+    /// To `position` in the loader `to`, which may be the one it is in.
+    Move {
+        loader: String,
+        source: Source,
+        to: String,
+        position: usize,
+    },
+    Flip {
+        loader: String,
+    },
+}
+
+impl Edit {
+    pub(super) fn drops(&self, from: &str, root: &Root) -> bool {
+        matches!(self, Self::Drop { loader, source } if loader == from && *source == root.source)
+    }
+
+    pub(super) fn apply(&self, loaders: &mut [Loader]) {
+        let named = |name: &str| loaders.iter().position(|loader| loader.name == name);
+        match self {
+            Self::Drop { loader, .. } => {
+                if let Some(id) = named(loader) {
+                    loaders[id].roots.retain(|root| !self.drops(loader, root));
+                }
+            }
+            Self::Flip { loader } => {
+                if let Some(id) = named(loader)
+                    && let Some(flipped) = loaders[id].policy.flipped()
+                {
+                    loaders[id].policy = flipped;
+                }
+            }
+            Self::Move { loader, source, to, position } => {
+                let (Some(from), Some(to)) = (named(loader), named(to)) else { return };
+                let Some(at) = loaders[from].roots.iter().position(|root| root.source == *source) else { return };
+                let mut root = loaders[from].roots.remove(at).ordered(Order::Fixed);
+                if from != to {
+                    root = Root {
+                        why: format!("what if: moved from {loader}"),
+                        opener: Opener::Url,
+                        module: None,
+                        ..root
+                    };
+                }
+                let roots = &mut loaders[to].roots;
+                roots.retain(|other| other.source != *source);
+                roots.insert((*position).min(roots.len()), root);
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! An index plus a loader tree: everything that a walk needs. Never changed once built.
+//!
+//! A what-if is another `World` on the same index.
+
+mod edit;
+mod labels;
+mod placement;
+mod usability;
+
+pub use edit::Edit;
+
+use crate::classfile::ClassFile;
+use crate::index::Index;
+use crate::model::{Kind, LoaderId, Module, Notice, Opener, Policy, Problem, Root, Spec};
+use crate::source::{ClassError, EntryId, Key, Listing};
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+/// An index into `World::roots`. Within one loader, a lower id is searched earlier.
+pub type RootId = usize;
+
+/// One copy of a class or resource: a file in a root.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Item {
+    pub root: RootId,
+    pub entry: EntryId,
+}
+
+pub struct PlacedRoot {
+    /// Its `problem` is the final word on whether it can be searched.
+    pub root: Root,
+    pub loader: LoaderId,
+    /// A short name that no other source in this world has.
+    pub label: String,
+    /// `None` where there is a problem.
+    pub listing: Option<Arc<Listing>>,
+    pub multi_release: bool,
+    /// Part of the JDK itself.
+    pub in_jdk: bool,
+    /// Which entries are known to define without error. Only a cache: see `resolve::define`.
+    defined: OnceLock<Box<[AtomicBool]>>,
+}
+
+impl PlacedRoot {
+    pub fn problem(&self) -> Option<&Problem> {
+        self.root.problem.as_ref()
+    }
+
+    pub fn class_count(&self) -> usize {
+        self.listing.as_ref().map_or(0, |listing| listing.class_count())
+    }
+}
+
+pub struct PlacedLoader {
+    pub name: String,
+    pub parent: Option<LoaderId>,
+    pub policy: Policy,
+    pub roots: Range<RootId>,
+    /// Its roots whose contents are unknown.
+    pub opaque: Vec<RootId>,
+}
+
+pub struct World {
+    pub spec: Arc<Spec>,
+    pub index: Arc<Index>,
+    pub edits: Vec<Edit>,
+    pub loaders: Vec<PlacedLoader>,
+    pub roots: Vec<PlacedRoot>,
+    /// The spec's notices, and those that reading the jars added.
+    pub notices: Vec<Notice>,
+    roots_of_source: Vec<Vec<RootId>>,
+    /// Each package of a resolved module, with that module and its loader.
+    owners: foldhash::HashMap<String, (usize, LoaderId)>,
+}
+
+impl World {
+    pub fn new(spec: Arc<Spec>, index: Arc<Index>, edits: Vec<Edit>) -> Self {
+        placement::build(spec, index, edits)
+    }
+
+    pub fn release(&self) -> Option<u16> {
+        self.spec.release()
+    }
+
+    pub fn loader_of(&self, item: Item) -> LoaderId {
+        self.roots[item.root].loader
+    }
+
+    pub fn module_of(&self, root: RootId) -> Option<&Module> {
+        self.roots[root].root.module.map(|module| &self.spec.modules[module])
+    }
+
+    /// The module that owns a package, and its loader.
+    pub fn owner_of(&self, package: &str) -> Option<(usize, LoaderId)> {
+        self.owners.get(package).copied()
+    }
+
+    pub fn listing(&self, item: Item) -> &Listing {
+        self.roots[item.root].listing.as_deref().expect("items come from listed roots")
+    }
+
+    /// The path that the item answers to.
+    pub fn file_name(&self, item: Item) -> &str {
+        self.listing(item).name(item.entry)
+    }
+
+    /// `a/b/C`, for an item that is a class file.
+    pub fn class_name(&self, item: Item) -> &str {
+        let file = self.file_name(item);
+        file.strip_suffix(".class").unwrap_or(file)
+    }
+
+    pub fn class(&self, item: Item) -> Result<&ClassFile, &ClassError> {
+        self.listing(item).class(item.entry)
+    }
+
+    pub fn read(&self, item: Item) -> std::io::Result<Vec<u8>> {
+        self.listing(item).read(item.entry)
+    }
+
+    /// Every entry, of any version, that some root holds under `key`. In no useful order.
+    pub fn entries<'a>(&'a self, key: Key<'a>, kind: Kind) -> impl Iterator<Item = Item> + 'a {
+        let in_roots = |filed: crate::index::Filed| {
+            self.roots_of_source[filed.source as usize].iter().map(move |&root| Item { root, entry: filed.entry })
+        };
+        let serves =
+            move |item: &Item| kind == Kind::Resource || self.roots[item.root].root.opener != Opener::BootResources;
+        self.index.copies(key).flat_map(in_roots).filter(serves)
+    }
+
+    pub fn defined_flag(&self, item: Item) -> &AtomicBool {
+        let flags = || self.listing(item).ids().map(|_| AtomicBool::new(false)).collect();
+        &self.roots[item.root].defined.get_or_init(flags)[item.entry as usize]
+    }
+
+    /// The roots of `loader` and of all its ancestors, topmost loader first.
+    pub fn roots_seen_from(&self, loader: LoaderId) -> Vec<RootId> {
+        let mut roots: Vec<RootId> = self.spec.ancestry(loader).flat_map(|id| self.loaders[id].roots.clone()).collect();
+        roots.sort_unstable();
+        roots
+    }
+
+    pub fn descends_from(&self, loader: LoaderId, ancestor: LoaderId) -> bool {
+        self.spec.ancestry(loader).any(|id| id == ancestor)
+    }
+
+    /// Every loader with its depth, each followed by its children.
+    pub fn tree_order(&self) -> Vec<(LoaderId, usize)> {
+        let mut lineages: Vec<Vec<LoaderId>> =
+            (0..self.loaders.len()).map(|id| self.spec.ancestry(id).collect()).collect();
+        lineages.sort_by(|a, b| a.iter().rev().cmp(b.iter().rev()));
+        lineages.iter().map(|lineage| (lineage[0], lineage.len() - 1)).collect()
+    }
+}

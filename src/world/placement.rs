@@ -1,0 +1,112 @@
+//! Puts every root in its final place: `Class-Path` followed, repeats dropped, edits applied.
+
+use super::{Edit, PlacedLoader, PlacedRoot, World, labels, usability};
+use crate::index::{Index, follow_class_path};
+use crate::model::{APP, Fault, Gravity, Loader, LoaderId, Notice, Problem, Root, Source, Spec};
+use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
+
+pub fn build(spec: Arc<Spec>, index: Arc<Index>, edits: Vec<Edit>) -> World {
+    let mut notices = spec.notices.clone();
+    let expand = |(id, loader)| expand(&spec, &index, &edits, id, loader, &mut notices);
+    let mut expanded: Vec<Loader> = spec.loaders.iter().enumerate().map(expand).collect();
+    for edit in &edits {
+        edit.apply(&mut expanded);
+    }
+
+    let mut world = World {
+        roots_of_source: vec![Vec::new(); index.source_count()],
+        spec,
+        index,
+        edits,
+        loaders: Vec::new(),
+        roots: Vec::new(),
+        notices,
+        owners: Default::default(),
+    };
+    for Loader { name, parent, policy, roots } in expanded {
+        let first = world.roots.len();
+        for root in roots {
+            place(&mut world, root);
+        }
+        let roots = first..world.roots.len();
+        let is_opaque = |root: &PlacedRoot| {
+            root.problem().is_some_and(Problem::hides_contents)
+                || root.listing.as_ref().is_some_and(|listing| !listing.gaps.is_empty())
+        };
+        let opaque = roots.clone().filter(|&id| is_opaque(&world.roots[id])).collect();
+        world.loaders.push(PlacedLoader { name, parent, policy, roots, opaque });
+    }
+    labels::assign(&mut world.roots);
+    world
+}
+
+/// The JVM opens a jar's `Class-Path` straight after the jar, depth first, and each URL once.
+fn expand(
+    spec: &Spec,
+    index: &Index,
+    edits: &[Edit],
+    id: LoaderId,
+    loader: &Loader,
+    notices: &mut Vec<Notice>,
+) -> Loader {
+    let mut pending: Vec<Root> = loader.roots.iter().rev().cloned().collect();
+    let mut seen = HashSet::new();
+    let mut roots = Vec::new();
+    while let Some(mut root) = pending.pop() {
+        if edits.iter().any(|edit| edit.drops(&loader.name, &root)) || !seen.insert((root.source.clone(), root.module))
+        {
+            continue;
+        }
+        let mut notice =
+            |gravity, text| notices.push(Notice { gravity, loader: id, text: format!("{}: {text}", root.source) });
+        root.problem = root.problem.take().or_else(|| match index.source(&root.source) {
+            None => Some(Problem::new(Fault::Pending, "scanning")),
+            Some((_, Err(problem))) => Some(problem.clone()),
+            Some((_, Ok(listing))) => usability::refusal(&root, listing, spec.release()).or_else(|| {
+                for (gravity, text) in usability::caveats(&root, listing, spec.release()) {
+                    notice(gravity, text);
+                }
+                let followed = follow_class_path(&root, listing);
+                for entry in followed.unmodelled {
+                    notice(
+                        Gravity::Doubt,
+                        format!("its Class-Path entry `{entry}` is not modelled: JVMs differ on such URLs"),
+                    );
+                }
+                pending.extend(followed.roots.into_iter().rev());
+                None
+            }),
+        });
+        roots.push(root);
+    }
+    Loader { name: loader.name.clone(), parent: loader.parent, policy: loader.policy.clone(), roots }
+}
+
+fn place(world: &mut World, root: Root) {
+    let loader = world.loaders.len();
+    let mut listing = None;
+    if let (None, Some((source, Ok(listed)))) = (&root.problem, world.index.source(&root.source)) {
+        world.roots_of_source[source as usize].push(world.roots.len());
+        listing = Some(listed.clone());
+    }
+    if let Some(module) = root.module {
+        world
+            .owners
+            .extend(world.spec.modules[module].packages.iter().map(|package| (package.clone(), (module, loader))));
+    }
+    let manifest = listing.as_ref().filter(|_| root.source.is_jar()).and_then(|listing| listing.manifest());
+    let multi_release =
+        manifest.is_some_and(|manifest| manifest.mentions_multi_release && manifest.is_true("Multi-Release"));
+    let in_home = || Some(root.source.path()?.starts_with(&world.spec.jdk.as_ref()?.home));
+    let in_jdk = matches!(root.source, Source::Module { .. }) || (loader < APP && in_home() == Some(true));
+    world.roots.push(PlacedRoot {
+        root,
+        loader,
+        label: String::new(),
+        listing,
+        multi_release,
+        in_jdk,
+        defined: OnceLock::new(),
+    });
+}

@@ -1,0 +1,78 @@
+//! Jars that we can list, but that a given JVM refuses or treats in ways that are not modelled.
+
+use crate::model::{Fault, Gravity, Opener, Problem, Root};
+use crate::source::{Listing, Oddity};
+
+/// Why the JVM leaves the whole jar out.
+pub fn refusal(root: &Root, listing: &Listing, release: Option<u16>) -> Option<Problem> {
+    if root.opener == Opener::Boot || !root.source.is_jar() {
+        return None;
+    }
+    let oddities = listing.oddities.iter().filter_map(|oddity| match oddity {
+        Oddity::Encrypted => Some((8, "an entry is encrypted".to_owned())),
+        Oddity::UnknownCompression => Some((8, "an entry is neither stored nor deflated".to_owned())),
+        Oddity::NameNotUtf8 => Some((11, "an entry's name is not UTF-8".to_owned())),
+        Oddity::BadExtraField => Some((11, "an entry has a broken extra field".to_owned())),
+        Oddity::CommentNotUtf8 => Some((21, "an entry's comment is not UTF-8".to_owned())),
+        Oddity::TrailingJunk => None,
+    });
+    let manifest = listing.manifest().and_then(|manifest| {
+        let since = if manifest.mentions_class_path { 8 } else { manifest.mentions_multi_release.then_some(11)? };
+        Some((since, format!("its manifest is malformed: {}", manifest.malformed.as_ref()?)))
+    });
+    let (since, cause) =
+        oddities.chain(manifest).filter(|(since, _)| release.is_none_or(|release| release >= *since)).min()?;
+    Some(if root.opener == Opener::Container || (release.is_none() && since > 8) {
+        Problem::unreadable(format!("Java {since} and later refuse to open it: {cause}"))
+    } else {
+        Problem::new(Fault::Skipped, format!("the JVM skips it: {cause}"))
+    })
+}
+
+pub fn caveats(root: &Root, listing: &Listing, release: Option<u16>) -> Vec<(Gravity, String)> {
+    let mut caveats: Vec<_> =
+        listing.gaps.iter().map(|gap| (Gravity::Remark, format!("partly unreadable: {gap}"))).collect();
+    if root.opener != Opener::Url || !root.source.is_jar() {
+        return caveats;
+    }
+    if release.is_none_or(|release| release < 18) && index_list_matters(root, listing) {
+        caveats.push((
+            Gravity::Doubt,
+            "its META-INF/INDEX.LIST redirects lookups on Java 8 to 17, which is not modelled".into(),
+        ));
+    }
+    let Some(manifest) = listing.manifest() else { return caveats };
+    if let Some(cause) = &manifest.malformed {
+        caveats.push((
+            Gravity::Remark,
+            format!("its manifest is malformed ({cause}), so the JVM loads no packaged class from it"),
+        ));
+    }
+    if let Some(line) = manifest.dropped_line.as_ref().filter(|line| affects_loading(line)) {
+        caveats
+            .push((Gravity::Remark, format!("its manifest does not end in a line break, so the JVM drops `{line}`")));
+    }
+    if manifest.repeats_a_header && manifest.header("Class-Path").is_some() && release != Some(8) {
+        let text = "its manifest has a Class-Path and repeats a header, which can move it to the end of the path; that is not modelled";
+        caveats.push((Gravity::Doubt, text.into()));
+    }
+    caveats
+}
+
+fn affects_loading(line: &str) -> bool {
+    let line = line.to_ascii_lowercase();
+    ["class-path", "main-class", "multi-release"].iter().any(|header| line.starts_with(header))
+}
+
+/// Build tools often write an index of the jar alone, and that changes nothing.
+fn index_list_matters(root: &Root, listing: &Listing) -> bool {
+    let Some(index) = listing.read_named("META-INF/INDEX.LIST") else { return false };
+    let index = String::from_utf8_lossy(&index);
+    let folder = root.source.path().and_then(|jar| jar.parent());
+    let is_other_jar = |line: &str| {
+        line.ends_with(".jar")
+            && line != root.source.file_name()
+            && folder.is_some_and(|folder| folder.join(line).exists())
+    };
+    listing.header("Class-Path").is_some() || index.lines().any(is_other_jar)
+}
