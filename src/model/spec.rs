@@ -1,5 +1,6 @@
 //! A whole JVM as it is configured, before its jars are read.
 
+use super::name::may_be_in_a_jdk;
 use super::{Loader, LoaderId, Module, Policy, Root, Source};
 use std::path::PathBuf;
 
@@ -70,12 +71,19 @@ pub struct Spec {
     /// The release whose Multi-Release entries are used; `None` uses none.
     pub jar_release: Option<u16>,
     pub preview: bool,
+    /// Prefixes of the classes that a container provides, where its jars are not at hand.
+    pub provided: Vec<&'static str>,
     pub notices: Vec<Notice>,
 }
 
 impl Spec {
     pub fn release(&self) -> Option<u16> {
         self.jdk.as_ref().map(|jdk| jdk.release)
+    }
+
+    /// Whether the name may be in a JDK or a container that we cannot look into.
+    pub fn may_be_provided(&self, path: &str) -> bool {
+        (self.jdk.is_none() && may_be_in_a_jdk(path)) || self.provided.iter().any(|prefix| path.starts_with(prefix))
     }
 
     pub fn add_loader(&mut self, name: &str, parent: LoaderId, policy: Policy, roots: Vec<Root>) -> LoaderId {

@@ -1,6 +1,7 @@
 //! The files of one source, with the means to read them.
 
 use super::blob::Blob;
+use super::signature::Signature;
 use super::{Disk, Manifest, archive, image, limits};
 use crate::classfile::{self, ClassFile, Malformed};
 use crate::model::Problem;
@@ -101,6 +102,7 @@ pub struct Listing {
     repeats: Vec<EntryId>,
     class_count: usize,
     manifest: OnceLock<Option<Manifest>>,
+    signature: OnceLock<Option<Signature>>,
     classes: OnceLock<Box<[ClassSlot]>>,
     pub oddities: Vec<Oddity>,
     /// Parts of a folder that could not be listed.
@@ -117,6 +119,7 @@ impl Listing {
             repeats: Vec::new(),
             class_count: 0,
             manifest: OnceLock::new(),
+            signature: OnceLock::new(),
             classes: OnceLock::new(),
             oddities: Vec::new(),
             gaps: Vec::new(),
@@ -285,6 +288,10 @@ impl Listing {
             Some(self.read(id).map_or_else(|error| Manifest::unreadable(&error), |bytes| Manifest::parse(&bytes)))
         };
         self.manifest.get_or_init(read).as_ref()
+    }
+
+    pub fn signature(&self) -> Option<&Signature> {
+        self.signature.get_or_init(|| Signature::of(self)).as_ref()
     }
 
     /// A header of the manifest's main section.

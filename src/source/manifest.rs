@@ -10,6 +10,8 @@ pub struct Manifest {
     main: BTreeMap<String, String>,
     /// Each `Name: a/b/` section that says whether its package is sealed.
     sealing: Vec<(String, bool)>,
+    /// The SHA-256 that each `Name:` section records.
+    digests: BTreeMap<String, String>,
     /// Why the JVM cannot parse it.
     pub malformed: Option<String>,
     /// Set if the JVM drops the last line, which has no line break.
@@ -65,6 +67,8 @@ impl Manifest {
                 section = value.to_owned();
             } else if name.eq_ignore_ascii_case("Sealed") {
                 self.sealing.push((section.clone(), value.eq_ignore_ascii_case("true")));
+            } else if name.eq_ignore_ascii_case("SHA-256-Digest") {
+                self.digests.insert(section.clone(), value.to_owned());
             }
         }
         Ok(())
@@ -100,6 +104,10 @@ impl Manifest {
 
     pub fn is_true(&self, name: &str) -> bool {
         self.header(name).is_some_and(|value| value.eq_ignore_ascii_case("true"))
+    }
+
+    pub fn digest_of(&self, entry: &str) -> Option<&str> {
+        self.digests.get(entry).map(String::as_str)
     }
 
     /// Whether it seals the package `a/b`.

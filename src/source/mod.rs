@@ -10,6 +10,8 @@ pub mod limits;
 mod listing;
 mod manifest;
 mod memory;
+mod service_file;
+pub mod signature;
 pub mod url;
 
 pub use disk::{Disk, FileKind, normalize};
@@ -17,6 +19,7 @@ pub use library::{Library, Listed};
 pub use listing::{ClassError, EntryId, Key, Listing, Oddity};
 pub use manifest::Manifest;
 pub use memory::MemoryFiles;
+pub use service_file::provider_names;
 
 /// A configuration file or log as text: UTF-8, unless a byte order mark says otherwise.
 pub fn decode_text(bytes: &[u8]) -> String {

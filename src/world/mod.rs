@@ -11,7 +11,8 @@ pub use edit::Edit;
 
 use crate::classfile::ClassFile;
 use crate::index::Index;
-use crate::model::{Kind, LoaderId, Module, Notice, Opener, Policy, Problem, Root, Spec};
+use crate::model::name::package_of;
+use crate::model::{Kind, LoaderId, Module, Notice, Opener, Order, Policy, Problem, Root, Spec};
 use crate::source::{ClassError, EntryId, Key, Listing};
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
@@ -139,6 +140,22 @@ impl World {
         let mut roots: Vec<RootId> = self.spec.ancestry(loader).flat_map(|id| self.loaders[id].roots.clone()).collect();
         roots.sort_unstable();
         roots
+    }
+
+    /// Whether two classes are in one run-time package: the same name, and the same loader.
+    pub fn share_a_package(&self, one: Item, other: Item) -> bool {
+        self.loader_of(one) == self.loader_of(other)
+            && package_of(self.class_name(one)) == package_of(self.class_name(other))
+    }
+
+    /// Whether only a directory's listing, known or not, decides which of two roots comes first.
+    pub fn order_is_fragile(&self, one: RootId, other: RootId) -> bool {
+        let (one, other) = (&self.roots[one], &self.roots[other]);
+        one.loader == other.loader && one.root.order != Order::Fixed && one.root.order == other.root.order
+    }
+
+    pub fn label(&self, item: Item) -> &str {
+        &self.roots[item.root].label
     }
 
     pub fn descends_from(&self, loader: LoaderId, ancestor: LoaderId) -> bool {

@@ -1,0 +1,73 @@
+//! What could make a walk's answer differ from the JVM's.
+
+use super::{Action, Flaw, Outcome, Scope, Step};
+use crate::model::name::may_be_in_a_jdk;
+use crate::model::{Gravity, LoaderId, Name, Order};
+use crate::world::{Item, RootId, World};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Doubt {
+    /// The search passed a root whose contents are unknown.
+    Opaque(RootId),
+    /// This root holds the name too, and the files do not tell which comes first.
+    UnknownOrder(RootId),
+    /// An index into `World::notices`.
+    Notice(usize),
+    NoJdk,
+    NoContainer,
+    /// The file is listed, but could not be read.
+    Unread,
+}
+
+pub fn doubts(world: &World, from: LoaderId, name: &Name, steps: &[Step], outcome: &Outcome, others: &[Item]) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    for step in steps {
+        let Action::Search(scope, hit) = step.action else { continue };
+        let could_win = |&&root: &&RootId| {
+            let placed = &world.roots[root].root;
+            let in_scope = match scope {
+                Scope::Module(module) => placed.module == Some(module),
+                Scope::Modules => placed.module.is_some(),
+                Scope::Path => placed.module.is_none(),
+                Scope::Jdk => false,
+            };
+            in_scope && hit.is_none_or(|hit| root < hit.root || order_is_unknown(world, hit.root, root))
+        };
+        doubts.extend(world.loaders[step.loader].opaque.iter().filter(could_win).map(|&root| Doubt::Opaque(root)));
+        if let Some(hit) = hit {
+            let rivals = others.iter().map(|other| other.root).filter(|&root| {
+                let unordered_modules = scope == Scope::Modules && world.roots[root].root.module.is_some();
+                world.roots[root].loader == step.loader && (unordered_modules || order_is_unknown(world, hit.root, root))
+            });
+            doubts.extend(rivals.map(Doubt::UnknownOrder));
+        }
+    }
+    for (index, notice) in world.notices.iter().enumerate() {
+        if notice.gravity > Gravity::Remark && world.descends_from(from, notice.loader) {
+            doubts.push(Doubt::Notice(index));
+        }
+    }
+    if world.spec.jdk.is_none() && may_be_in_a_jdk(&name.path) && !world.spec.provided.iter().any(|prefix| name.path.starts_with(prefix)) {
+        doubts.push(Doubt::NoJdk);
+    } else if world.spec.may_be_provided(&name.path) {
+        doubts.push(Doubt::NoContainer);
+    }
+    if let Outcome::Error(_, failure) = outcome {
+        match failure.flaw {
+            Flaw::Unreadable(_) => doubts.push(Doubt::Unread),
+            Flaw::MissingSupertype(_) => {
+                let seen = world.spec.ancestry(world.loader_of(failure.class));
+                let opaque = seen.flat_map(|loader| &world.loaders[loader].opaque).map(|&root| Doubt::Opaque(root));
+                let new: Vec<Doubt> = opaque.filter(|doubt| !doubts.contains(doubt)).collect();
+                doubts.extend(new);
+            }
+            _ => {}
+        }
+    }
+    doubts
+}
+
+fn order_is_unknown(world: &World, one: RootId, other: RootId) -> bool {
+    let order = &world.roots[one].root.order;
+    matches!(order, Order::Unknown(_)) && *order == world.roots[other].root.order
+}

@@ -1,0 +1,71 @@
+//! Why a class file that was found cannot be defined.
+
+use crate::classfile::Malformed;
+use crate::world::Item;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Failure {
+    /// The class at fault: the one that was asked for, or one of its supertypes.
+    pub class: Item,
+    pub flaw: Flaw,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Flaw {
+    Prohibited,
+    StaleSignature,
+    AlteredSinceSigning,
+    Unreadable(String),
+    Malformed(Malformed),
+    /// It needs this Java release.
+    TooNew(u16),
+    /// It uses the preview features of this Java release.
+    Preview(u16),
+    WrongName(String),
+    MissingSupertype(String),
+    Circular,
+    TooDeep,
+    ExtendsInterface(Item),
+    ImplementsClass(Item),
+    ExtendsFinal(Item),
+    NotPermitted(Item),
+    Inaccessible(Item),
+    /// The supertype, and its final method in Java syntax.
+    OverridesFinal(Item, String),
+}
+
+impl Flaw {
+    /// The simple name of what the JVM throws.
+    pub fn java_error(&self, release: Option<u16>) -> &'static str {
+        let before_16 = release.is_some_and(|release| release < 16);
+        match self {
+            Self::Prohibited | Self::StaleSignature | Self::AlteredSinceSigning => "SecurityException",
+            Self::Unreadable(_) => "ClassNotFoundException",
+            Self::Malformed(_) => "ClassFormatError",
+            Self::TooNew(_) | Self::Preview(_) => "UnsupportedClassVersionError",
+            Self::WrongName(_) | Self::MissingSupertype(_) => "NoClassDefFoundError",
+            Self::Circular => "ClassCircularityError",
+            Self::TooDeep => "StackOverflowError",
+            Self::ExtendsFinal(_) | Self::OverridesFinal(..) if before_16 => "VerifyError",
+            Self::Inaccessible(_) => "IllegalAccessError",
+            Self::ExtendsInterface(_)
+            | Self::ImplementsClass(_)
+            | Self::ExtendsFinal(_)
+            | Self::NotPermitted(_)
+            | Self::OverridesFinal(..) => "IncompatibleClassChangeError",
+        }
+    }
+
+    /// The supertype that does not fit, where that is the flaw.
+    pub fn supertype(&self) -> Option<Item> {
+        match self {
+            Self::ExtendsInterface(item)
+            | Self::ImplementsClass(item)
+            | Self::ExtendsFinal(item)
+            | Self::NotPermitted(item)
+            | Self::Inaccessible(item)
+            | Self::OverridesFinal(item, _) => Some(*item),
+            _ => None,
+        }
+    }
+}

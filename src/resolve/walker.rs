@@ -1,0 +1,156 @@
+//! The state of one request, and the moves that every policy is made of.
+
+use super::{Action, Bar, Memory, Reason, Scope, Step, copies};
+use crate::model::name::package_of;
+use crate::model::{Kind, LoaderId, Opener};
+use crate::world::{Item, RootId, World};
+
+pub struct Walker<'a> {
+    pub world: &'a World,
+    pub kind: Kind,
+    pub path: &'a str,
+    copies: Vec<Item>,
+    steps: Option<Vec<Step>>,
+    memory: Option<&'a Memory>,
+    preferred: Option<RootId>,
+    /// While this is set no search succeeds: each hit is noted here and the walk goes on.
+    collected: Option<Vec<Item>>,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(world: &'a World, kind: Kind, path: &'a str) -> Self {
+        let copies = copies(world, kind, path);
+        Self { world, kind, path, copies, steps: None, memory: None, preferred: None, collected: None }
+    }
+
+    pub fn recording(self, memory: Option<&'a Memory>) -> Self {
+        Self { steps: Some(Vec::new()), memory, ..self }
+    }
+
+    pub fn preferring(self, preferred: Option<RootId>) -> Self {
+        Self { preferred, ..self }
+    }
+
+    pub fn is_collecting(&self) -> bool {
+        self.collected.is_some()
+    }
+
+    pub fn take_steps(&mut self) -> Vec<Step> {
+        self.memory = None;
+        self.steps.take().unwrap_or_default()
+    }
+
+    /// Every copy that `from` can reach, in the order that it reaches them.
+    pub fn collect(&mut self, from: LoaderId) -> Vec<Item> {
+        self.collected = Some(Vec::new());
+        self.ask(from);
+        self.collected.take().unwrap_or_default()
+    }
+
+    /// The copies that lose: first those next in line, then those that `from` can never reach.
+    pub fn runners_up(&mut self, from: LoaderId, winner: Option<Item>) -> Vec<Item> {
+        if self.copies.iter().all(|&copy| Some(copy) == winner) {
+            return Vec::new();
+        }
+        let mut others = self.collect(from);
+        let in_sight = |copy: &&Item| self.world.descends_from(from, self.world.loader_of(**copy));
+        let unreachable: Vec<Item> =
+            self.copies.iter().filter(in_sight).filter(|copy| !others.contains(copy)).copied().collect();
+        others.extend(unreachable);
+        // A root that two loaders share holds one file, which cannot hide itself.
+        let source = |item: Item| &self.world.roots[item.root].root.source;
+        let mut seen: Vec<_> = winner.map(source).into_iter().collect();
+        others.retain(|&copy| {
+            let is_new = !seen.contains(&source(copy));
+            seen.push(source(copy));
+            is_new
+        });
+        others
+    }
+
+    pub fn note(&mut self, loader: LoaderId, action: impl FnOnce() -> Action) {
+        if let Some(steps) = &mut self.steps {
+            steps.push(Step { loader, action: action() });
+        }
+    }
+
+    /// Runs `inner` as a single step, whose parts are not recorded.
+    pub fn quietly<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
+        let steps = self.steps.take();
+        let result = inner(self);
+        self.steps = steps;
+        result
+    }
+
+    pub fn remembered(&self, loader: LoaderId) -> Option<Item> {
+        self.memory?.recall(loader, self.path)
+    }
+
+    /// Without a memory every cache is empty, and saying so once is enough.
+    pub fn check_cache(&mut self, loader: LoaderId) -> Option<Item> {
+        let hit = self.remembered(loader);
+        let worth_a_step = self.memory.is_some() || self.steps.as_ref().is_some_and(|steps| steps.iter().all(|step| step.loader == loader));
+        if self.kind == Kind::Class && worth_a_step {
+            self.note(loader, || Action::Cache(hit));
+            return hit;
+        }
+        None
+    }
+
+    pub fn delegate(&mut self, loader: LoaderId, to: LoaderId, reason: impl FnOnce() -> Reason) -> Option<Item> {
+        self.note(loader, || Action::Delegate { to, reason: reason() });
+        self.ask(to)
+    }
+
+    pub fn ask_parent(&mut self, loader: LoaderId, reason: impl FnOnce() -> Reason) -> Option<Item> {
+        self.delegate(loader, self.world.loaders[loader].parent?, reason)
+    }
+
+    pub fn bar(&mut self, loader: LoaderId, bar: Bar) -> Option<Item> {
+        self.note(loader, || Action::Barred(bar));
+        None
+    }
+
+    pub fn copies_in(&self, loader: LoaderId, scope: Scope) -> impl Iterator<Item = Item> + Clone + '_ {
+        self.copies.iter().copied().filter(move |copy| {
+            let root = &self.world.roots[copy.root];
+            root.loader == loader
+                && match scope {
+                    Scope::Module(module) => root.root.module == Some(module),
+                    Scope::Modules => root.root.module.is_some(),
+                    Scope::Path | Scope::Jdk => root.root.module.is_none(),
+                }
+        })
+    }
+
+    pub fn search(&mut self, loader: LoaderId, scope: Scope) -> Option<Item> {
+        if let Some(mut collected) = self.collected.take() {
+            // A patch hides the module's own copy even from `getResources`.
+            let most = if matches!(scope, Scope::Module(_)) { 1 } else { usize::MAX };
+            let new: Vec<Item> = self.copies_in(loader, scope).take(most).filter(|c| !collected.contains(c)).collect();
+            collected.extend(new);
+            self.collected = Some(collected);
+            return None;
+        }
+        let hit = {
+            let mut candidates = self.copies_in(loader, scope);
+            let preferred = self.preferred.and_then(|root| candidates.clone().find(|copy| copy.root == root));
+            preferred.or_else(|| candidates.next())
+        };
+        if let Some(item) = hit.filter(|&item| self.manifest_stops(item)) {
+            return self.bar(loader, Bar::BadManifest(item));
+        }
+        self.note(loader, || Action::Search(scope, hit));
+        hit
+    }
+
+    /// The loader reads the manifest to define the package, and takes a failure for a miss.
+    fn manifest_stops(&self, item: Item) -> bool {
+        let root = &self.world.roots[item.root].root;
+        self.kind == Kind::Class
+            && root.opener == Opener::Url
+            && root.source.is_jar()
+            && self.world.listing(item).manifest().is_some_and(|manifest| manifest.malformed.is_some())
+            && !package_of(self.path).is_empty()
+    }
+}

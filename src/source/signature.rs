@@ -1,0 +1,74 @@
+//! Who signed a jar, and whether it was altered since. Only SHA-256 digests are compared, and
+//! the signature itself is not verified: the question is what breaks loading, not whom to trust.
+
+use super::{EntryId, Listing, Manifest};
+use base64::Engine;
+use sha2::{Digest, Sha256};
+
+#[derive(Debug, Default)]
+pub struct Signature {
+    /// The certificates of each signer, sorted.
+    pub certificates: Vec<Vec<u8>>,
+    /// The manifest's main section is not the one that was signed, as in a careless fat jar.
+    pub stale: bool,
+}
+
+impl Signature {
+    pub(super) fn of(listing: &Listing) -> Option<Self> {
+        let mut signature = Self::default();
+        for id in listing.ids() {
+            let Some(stem) = listing.stored_name(id).strip_suffix(".SF") else { continue };
+            if stem.strip_prefix("META-INF/").is_none_or(|name| name.contains('/')) {
+                continue;
+            }
+            let block = ["RSA", "DSA", "EC"].iter().find_map(|kind| listing.read_named(&format!("{stem}.{kind}")));
+            let Some(certificates) = block.as_deref().and_then(certificates_in) else { continue };
+            signature.certificates.push(certificates.to_vec());
+            let claims = Manifest::parse(&listing.read(id).ok()?);
+            let manifest = listing.read_named("META-INF/MANIFEST.MF")?;
+            let main_claim = claims.header("SHA-256-Digest-Manifest-Main-Attributes");
+            signature.stale |= main_claim.is_some_and(|claim| claim != digest(main_section(&manifest)));
+        }
+        signature.certificates.sort();
+        (!signature.certificates.is_empty()).then_some(signature)
+    }
+}
+
+/// Whether an entry of a signed jar differs from the digest that its manifest records.
+pub fn is_altered(listing: &Listing, id: EntryId) -> bool {
+    let recorded = listing.manifest().and_then(|manifest| manifest.digest_of(listing.stored_name(id)));
+    recorded.is_some_and(|recorded| listing.read(id).is_ok_and(|bytes| digest(&bytes) != recorded))
+}
+
+fn digest(bytes: &[u8]) -> String {
+    base64::engine::general_purpose::STANDARD.encode(Sha256::digest(bytes))
+}
+
+/// Up to and including the first blank line.
+fn main_section(manifest: &[u8]) -> &[u8] {
+    let end = |blank: &[u8]| memchr::memmem::find(manifest, blank).map(|at| at + blank.len());
+    &manifest[..[end(b"\n\r\n"), end(b"\n\n")].into_iter().flatten().min().unwrap_or(manifest.len())]
+}
+
+/// In PKCS #7, the certificates are the fourth field of the `SignedData` inside the second.
+fn certificates_in(block: &[u8]) -> Option<&[u8]> {
+    [0, 1, 0, 3].into_iter().try_fold(block, |mut fields, skipped| {
+        for _ in 0..skipped {
+            fields = der_value(fields)?.1;
+        }
+        Some(der_value(fields)?.0)
+    })
+}
+
+/// The contents of the first value, and what follows it.
+fn der_value(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let ([_tag, length], rest) = bytes.split_first_chunk()?;
+    match *length {
+        0..=0x7f => rest.split_at_checked(usize::from(*length)),
+        0x81..=0x83 => {
+            let (digits, rest) = rest.split_at_checked(usize::from(length & 0x7f))?;
+            rest.split_at_checked(digits.iter().fold(0, |length, &digit| length << 8 | usize::from(digit)))
+        }
+        _ => None,
+    }
+}
