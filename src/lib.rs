@@ -2,5 +2,7 @@
 mod classfile;
 mod index;
 mod model;
+mod resolve;
+mod setup;
 mod source;
 mod world;

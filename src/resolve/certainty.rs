@@ -19,7 +19,14 @@ pub enum Doubt {
     Unread,
 }
 
-pub fn doubts(world: &World, from: LoaderId, name: &Name, steps: &[Step], outcome: &Outcome, others: &[Item]) -> Vec<Doubt> {
+pub fn doubts(
+    world: &World,
+    from: LoaderId,
+    name: &Name,
+    steps: &[Step],
+    outcome: &Outcome,
+    others: &[Item],
+) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     for step in steps {
         let Action::Search(scope, hit) = step.action else { continue };
@@ -37,7 +44,8 @@ pub fn doubts(world: &World, from: LoaderId, name: &Name, steps: &[Step], outcom
         if let Some(hit) = hit {
             let rivals = others.iter().map(|other| other.root).filter(|&root| {
                 let unordered_modules = scope == Scope::Modules && world.roots[root].root.module.is_some();
-                world.roots[root].loader == step.loader && (unordered_modules || order_is_unknown(world, hit.root, root))
+                world.roots[root].loader == step.loader
+                    && (unordered_modules || order_is_unknown(world, hit.root, root))
             });
             doubts.extend(rivals.map(Doubt::UnknownOrder));
         }
@@ -47,7 +55,10 @@ pub fn doubts(world: &World, from: LoaderId, name: &Name, steps: &[Step], outcom
             doubts.push(Doubt::Notice(index));
         }
     }
-    if world.spec.jdk.is_none() && may_be_in_a_jdk(&name.path) && !world.spec.provided.iter().any(|prefix| name.path.starts_with(prefix)) {
+    if world.spec.jdk.is_none()
+        && may_be_in_a_jdk(&name.path)
+        && !world.spec.provided.iter().any(|prefix| name.path.starts_with(prefix))
+    {
         doubts.push(Doubt::NoJdk);
     } else if world.spec.may_be_provided(&name.path) {
         doubts.push(Doubt::NoContainer);

@@ -82,7 +82,9 @@ fn read(world: &World, item: Item) -> Result<&ClassFile, Flaw> {
     };
     let class = world.class(item).map_err(|error| match error {
         ClassError::Unreadable(cause) => Flaw::Unreadable(cause.clone()),
-        ClassError::Malformed(malformed, major) => major.and_then(too_new).unwrap_or(Flaw::Malformed(malformed.clone())),
+        ClassError::Malformed(malformed, major) => {
+            major.and_then(too_new).unwrap_or(Flaw::Malformed(malformed.clone()))
+        }
     })?;
     if let Some(flaw) = too_new(class.major) {
         return Err(flaw);

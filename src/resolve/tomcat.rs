@@ -31,7 +31,8 @@ impl Walker<'_> {
                 return self.ask_parent(loader, || Reason::LastResort);
             }
         }
-        let lists_parent_first = self.kind == Kind::Resource && self.is_collecting() && !is_since(tomcat, LISTS_OWN_FIRST);
+        let lists_parent_first =
+            self.kind == Kind::Resource && self.is_collecting() && !is_since(tomcat, LISTS_OWN_FIRST);
         if delegate || lists_parent_first {
             return self.parent_first(loader, || Reason::DelegateFlag);
         }

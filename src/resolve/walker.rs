@@ -89,7 +89,8 @@ impl<'a> Walker<'a> {
     /// Without a memory every cache is empty, and saying so once is enough.
     pub fn check_cache(&mut self, loader: LoaderId) -> Option<Item> {
         let hit = self.remembered(loader);
-        let worth_a_step = self.memory.is_some() || self.steps.as_ref().is_some_and(|steps| steps.iter().all(|step| step.loader == loader));
+        let worth_a_step = self.memory.is_some()
+            || self.steps.as_ref().is_some_and(|steps| steps.iter().all(|step| step.loader == loader));
         if self.kind == Kind::Class && worth_a_step {
             self.note(loader, || Action::Cache(hit));
             return hit;

@@ -13,6 +13,7 @@ mod memory;
 mod service_file;
 pub mod signature;
 pub mod url;
+mod versioned_toml;
 
 pub use disk::{Disk, FileKind, normalize};
 pub use library::{Library, Listed};
@@ -20,6 +21,7 @@ pub use listing::{ClassError, EntryId, Key, Listing, Oddity};
 pub use manifest::Manifest;
 pub use memory::MemoryFiles;
 pub use service_file::provider_names;
+pub use versioned_toml::{line_at, parse_versioned_toml};
 
 /// A configuration file or log as text: UTF-8, unless a byte order mark says otherwise.
 pub fn decode_text(bytes: &[u8]) -> String {

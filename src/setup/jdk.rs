@@ -1,0 +1,74 @@
+//! Finds a JDK and reads its version, without running it.
+
+use super::host::{Host, file_name};
+use super::{JdkChoice, class_path, properties};
+use crate::model::{Jdk, Source};
+use crate::source::Key;
+use std::path::{Path, PathBuf};
+
+pub fn is_java(program: &str) -> bool {
+    ["java", "javaw", "java.exe", "javaw.exe"].contains(&file_name(Path::new(program)).as_str())
+}
+
+/// The launcher that a shell would run for `program`.
+pub fn of_program(host: &Host, program: &str) -> Option<PathBuf> {
+    if program.contains(std::path::is_separator) {
+        return Some(host.path(program));
+    }
+    let program = format!("java{}", std::env::consts::EXE_SUFFIX);
+    let folders = host.variable("PATH")?.split(class_path::SEPARATOR);
+    let found = folders.map(|folder| host.path(folder).join(&program)).find(|path| host.disk().is_file(path));
+    // A version manager's shim is a script, which leads to no JDK.
+    found.filter(|launcher| open(host, launcher).is_ok())
+}
+
+/// `--jdk`, else the target's own, else `JAVA_HOME`, else `java` on the `PATH`.
+pub fn choose(host: &Host, targets_own: Option<&Path>) -> Result<Option<Jdk>, String> {
+    match (&host.request.jdk, targets_own) {
+        (JdkChoice::None, _) => Ok(None),
+        (JdkChoice::Home(home), _) => open(host, &host.request.folder.join(home)).map(Some),
+        (JdkChoice::Automatic, Some(home)) => open(host, home).map(Some),
+        (JdkChoice::Automatic, None) => {
+            let from_variable = host.variable("JAVA_HOME").and_then(|home| open(host, &host.path(home)).ok());
+            Ok(from_variable.or_else(|| open(host, &of_program(host, "java")?).ok()))
+        }
+    }
+}
+
+/// Takes a home, a folder that holds one in a usual place, or the launcher inside one.
+fn open(host: &Host, path: &Path) -> Result<Jdk, String> {
+    let disk = host.disk();
+    let mut top = disk.canonical(path);
+    if !disk.is_folder(&top) && top.parent().is_some_and(|bin| bin.ends_with("bin")) {
+        top = top.ancestors().nth(2).unwrap_or(&top).to_owned();
+    }
+    let is_home = |home: &PathBuf| ["lib/modules", "lib/rt.jar"].iter().any(|file| disk.is_file(&home.join(file)));
+    let places = [".", "jre", "Contents/Home", "Contents/Home/jre", "lib/jvm"];
+    let home = places.iter().map(|place| disk.canonical(&top.join(place))).find(is_home).ok_or_else(|| {
+        let cause = if disk.exists(path) { "it has neither lib/modules nor lib/rt.jar" } else { "it does not exist" };
+        format!("{} is not a JDK: {cause}\nnext: give --jdk the JDK's home, or `--jdk none`", path.display())
+    })?;
+    let version =
+        version_of(host, &home).ok_or_else(|| format!("cannot tell the version of the JDK in {}", home.display()))?;
+    let number = version.strip_prefix("1.").unwrap_or(&version).split(|letter: char| !letter.is_ascii_digit()).next();
+    let release = number.and_then(|number| number.parse().ok());
+    Ok(Jdk {
+        release: release.ok_or_else(|| format!("{}: `{version}` is no Java version", home.display()))?,
+        home,
+        version,
+    })
+}
+
+fn version_of(host: &Host, home: &Path) -> Option<String> {
+    let holders = [Some(home), home.parent().filter(|_| home.ends_with("jre"))];
+    let from_release_file = holders.into_iter().flatten().find_map(|folder| {
+        let values = properties::parse(&host.disk().read(&folder.join("release")).ok()?).ok()?;
+        Some(values.get("JAVA_VERSION")?.trim().trim_matches('"').to_owned())
+    });
+    from_release_file.or_else(|| {
+        let image = Source::Module { image: home.join("lib/modules"), name: "java.base".into() };
+        let base = host.library.list(&image).or_else(|_| host.library.list_jar(&home.join("lib/rt.jar"))).ok()?;
+        let object = base.variants(Key::class("java/lang/Object")).next()?;
+        Some(base.class(object).ok()?.release().to_string())
+    })
+}

@@ -1,0 +1,165 @@
+//! The modules that a JVM could resolve: those of its image, and those on a module path.
+
+use crate::classfile::parse_module;
+use crate::model::name::package_of;
+use crate::model::{Module, Source};
+use crate::setup::class_path::SEPARATOR;
+use crate::setup::host::{Host, file_name};
+use crate::source::{Key, Listing, decode_text, provider_names};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do double \
+    else enum extends false final finally float for goto if implements import instanceof int interface long native \
+    new null package private protected public return short static strictfp super switch synchronized this throw \
+    throws transient true try void volatile while _";
+
+pub struct Candidate {
+    pub module: Module,
+    pub main_class: Option<String>,
+    pub source: Source,
+    /// The option that led to it, or `the JDK`.
+    pub why: &'static str,
+    pub is_system: bool,
+}
+
+pub fn in_image(host: &Host, image: &Path) -> Result<Vec<Candidate>, String> {
+    let sources = host.library.modules_in(image).map_err(|problem| problem.cause);
+    let read = |source| describe(host, source, "the JDK", None).map(|found| Candidate { is_system: true, ..found });
+    let found = sources.and_then(|sources| sources.into_par_iter().map(read).collect());
+    found.map_err(|cause| {
+        format!("cannot read {}: {cause}\nnext: name another JDK with --jdk, or use `--jdk none`", image.display())
+    })
+}
+
+/// What the JVM would stop at goes to `errors`.
+pub fn on_path(
+    host: &Host,
+    path: &str,
+    why: &'static str,
+    release: Option<u16>,
+    errors: &mut Vec<String>,
+) -> Vec<Candidate> {
+    let disk = host.disk();
+    let is_module = |path: &Path| {
+        disk.is_file(&path.join("module-info.class")) || (file_name(path).ends_with(".jar") && disk.is_file(path))
+    };
+    let mut found: Vec<Candidate> = Vec::new();
+    for element in path.split(SEPARATOR).map(|element| host.path(element)).filter(|path| disk.exists(path)) {
+        let first = found.len();
+        if !is_module(&element) && !disk.is_folder(&element) {
+            errors.push(format!("Module format not recognized: {}", element.display()));
+        }
+        let members = if is_module(&element) { vec![element.clone()] } else { host.sorted_children(&element) };
+        for member in members.iter().filter(|member| is_module(member)) {
+            let (source, name) = (host.source(member), file_name(member));
+            match describe(host, source, why, Some((&name, release))) {
+                Err(cause) => {
+                    errors.push(format!("Unable to derive module descriptor for {}: {cause}", member.display()))
+                }
+                Ok(new) => match found[first..].iter().find(|other| other.module.name == new.module.name) {
+                    None => found.push(new),
+                    Some(other) => errors.push(format!(
+                        "Two versions of module {} found in {} ({} and {name})",
+                        new.module.name,
+                        element.display(),
+                        other.source.file_name()
+                    )),
+                },
+            }
+        }
+    }
+    found
+}
+
+/// `jar` is the file name and the release to read it with, for what may be an automatic module.
+fn describe(
+    host: &Host,
+    source: Source,
+    why: &'static str,
+    jar: Option<(&str, Option<u16>)>,
+) -> Result<Candidate, String> {
+    let listing = host.library.list(&source).map_err(|problem| problem.cause)?;
+    let multi_release = || listing.manifest().is_some_and(|manifest| manifest.is_true("Multi-Release"));
+    let release = jar.and_then(|(_, release)| release).filter(|_| multi_release());
+    let usable = listing.variants(Key::class("module-info")).filter(|&id| listing.version(id) <= release);
+    let (module, main_class) = match usable.max_by_key(|&id| listing.version(id)) {
+        Some(id) => {
+            let bytes = listing.read(id).map_err(|error| error.to_string())?;
+            let mut info = parse_module(&bytes).map_err(|cause| format!("module-info.class: {cause}"))?;
+            if info.module.packages.is_empty() {
+                info.module.packages = packages_in(&listing, |name| jar.is_some() || name.ends_with(".class"));
+            }
+            (info.module, info.main_class)
+        }
+        None => {
+            let main_class = listing.header("Main-Class").map(|class| class.trim().replace('.', "/"));
+            (automatic(&listing, jar.ok_or("a module has no descriptor")?.0)?, main_class)
+        }
+    };
+    Ok(Candidate { module, main_class, source, why, is_system: false })
+}
+
+pub fn packages_in(listing: &Listing, counts: impl Fn(&str) -> bool) -> BTreeSet<String> {
+    let files = listing.ids().map(|id| listing.name(id)).filter(|name| !name.ends_with('/') && counts(name));
+    let folders: BTreeSet<&str> = files.map(package_of).collect();
+    folders.into_iter().filter(|folder| folder.split('/').all(is_identifier)).map(str::to_owned).collect()
+}
+
+fn is_identifier(word: &str) -> bool {
+    word.starts_with(|first: char| !first.is_numeric())
+        && word.chars().all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
+        && !KEYWORDS.split(' ').any(|keyword| keyword == word)
+}
+
+fn automatic(listing: &Listing, file_name: &str) -> Result<Module, String> {
+    let name = listing.header("Automatic-Module-Name").map_or_else(|| derived_name(file_name), str::to_owned);
+    if let Some(part) = name.split('.').find(|part| !is_identifier(part)) {
+        return Err(format!("{name}: Invalid module name: '{part}' is not a Java identifier"));
+    }
+    let mut provides = Vec::new();
+    for id in listing.distinct() {
+        let file = listing.name(id);
+        if file.ends_with(".class") && !file.contains('/') && file != "module-info.class" {
+            return Err(format!("{file} found in top-level directory (unnamed package not allowed in module)"));
+        }
+        if let Some(service) = file.strip_prefix("META-INF/services/").filter(|name| name.split('.').all(is_identifier))
+        {
+            let providers = provider_names(&decode_text(&listing.read(id).unwrap_or_default())).unwrap_or_default();
+            provides.push((service.replace('.', "/"), providers));
+        }
+    }
+    let packages = packages_in(listing, |name| name.ends_with(".class"));
+    let mut providers = provides.iter().flat_map(|(_, providers)| providers);
+    if let Some(stray) = providers.find(|provider| !packages.contains(package_of(provider))) {
+        return Err(format!("Provider class {} not in module", stray.replace('/', ".")));
+    }
+    Ok(Module { name, automatic: true, packages, provides, ..Module::default() })
+}
+
+fn derived_name(file_name: &str) -> String {
+    let stem = file_name.strip_suffix(".jar").unwrap_or(file_name);
+    let starts_version = |&(at, _): &(usize, &str)| {
+        let rest = &stem[at + 1..];
+        let after = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        after.len() < rest.len() && (after.is_empty() || after.starts_with('.'))
+    };
+    let name = stem.match_indices('-').find(starts_version).map_or(stem, |(at, _)| &stem[..at]);
+    name.split(|letter: char| !letter.is_ascii_alphanumeric())
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(".")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_automatic_name_comes_from_the_file_name() {
+        for (file, name) in
+            [("foo-bar-1.2.3-SNAPSHOT.jar", "foo.bar"), ("log4j-1.2-api.jar", "log4j"), ("a_b--c-2x.jar", "a.b.c.2x")]
+        {
+            assert_eq!(super::derived_name(file), name);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Java 9 and later: gives each resolved module to its loader.
+
+mod finder;
+mod graph;
+mod loader_map;
+
+use super::class_path::SEPARATOR;
+use super::host::Host;
+use super::launcher::{Launch, ModuleOptions};
+use crate::model::name::dotted;
+use crate::model::{APP, BOOTSTRAP, Grant, Gravity, MainClass, Module, Opener, Root, Spec};
+use finder::Candidate;
+use graph::Observable;
+use std::collections::HashMap;
+
+pub fn add_roots(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), String> {
+    let options = &launch.modules;
+    let mut errors = Vec::new();
+    let mut on_path = |path: &Option<String>, why| {
+        path.as_ref().map(|path| finder::on_path(host, path, why, spec.jar_release, &mut errors)).unwrap_or_default()
+    };
+    let mut candidates = on_path(&options.upgrade_path, "--upgrade-module-path");
+    let from_module_path = on_path(&options.path, "--module-path");
+    let system = match &spec.jdk {
+        Some(jdk) => finder::in_image(host, &jdk.home.join("lib/modules"))?,
+        None => Vec::new(),
+    };
+    for upgrade in &mut candidates {
+        upgrade.is_system = true;
+        if system.iter().any(|candidate| candidate.module.hashed.contains(&upgrade.module.name)) {
+            errors.push(format!("{} cannot be upgraded: java.base records its hash", upgrade.module.name));
+        }
+    }
+    candidates.extend(system.into_iter().chain(from_module_path));
+
+    let mut observable: Observable = candidates.iter().rev().map(|found| (found.module.name.as_str(), found)).collect();
+    graph::limit(&mut observable, options, &mut errors);
+    let names = graph::resolve(&observable, options, spec.release(), &mut errors);
+    observable.retain(|name, _| names.contains(name));
+    for candidate in &candidates {
+        let name = &candidate.module.name;
+        match observable.get(name.as_str()) {
+            Some(chosen) if std::ptr::eq(*chosen, candidate) => {
+                place(host, options, candidate, &observable, spec, &mut errors)
+            }
+            Some(chosen) => {
+                spec.bystander(candidate.source.clone(), format!("module {name} is taken from {}", chosen.source))
+            }
+            None => spec.bystander(
+                candidate.source.clone(),
+                format!("module {name} is not resolved; add `--add-modules {name}`"),
+            ),
+        }
+    }
+    if let Some(main) = options.main.as_deref().and_then(|name| observable.get(name)).filter(|_| spec.mains.is_empty())
+    {
+        let name = &main.module.name;
+        match main.main_class.clone() {
+            Some(class) => {
+                spec.mains.push(MainClass { class, named_by: format!("the descriptor of {name}"), loader: APP })
+            }
+            None => errors
+                .push(format!("module {name} does not have a ModuleMainClass attribute, use -m <module>/<main-class>")),
+        }
+    }
+    errors.extend(split_package(&spec.modules));
+    for error in errors {
+        spec.notice(Gravity::Fatal, BOOTSTRAP, error);
+    }
+    Ok(())
+}
+
+fn place(
+    host: &Host,
+    options: &ModuleOptions,
+    found: &Candidate,
+    resolved: &Observable,
+    spec: &mut Spec,
+    errors: &mut Vec<String>,
+) {
+    let mut module = found.module.clone();
+    let name = &found.module.name;
+    let loader = loader_map::loader_of(name, spec.release());
+    let in_module = Some(spec.modules.len());
+    let root = |source, why: &str| Root { module: in_module, ..Root::new(source, why).opened_by(Opener::Container) };
+    let addressed = |values: &'_ [String], separator: char| -> Vec<String> {
+        values.iter().filter_map(|value| value.strip_prefix(name)?.strip_prefix(separator)).map(str::to_owned).collect()
+    };
+
+    let patches = addressed(&options.patches, '=');
+    if patches.len() > 1 {
+        errors.push(format!("Cannot specify {name} more than once to --patch-module"));
+    }
+    for element in patches.iter().flat_map(|path| path.split(SEPARATOR)) {
+        let source = host.source(&host.path(element));
+        if let Ok(listing) = host.library.list(&source) {
+            module.packages.extend(finder::packages_in(&listing, |_| true));
+        }
+        spec.loaders[loader].roots.push(root(source, &format!("--patch-module {name}")));
+    }
+    spec.loaders[loader].roots.push(root(found.source.clone(), found.why));
+
+    module.reads = graph::reads(&module, resolved);
+    module.reads.extend(addressed(&options.reads, '=').iter().flat_map(|others| others.split(',')).map(str::to_owned));
+    for (package, readers) in addressed(&options.exports, '/').iter().filter_map(|export| export.split_once('=')) {
+        module
+            .exports
+            .push(Grant { package: package.replace('.', "/"), to: readers.split(',').map(str::to_owned).collect() });
+    }
+    spec.modules.push(module);
+}
+
+fn split_package(modules: &[Module]) -> Option<String> {
+    let mut owners = HashMap::new();
+    let mut packages =
+        modules.iter().flat_map(|module| module.packages.iter().map(move |package| (package, &module.name)));
+    packages.find_map(|(package, module)| {
+        let other = owners.insert(package, module)?;
+        Some(format!("Package {} in both module {other} and module {module}", dotted(package)))
+    })
+}

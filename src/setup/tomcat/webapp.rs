@@ -1,0 +1,247 @@
+//! The roots of one webapp's loader, in Tomcat's order.
+
+use super::Server;
+use super::context::Context;
+use super::deploy::{Deployment, Settings};
+use super::xml::Element;
+use crate::model::{Fault, Gravity, Opener, Order, Policy, Problem, Root, Source, Spec};
+use crate::setup::class_path;
+use crate::setup::host::file_name;
+use std::path::{Path, PathBuf};
+
+const CLASSES: &str = "WEB-INF/classes";
+const LIB: &str = "WEB-INF/lib";
+
+/// What the resource sets contribute, each list in the order in which it is searched.
+#[derive(Default)]
+struct Parts {
+    classes: Vec<Root>,
+    /// Each with the name that it has in `WEB-INF/lib`.
+    jars: Vec<(String, Root)>,
+    ignored: Vec<Root>,
+    troubles: Vec<(Gravity, String)>,
+    follow_links: bool,
+}
+
+impl Server<'_> {
+    pub fn add_webapp(&self, deployment: &Deployment, spec: &mut Spec) {
+        let disk = self.host.disk();
+        let stem = deployment.doc_base.to_string_lossy();
+        let folder =
+            PathBuf::from(stem.strip_suffix(".war").filter(|_| !disk.is_folder(&deployment.doc_base)).unwrap_or(&stem));
+        let war = [deployment.doc_base.clone(), PathBuf::from(format!("{stem}.war"))]
+            .into_iter()
+            .find(|war| disk.is_file(war));
+        let war = war.filter(|war| match deployment.is_alone {
+            true => *war == deployment.doc_base,
+            false => !deployment.unpack_wars || !self.is_unpacked(war, &folder),
+        });
+        let content = disk.canonical(war.as_ref().unwrap_or(&folder));
+        let context = self.context(deployment, &content);
+
+        let resources = context.element("Resources").cloned().unwrap_or_default();
+        let follow_links =
+            resources.flag("allowLinking").or(context.flag("allowLinking").filter(|_| self.version.0 < 8));
+        let mut parts =
+            Parts { follow_links: follow_links == Some(true), troubles: context.troubles.clone(), ..Parts::default() };
+        resources.all("PreResources").for_each(|set| self.add_set(set, &mut parts));
+        if war.is_some() {
+            let stays_packed = !deployment.unpack_wars || context.flag("unpackWAR") == Some(false);
+            self.add_war(&content, stays_packed, &mut parts);
+        } else if disk.is_folder(&content) {
+            self.add_folder(&content, "", None, &mut parts);
+        } else if !matches!(deployment.settings, Settings::Inside) {
+            parts.troubles.push((Gravity::Fatal, format!("its docBase {} does not exist", content.display())));
+        }
+        let before_jars = parts.classes.len();
+        resources
+            .all("JarResources")
+            .chain(resources.all("PostResources"))
+            .for_each(|set| self.add_set(set, &mut parts));
+
+        let jars = self.usable_jars(&mut parts);
+        let mut roots = std::mem::take(&mut parts.classes);
+        roots.splice(before_jars..before_jars, jars);
+        let mut roots: Vec<Root> = roots.into_iter().map(|root| root.opened_by(Opener::Container)).collect();
+        roots.extend(self.virtual_class_path(&context));
+
+        let parent = if context.flag("privileged") == Some(true) { self.catalina } else { self.shared };
+        let policy = Policy::Webapp { tomcat: self.version, delegate: context.delegates() };
+        let name = format!("webapp:{}", deployment.name);
+        let id = spec.add_loader(&name, parent, policy, roots);
+        spec.bystanders.extend(parts.ignored);
+        for (gravity, text) in parts.troubles {
+            spec.notice(gravity, id, format!("{name}: {text}"));
+        }
+    }
+
+    /// Tomcat unpacks afresh when the WAR is not the one that its tracker records.
+    fn is_unpacked(&self, war: &Path, folder: &Path) -> bool {
+        let millis = |path: &Path| {
+            Some(self.host.disk().modified(path)?.duration_since(std::time::UNIX_EPOCH).ok()?.as_millis())
+        };
+        let tracked = millis(&folder.join("META-INF/war-tracker")).filter(|_| self.version.0 >= 8);
+        self.host.disk().is_folder(folder) && tracked.is_none_or(|tracked| Some(tracked) == millis(war))
+    }
+
+    fn add_set(&self, set: &Element, parts: &mut Parts) {
+        let written = set.get("base").unwrap_or_default();
+        let base = self.host.disk().canonical(&self.base.join(written));
+        let inner = set.get("internalPath").unwrap_or_default().trim_matches('/');
+        let mount = set.get("webAppMount").unwrap_or_default().trim_matches('/');
+        let why = set.name.as_str();
+        if !self.host.disk().exists(&base) {
+            let gravity = if written.contains("${") { Gravity::Doubt } else { Gravity::Fatal };
+            return parts.troubles.push((gravity, format!("the base of its {why}, {written}, does not exist")));
+        }
+        let in_classes = below(mount, CLASSES);
+        match set.get("className").unwrap_or_default().rsplit('.').next().unwrap_or_default() {
+            "DirResourceSet" => {
+                self.add_folder(&base.join(inner).components().collect::<PathBuf>(), mount, Some(why), parts)
+            }
+            "FileResourceSet" => match (below(mount, LIB), in_classes) {
+                (Some(name), _) if name == file_name(&base) => {
+                    parts.jars.push((name.into(), Root::new(Source::Jar(base), why)))
+                }
+                (_, Some(at)) => parts
+                    .classes
+                    .push(Root::new(Source::Mounted { path: base, at: at.into(), follow_links: true }, why)),
+                _ => {}
+            },
+            "JarResourceSet" if below(CLASSES, mount).is_some() => {
+                let prefix = [inner, below(CLASSES, mount).unwrap_or_default()].join("/").trim_matches('/').to_owned();
+                let source = if prefix.is_empty() {
+                    Source::Jar(base)
+                } else {
+                    Source::Subtree { archive: base, prefix: prefix + "/" }
+                };
+                parts.classes.push(Root::new(source, why));
+            }
+            "JarResourceSet" if in_classes.is_none() && below(LIB, mount).is_none() => {}
+            other => parts.troubles.push((Gravity::Doubt, format!("a {other} mounted at /{mount} is not modelled"))),
+        }
+    }
+
+    /// A folder that is mounted at `mount`; the webapp's own is mounted at the top.
+    fn add_folder(&self, folder: &Path, mount: &str, why: Option<&str>, parts: &mut Parts) {
+        let disk = self.host.disk();
+        let follow_links = parts.follow_links;
+        let hidden = |path: &Path| {
+            let is_linked =
+                !follow_links && path.ancestors().take_while(|part| *part != folder).any(|part| disk.is_link(part));
+            is_linked
+                .then(|| Problem::new(Fault::Skipped, "a link, which Tomcat ignores without allowLinking=\"true\""))
+        };
+        let inside = |rest: &str| if rest.is_empty() { folder.to_owned() } else { folder.join(rest) };
+        let classes = match (below(CLASSES, mount), below(mount, CLASSES)) {
+            (Some(rest), _) => Some((inside(rest), String::new())),
+            (_, at) => at.map(|at| (folder.to_owned(), format!("{at}/"))),
+        };
+        if let Some((path, at)) = classes.filter(|(path, _)| disk.exists(path)) {
+            let problem = hidden(&path);
+            parts.classes.push(Root {
+                problem,
+                ..Root::new(Source::Mounted { path, at, follow_links }, why.unwrap_or(CLASSES))
+            });
+        }
+        let Some(lib) = below(LIB, mount).map(inside) else { return };
+        let mut files = self.host.children(&lib);
+        let mut order = Order::Directory(lib.clone());
+        if self.version.0 < 8 {
+            files.sort();
+            order = Order::Fixed;
+        }
+        for file in files {
+            let name = file_name(&file);
+            let root = Root::new(Source::Jar(file.clone()), why.unwrap_or(LIB)).ordered(order.clone());
+            if name.ends_with(".jar") && !disk.is_folder(&file) {
+                parts.jars.push((name, Root { problem: hidden(&file), ..root }));
+            } else if [".jar", ".zip"].iter().any(|end| name.to_lowercase().ends_with(end)) {
+                parts
+                    .ignored
+                    .push(Root { why: "Tomcat takes only files whose names end in lower-case .jar".into(), ..root });
+            }
+        }
+    }
+
+    fn add_war(&self, war: &Path, stays_packed: bool, parts: &mut Parts) {
+        let listing = match self.host.library.list_jar(war) {
+            Ok(listing) => listing,
+            Err(problem) => {
+                parts.troubles.push((Gravity::Fatal, format!("{}: {}", war.display(), problem.cause)));
+                return parts.classes.push(Root::new(Source::Jar(war.to_owned()), "the WAR"));
+            }
+        };
+        let names = || listing.distinct().map(|id| listing.stored_name(id));
+        if names().any(|name| below(name, CLASSES).is_some()) {
+            parts
+                .classes
+                .push(Root::new(Source::Subtree { archive: war.to_owned(), prefix: format!("{CLASSES}/") }, CLASSES));
+        }
+        let is_jar = |name: &&str| below(name, LIB).is_some_and(|file| file.ends_with(".jar") && !file.contains('/'));
+        let mut jars: Vec<&str> = names().filter(is_jar).collect();
+        let mut order = Order::Fixed;
+        if self.version.0 < 8 {
+            jars.sort_unstable();
+        } else if stays_packed {
+            let entries = names().count();
+            jars.sort_by_key(|name| hash_bucket(name, entries));
+        } else {
+            order = Order::Unknown(war.to_owned());
+        }
+        for name in jars {
+            let root = Root::new(Source::Nested { archive: war.to_owned(), entry: name.to_owned() }, LIB)
+                .ordered(order.clone());
+            parts.jars.push((file_name(Path::new(name)), root));
+        }
+    }
+
+    /// Of jars with one name only the first exists, and Tomcat 7 refuses the container's API.
+    fn usable_jars(&self, parts: &mut Parts) -> Vec<Root> {
+        let mut names = std::collections::HashSet::new();
+        let mut roots = Vec::new();
+        for (name, mut root) in std::mem::take(&mut parts.jars) {
+            let holds_api = || {
+                let has = |class| self.host.library.list(&root.source).is_ok_and(|jar| jar.find(class).is_some());
+                ["javax/servlet/Servlet.class", "javax/el/Expression.class"].into_iter().any(has)
+            };
+            if !names.insert(name) {
+                root.problem = Some(Problem::new(Fault::Skipped, "an earlier jar in WEB-INF/lib has the same name"));
+            } else if self.version.0 < 8 && holds_api() {
+                root.problem =
+                    Some(Problem::new(Fault::Skipped, "Tomcat 7 drops a jar that holds the servlet or EL API"));
+            }
+            roots.push(root);
+        }
+        roots
+    }
+
+    fn virtual_class_path(&self, context: &Context) -> Vec<Root> {
+        let path =
+            context.element("Loader").and_then(|loader| loader.get("virtualClasspath")).filter(|_| self.version.0 < 8);
+        let of_entry = |entry: &str| {
+            let mut roots =
+                class_path::element_roots(self.host, &entry.trim().replace("*.jar", "*"), "virtualClasspath");
+            roots.sort_by(|a, b| a.source.cmp(&b.source));
+            roots.into_iter().map(|root| root.ordered(Order::Fixed))
+        };
+        path.into_iter()
+            .flat_map(|path| path.split(';'))
+            .filter(|entry| !entry.trim().is_empty())
+            .flat_map(of_entry)
+            .collect()
+    }
+}
+
+/// The rest of `path`, if it is `folder` or lies in it.
+fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    if rest.is_empty() || folder.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// A packed WAR's entries are listed from a Java `HashMap`.
+fn hash_bucket(name: &str, entries: usize) -> usize {
+    let hash = name.encode_utf16().fold(0u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+    let capacity = (entries * 4).div_ceil(3).next_power_of_two().max(16);
+    (hash ^ (hash >> 16)) as usize & (capacity - 1)
+}

@@ -1,0 +1,27 @@
+//! The TOML files that users keep, each of which carries a `format` number.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Deserialize)]
+struct Versioned {
+    format: Option<u32>,
+}
+
+/// The format is checked first, so that a newer file is not blamed for its new keys.
+pub fn parse_versioned_toml<T: DeserializeOwned>(text: &str, known: u32) -> Result<T, String> {
+    let located = |error: toml::de::Error| match error.span() {
+        Some(span) => format!("line {}: {}", line_at(text, span.start), error.message()),
+        None => error.message().to_owned(),
+    };
+    match toml::from_str::<Versioned>(text).map_err(located)?.format {
+        Some(format) if format != known => {
+            Err(format!("it has format {format}, and this classwalk reads format {known}"))
+        }
+        _ => toml::from_str(text).map_err(located),
+    }
+}
+
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
