@@ -3,6 +3,8 @@ mod classfile;
 mod index;
 mod model;
 mod resolve;
+mod scenario;
+mod search;
 mod setup;
 mod source;
 mod world;

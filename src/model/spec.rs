@@ -11,6 +11,8 @@ pub struct Jdk {
     /// 8, 11, 17 and so on.
     pub release: u16,
     pub version: String,
+    /// The built-in stand-in, which lacks most classes.
+    pub is_model: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -14,6 +14,8 @@ pub enum Doubt {
     /// An index into `World::notices`.
     Notice(usize),
     NoJdk,
+    /// A real JDK may have the name, though the built-in one does not.
+    ModelJdk,
     NoContainer,
     /// The file is listed, but could not be read.
     Unread,
@@ -62,6 +64,10 @@ pub fn doubts(
         doubts.push(Doubt::NoJdk);
     } else if world.spec.may_be_provided(&name.path) {
         doubts.push(Doubt::NoContainer);
+    }
+    let is_model = world.spec.jdk.as_ref().is_some_and(|jdk| jdk.is_model);
+    if is_model && *outcome == Outcome::NotFound && others.is_empty() && may_be_in_a_jdk(&name.path) {
+        doubts.push(Doubt::ModelJdk);
     }
     if let Outcome::Error(_, failure) = outcome {
         match failure.flaw {

@@ -54,6 +54,7 @@ fn open(host: &Host, path: &Path) -> Result<Jdk, String> {
     let release = number.and_then(|number| number.parse().ok());
     Ok(Jdk {
         release: release.ok_or_else(|| format!("{}: `{version}` is no Java version", home.display()))?,
+        is_model: host.request.files.as_ref().is_some_and(|files| home.starts_with(&files.mount)),
         home,
         version,
     })

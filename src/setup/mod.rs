@@ -14,7 +14,7 @@ mod jvm;
 mod launcher;
 mod modules;
 pub mod process;
-mod properties;
+pub mod properties;
 mod shell;
 mod spark;
 mod tomcat;

@@ -1,0 +1,121 @@
+//! A `class` or `interface` block to a class file. Everything is public unless it says otherwise.
+
+use super::outline::Node;
+use super::pool::{CLASS, Pool, table, words};
+use super::{File, Mistake, code};
+use crate::classfile::descriptor::member_from_java;
+use crate::classfile::{Flags, MAJOR_OFFSET};
+
+const OBJECT: &str = "java.lang.Object";
+const SUPER: u16 = 0x20;
+
+/// The leading modifiers as flags, and the rest of the line.
+fn modifiers(mut text: &str) -> (u16, &str) {
+    let mut flags = Flags::PUBLIC;
+    while let Some((word, rest)) = text.split_once(' ') {
+        flags = match word {
+            "public" => flags,
+            "private" => flags & !Flags::PUBLIC | Flags::PRIVATE,
+            "protected" => flags & !Flags::PUBLIC | Flags::PROTECTED,
+            "package-private" => flags & !Flags::PUBLIC,
+            "static" => flags | Flags::STATIC,
+            "final" => flags | Flags::FINAL,
+            "abstract" => flags | Flags::ABSTRACT,
+            "native" => flags | Flags::NATIVE,
+            _ => break,
+        };
+        text = rest.trim_start();
+    }
+    (flags, text)
+}
+
+struct Header<'a> {
+    flags: u16,
+    name: &'a str,
+    superclass: &'a str,
+    interfaces: Vec<&'a str>,
+}
+
+fn header<'a>(node: &Node<'a>) -> Result<Header<'a>, Mistake> {
+    let (flags, rest) = modifiers(node.text);
+    let mut words = rest.split([' ', ',']).filter(|word| !word.is_empty());
+    let is_interface = match words.next() {
+        Some("class") => false,
+        Some("interface") => true,
+        _ => return Err(node.mistake("expected jar, folder, file, manifest, maven, module, class or interface")),
+    };
+    let name = words.next().ok_or_else(|| node.mistake("it needs a name"))?;
+    let flags = flags | if is_interface { Flags::INTERFACE | Flags::ABSTRACT } else { SUPER };
+    let mut header = Header { flags, name, superclass: OBJECT, interfaces: Vec::new() };
+    let mut clause = "";
+    for word in words {
+        match (clause, word) {
+            (_, "extends" | "implements") => clause = word,
+            ("", _) => return Err(node.mistake("expected `extends` or `implements` after the name")),
+            ("extends", _) if !is_interface => header.superclass = word,
+            _ => header.interfaces.push(word),
+        }
+    }
+    Ok(header)
+}
+
+pub fn compile(node: &Node) -> Result<File, Mistake> {
+    let header = header(node)?;
+    let is_interface = Flags(header.flags).has(Flags::INTERFACE);
+    let superclass = (header.name != OBJECT).then_some(header.superclass);
+    let mut pool = Pool::default();
+    let (mut declared_name, mut release, mut minor) = (header.name, 8, 0);
+    let (mut fields, mut methods, mut attributes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut has_constructor = is_interface;
+    for child in &node.children {
+        match child.split() {
+            ("named", name) => declared_name = name,
+            ("build", label) => {
+                let label = words(&[pool.text(label)]);
+                attributes = vec![pool.attribute("SourceFile", &label)];
+            }
+            (kind @ ("release" | "preview"), number) => {
+                release = number.parse::<u8>().map_err(|_| child.mistake("write a Java release, such as 17"))?;
+                minor = if kind == "preview" { u16::MAX } else { 0 };
+            }
+            _ => {
+                let (mut flags, java) = modifiers(child.text.trim_start_matches("default "));
+                let (name, descriptor) = member_from_java(java)
+                    .ok_or_else(|| child.mistake("write a member as in Java, such as `void run(int)`"))?;
+                has_constructor |= name == "<init>";
+                let is_method = descriptor.starts_with('(');
+                if is_interface && !is_method {
+                    flags |= Flags::STATIC | Flags::FINAL;
+                } else if is_interface && !child.text.starts_with("default ") && !Flags(flags).has(Flags::STATIC) {
+                    flags |= Flags::ABSTRACT;
+                }
+                let member = member(&mut pool, flags, (name, &descriptor), superclass, &child.children)?;
+                if is_method { methods.push(member) } else { fields.push(member) }
+            }
+        }
+    }
+    if !has_constructor {
+        methods.push(member(&mut pool, Flags::PUBLIC, ("<init>", "()V"), superclass, &[])?);
+    }
+    let interfaces: Vec<_> = header.interfaces.iter().map(|name| words(&[pool.named(CLASS, name)])).collect();
+    let own = pool.named(CLASS, declared_name);
+    let head = words(&[header.flags, own, superclass.map_or(0, |name| pool.named(CLASS, name))]);
+    let body = [head, table(&interfaces), table(&fields), table(&methods), table(&attributes)].concat();
+    let bytes = pool.finish(u16::from(release) + MAJOR_OFFSET, minor, &body);
+    Ok(File::new(format!("{}.class", header.name.replace('.', "/")), bytes))
+}
+
+fn member(
+    pool: &mut Pool,
+    flags: u16,
+    (name, descriptor): (&str, &str),
+    superclass: Option<&str>,
+    statements: &[Node],
+) -> Result<Vec<u8>, Mistake> {
+    let mut attributes = Vec::new();
+    if descriptor.starts_with('(') && !Flags(flags).has(Flags::ABSTRACT | Flags::NATIVE) {
+        let body = code::compile(pool, descriptor, superclass.filter(|_| name == "<init>"), statements)?;
+        attributes.push(pool.attribute("Code", &body));
+    }
+    Ok([words(&[flags, pool.text(name), pool.text(descriptor)]), table(&attributes)].concat())
+}

@@ -1,0 +1,55 @@
+//! Indented lines to a tree.
+
+const DEEPEST: usize = 20;
+
+/// What is wrong with a scenario, and on which of its lines.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mistake {
+    pub line: usize,
+    pub message: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct Node<'a> {
+    pub line: usize,
+    pub text: &'a str,
+    pub children: Vec<Node<'a>>,
+    indent: usize,
+}
+
+impl<'a> Node<'a> {
+    /// The first word, and the rest.
+    pub fn split(&self) -> (&'a str, &'a str) {
+        self.text.split_once(' ').map_or((self.text, ""), |(word, rest)| (word, rest.trim()))
+    }
+
+    pub fn mistake(&self, message: impl std::fmt::Display) -> Mistake {
+        Mistake { line: self.line, message: format!("`{}`: {message}", self.text) }
+    }
+
+    /// The children, each of which starts with `|`, as lines of text.
+    pub fn quoted_text(&self) -> Result<String, Mistake> {
+        let unquote = |child: &Node| {
+            let line = child.text.strip_prefix('|').ok_or_else(|| child.mistake("a file's lines start with `|`"))?;
+            Ok(format!("{}\n", line.strip_prefix(' ').unwrap_or(line)))
+        };
+        self.children.iter().map(unquote).collect()
+    }
+}
+
+pub fn parse(text: &str) -> Result<Vec<Node<'_>>, Mistake> {
+    let mut top: Vec<Node> = Vec::new();
+    for (raw, line) in text.lines().zip(1..).filter(|(raw, _)| !raw.trim().is_empty() && !raw.trim().starts_with('#')) {
+        let node = Node { line, text: raw.trim(), children: Vec::new(), indent: raw.len() - raw.trim_start().len() };
+        let (mut siblings, mut depth) = (&mut top, 0);
+        while let Some(last) = siblings.len().checked_sub(1).filter(|&last| siblings[last].indent < node.indent) {
+            siblings = &mut siblings[last].children;
+            depth += 1;
+        }
+        if depth > DEEPEST {
+            return Err(node.mistake(format!("nested deeper than the limit of {DEEPEST}")));
+        }
+        siblings.push(node);
+    }
+    Ok(top)
+}

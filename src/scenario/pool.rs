@@ -1,0 +1,64 @@
+//! Writes a class file's constant pool, and the frame around it.
+
+use std::collections::HashMap;
+
+const UTF8: u8 = 1;
+pub const CLASS: u8 = 7;
+pub const FIELD: u8 = 9;
+pub const METHOD: u8 = 10;
+pub const INTERFACE_METHOD: u8 = 11;
+const NAME_AND_TYPE: u8 = 12;
+pub const MODULE: u8 = 19;
+pub const PACKAGE: u8 = 20;
+
+pub fn words(values: &[u16]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_be_bytes()).collect()
+}
+
+/// A count, then the items.
+pub fn table(items: &[Vec<u8>]) -> Vec<u8> {
+    [words(&[items.len() as u16]), items.concat()].concat()
+}
+
+#[derive(Default)]
+pub struct Pool {
+    bytes: Vec<u8>,
+    indexes: HashMap<Vec<u8>, u16>,
+}
+
+impl Pool {
+    fn add(&mut self, tag: u8, body: &[u8]) -> u16 {
+        let next = (self.indexes.len() + 1) as u16;
+        *self.indexes.entry([&[tag], body].concat()).or_insert_with_key(|constant| {
+            self.bytes.extend(constant);
+            next
+        })
+    }
+
+    pub fn text(&mut self, text: &str) -> u16 {
+        let encoded = cesu8::to_java_cesu8(text);
+        self.add(UTF8, &[&words(&[encoded.len() as u16])[..], &encoded].concat())
+    }
+
+    /// A class, package or module, written with dots.
+    pub fn named(&mut self, tag: u8, name: &str) -> u16 {
+        let text = self.text(&if tag == MODULE { name.to_owned() } else { name.replace('.', "/") });
+        self.add(tag, &words(&[text]))
+    }
+
+    pub fn member(&mut self, tag: u8, owner: &str, name: &str, descriptor: &str) -> u16 {
+        let signature = words(&[self.text(name), self.text(descriptor)]);
+        let body = words(&[self.named(CLASS, owner), self.add(NAME_AND_TYPE, &signature)]);
+        self.add(tag, &body)
+    }
+
+    pub fn attribute(&mut self, name: &str, body: &[u8]) -> Vec<u8> {
+        [&words(&[self.text(name)])[..], &(body.len() as u32).to_be_bytes(), body].concat()
+    }
+
+    /// The whole class file, given all that follows the pool.
+    pub fn finish(self, major: u16, minor: u16, body: &[u8]) -> Vec<u8> {
+        let count = (self.indexes.len() + 1) as u16;
+        [&words(&[0xCAFE, 0xBABE, minor, major, count])[..], &self.bytes, body].concat()
+    }
+}

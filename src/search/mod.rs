@@ -1,0 +1,122 @@
+//! Ranks every class and resource name against a query. Says nothing of who wins a name.
+
+mod query;
+
+use crate::model::Name;
+use crate::model::name::{class_of_file, simple_name};
+use crate::source::{EntryId, Listing};
+use crate::world::World;
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
+use query::{Letters, Query};
+use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+/// How many of the loosest matches are worth the slow, careful ranking.
+const LOOSE_RANKED: usize = 200;
+
+/// What lets most names be passed over without reading them.
+struct Card {
+    entry: EntryId,
+    letters: Letters,
+    simple_letters: Letters,
+    /// The length of the name without `.class`, and where its last part starts.
+    len: u16,
+    simple_at: u16,
+}
+
+pub struct Catalog(Vec<(Arc<Listing>, Vec<Card>)>);
+
+/// Better sorts first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate<'a> {
+    score: Reverse<i32>,
+    file: &'a str,
+}
+
+struct Best<'a> {
+    candidates: Vec<Candidate<'a>>,
+    /// A lower score cannot be among the best any more.
+    floor: i32,
+}
+
+impl Best<'_> {
+    fn trim(&mut self, limit: usize) {
+        self.candidates.sort_unstable();
+        self.candidates.dedup();
+        self.candidates.truncate(limit);
+        if let Some(last) = self.candidates.get(limit.saturating_sub(1)) {
+            self.floor = last.score.0;
+        }
+    }
+}
+
+impl Catalog {
+    pub fn new(world: &World) -> Self {
+        let mut seen = HashSet::new();
+        let listings = world.roots.iter().filter_map(|root| root.listing.as_ref());
+        let listings: Vec<_> = listings.filter(|listing| seen.insert(Arc::as_ptr(listing))).collect();
+        Self(listings.into_par_iter().map(|listing| (listing.clone(), cards(listing))).collect())
+    }
+
+    /// The best `limit` names, best first.
+    pub fn search(&self, text: &str, limit: usize) -> Vec<Name> {
+        let Some(query) = Query::new(text) else { return Vec::new() };
+        let keep = limit.max(LOOSE_RANKED);
+        let empty = || Best { candidates: Vec::new(), floor: 0 };
+        let share = self.0.len().div_ceil(rayon::current_num_threads() * 2).max(1);
+        let parts = self.0.par_iter().with_min_len(share).fold(empty, |mut best, (listing, cards)| {
+            for card in cards.iter().filter(|card| query.may_match(card.letters)) {
+                let file = listing.name(card.entry);
+                let (package, simple) = file.as_bytes()[..card.len.into()].split_at(card.simple_at.into());
+                let name = query::Subject { package, simple, simple_letters: card.simple_letters };
+                if let Some(score) = query.score(&name, best.floor).filter(|&score| score >= best.floor) {
+                    best.candidates.push(Candidate { score: Reverse(score), file });
+                    if best.candidates.len() >= keep.saturating_mul(2) {
+                        best.trim(keep);
+                    }
+                }
+            }
+            best
+        });
+        let mut best = Best { candidates: parts.flat_map_iter(|part| part.candidates).collect(), floor: 0 };
+        best.trim(keep);
+        let loose = best.candidates.partition_point(|candidate| !query::is_loose(candidate.score.0));
+        let mut names: Vec<Name> = best.candidates.iter().map(|candidate| Name::of_file(candidate.file)).collect();
+        let (end, matcher) = (names.len().min(loose + LOOSE_RANKED), SkimMatcherV2::default().ignore_case());
+        let pattern = query.dotted();
+        names[loose..end].sort_by_cached_key(|name| Reverse(matcher.fuzzy_match(&name.path.replace('/', "."), &pattern)));
+        names.truncate(limit);
+        names
+    }
+}
+
+fn cards(listing: &Listing) -> Vec<Card> {
+    let mut last_package = ("", Letters::default());
+    let card = |entry| {
+        let file = listing.name(entry);
+        let name = class_of_file(file).unwrap_or(file);
+        let (package, simple) = name.split_at(memchr::memrchr(b'/', name.as_bytes()).map_or(0, |slash| slash + 1));
+        if package != last_package.0 {
+            last_package = (package, Letters::of(package.as_bytes()));
+        }
+        let simple_letters = Letters::of(simple.as_bytes());
+        let (len, simple_at) = (name.len() as u16, package.len() as u16);
+        (!simple.is_empty()).then_some(Card { entry, letters: last_package.1.with(simple_letters), simple_letters, len, simple_at })
+    };
+    let mut cards = Vec::with_capacity(listing.ids().len());
+    cards.extend(listing.ids().filter_map(card));
+    cards
+}
+
+/// Which characters of the name, as it is displayed, the query matched.
+pub fn highlights(name: &Name, text: &str) -> Vec<usize> {
+    let Some(pattern) = Query::new(text).map(|query| query.dotted()) else { return Vec::new() };
+    let matcher = SkimMatcherV2::default().ignore_case();
+    let (whole, simple) = (name.path.replace(['/', '$'], "."), simple_name(&name.path).replace('$', "."));
+    let skipped = whole.chars().count() - simple.chars().count();
+    let in_simple = matcher.fuzzy_indices(&simple, &pattern).map(|(_, at)| at.iter().map(|at| at + skipped).collect());
+    in_simple.or_else(|| Some(matcher.fuzzy_indices(&whole, &pattern)?.1)).unwrap_or_default()
+}
