@@ -1,10 +1,21 @@
-#![allow(dead_code, unused_imports)]
+//! The `classwalk` program. Its interface is the command line; `ARCHITECTURE.md` maps the code.
+
+mod analysis;
 mod classfile;
+mod cli;
 mod index;
+mod lesson;
 mod model;
+mod report;
 mod resolve;
 mod scenario;
 mod search;
 mod setup;
 mod source;
+mod tui;
 mod world;
+
+/// Runs the program with the arguments of this process.
+pub fn run() -> std::process::ExitCode {
+    cli::main()
+}

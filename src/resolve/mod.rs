@@ -95,9 +95,24 @@ pub fn find(world: &World, from: LoaderId, kind: Kind, path: &str) -> Option<Ite
     Walker::new(world, kind, path).ask(from)
 }
 
-/// As `find` for a class, had `root` come first in its loader.
-pub fn find_preferring(world: &World, from: LoaderId, class: &str, root: Option<RootId>) -> Option<Item> {
-    Walker::new(world, Kind::Class, class).preferring(root).ask(from)
+/// A supposition: that `root` came before all the roots of the loader `over`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Preference {
+    pub root: RootId,
+    pub over: LoaderId,
+}
+
+impl Preference {
+    pub fn of(world: &World, shadowed: Item, winner: Item) -> Self {
+        Self { root: shadowed.root, over: world.loader_of(winner) }
+    }
+}
+
+pub fn find_preferring(world: &World, from: LoaderId, class: &str, preference: Option<Preference>) -> Option<Item> {
+    let Some(Preference { root, over }) = preference else { return find(world, from, Kind::Class, class) };
+    let (winner, shadowed) = contest(world, from, Kind::Class, class);
+    let is_beaten = winner.is_some_and(|winner| world.loader_of(winner) == over);
+    shadowed.into_iter().find(|copy| is_beaten && copy.root == root).or(winner)
 }
 
 /// The winner, then the copies that it hides.

@@ -3,7 +3,7 @@
 use super::{Action, Bar, Memory, Reason, Scope, Step, copies};
 use crate::model::name::package_of;
 use crate::model::{Kind, LoaderId, Opener};
-use crate::world::{Item, RootId, World};
+use crate::world::{Item, World};
 
 pub struct Walker<'a> {
     pub world: &'a World,
@@ -12,7 +12,6 @@ pub struct Walker<'a> {
     copies: Vec<Item>,
     steps: Option<Vec<Step>>,
     memory: Option<&'a Memory>,
-    preferred: Option<RootId>,
     /// While this is set no search succeeds: each hit is noted here and the walk goes on.
     collected: Option<Vec<Item>>,
 }
@@ -20,15 +19,11 @@ pub struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub fn new(world: &'a World, kind: Kind, path: &'a str) -> Self {
         let copies = copies(world, kind, path);
-        Self { world, kind, path, copies, steps: None, memory: None, preferred: None, collected: None }
+        Self { world, kind, path, copies, steps: None, memory: None, collected: None }
     }
 
     pub fn recording(self, memory: Option<&'a Memory>) -> Self {
         Self { steps: Some(Vec::new()), memory, ..self }
-    }
-
-    pub fn preferring(self, preferred: Option<RootId>) -> Self {
-        Self { preferred, ..self }
     }
 
     pub fn is_collecting(&self) -> bool {
@@ -112,7 +107,7 @@ impl<'a> Walker<'a> {
         None
     }
 
-    pub fn copies_in(&self, loader: LoaderId, scope: Scope) -> impl Iterator<Item = Item> + Clone + '_ {
+    pub fn copies_in(&self, loader: LoaderId, scope: Scope) -> impl Iterator<Item = Item> + '_ {
         self.copies.iter().copied().filter(move |copy| {
             let root = &self.world.roots[copy.root];
             root.loader == loader
@@ -133,11 +128,7 @@ impl<'a> Walker<'a> {
             self.collected = Some(collected);
             return None;
         }
-        let hit = {
-            let mut candidates = self.copies_in(loader, scope);
-            let preferred = self.preferred.and_then(|root| candidates.clone().find(|copy| copy.root == root));
-            preferred.or_else(|| candidates.next())
-        };
+        let hit = self.copies_in(loader, scope).next();
         if let Some(item) = hit.filter(|&item| self.manifest_stops(item)) {
             return self.bar(loader, Bar::BadManifest(item));
         }

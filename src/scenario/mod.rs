@@ -48,7 +48,9 @@ fn files_of(nodes: &[Node]) -> Result<Vec<File>, Mistake> {
     let mut manifest = String::new();
     for node in nodes {
         match node.split() {
-            ("manifest", header) => manifest += &format!("{}{header}\r\n", if header.starts_with("Name:") { "\r\n" } else { "" }),
+            ("manifest", header) => {
+                manifest += &format!("{}{header}\r\n", if header.starts_with("Name:") { "\r\n" } else { "" })
+            }
             ("file", path) => files.push(File::new(relative(node, path)?, node.quoted_text()?)),
             ("folder", path) => {
                 let path = relative(node, path)?.trim_end_matches('/');

@@ -12,15 +12,17 @@ const ONLY_ON_8: &str = "java.xml.bind";
 /// Its home is `jdk-RELEASE`.
 pub fn model_jdk(release: u16) -> Vec<File> {
     let classes = build(CLASSES).expect("the model JDK is a valid scenario");
-    let by_module: Vec<(&str, &str, &[u8])> =
-        classes.iter().filter_map(|file| file.path.split_once('/').map(|(module, path)| (module, path, &*file.bytes))).collect();
+    let by_module: Vec<(&str, &str, &[u8])> = classes
+        .iter()
+        .filter_map(|file| file.path.split_once('/').map(|(module, path)| (module, path, &*file.bytes)))
+        .collect();
     let file = |path: &str, bytes: Vec<u8>| File::new(format!("jdk-{release}/{path}"), bytes);
     let mut files = vec![file("release", format!("JAVA_VERSION=\"{release}\"\n").into())];
     if release == 8 {
         for (path, is_extension) in [("lib/rt.jar", false), ("lib/ext/sunec.jar", true)] {
-            let held = by_module
-                .iter()
-                .filter(|(module, path, _)| (*module == EXTENSION_ON_8) == is_extension && *path != "module-info.class");
+            let held = by_module.iter().filter(|(module, path, _)| {
+                (*module == EXTENSION_ON_8) == is_extension && *path != "module-info.class"
+            });
             let held: Vec<File> = held.map(|&(_, path, bytes)| File::new(path, bytes)).collect();
             files.push(file(path, archive(&held).expect("no name is repeated")));
         }
@@ -46,7 +48,11 @@ fn image<'a>(files: impl Iterator<Item = (&'a str, &'a str, &'a [u8])>) -> Vec<u
         };
         let names = [(MODULE, module), (PARENT, parent), (BASE, base), (EXTENSION, extension)];
         offsets.extend((locations.len() as u32).to_le_bytes());
-        for (kind, value) in names.map(|(kind, text)| (kind, string(text))).into_iter().chain([(OFFSET, data.len()), (SIZE, bytes.len())]) {
+        for (kind, value) in names
+            .map(|(kind, text)| (kind, string(text)))
+            .into_iter()
+            .chain([(OFFSET, data.len()), (SIZE, bytes.len())])
+        {
             locations.push((kind << 3 | 3) as u8);
             locations.extend((value as u32).to_be_bytes());
         }

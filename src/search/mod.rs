@@ -87,7 +87,8 @@ impl Catalog {
         let mut names: Vec<Name> = best.candidates.iter().map(|candidate| Name::of_file(candidate.file)).collect();
         let (end, matcher) = (names.len().min(loose + LOOSE_RANKED), SkimMatcherV2::default().ignore_case());
         let pattern = query.dotted();
-        names[loose..end].sort_by_cached_key(|name| Reverse(matcher.fuzzy_match(&name.path.replace('/', "."), &pattern)));
+        names[loose..end]
+            .sort_by_cached_key(|name| Reverse(matcher.fuzzy_match(&name.path.replace('/', "."), &pattern)));
         names.truncate(limit);
         names
     }
@@ -104,7 +105,13 @@ fn cards(listing: &Listing) -> Vec<Card> {
         }
         let simple_letters = Letters::of(simple.as_bytes());
         let (len, simple_at) = (name.len() as u16, package.len() as u16);
-        (!simple.is_empty()).then_some(Card { entry, letters: last_package.1.with(simple_letters), simple_letters, len, simple_at })
+        (!simple.is_empty()).then_some(Card {
+            entry,
+            letters: last_package.1.with(simple_letters),
+            simple_letters,
+            len,
+            simple_at,
+        })
     };
     let mut cards = Vec::with_capacity(listing.ids().len());
     cards.extend(listing.ids().filter_map(card));

@@ -45,7 +45,10 @@ pub struct Letters(u32);
 
 impl Letters {
     pub fn of(text: &[u8]) -> Self {
-        Self(text.iter().fold(0, |set, &byte| set | 1 << if byte >= b'A' && !matches!(byte, b'\\') { byte & 31 } else { 0 }))
+        Self(
+            text.iter()
+                .fold(0, |set, &byte| set | 1 << if byte >= b'A' && !matches!(byte, b'\\') { byte & 31 } else { 0 }),
+        )
     }
 
     pub fn with(self, other: Self) -> Self {
@@ -143,7 +146,9 @@ impl Query {
             return None;
         }
         let later = humps(query, simple, 0, &mut { HUMP_BUDGET });
-        later.map(|skipped| LATER_HUMPS - skipped.min(8) * PER_SKIPPED_WORD).or(contains(simple, query).then_some(INSIDE))
+        later
+            .map(|skipped| LATER_HUMPS - skipped.min(8) * PER_SKIPPED_WORD)
+            .or(contains(simple, query).then_some(INSIDE))
     }
 
     /// `oahcConf`, `hadoop.conf.Conf`, `jacksonmapper`: a start for the package, the rest for the name.

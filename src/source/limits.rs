@@ -6,6 +6,8 @@ pub const FILE_BYTES: u64 = 64 << 20;
 pub const NESTED_JAR_BYTES: u64 = 256 << 20;
 /// All that is held in memory of the compressed jars inside one archive.
 pub const NESTED_JARS_BYTES: u64 = 640 << 20;
+/// A log, or a list of names.
+pub const LOG_BYTES: u64 = 256 << 20;
 /// Files in one jar, folder or image.
 pub const ENTRIES: usize = 2_000_000;
 /// All the file names of one jar, folder or image together.

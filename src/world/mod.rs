@@ -5,15 +5,18 @@
 mod edit;
 mod labels;
 mod placement;
+mod select;
 mod usability;
 
 pub use edit::Edit;
+pub use select::Suppositions;
 
 use crate::classfile::ClassFile;
-use crate::index::Index;
+use crate::index::{Index, scan};
 use crate::model::name::package_of;
 use crate::model::{Kind, LoaderId, Module, Notice, Opener, Order, Policy, Problem, Root, Spec};
-use crate::source::{ClassError, EntryId, Key, Listing};
+use crate::setup::{Request, SetupError};
+use crate::source::{ClassError, EntryId, Key, Library, Listing};
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
@@ -78,6 +81,17 @@ pub struct World {
 impl World {
     pub fn new(spec: Arc<Spec>, index: Arc<Index>, edits: Vec<Edit>) -> Self {
         placement::build(spec, index, edits)
+    }
+
+    /// Reads the target and scans all of it.
+    pub fn load(request: &Request, library: &Arc<Library>) -> Result<Self, SetupError> {
+        let spec = request.spec(library)?;
+        let index = scan(&spec, library);
+        Ok(Self::new(Arc::new(spec), Arc::new(index), Vec::new()))
+    }
+
+    pub fn with_edits(&self, edits: Vec<Edit>) -> Self {
+        Self::new(self.spec.clone(), self.index.clone(), edits)
     }
 
     pub fn release(&self) -> Option<u16> {
@@ -156,6 +170,12 @@ impl World {
 
     pub fn label(&self, item: Item) -> &str {
         &self.roots[item.root].label
+    }
+
+    /// The roots that any of these loaders can see, the JDK's left out.
+    pub fn application_roots(&self, askers: &[LoaderId]) -> Vec<RootId> {
+        let is_seen = |root: &PlacedRoot| askers.iter().any(|&asker| self.descends_from(asker, root.loader));
+        (0..self.roots.len()).filter(|&id| !self.roots[id].in_jdk && is_seen(&self.roots[id])).collect()
     }
 
     pub fn descends_from(&self, loader: LoaderId, ancestor: LoaderId) -> bool {

@@ -1,0 +1,111 @@
+//! Which library a jar is, going by its Maven metadata, its file name and its manifest.
+
+use crate::setup::properties;
+use crate::world::{Item, RootId, World};
+
+/// Prefixes shared by libraries that are released apart.
+const NO_FAMILY: [&str; 4] = ["commons", "jakarta", "javax", "lib"];
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Artifact {
+    pub group: Option<String>,
+    pub name: String,
+    pub version: Option<String>,
+}
+
+impl Artifact {
+    pub fn is_same_library(&self, other: &Self) -> bool {
+        self.name == other.name && (self.group.is_none() || other.group.is_none() || self.group == other.group)
+    }
+
+    pub fn is_other_version(&self, other: &Self) -> bool {
+        self.version.is_some() && other.version.is_some() && self.version != other.version
+    }
+
+    /// `jackson`, for two parts of it.
+    pub fn family_shared_with<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
+        let [own, theirs] = [self, other].map(|artifact| artifact.name.split(['-', '.', '_']).next());
+        own.filter(|family| own == theirs && !NO_FAMILY.contains(family))
+    }
+
+    pub fn version_numbers(&self) -> Vec<u64> {
+        let parts = self.version.as_deref().unwrap_or_default().split(|letter: char| !letter.is_ascii_digit());
+        parts.filter_map(|part| part.parse().ok()).collect()
+    }
+}
+
+impl std::fmt::Display for Artifact {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let parts = [self.group.as_deref(), Some(&self.name), self.version.as_deref()];
+        out.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(":"))
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Identity {
+    pub artifact: Artifact,
+    /// The other libraries whose metadata it holds.
+    pub embedded: Vec<Artifact>,
+}
+
+pub fn identify(world: &World, root: RootId) -> Identity {
+    let placed = &world.roots[root];
+    let mut artifact = from_file_name(&placed.root.source.file_name());
+    let Some(listing) = placed.listing.as_ref().filter(|_| placed.root.source.is_jar()) else {
+        return Identity { artifact, embedded: Vec::new() };
+    };
+    let is_metadata = |name: &str| name.starts_with("META-INF/maven/") && name.ends_with("/pom.properties");
+    let read = |entry| {
+        let mut values = properties::parse(&world.read(Item { root, entry }).ok()?).ok()?;
+        Some(Artifact {
+            group: values.remove("groupId"),
+            name: values.remove("artifactId")?,
+            version: values.remove("version"),
+        })
+    };
+    let mut embedded: Vec<Artifact> =
+        listing.ids().filter(|&id| is_metadata(listing.name(id))).filter_map(read).collect();
+    embedded.sort();
+    let is_only_renamed =
+        embedded.len() == 1 && (artifact.version.is_none() || artifact.version == embedded[0].version);
+    if let Some(own) = embedded.iter().position(|found| found.name == artifact.name).or(is_only_renamed.then_some(0)) {
+        artifact = embedded.remove(own);
+    }
+    let from_manifest = || listing.header("Implementation-Version").or(listing.header("Bundle-Version"));
+    artifact.version = artifact.version.or_else(|| from_manifest().map(|version| version.trim().to_owned()));
+    Identity { artifact, embedded }
+}
+
+pub fn from_file_name(file: &str) -> Artifact {
+    let stem = file
+        .rsplit_once('.')
+        .filter(|(_, ending)| ending.to_lowercase().ends_with("ar"))
+        .map_or(file, |(stem, _)| stem);
+    // The last number that follows a word: `log4j-1.2-api-2.20.0` is version 2.20.0.
+    let starts_version = |&at: &usize| {
+        let is_numbered = |part: &str| part.starts_with(|first: char| first.is_ascii_digit());
+        is_numbered(&stem[at + 1..]) && stem[..at].rsplit_once('-').is_none_or(|(_, before)| !is_numbered(before))
+    };
+    let starts: Vec<usize> = stem.match_indices('-').map(|(at, _)| at).filter(starts_version).collect();
+    match starts.iter().rev().find(|&&at| stem[at..].contains('.')).or(starts.first()) {
+        Some(&at) => Artifact { group: None, name: stem[..at].to_owned(), version: Some(stem[at + 1..].to_owned()) },
+        None => Artifact { name: stem.to_owned(), ..Artifact::default() },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_file_name_gives_a_name_and_a_version() {
+        for (file, artifact) in [
+            ("guava-32.1.2-jre.jar", "guava:32.1.2-jre"),
+            ("log4j-1.2-api-2.20.0.jar", "log4j-1.2-api:2.20.0"),
+            ("spark-core_2.12-3.5.3.jar", "spark-core_2.12:3.5.3"),
+            ("zstd-jni-1.5.5-4.jar", "zstd-jni:1.5.5-4"),
+            ("lib-2.jar", "lib:2"),
+            ("app.jar", "app"),
+        ] {
+            assert_eq!(super::from_file_name(file).to_string(), artifact);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The findings that a team has accepted, so that only new ones fail a build.
+//!
+//! A baseline holds kinds and subjects, never paths, versions or winners: those differ between hosts.
+
+use super::{Finding, Severity};
+use crate::source::parse_versioned_toml;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Baseline {
+    format: u32,
+    /// The subjects of each kind.
+    #[serde(default)]
+    accepted: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Baseline {
+    /// Notes never fail a build, so they are left out.
+    pub fn of(findings: &[Finding]) -> Self {
+        let mut accepted: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for finding in findings.iter().filter(|finding| finding.severity != Severity::Note) {
+            accepted.entry(finding.kind.word().to_owned()).or_default().extend(finding.subjects.iter().cloned());
+        }
+        Self { format: FORMAT, accepted }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        parse_versioned_toml(text, FORMAT)
+    }
+
+    pub fn to_text(&self) -> String {
+        let body = toml::to_string_pretty(self).expect("strings and sets are valid TOML");
+        format!("# Findings that `classwalk check --baseline` accepts.\n{body}")
+    }
+
+    /// The finding with its new subjects only, if it has any.
+    pub fn news_in(&self, mut finding: Finding) -> Option<Finding> {
+        let Some(known) = self.accepted.get(finding.kind.word()) else { return Some(finding) };
+        let before = finding.subjects.len();
+        finding.subjects.retain(|subject| !known.contains(subject));
+        if finding.subjects.len() < before {
+            finding.message = format!("New: {}. {}", crate::analysis::some_of(&finding.subjects, 3), finding.message);
+        }
+        Some(finding).filter(|finding| !finding.subjects.is_empty())
+    }
+}

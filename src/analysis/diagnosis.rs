@@ -1,0 +1,315 @@
+//! From a failure to its cause, the roots to blame and a fix. Findings and `explain` both end here.
+
+use super::artifact::identify;
+use super::fix::Fix;
+use super::likeness::is_identical;
+use super::link::{Breach, Fault, Linker};
+use super::misses::{Hint, hints};
+use super::wording;
+use crate::model::name::{dotted, package_of};
+use crate::model::{Kind, LoaderId, Name, Policy};
+use crate::resolve::{Failure, Flaw, Preference, contest};
+use crate::world::{Item, RootId, World};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    Shadowed,
+    /// It links here, and would not in another directory order.
+    OtherOrder,
+    WrongVersion,
+    Missing,
+    NotVisible,
+    HiddenByJdk,
+    TooNew,
+    BrokenClass,
+    DefinedTwice,
+    SealedPackage,
+    MixedSigners,
+    ServiceFile,
+    StaticInitializer,
+    NotClassPath,
+    NotReproduced,
+}
+
+#[derive(Debug, Clone)]
+pub struct Diagnosis {
+    pub cause: Cause,
+    /// The most to blame first.
+    pub roots: Vec<RootId>,
+    pub message: String,
+    pub fix: Fix,
+    /// The walk that shows it.
+    pub name: Name,
+    pub from: LoaderId,
+    /// Where it takes two walks to show it.
+    pub versus: Option<LoaderId>,
+}
+
+impl Diagnosis {
+    pub fn new(cause: Cause, name: Name, from: LoaderId, message: String) -> Self {
+        Self { cause, roots: Vec::new(), message, fix: Fix::default(), name, from, versus: None }
+    }
+
+    pub fn blaming(mut self, roots: impl IntoIterator<Item = RootId>, fix: Fix) -> Self {
+        for root in roots {
+            if !self.roots.contains(&root) {
+                self.roots.push(root);
+            }
+        }
+        Self { fix, ..self }
+    }
+}
+
+/// A winner among `suspects` and their supertypes, and a copy that it hides with which `works` holds.
+pub fn working_copy<'w>(
+    world: &'w World,
+    suspects: impl IntoIterator<Item = (LoaderId, Item)>,
+    works: impl Fn(&mut Linker<'w>) -> bool,
+) -> Option<(Item, Item)> {
+    let mut linker = Linker::new(world, None);
+    for (from, suspect) in suspects {
+        let supertypes: Vec<Item> = linker.lineage(suspect).types.iter().skip(1).map(|&(item, _)| item).collect();
+        for winner in [suspect].into_iter().chain(supertypes) {
+            let (_, rivals) = contest(world, from, Kind::Class, world.class_name(winner));
+            let mut rivals = rivals.into_iter().filter(|&rival| rival != winner && !is_identical(world, winner, rival));
+            let supposing = |rival| Linker::new(world, Some(Preference::of(world, rival, winner)));
+            if let Some(rival) = rivals.find(|&rival| works(&mut supposing(rival))) {
+                return Some((winner, rival));
+            }
+        }
+    }
+    None
+}
+
+pub fn copy_that_links(world: &World, fault: &Fault) -> Option<(Item, Item)> {
+    let from = world.loader_of(fault.caller);
+    let owner = crate::resolve::find(world, from, Kind::Class, &fault.owner);
+    let suspects = fault.culprit().into_iter().chain(owner).chain([fault.caller]).map(|item| (from, item));
+    working_copy(world, suspects, |linker| {
+        let stand_in = linker.class(from, world.class_name(fault.caller));
+        stand_in.is_some_and(|caller| {
+            linker
+                .faults_of(caller)
+                .iter()
+                .all(|other| other.owner != fault.owner || (other.member.is_some() && other.member != fault.member))
+        })
+    })
+}
+
+pub fn of_fault(world: &World, fault: &Fault) -> Diagnosis {
+    let (from, what) = (world.loader_of(fault.caller), wording::fault(world, fault));
+    if let Breach::Constraint(_, [own, theirs]) = fault.breach {
+        return defined_twice(world, own, theirs, what);
+    }
+    if let Some((winner, rival)) = copy_that_links(world, fault) {
+        return shadowed(world, from, (winner, rival), what);
+    }
+    match (&fault.breach, fault.culprit()) {
+        (Breach::Unloadable(failure), _) => of_failure(world, from, failure, what),
+        (_, Some(culprit)) => wrong_version(world, from, culprit, Some(fault.caller), what),
+        (_, None) => missing(world, from, &Name::class(&fault.owner), Some(fault.caller), what),
+    }
+}
+
+pub fn shadowed(world: &World, from: LoaderId, (winner, rival): (Item, Item), what: String) -> Diagnosis {
+    let order = match world.order_is_fragile(winner.root, rival.root) {
+        true => ", only by the order of the folder's listing, which differs between hosts",
+        false => "",
+    };
+    let (good, bad) = (world.label(rival), world.label(winner));
+    let message =
+        format!("{what}. The {} in {good} would work, but {bad} hides it{order}.", wording::class(world, winner));
+    Diagnosis::new(Cause::Shadowed, Name::class(world.class_name(winner)), from, message)
+        .blaming([winner.root, rival.root], Fix::prefer(world, rival.root, winner.root))
+}
+
+/// `what` tells what fails where `failing` comes first.
+pub fn other_order(world: &World, from: LoaderId, failing: Item, working: Item, what: String) -> Diagnosis {
+    let (good, bad) = (world.label(working), world.label(failing));
+    let message = format!(
+        "{what}. Here {good} wins and it links, but only by the order of the folder's listing: another host may put {bad} first."
+    );
+    Diagnosis::new(Cause::OtherOrder, Name::class(world.class_name(working)), from, message)
+        .blaming([failing.root, working.root], Fix::prefer(world, working.root, failing.root))
+}
+
+pub fn wrong_version(world: &World, from: LoaderId, culprit: Item, caller: Option<Item>, what: String) -> Diagnosis {
+    let name = Name::class(world.class_name(culprit));
+    let user = caller.map_or("the caller", |caller| world.label(caller));
+    let roots = [culprit.root].into_iter().chain(caller.map(|caller| caller.root));
+    if world.roots[culprit.root].in_jdk {
+        let is_sealed_off = caller.is_some_and(|caller| !crate::resolve::is_accessible(world, caller, culprit));
+        let fix = match world.module_of(culprit.root).filter(|_| is_sealed_off) {
+            Some(module) => format!(
+                "Upgrade {user}, or add --add-exports {}/{}=ALL-UNNAMED.",
+                module.name,
+                dotted(package_of(&name.path))
+            ),
+            None => format!("Use a version of {user} that was built for this JDK, or the JDK that it was built for."),
+        };
+        return Diagnosis::new(Cause::WrongVersion, name, from, format!("{what}."))
+            .blaming(roots.rev(), Fix::advice(fix));
+    }
+    let present = identify(world, culprit.root).artifact;
+    let theirs =
+        caller.map(|caller| identify(world, caller.root).artifact).filter(|theirs| theirs.is_other_version(&present));
+    let fix = match theirs.as_ref().and_then(|theirs| Some((theirs.family_shared_with(&present)?, theirs))) {
+        Some((family, theirs)) => format!(
+            "Bring the {family} jars to one version: {present} does not go with {theirs}. Import the family's BOM in Maven, or use platform() in Gradle."
+        ),
+        None => format!("Replace {} with the version that {user} was built against.", world.label(culprit)),
+    };
+    let message = format!("{what}. No other copy on the path would work.");
+    Diagnosis::new(Cause::WrongVersion, name, from, message).blaming(roots, Fix::advice(fix))
+}
+
+pub fn of_failure(world: &World, from: LoaderId, failure: &Failure, what: String) -> Diagnosis {
+    let (item, label) = (failure.class, world.label(failure.class));
+    let (cause, fix) = match &failure.flaw {
+        Flaw::MissingSupertype(name) => {
+            return missing(world, world.loader_of(item), &Name::class(name), Some(item), what);
+        }
+        Flaw::TooNew(release) => (Cause::TooNew, too_new_fix(world, item, *release, world.release())),
+        Flaw::Preview(release) => {
+            (Cause::TooNew, format!("Run on Java {release} with --enable-preview, or rebuild {label}."))
+        }
+        Flaw::StaleSignature | Flaw::AlteredSinceSigning => {
+            (Cause::BrokenClass, format!("Restore {label}, or delete its META-INF/*.SF, *.RSA and *.DSA files."))
+        }
+        Flaw::WrongName(declared) => {
+            (Cause::BrokenClass, format!("Ask for {}, from the root in which that is its path.", dotted(declared)))
+        }
+        Flaw::Prohibited => (Cause::BrokenClass, format!("Move the class in {label} to a package of your own.")),
+        flaw => match flaw.supertype() {
+            Some(supertype) => return wrong_version(world, from, supertype, Some(item), what),
+            None => (Cause::BrokenClass, format!("Replace {label} with a sound copy.")),
+        },
+    };
+    Diagnosis::new(cause, Name::class(world.class_name(item)), from, format!("{what}."))
+        .blaming([item.root], Fix::advice(fix))
+}
+
+pub fn too_new_fix(world: &World, item: Item, needs: u16, has: Option<u16>) -> String {
+    let older = has.map_or("this JDK".to_owned(), |release| format!("Java {release} (javac --release {release})"));
+    format!("Run on Java {needs} or later, or use a build of {} for {older}.", world.label(item))
+}
+
+pub fn missing(world: &World, from: LoaderId, name: &Name, caller: Option<Item>, what: String) -> Diagnosis {
+    let hint = hints(world, from, name).into_iter().next();
+    let user = caller.map_or("the caller", |caller| world.label(caller));
+    let add = || Fix::advice(format!("Add the jar that holds {name} to {}.", world.loaders[from].name));
+    let unusable: Vec<RootId> =
+        world.roots_seen_from(from).into_iter().filter(|&root| is_worth_suspecting(world, root)).collect();
+    let (cause, holder, fix) = match &hint {
+        Some(Hint::Owned(_, item)) => {
+            let fix = format!(
+                "Use a version of {user} that does not need this class of {}: the JDK's package cannot be added to.",
+                world.label(*item)
+            );
+            (Cause::HiddenByJdk, Some(item.root), Fix::advice(fix))
+        }
+        Some(Hint::Elsewhere(item)) => (Cause::NotVisible, Some(item.root), Fix::move_to(world, item.root, from)),
+        Some(Hint::Bystander(root)) => (
+            Cause::NotVisible,
+            None,
+            Fix::advice(format!("Make {} part of the path: {}.", root.source.file_name(), root.why)),
+        ),
+        Some(Hint::Nested(root, entry)) => {
+            (Cause::NotVisible, Some(*root), Fix::advice(format!("Put {entry} on the path as a file of its own.")))
+        }
+        Some(Hint::Twin(_)) if name.path.starts_with("javax/servlet/") => (Cause::Missing, None, javax_servlet_fix()),
+        Some(Hint::Twin(item)) => {
+            let fix = format!("Use versions of {user} and {} that agree on javax or jakarta.", world.label(*item));
+            (Cause::WrongVersion, Some(item.root), Fix::advice(fix))
+        }
+        Some(Hint::Removed { replacement, .. }) => (Cause::Missing, None, Fix::advice(format!("Add {replacement}."))),
+        _ => match unusable.first() {
+            Some(&root) => (
+                Cause::Missing,
+                Some(root),
+                Fix::advice(format!("Restore {}, or add the jar that holds {name}.", world.roots[root].label)),
+            ),
+            None => match package_holder(world, from, name)
+                .filter(|&root| caller.is_none_or(|caller| caller.root != root))
+            {
+                Some(root) => {
+                    let fix = format!(
+                        "{} has the package but not the class: use the version of it that {user} was built against, or add the jar that has it.",
+                        world.roots[root].label
+                    );
+                    (Cause::Missing, Some(root), Fix::advice(fix))
+                }
+                None => (Cause::Missing, None, add()),
+            },
+        },
+    };
+    let mut message = format!("{what}.");
+    if let Some(hint) = &hint {
+        message += &format!(" {}.", capitalised(world, &wording::hint(world, from, hint)));
+    }
+    if let Some(placed) = unusable.first().map(|&root| &world.roots[root]) {
+        let problem = placed.problem().map_or("", |problem| &problem.cause);
+        message += &format!(" It may belong in {}: {problem}.", placed.label);
+    }
+    Diagnosis::new(cause, name.clone(), from, message)
+        .blaming(holder.into_iter().chain(caller.map(|caller| caller.root)), fix)
+}
+
+/// Manifests name many jars that nobody ships.
+fn is_worth_suspecting(world: &World, root: RootId) -> bool {
+    let placed = &world.roots[root];
+    placed.problem().is_some_and(|problem| problem.hides_contents() || !placed.root.why.starts_with("Class-Path"))
+}
+
+fn package_holder(world: &World, from: LoaderId, name: &Name) -> Option<RootId> {
+    let package = Some(package_of(&name.path)).filter(|package| !package.is_empty())?;
+    world.application_roots(&[from]).into_iter().find(|&root| {
+        let is_sibling =
+            |file: &str| file.starts_with(package) && file.ends_with(".class") && package_of(file) == package;
+        world.roots[root].listing.as_ref().is_some_and(|listing| listing.ids().any(|id| is_sibling(listing.name(id))))
+    })
+}
+
+/// Unless the sentence starts with a root's name.
+fn capitalised(world: &World, sentence: &str) -> String {
+    let first = sentence.split(' ').next().unwrap_or_default();
+    let is_a_word = ["a", "it", "its"].contains(&first) && world.roots.iter().all(|root| root.label != first);
+    if is_a_word { sentence[..1].to_uppercase() + &sentence[1..] } else { sentence.to_owned() }
+}
+
+pub fn javax_servlet_fix() -> Fix {
+    Fix::advice("Migrate to jakarta.servlet, or run on Tomcat 9. Adding the old API jar does not help.")
+}
+
+/// One name that two loaders each define.
+pub fn defined_twice(world: &World, one: Item, other: Item, what: String) -> Diagnosis {
+    let (lower, upper) =
+        if world.descends_from(world.loader_of(other), world.loader_of(one)) { (other, one) } else { (one, other) };
+    let (from, versus) = (world.loader_of(lower), world.loader_of(upper));
+    let package = dotted(package_of(world.class_name(lower)));
+    let fix = if !world.descends_from(from, versus) {
+        let shared = world.spec.ancestry(from).find(|&loader| world.descends_from(versus, loader)).unwrap_or(versus);
+        Fix::advice(format!(
+            "Keep one copy of {}, in {}, which both loaders ask.",
+            world.label(lower),
+            world.loaders[shared].name
+        ))
+    } else {
+        let is_library = world.roots[lower.root].root.source.is_jar()
+            && super::fix::holds_nothing_else(world, lower.root, upper.root)
+            || identify(world, lower.root).artifact.is_same_library(&identify(world, upper.root).artifact)
+                && world.roots[lower.root].root.source.is_jar();
+        let mut fix = match is_library {
+            true => Fix::remove(world, lower.root),
+            false => Fix::advice(format!("Take {package} out of {}.", world.label(lower))),
+        };
+        fix.text += &match world.loaders[from].policy {
+            Policy::ChildFirst { .. } => format!(" Or make {package} parent-first."),
+            _ => " In the build, give it provided scope.".to_owned(),
+        };
+        fix
+    };
+    let message = format!("{what}. Two loaders make two classes of one name, even from equal bytes.");
+    let diagnosis = Diagnosis::new(Cause::DefinedTwice, Name::class(world.class_name(lower)), from, message);
+    Diagnosis { versus: Some(versus), ..diagnosis }.blaming([lower.root, upper.root], fix)
+}

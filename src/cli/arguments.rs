@@ -1,0 +1,287 @@
+//! The command line. Help, the man page and the completions all come from here.
+
+use crate::model::Kind;
+use crate::setup::{JdkChoice, Request, Target, TargetKind};
+use crate::world::Suppositions;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  classwalk --demo                           explore a built-in example; needs no Java
+  classwalk /opt/tomcat                      explore a Tomcat and all its webapps
+  classwalk which org.slf4j.Logger lib       which jar wins, and why
+  classwalk explain app.log --pid 4242       the jar behind the errors in a log
+  classwalk check shop.war                   what breaks, with a fix for each
+  classwalk dups -- java -jar app.jar        duplicates, for a whole command line
+  classwalk learn                            lessons on class loading
+
+Exit status: 0 for a good answer, 1 for a no (not found, findings, disagreement), 2 for no answer.";
+
+/// Explore a Java class path: which jar wins, why, and what it breaks.
+///
+/// With no command it opens the explorer. It only reads: it runs no Java and uses no network.
+#[derive(Debug, Parser)]
+#[command(name = "classwalk", version, after_help = EXAMPLES, max_term_width = 110)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub place: Place,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Show the loaders and their roots, in search order
+    Tree {
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Search classes and resources by a fuzzy name, best first
+    Find {
+        /// Such as ObjMap, stringutil or oahcConf
+        query: String,
+        /// The most names to show
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        limit: usize,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Show the walk for a name, and where it ends
+    Which {
+        #[command(flatten)]
+        name: NameArgument,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// List duplicates, grouped by the roots that hold them, worst first
+    Dups {
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Compare the winning copy with each shadowed one
+    Diff {
+        #[command(flatten)]
+        name: NameArgument,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Resolve every reference and report what breaks, worst first
+    Check {
+        #[command(flatten)]
+        gate: Gate,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Give the cause of each class-loading error in a stack trace or log
+    Explain {
+        /// The log, or - for stdin
+        file: PathBuf,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Compare a JVM's -verbose:class log with our answers
+    Verify {
+        /// The log, or - for stdin
+        file: PathBuf,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Play a lesson on class loading; needs no Java
+    Learn {
+        /// A lesson's name or number, or a lesson file
+        lesson: Option<String>,
+        /// Name the lessons
+        #[arg(long, conflicts_with = "print")]
+        list: bool,
+        /// Write the lesson out as text
+        #[arg(long, requires = "lesson")]
+        print: bool,
+    },
+    /// List the running JVMs
+    Ps,
+    /// Write a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the man page
+    Man,
+}
+
+#[derive(Debug, Args)]
+pub struct NameArgument {
+    /// a.b.C, a/b/C.class, La/b/C; or a resource path; - reads names from stdin, one a line
+    pub name: String,
+    /// Take it as a class
+    #[arg(long, conflicts_with = "resource")]
+    class: bool,
+    /// Take it as a resource
+    #[arg(long)]
+    resource: bool,
+}
+
+impl NameArgument {
+    pub fn kind(&self) -> Option<Kind> {
+        self.class.then_some(Kind::Class).or(self.resource.then_some(Kind::Resource))
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Gate {
+    /// The least severity that makes the exit status 1
+    #[arg(long, value_name = "LEVEL", default_value = "error", ignore_case = true)]
+    pub fail_on: FailOn,
+    /// Leave out the findings that this file accepts
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Accept today's findings into this file
+    #[arg(long, value_name = "FILE")]
+    pub write_baseline: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum FailOn {
+    Error,
+    Warning,
+    Never,
+}
+
+#[derive(Debug, Clone, Default, Args)]
+pub struct Place {
+    /// Jars, class folders, a folder of jars, a Tomcat, a WAR, a Spring Boot jar, a Spark or Flink home, a .toml
+    #[arg(value_name = "TARGET")]
+    targets: Vec<PathBuf>,
+    /// A whole java command line, which is read and never run
+    #[arg(last = true, value_name = "JAVA")]
+    java: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Layout {
+    #[value(alias = "classpath")]
+    ClassPath,
+    Toml,
+    Tomcat,
+    War,
+    #[value(alias = "boot")]
+    SpringBoot,
+    Spark,
+    Flink,
+}
+
+#[derive(Debug, Args)]
+pub struct Options {
+    /// A class path, as java takes it; @FILE reads it from a file
+    #[arg(long = "cp", visible_alias = "class-path", alias = "classpath", value_name = "PATH", global = true, help_heading = WHERE)]
+    class_path: Option<String>,
+    /// A running JVM; nothing attaches to it
+    #[arg(long, value_name = "N", global = true, help_heading = WHERE)]
+    pid: Option<u32>,
+    /// The built-in example
+    #[arg(long, global = true, help_heading = WHERE)]
+    demo: bool,
+    /// Take the target as this, whatever it looks like
+    #[arg(long = "as", value_name = "KIND", global = true, ignore_case = true, help_heading = WHERE)]
+    layout: Option<Layout>,
+    /// The JDK's home, or none [default: the target's own, JAVA_HOME, java on the PATH]
+    #[arg(long, value_name = "HOME", global = true, help_heading = WHERE)]
+    jdk: Option<PathBuf>,
+    /// Add the user's loader to a Spark or Flink home
+    #[arg(long, value_name = "JAR", global = true, help_heading = WHERE)]
+    job: Vec<PathBuf>,
+    /// A system property, or a setting of Spark or Flink
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting, global = true, help_heading = WHERE)]
+    set: Vec<(String, String)>,
+    /// The loader that is asked [default: the application's own]
+    #[arg(long, value_name = "LOADER", global = true, help_heading = WHERE)]
+    pub from: Option<String>,
+    /// Answer as if this root were gone
+    #[arg(long, value_name = "ROOT", global = true, help_heading = WHAT_IF)]
+    without: Vec<String>,
+    /// Answer as if this root were first in its loader
+    #[arg(long, value_name = "ROOT", global = true, help_heading = WHAT_IF)]
+    first: Vec<String>,
+    /// Answer as if this loader were child-first instead of parent-first, or the reverse
+    #[arg(long, value_name = "LOADER", global = true, help_heading = WHAT_IF)]
+    flip: Vec<String>,
+    /// Write JSON Lines
+    #[arg(long, global = true, help_heading = OUTPUT)]
+    pub json: bool,
+    /// Fold nothing: the JDK's modules, harmless duplicates, notes, evidence
+    #[arg(long, global = true, help_heading = OUTPUT)]
+    pub all: bool,
+    /// Draw with ASCII only [default without a UTF-8 locale]
+    #[arg(long, global = true, help_heading = OUTPUT)]
+    pub ascii: bool,
+    /// Show each walk's result at once, and redraw as little as possible
+    #[arg(long, global = true, help_heading = OUTPUT)]
+    pub no_animation: bool,
+}
+
+const WHERE: &str = "Where to look";
+const WHAT_IF: &str = "What if";
+const OUTPUT: &str = "Output";
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write NAME=VALUE")
+}
+
+impl Arguments {
+    /// Also takes `-cp` and `-classpath`, which clap would read as bundles of short flags.
+    pub fn read() -> Self {
+        let mut is_ours = true;
+        Self::parse_from(std::env::args_os().map(|word| {
+            is_ours &= word != "--";
+            if is_ours && (word == "-cp" || word == "-classpath") { OsString::from("--cp") } else { word }
+        }))
+    }
+}
+
+impl Options {
+    pub fn wishes(&self) -> Suppositions {
+        Suppositions { without: self.without.clone(), first: self.first.clone(), flip: self.flip.clone() }
+    }
+
+    pub fn request(&self, place: &Place) -> Result<Request, String> {
+        let given = [
+            (!place.targets.is_empty()).then(|| Target::Paths(place.targets.clone())),
+            (!place.java.is_empty()).then(|| Target::Command(place.java.clone())),
+            self.class_path.clone().map(Target::ClassPath),
+            self.pid.map(Target::Process),
+        ];
+        let mut given: Vec<Target> = given.into_iter().flatten().collect();
+        if given.len() + usize::from(self.demo) > 1 {
+            return Err("give one of: targets, --cp, --pid, --demo, or a command after --".into());
+        }
+        let folder = std::env::current_dir().unwrap_or_else(|_| "/".into());
+        let jdk = self
+            .jdk
+            .as_ref()
+            .map(|home| if home.as_os_str() == "none" { JdkChoice::None } else { JdkChoice::Home(folder.join(home)) });
+        if self.demo {
+            let demo = crate::lesson::demo();
+            return Ok(Request { jdk: jdk.unwrap_or(demo.jdk), ..demo });
+        }
+        let kind = self.layout.map(|layout| match layout {
+            Layout::ClassPath => TargetKind::ClassPath,
+            Layout::Toml => TargetKind::Toml,
+            Layout::Tomcat => TargetKind::Tomcat,
+            Layout::War => TargetKind::War,
+            Layout::SpringBoot => TargetKind::SpringBoot,
+            Layout::Spark => TargetKind::Spark,
+            Layout::Flink => TargetKind::Flink,
+        });
+        let lossy = |text: OsString| text.to_string_lossy().into_owned();
+        Ok(Request {
+            target: given.pop().unwrap_or_default(),
+            kind,
+            jdk: jdk.unwrap_or_default(),
+            jobs: self.job.clone(),
+            settings: self.set.iter().cloned().collect(),
+            folder,
+            environment: std::env::vars_os().map(|(name, value)| (lossy(name), lossy(value))).collect(),
+            ..Request::default()
+        })
+    }
+}

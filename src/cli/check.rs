@@ -1,0 +1,37 @@
+//! `check`, with its gate and baseline.
+
+use super::arguments::{FailOn, Gate};
+use super::{Opened, Options, Output, Status, input};
+use crate::analysis::check::baseline::Baseline;
+use crate::analysis::check::{Severity, analyse};
+use crate::analysis::count;
+use crate::report::{self, Line, json};
+
+pub fn run(opened: &Opened, gate: &Gate, options: &Options, output: &mut Output) -> Status {
+    let read = |file: &std::path::PathBuf| {
+        Baseline::parse(&input::text(file)?).map_err(|cause| format!("{}: {cause}", file.display()))
+    };
+    let mut baseline = gate.baseline.as_ref().map(read).transpose()?;
+    let mut findings = analyse(opened.world, &opened.askers).findings;
+    if let Some(file) = &gate.write_baseline {
+        let written = Baseline::of(&findings);
+        std::fs::write(file, written.to_text()).map_err(|error| format!("cannot write {}: {error}", file.display()))?;
+        output.warn(&Line::new().plain(format!("wrote {}", file.display())));
+        baseline = None;
+    }
+    if let Some(baseline) = baseline {
+        let before = findings.len();
+        findings = findings.into_iter().filter_map(|finding| baseline.news_in(finding)).collect();
+        output.warn(&Line::new().plain(format!("the baseline accepts {}", count(before - findings.len(), "finding"))));
+    }
+    match options.json {
+        true => output.json(findings.iter().map(|finding| json::finding(opened.world, finding))),
+        false => output.lines(report::findings::lines(opened.world, &findings, options.all, output.width)),
+    }
+    let fails = |severity| match gate.fail_on {
+        FailOn::Error => severity == Severity::Error,
+        FailOn::Warning => severity <= Severity::Warning,
+        FailOn::Never => false,
+    };
+    Ok(gate.write_baseline.is_some() || !findings.iter().any(|finding| fails(finding.severity)))
+}

@@ -1,0 +1,38 @@
+//! `learn`.
+
+use super::{Options, Output, Status, explore, has_a_screen, input};
+use crate::lesson::{self, Lesson};
+use crate::report::{self, Line};
+use crate::tui::Start;
+use std::path::Path;
+
+const HANDOUT_WIDTH: usize = 80;
+
+pub fn run(wanted: Option<&str>, list: bool, print: bool, options: &Options, output: &mut Output) -> Status {
+    let is_interactive = has_a_screen(options) && !list && !print;
+    let Some(wanted) = wanted.filter(|_| !list) else {
+        return if is_interactive { explore(Start::Lessons, options) } else { name_them(options, output) };
+    };
+    let text = match lesson::text_of(wanted) {
+        Some(text) => text.to_owned(),
+        None => input::text(Path::new(wanted))
+            .map_err(|cause| format!("{cause}\nnext: `classwalk learn --list` names the built-in lessons"))?,
+    };
+    let lesson = Lesson::parse(&text).map_err(|cause| format!("{wanted}: {cause}"))?;
+    if is_interactive {
+        return explore(Start::Lesson(lesson.into()), options);
+    }
+    output.width = output.width.or(Some(HANDOUT_WIDTH));
+    output.lines(report::lesson::handout(&lesson));
+    Ok(true)
+}
+
+fn name_them(options: &Options, output: &mut Output) -> Status {
+    for ((name, title), number) in lesson::titles().zip(1..) {
+        match options.json {
+            true => output.json([serde_json::json!({ "name": name, "title": title, "number": number })]),
+            false => output.lines([Line::new().dim(format!("{number:>2}  ")).accent(name).pad_to(20).plain(title)]),
+        }
+    }
+    Ok(true)
+}

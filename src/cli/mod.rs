@@ -1,0 +1,118 @@
+//! The commands: read the arguments, ask the layers below, write the answer, pick the exit status.
+
+mod arguments;
+mod check;
+mod input;
+mod learn;
+mod logs;
+mod names;
+mod output;
+mod overview;
+
+use crate::model::{Fault, LoaderId};
+use crate::report::{Line, tree};
+use crate::tui;
+use crate::world::World;
+use arguments::{Arguments, Command, Options, Place};
+use clap::CommandFactory;
+use output::Output;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Whether the answer is good; an error where there is none.
+type Status = Result<bool, String>;
+
+/// A target, read and scanned.
+struct Opened {
+    /// Never freed: the process ends sooner than a million entries could be.
+    world: &'static World,
+    askers: Vec<LoaderId>,
+    folder: PathBuf,
+}
+
+pub fn main() -> ExitCode {
+    let Arguments { command, place, options } = Arguments::read();
+    let mut output = Output::new(options.ascii || !output::has_utf8_locale());
+    let status = run(command, &place, &options, &mut output);
+    match output.finish().and(status) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(message) => {
+            let mut parts = message.split("\nnext: ");
+            output.warn(&Line::new().bad("error: ").plain(parts.next().unwrap_or_default()));
+            parts.for_each(|next| output.warn(&Line::new().accent("next:  ").plain(next)));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Option<Command>, place: &Place, options: &Options, output: &mut Output) -> Status {
+    let Some(command) = command else {
+        return match has_a_screen(options) {
+            true => explore(tui::Start::Target(Box::new(options.request(place)?)), options),
+            false => overview::tree(&open(place, options, output)?, options, output),
+        };
+    };
+    match command {
+        Command::Tree { place } => overview::tree(&open(&place, options, output)?, options, output),
+        Command::Dups { place } => overview::duplicates(&open(&place, options, output)?, options, output),
+        Command::Find { query, limit, place } => {
+            names::find(&open(&place, options, output)?, &query, limit, options, output)
+        }
+        Command::Which { name, place } => names::which(&open(&place, options, output)?, &name, options, output),
+        Command::Diff { name, place } => names::diff(&open(&place, options, output)?, &name, options, output),
+        Command::Check { gate, place } => check::run(&open(&place, options, output)?, &gate, options, output),
+        Command::Explain { file, place } => logs::explain(&open(&place, options, output)?, &file, options, output),
+        Command::Verify { file, place } => logs::verify(&open(&place, options, output)?, &file, options, output),
+        Command::Learn { lesson, list, print } => learn::run(lesson.as_deref(), list, print, options, output),
+        Command::Ps => overview::processes(options, output),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "classwalk", &mut script);
+            output.raw(&script);
+            Ok(true)
+        }
+        Command::Man => {
+            let mut page = Vec::new();
+            clap_mangen::Man::new(Arguments::command()).render(&mut page).map_err(|error| error.to_string())?;
+            output.raw(&page);
+            Ok(true)
+        }
+    }
+}
+
+fn has_a_screen(options: &Options) -> bool {
+    std::io::stdout().is_terminal() && !options.json && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+fn explore(start: tui::Start, options: &Options) -> Status {
+    let settings = tui::Settings {
+        ascii: options.ascii || !output::has_utf8_locale(),
+        colour: output::wants_colour(),
+        animation: !options.no_animation,
+        from: options.from.clone(),
+        wishes: options.wishes(),
+    };
+    tui::run(start, settings).map(|()| true)
+}
+
+fn open(place: &Place, options: &Options, output: &Output) -> Result<Opened, String> {
+    let request = options.request(place)?;
+    let world = World::load(&request, &request.library()).map_err(|error| error.to_string())?;
+    world.has_something_to_read()?;
+    let world: &World = Box::leak(Box::new(world.supposing(&options.wishes(), &request.folder)?));
+    let askers = options
+        .from
+        .as_ref()
+        .map_or(Ok(world.spec.askers.clone()), |name| world.loader_named(name).map(|from| vec![from]))?;
+    world.notices.iter().for_each(|notice| output.warn(&tree::notice(notice)));
+    for placed in &world.roots {
+        // Manifests name many jars that nobody ships; `tree` and `check` show those.
+        let is_routine = |fault| fault == Fault::Missing && placed.root.why.starts_with("Class-Path");
+        if let Some(problem) = placed.problem().filter(|problem| !is_routine(problem.fault)) {
+            output.warn(&Line::new().warn("warning: ").plain(format!("{}: {}", placed.root.source, problem.cause)));
+        }
+    }
+    Ok(Opened { world, askers, folder: request.folder })
+}

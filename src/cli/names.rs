@@ -1,0 +1,111 @@
+//! `find`, `which` and `diff`.
+
+use super::arguments::NameArgument;
+use super::{Opened, Options, Output, Status, input};
+use crate::analysis::answer::Answer;
+use crate::analysis::{interpret, likeness, wording};
+use crate::model::Name;
+use crate::report::{self, Line, json};
+use crate::resolve::{self, contest, walk};
+use crate::search::Catalog;
+use rayon::prelude::*;
+use std::path::Path;
+
+/// Names answered in parallel before their answers are written.
+const BATCH: usize = 4096;
+/// Up to this many names, each miss gets the hints that take a pass over the whole index.
+const FEW: usize = 100;
+
+pub fn find(opened: &Opened, query: &str, limit: usize, options: &Options, output: &mut Output) -> Status {
+    let world = opened.world;
+    let names = Catalog::new(world).search(query, limit);
+    let winner = |name: &Name| opened.askers.iter().find_map(|&from| resolve::find(world, from, name.kind, &name.path));
+    if options.json {
+        output.json(names.iter().map(|name| json::hit(world, name, winner(name))));
+    } else {
+        let rows: Vec<_> = names.iter().map(|name| report::search::row(world, name, winner(name), query)).collect();
+        let column = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0).min(70) + 2;
+        output.lines(rows.into_iter().map(|(name, place)| name.tab_to(column).join(place)));
+    }
+    if names.is_empty() {
+        output.warn(&Line::new().plain(format!("no class or resource matches `{query}`")));
+    }
+    Ok(!names.is_empty())
+}
+
+fn names_in(opened: &Opened, argument: &NameArgument) -> Result<Vec<Name>, String> {
+    let text = if argument.name == "-" { input::text(Path::new("-"))? } else { argument.name.clone() };
+    let typed: Vec<&str> = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).collect();
+    if typed.is_empty() && argument.name != "-" {
+        return Err("the name is empty".into());
+    }
+    Ok(typed.par_iter().map(|typed| interpret(opened.world, typed, argument.kind())).collect())
+}
+
+pub fn which(opened: &Opened, argument: &NameArgument, options: &Options, output: &mut Output) -> Status {
+    let (world, names) = (opened.world, names_in(opened, argument)?);
+    let answer = if names.len() <= FEW { Answer::full } else { Answer::brief };
+    let is_alone = names.len() * opened.askers.len() == 1;
+    let mut all_load = true;
+    for batch in names.chunks(BATCH) {
+        let shared = &*output;
+        let told = |answer: &Answer| match options.json {
+            true => json::line(&json::which(world, answer)) + "\n",
+            false => {
+                let lines = report::walk::lines(world, answer).into_iter().chain((!is_alone).then(Line::new));
+                lines.map(|line| shared.render(&line)).collect()
+            }
+        };
+        let of_name = |name: &Name| {
+            let answers: Vec<Answer> =
+                opened.askers.iter().map(|&from| answer(world, walk(world, from, name))).collect();
+            (answers.iter().any(Answer::is_good), answers.iter().map(told).collect::<String>())
+        };
+        for (loads, text) in batch.par_iter().map(of_name).collect::<Vec<_>>() {
+            all_load &= loads;
+            output.raw(text.as_bytes());
+        }
+        if output.is_closed() {
+            break;
+        }
+    }
+    Ok(all_load)
+}
+
+pub fn diff(opened: &Opened, argument: &NameArgument, options: &Options, output: &mut Output) -> Status {
+    let world = opened.world;
+    for name in names_in(opened, argument)? {
+        let (mut compared, mut only) = (Vec::new(), None);
+        for &from in &opened.askers {
+            let (Some(winner), others) = contest(world, from, name.kind, &name.path) else { continue };
+            only = only.or(Some(winner));
+            for other in others {
+                if compared.contains(&(winner, other)) {
+                    continue;
+                }
+                let diff = likeness::diff(world, name.kind, winner, other);
+                match options.json {
+                    true => output.json([json::diff(world, &name, from, &diff)]),
+                    false => output.lines(
+                        (!compared.is_empty())
+                            .then(Line::new)
+                            .into_iter()
+                            .chain(report::diff::lines(world, &name, &diff)),
+                    ),
+                }
+                compared.push((winner, other));
+            }
+        }
+        if compared.is_empty() {
+            output.warn(&Line::new().plain(match only {
+                Some(item) => format!(
+                    "{name} has no shadowed copy: {} has it, in {}",
+                    wording::loader_of(world, item),
+                    world.label(item)
+                ),
+                None => format!("{name} is not found, so there is nothing to compare"),
+            }));
+        }
+    }
+    Ok(true)
+}

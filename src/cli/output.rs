@@ -1,0 +1,106 @@
+//! Writes lines and JSON to stdout, and problems to stderr. A closed pipe is no error.
+
+use crate::report::{Line, Tone, ascii_for, json};
+use crossterm::style::{ContentStyle, Stylize};
+use serde::Serialize;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+const WIDEST_PROSE: usize = 140;
+
+pub fn wants_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+pub fn has_utf8_locale() -> bool {
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
+        .into_iter()
+        .filter_map(|name| std::env::var(name).ok())
+        .find(|value| !value.is_empty());
+    cfg!(windows) || locale.is_some_and(|locale| locale.to_lowercase().replace('-', "").contains("utf8"))
+}
+
+pub struct Output {
+    stdout: BufWriter<io::Stdout>,
+    /// Lines are wrapped only for a terminal, so that a pipe can be searched by line.
+    pub width: Option<usize>,
+    ascii: bool,
+    is_coloured: bool,
+    failure: Option<io::Error>,
+}
+
+impl Output {
+    pub fn new(ascii: bool) -> Self {
+        let is_terminal = io::stdout().is_terminal();
+        let size =
+            is_terminal.then(crossterm::terminal::size).and_then(Result::ok).filter(|&(columns, _)| columns >= 40);
+        Self {
+            stdout: BufWriter::with_capacity(1 << 16, io::stdout()),
+            width: size.map(|(columns, _)| usize::from(columns).min(WIDEST_PROSE)),
+            ascii,
+            is_coloured: is_terminal && wants_colour(),
+            failure: None,
+        }
+    }
+
+    pub fn raw(&mut self, bytes: &[u8]) {
+        if self.failure.is_none() {
+            self.failure = self.stdout.write_all(bytes).err();
+        }
+    }
+
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = Line>) {
+        for line in lines {
+            self.raw(self.render(&line).as_bytes());
+        }
+    }
+
+    pub fn json(&mut self, records: impl IntoIterator<Item = impl Serialize>) {
+        for record in records {
+            self.raw((json::line(&record) + "\n").as_bytes());
+        }
+    }
+
+    pub fn render(&self, line: &Line) -> String {
+        line.wrapped(self.width.unwrap_or(usize::MAX)).iter().map(|row| self.paint(row, self.is_coloured)).collect()
+    }
+
+    pub fn warn(&self, line: &Line) {
+        // There is nowhere left to report a failure of stderr.
+        let _ = io::stderr().write_all(self.paint(line, io::stderr().is_terminal() && wants_colour()).as_bytes());
+    }
+
+    fn paint(&self, line: &Line, is_coloured: bool) -> String {
+        let span = |(tone, text): &(Tone, String)| {
+            let text: String =
+                text.chars().map(|letter| ascii_for(letter).filter(|_| self.ascii).unwrap_or(letter)).collect();
+            let style = ContentStyle::new();
+            let style = match tone {
+                _ if !is_coloured => return text,
+                Tone::Plain => return text,
+                Tone::Dim => style.dim(),
+                Tone::Strong => style.bold(),
+                Tone::Good => style.dark_green(),
+                Tone::Warn => style.dark_yellow(),
+                Tone::Bad => style.dark_red(),
+                Tone::Accent => style.dark_cyan(),
+                Tone::Match => style.bold().underlined(),
+            };
+            style.apply(text).to_string()
+        };
+        line.spans.iter().map(span).collect::<String>().trim_end().to_owned() + "\n"
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    pub fn finish(&mut self) -> Result<(), String> {
+        match self.failure.take().or_else(|| self.stdout.flush().err()) {
+            Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(format!("cannot write the output: {error}"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

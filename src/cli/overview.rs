@@ -1,0 +1,43 @@
+//! `tree`, `dups` and `ps`.
+
+use super::{Opened, Options, Output, Status};
+use crate::analysis::duplicates::ranked;
+use crate::report::{self, Line, json};
+use crate::setup::process::running_jvms;
+
+pub fn tree(&Opened { world, .. }: &Opened, options: &Options, output: &mut Output) -> Status {
+    match options.json {
+        true => output.json(world.tree_order().into_iter().map(|(loader, _)| json::loader(world, loader))),
+        false => output.lines(report::tree::lines(world, options.all)),
+    }
+    Ok(true)
+}
+
+pub fn duplicates(opened: &Opened, options: &Options, output: &mut Output) -> Status {
+    let world = opened.world;
+    let by_asker: Vec<_> = opened.askers.iter().map(|&from| (from, ranked(world, from))).collect();
+    if options.json {
+        let mut groups: Vec<_> = by_asker.iter().flat_map(|(_, groups)| groups).collect();
+        groups.sort_by_key(|group| group.harm);
+        output.json(groups.into_iter().map(|group| json::group(world, group)));
+        return Ok(true);
+    }
+    for (from, groups) in &by_asker {
+        output.lines([Line::new().dim("from ").accent(&world.loaders[*from].name)]);
+        output.lines(report::duplicates::lines(world, groups, options.all));
+    }
+    Ok(true)
+}
+
+pub fn processes(options: &Options, output: &mut Output) -> Status {
+    let jvms = running_jvms();
+    match options.json {
+        true => output.json(jvms.iter().map(|jvm| serde_json::json!({ "pid": jvm.pid, "command": jvm.command }))),
+        false => output
+            .lines(jvms.iter().map(|jvm| Line::new().accent(format!("{:>7}  ", jvm.pid)).hang().plain(&jvm.command))),
+    }
+    if jvms.is_empty() {
+        output.warn(&Line::new().plain("no JVM is running"));
+    }
+    Ok(!jvms.is_empty())
+}

@@ -1,0 +1,47 @@
+//! The lessons and the demo that are compiled into the binary.
+
+use super::Stage;
+use super::format::LessonFile;
+use crate::setup::Request;
+
+macro_rules! lessons {
+    ($($number:literal $name:literal,)*) => {
+        /// Each lesson's name and text, in the order of the course.
+        const BUILT_IN: [(&str, &str); 13] =
+            [$(($name, include_str!(concat!("../../assets/lessons/", $number, "-", $name, ".toml"))),)*];
+    };
+}
+
+lessons! {
+    "01" "launch",
+    "02" "parent-first",
+    "03" "cache",
+    "04" "fake-system",
+    "05" "order",
+    "06" "own-loader",
+    "07" "references",
+    "08" "namespaces",
+    "09" "context-loader",
+    "10" "tomcat",
+    "11" "child-first",
+    "12" "modules",
+    "13" "jar-hell",
+}
+
+/// By name or by number.
+pub fn text_of(lesson: &str) -> Option<&'static str> {
+    let number = lesson.parse::<usize>().ok();
+    let is_it = |(at, (name, _)): &(usize, &(&str, &str))| number == Some(at + 1) || name.eq_ignore_ascii_case(lesson);
+    BUILT_IN.iter().enumerate().find(is_it).map(|(_, (_, text))| *text)
+}
+
+/// Each lesson's name and title.
+pub fn titles() -> impl Iterator<Item = (&'static str, String)> {
+    let title = |text| toml::from_str::<LessonFile>(text).expect("built-in lessons are valid").title;
+    BUILT_IN.into_iter().map(move |(name, text)| (name, title(text)))
+}
+
+pub fn demo() -> Request {
+    let stage = Stage::new(include_str!("../../assets/demo.txt"), 17, "java -cp shop.jar:lib/* com.example.shop.Main");
+    stage.expect("the demo is a valid scenario").request().expect("there is a model of Java 17")
+}

@@ -1,0 +1,42 @@
+//! A lesson file as it is written. `docs/lessons.md` explains each key.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LessonFile {
+    #[serde(rename = "format")]
+    _format: u32,
+    pub title: String,
+    #[serde(default = "usual_java")]
+    pub java: u16,
+    pub target: String,
+    pub files: Spanned<String>,
+    #[serde(default, rename = "step")]
+    pub steps: Vec<Spanned<StepFile>>,
+}
+
+fn usual_java() -> u16 {
+    17
+}
+
+#[derive(Deserialize, Default)]
+#[serde(deny_unknown_fields, default)]
+pub struct StepFile {
+    pub say: String,
+    pub ask: Option<String>,
+    pub from: Option<String>,
+    pub versus: Option<String>,
+    pub question: Option<String>,
+    pub check: bool,
+    pub expect: Option<String>,
+    pub java: Option<u16>,
+    pub target: Option<String>,
+    pub forget: bool,
+    pub without: Vec<String>,
+    pub first: Vec<String>,
+    pub flip: Vec<String>,
+}

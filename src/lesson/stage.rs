@@ -1,0 +1,56 @@
+//! A scenario's files in memory, and the JVM that runs on them.
+
+use crate::scenario::{self, MODEL_RELEASES, Mistake, model_jdk};
+use crate::setup::{JdkChoice, Request, Target};
+use crate::source::MemoryFiles;
+use crate::world::Suppositions;
+use std::sync::Arc;
+
+/// Where the files seem to be. Nothing there is ever read from a disk.
+const MOUNT: &str = "/demo";
+
+#[derive(Debug, Clone)]
+pub struct Stage {
+    pub files: Arc<MemoryFiles>,
+    pub java: u16,
+    /// A `java` command line, or a path.
+    pub target: String,
+    pub wishes: Suppositions,
+}
+
+/// Within one lesson the files are the same.
+impl PartialEq for Stage {
+    fn eq(&self, other: &Self) -> bool {
+        (self.java, &self.target, &self.wishes) == (other.java, &other.target, &other.wishes)
+    }
+}
+
+/// The scenario's files, beside a model of each JDK.
+pub fn files_of(text: &str) -> Result<Arc<MemoryFiles>, Mistake> {
+    let mut files = scenario::build(text)?;
+    files.extend(MODEL_RELEASES.into_iter().flat_map(model_jdk));
+    Ok(Arc::new(scenario::in_memory(MOUNT, files)))
+}
+
+impl Stage {
+    pub fn new(scenario: &str, java: u16, target: &str) -> Result<Self, Mistake> {
+        Ok(Self { files: files_of(scenario)?, java, target: target.to_owned(), wishes: Suppositions::default() })
+    }
+
+    pub fn request(&self) -> Result<Request, String> {
+        if !MODEL_RELEASES.contains(&self.java) {
+            return Err(format!("`java` is one of {MODEL_RELEASES:?}"));
+        }
+        // Lessons are written with colons, whatever the platform's separator is.
+        let words = self
+            .target
+            .split_whitespace()
+            .map(|word| if cfg!(windows) { word.replace(':', ";") } else { word.to_owned() });
+        let target = match self.target.starts_with("java ") {
+            true => Target::Command(words.collect()),
+            false => Target::Paths(words.map(Into::into).collect()),
+        };
+        let jdk = JdkChoice::Home(format!("jdk-{}", self.java).into());
+        Ok(Request { target, jdk, folder: MOUNT.into(), files: Some(self.files.clone()), ..Request::default() })
+    }
+}

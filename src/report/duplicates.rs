@@ -1,0 +1,150 @@
+//! Groups of duplicates in words.
+
+use super::{Line, walk};
+use crate::analysis::artifact::identify;
+use crate::analysis::duplicates::{Duplicate, Group, Harm};
+use crate::analysis::fix::Fix;
+use crate::analysis::likeness::Relation;
+use crate::analysis::{count, grouped, some_of, wording};
+use crate::model::Kind;
+use crate::world::World;
+
+const EXAMPLES: usize = 3;
+
+pub fn harm_word(harm: Harm) -> &'static str {
+    match harm {
+        Harm::Breaks => "breaks",
+        Harm::Risky => "risky",
+        Harm::Harmless => "harmless",
+    }
+}
+
+/// `✗ breaks    a.jar hides b.jar`.
+pub fn headline(world: &World, group: &Group) -> Line {
+    let word = harm_word(group.harm);
+    let badge = match group.harm {
+        Harm::Breaks => Line::new().bad(format!("✗ {word}")),
+        Harm::Risky => Line::new().warn(format!("! {word}")),
+        Harm::Harmless => Line::new().dim(format!("· {word}")),
+    };
+    let label = |root: &usize| world.roots[*root].label.as_str();
+    badge
+        .pad_to(12)
+        .hang()
+        .strong(label(&group.roots[0]))
+        .dim(" hides ")
+        .plain(some_of(group.roots[1..].iter().map(label), 2))
+}
+
+pub fn counts(group: &Group) -> Line {
+    let of_kind = |kind, noun| {
+        Some(group.count(|member| member.kind == kind)).filter(|&number| number > 0).map(|number| count(number, noun))
+    };
+    let line = Line::new().dim(
+        [of_kind(Kind::Class, "class"), of_kind(Kind::Resource, "file")]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" · "),
+    );
+    match group.count(|member| member.relation() == Relation::Api) {
+        0 => line,
+        api => line.beside(Line::new().warn(format!("{} API", grouped(api)))),
+    }
+}
+
+/// What it breaks, and what the winner rests on. Reads no file.
+pub fn consequences(world: &World, group: &Group, most_breaks: usize) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for found in group.breaks.iter().take(most_breaks) {
+        let when = if found.is_now { "" } else { " in another order" };
+        lines.push(
+            Line::new()
+                .bad(found.fault.java_error(world))
+                .plain(format!("{when}: {}", wording::fault(world, &found.fault))),
+        );
+    }
+    if group.breaks.len() > most_breaks {
+        lines.push(Line::new().dim(format!("and {}", count(group.breaks.len() - most_breaks, "more reference"))));
+    }
+    if group.order_sensitive && group.harm != Harm::Harmless {
+        lines.push(Line::new().warn("wins only by disk order").plain(": another host may pick the other"));
+    }
+    if group.defined_twice {
+        let mut others = group
+            .roots
+            .iter()
+            .map(|&root| world.roots[root].loader)
+            .filter(|&loader| loader != world.roots[group.roots[0]].loader);
+        let other = others.next().map_or("", |loader| &world.loaders[loader].name);
+        lines.push(Line::new().accent("defined twice").plain(format!(": {other} goes on using its own copy")));
+    }
+    lines
+}
+
+/// Which library each root is, and what to do.
+pub fn background(world: &World, group: &Group) -> Vec<Line> {
+    let identities: Vec<_> = group.roots.iter().take(10).map(|&root| (root, identify(world, root))).collect();
+    let mut lines = Vec::new();
+    for (root, identity) in
+        identities.iter().filter(|(_, identity)| identity.artifact.version.is_some() || !identity.embedded.is_empty())
+    {
+        let is_at_stake = |embedded: &&crate::analysis::artifact::Artifact| {
+            identities.iter().any(|(other, theirs)| {
+                other != root
+                    && (theirs.artifact.is_same_library(embedded)
+                        || theirs.embedded.iter().any(|also| also.is_same_library(embedded)))
+            })
+        };
+        let embedded: Vec<String> = identity.embedded.iter().filter(is_at_stake).map(ToString::to_string).collect();
+        let embeds =
+            if embedded.is_empty() { String::new() } else { format!(", and embeds {}", some_of(&embedded, 3)) };
+        lines.push(Line::new().dim(format!("{} is {}{embeds}", world.roots[*root].label, identity.artifact)));
+    }
+    lines.extend(fix(world, group).map(|fix| Line::new().good("fix: ").plain(fix.text)));
+    lines
+}
+
+pub fn fix(world: &World, group: &Group) -> Option<Fix> {
+    group.breaks.first().map(|found| Fix::prefer(world, found.working.root, found.failing.root))
+}
+
+pub fn member(world: &World, member: &Duplicate) -> (Line, Line) {
+    (Line::new().plain(member.name(world).to_string()), walk::relation(member.relation()))
+}
+
+pub fn harmless_summary(groups: &[&Group]) -> Line {
+    let is_identical = groups.iter().all(|group| group.count(|member| member.relation() != Relation::Identical) == 0);
+    let names: usize = groups.iter().map(|group| group.members.len()).sum();
+    let how = if is_identical { "all identical" } else { "identical or with the same API" };
+    Line::new().dim("harmless").pad_to(10).plain(format!(
+        "{}, {}, {how}",
+        count(groups.len(), "group"),
+        count(names, "name")
+    ))
+}
+
+/// The groups of one asker. Harmless ones are folded, and few names are shown, unless `all`.
+pub fn lines(world: &World, groups: &[Group], all: bool) -> Vec<Line> {
+    let (folded, shown): (Vec<&Group>, Vec<&Group>) =
+        groups.iter().partition(|group| !all && group.harm == Harm::Harmless);
+    let below = |line: Line| Line::indented(12).join(line);
+    let mut lines = Vec::new();
+    for group in shown {
+        lines.push(headline(world, group).plain("  ").join(counts(group)));
+        let most = if all { usize::MAX } else { EXAMPLES };
+        lines.extend(consequences(world, group, most).into_iter().map(below));
+        let members = group.members.iter().filter(|member| all || member.relation() != Relation::Identical).take(most);
+        lines.extend(
+            members.map(|one| member(world, one)).map(|(name, relation)| below(name.plain("  ").join(relation))),
+        );
+        lines.extend(background(world, group).into_iter().map(below));
+    }
+    if !folded.is_empty() {
+        lines.push(Line::new().dim("▸ ").join(harmless_summary(&folded)).dim(" (--all lists them)"));
+    }
+    if groups.is_empty() {
+        lines.push(Line::new().good("✓ ").plain("no duplicates"));
+    }
+    lines
+}

@@ -1,0 +1,268 @@
+//! The JSON that scripts depend on. Fields may be added; none is renamed or removed.
+
+use super::{duplicates, findings, steps, text, tree, walk};
+use crate::analysis::answer::Answer;
+use crate::analysis::artifact::identify;
+use crate::analysis::check::Finding;
+use crate::analysis::duplicates::Group;
+use crate::analysis::explain::Explanation;
+use crate::analysis::fix::{Fix, Remedy};
+use crate::analysis::likeness::{Diff, Relation};
+use crate::analysis::verify::Disagreement;
+use crate::analysis::wording;
+use crate::model::name::dotted;
+use crate::model::{Kind, LoaderId, Name, Order};
+use crate::resolve::{Outcome, copies};
+use crate::world::{Item, RootId, World};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+/// One line. What JSON allows unescaped but a terminal would obey is escaped too.
+pub fn line(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("our records have string keys");
+    if json.bytes().all(|byte| byte < 0x7F) {
+        return json;
+    }
+    let escaped =
+        |letter: char| if text::is_unprintable(letter) { format!("\\u{:04x}", letter as u32) } else { letter.into() };
+    json.chars().map(escaped).collect()
+}
+
+fn path(world: &World, root: RootId) -> String {
+    world.roots[root].root.source.to_string()
+}
+
+fn paths(world: &World, roots: &[RootId]) -> Vec<String> {
+    roots.iter().map(|&root| path(world, root)).collect()
+}
+
+fn relation(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Identical => "identical",
+        Relation::Differs => "differs",
+        Relation::Api => "api",
+    }
+}
+
+fn kind(name: &Name) -> &'static str {
+    if name.kind == Kind::Class { "class" } else { "resource" }
+}
+
+fn remedy(world: &World, fix: &Fix) -> Option<Value> {
+    let (action, to) = match fix.remedy? {
+        Remedy::Remove(_) => ("without", None),
+        Remedy::PutFirst(_) => ("first", None),
+        Remedy::MoveTo(_, loader) => ("move", Some(&world.loaders[loader].name)),
+    };
+    Some(json!({ "action": action, "root": path(world, fix.remedy?.root()), "to": to }))
+}
+
+pub fn loader(world: &World, id: LoaderId) -> Value {
+    let loader = &world.loaders[id];
+    let root = |root: RootId| {
+        let placed = &world.roots[root];
+        json!({
+            "path": path(world, root),
+            "classes": placed.class_count(),
+            "order_known": !matches!(placed.root.order, Order::Unknown(_)),
+            "problem": placed.problem().map(|problem| &problem.cause),
+            "why": placed.root.why,
+        })
+    };
+    json!({
+        "name": loader.name,
+        "parent": loader.parent.map(|parent| &world.loaders[parent].name),
+        "policy": tree::policy(&loader.policy),
+        "roots": loader.roots.clone().map(root).collect::<Vec<_>>(),
+    })
+}
+
+pub fn hit(world: &World, name: &Name, winner: Option<Item>) -> Value {
+    json!({
+        "name": name.to_string(),
+        "loader": winner.map(|item| wording::loader_of(world, item)),
+        "root": winner.map(|item| path(world, item.root)),
+        "copies": copies(world, name.kind, &name.path).len(),
+        "kind": kind(name),
+    })
+}
+
+/// A type of its own, since a hundred thousand of these may be written at once.
+#[derive(Serialize)]
+pub struct Which<'a> {
+    name: String,
+    kind: &'static str,
+    from: &'a str,
+    outcome: &'static str,
+    loader: Option<&'a str>,
+    root: Option<String>,
+    entry: Option<&'a str>,
+    error: Option<&'static str>,
+    certain: bool,
+    steps: Vec<WhichStep<'a>>,
+    shadowed: Vec<Value>,
+    reason: Option<String>,
+    doubts: Vec<String>,
+    order_sensitive: bool,
+    hints: Vec<String>,
+    resources: Option<Vec<String>>,
+    providers: Option<Vec<Value>>,
+    launch: Option<Value>,
+}
+
+#[derive(Serialize)]
+struct WhichStep<'a> {
+    loader: &'a str,
+    action: &'static str,
+    note: String,
+}
+
+pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
+    let (walked, item) = (&answer.walk, answer.walk.outcome.item());
+    let step = |step: &crate::resolve::Step| WhichStep {
+        loader: &world.loaders[step.loader].name,
+        action: steps::keyword(step),
+        note: steps::sentence(world, walked, step),
+    };
+    let shadowed = |&(copy, likeness): &(Item, Relation)| json!({ "loader": wording::loader_of(world, copy), "root": path(world, copy.root), "relation": relation(likeness) });
+    let provider = |provider: &crate::analysis::services::Provider| {
+        json!({
+            "name": dotted(&provider.class),
+            "listed_in": path(world, provider.listed_in),
+            "root": provider.item.map(|item| path(world, item.root)),
+            "problem": wording::provider_trouble(world, provider),
+        })
+    };
+    let (outcome, reason) = match &walked.outcome {
+        Outcome::Found(_) => ("found", None),
+        Outcome::NotFound => ("not-found", None),
+        Outcome::Error(_, failure) => ("error", Some(wording::failure(world, failure))),
+    };
+    Which {
+        name: walked.name.to_string(),
+        kind: kind(&walked.name),
+        from: &world.loaders[walked.from].name,
+        outcome,
+        loader: item.map(|item| wording::loader_of(world, item)),
+        root: item.map(|item| path(world, item.root)),
+        entry: item.map(|item| world.listing(item).stored_name(item.entry)),
+        error: walk::java_error(world, answer),
+        certain: walked.doubts.is_empty(),
+        steps: walked.steps.iter().map(step).collect(),
+        shadowed: answer.shadowed.iter().map(shadowed).collect(),
+        reason,
+        doubts: walked.doubts.iter().map(|doubt| walk::doubt(world, doubt)).collect(),
+        order_sensitive: item.is_some_and(|item| walked.shadowed.iter().any(|copy| world.order_is_fragile(item.root, copy.root))),
+        hints: answer.hints.iter().map(|hint| wording::hint(world, walked.from, hint)).collect(),
+        resources: (walked.name.kind == Kind::Resource).then(|| answer.listed.iter().map(|item| path(world, item.root)).collect()),
+        providers: answer.providers.as_ref().map(|providers| providers.iter().map(provider).collect()),
+        launch: answer.launch.as_ref().map(|(main, verdict)| {
+            json!({ "named_by": main.named_by, "method": verdict.as_ref().ok(), "error": verdict.as_ref().err() })
+        }),
+    }
+}
+
+#[derive(Serialize)]
+pub struct Dups<'a> {
+    from: &'a str,
+    roots: Vec<String>,
+    severity: &'static str,
+    order_sensitive: bool,
+    classes: Vec<DupsMember>,
+    resources: Vec<DupsMember>,
+    defined_twice: bool,
+    breaks: Vec<Value>,
+    artifacts: Vec<Value>,
+    fix: Option<String>,
+}
+
+#[derive(Serialize)]
+struct DupsMember {
+    name: String,
+    relation: &'static str,
+}
+
+pub fn group<'a>(world: &'a World, group: &Group) -> Dups<'a> {
+    let members = |kind| {
+        let of_kind = group.members.iter().filter(|member| member.kind == kind);
+        of_kind
+            .map(|member| DupsMember { name: member.name(world).to_string(), relation: relation(member.relation()) })
+            .collect()
+    };
+    let broken = |found: &crate::analysis::duplicates::Break| {
+        json!({
+            "caller": found.fault.place(world),
+            "member": found.fault.subject(),
+            "error": found.fault.java_error(world),
+            "now": found.is_now,
+        })
+    };
+    let artifact = |&root: &RootId| {
+        let identity = identify(world, root);
+        let embeds: Vec<String> = identity.embedded.iter().map(ToString::to_string).collect();
+        json!({ "group": identity.artifact.group, "name": identity.artifact.name, "version": identity.artifact.version, "embeds": embeds })
+    };
+    Dups {
+        from: &world.loaders[group.from].name,
+        roots: paths(world, &group.roots),
+        severity: duplicates::harm_word(group.harm),
+        order_sensitive: group.order_sensitive,
+        classes: members(Kind::Class),
+        resources: members(Kind::Resource),
+        defined_twice: group.defined_twice,
+        breaks: group.breaks.iter().map(broken).collect(),
+        artifacts: group.roots.iter().map(artifact).collect(),
+        fix: duplicates::fix(world, group).map(|fix| fix.text),
+    }
+}
+
+pub fn diff(world: &World, name: &Name, from: LoaderId, diff: &Diff) -> Value {
+    json!({
+        "name": name.to_string(),
+        "winner": path(world, diff.winner.root),
+        "root": path(world, diff.shadowed.root),
+        "relation": relation(diff.relation),
+        "only_in_winner": diff.only_in_winner,
+        "only_in_shadowed": diff.only_in_shadowed,
+        "changed": diff.changed.iter().map(|(before, after)| format!("{before} -> {after}")).collect::<Vec<_>>(),
+        "from": world.loaders[from].name,
+    })
+}
+
+pub fn finding(world: &World, finding: &Finding) -> Value {
+    json!({
+        "kind": finding.kind.word(),
+        "severity": findings::severity_word(finding.severity),
+        "from": world.loaders[finding.from].name,
+        "subject": finding.subjects[0],
+        "roots": paths(world, &finding.roots),
+        "message": finding.message,
+        "fix": finding.fix.text,
+        "subjects": finding.subjects,
+        "evidence": finding.evidence,
+        "remedy": remedy(world, &finding.fix),
+    })
+}
+
+pub fn explanation(world: &World, explanation: &Explanation) -> Value {
+    let diagnosis = &explanation.diagnosis;
+    json!({
+        "error": explanation.error,
+        "subject": explanation.subject,
+        "cause": findings::cause_word(diagnosis.cause),
+        "roots": paths(world, &diagnosis.roots),
+        "message": diagnosis.message,
+        "fix": diagnosis.fix.text,
+        "from": world.loaders[diagnosis.from].name,
+        "times": explanation.times,
+        "remedy": remedy(world, &diagnosis.fix),
+    })
+}
+
+pub fn disagreement(world: &World, disagreement: &Disagreement) -> Value {
+    json!({
+        "name": disagreement.name.to_string(),
+        "logged": disagreement.logged,
+        "predicted": disagreement.predicted.map(|item| path(world, item.root)),
+    })
+}

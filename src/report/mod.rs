@@ -1,0 +1,15 @@
+//! The words and the JSON for each result, shared by the commands and the explorer.
+
+pub mod class;
+pub mod diff;
+pub mod duplicates;
+pub mod findings;
+pub mod json;
+pub mod lesson;
+pub mod search;
+pub mod steps;
+mod text;
+pub mod tree;
+pub mod walk;
+
+pub use text::{Line, Tone, ascii_for};

@@ -1,0 +1,117 @@
+//! Each step of a walk as a keyword, as a few words for the diagram, and as one sentence.
+
+use super::{Line, Tone};
+use crate::analysis::{count, wording};
+use crate::model::name::{dotted, package_of};
+use crate::model::{Kind, Policy};
+use crate::resolve::{Action, Bar, Reason, Scope, Step, Walk};
+use crate::world::World;
+
+/// Part of the JSON contract.
+pub fn keyword(step: &Step) -> &'static str {
+    match step.action {
+        Action::Cache(_) => "cache",
+        Action::OwnCache(_) => "own-cache",
+        Action::Delegate { .. } => "delegate",
+        Action::StayLocal => "filter",
+        Action::Search(Scope::Jdk, _) => "jdk",
+        Action::Search(..) => "search",
+        Action::Barred(_) => "barred",
+        Action::Supertype(_) => "supertype",
+    }
+}
+
+pub fn brief(world: &World, step: &Step) -> Line {
+    let told = |tone, mark: &str, text: &str| Line::new().with(tone, format!("{mark} {text}"));
+    match &step.action {
+        Action::Cache(None) => told(Tone::Dim, "·", "not loaded yet"),
+        Action::OwnCache(None) => told(Tone::Dim, "·", "not in its own cache"),
+        Action::Cache(Some(_)) | Action::OwnCache(Some(_)) => told(Tone::Good, "●", "already loaded"),
+        Action::Delegate { to, .. } => {
+            told(Tone::Plain, if *to < step.loader { "↑" } else { "↓" }, &format!("asks {}", world.loaders[*to].name))
+        }
+        Action::StayLocal => told(Tone::Dim, "·", "no rule sends it up"),
+        Action::Search(Scope::Jdk, None) => told(Tone::Dim, "·", "not in the JDK"),
+        Action::Search(Scope::Jdk, Some(_)) => told(Tone::Plain, "↑", "the JDK has it"),
+        Action::Search(Scope::Module(module), None) => {
+            told(Tone::Dim, "·", &format!("not in {}", world.spec.modules[*module].name))
+        }
+        Action::Search(_, None) => told(Tone::Dim, "·", "not here"),
+        Action::Search(_, Some(item)) => told(Tone::Good, "●", world.label(*item)),
+        Action::Barred(_) => told(Tone::Warn, "✗", "barred"),
+        Action::Supertype(item) => told(Tone::Dim, "+", crate::model::name::simple_name(world.class_name(*item))),
+    }
+}
+
+pub fn sentence(world: &World, walk: &Walk, step: &Step) -> String {
+    let loader = &world.loaders[step.loader];
+    let who = &loader.name;
+    match &step.action {
+        Action::Cache(None) => format!("{who} has not loaded it yet."),
+        Action::OwnCache(None) => format!("{who} looks in its own table of loaded classes, before the JVM's."),
+        Action::Cache(Some(item)) | Action::OwnCache(Some(item)) => match wording::loader_of(world, *item) {
+            definer if definer == who => format!("{who} has defined it already, and gives the same class again."),
+            definer => format!("{who} has been given it before, as an initiating loader; {definer} defined it."),
+        },
+        Action::Delegate { to, reason } => {
+            let to = &world.loaders[*to].name;
+            match reason {
+                Reason::ParentFirst => format!("{who} asks its parent, {to}, before it looks for itself."),
+                Reason::Module(module) => {
+                    let (module, package) = (&world.spec.modules[*module].name, dotted(package_of(&walk.name.path)));
+                    format!("The module {module} owns the package {package}, so {who} goes straight to {to}.")
+                }
+                Reason::Listed(prefix) => {
+                    format!("Names that start with {} go up first, so {who} asks {to}.", dotted(prefix))
+                }
+                Reason::DelegateFlag => format!("With delegate=\"true\", {who} asks {to} first."),
+                Reason::JdkFirst => format!("{who} asks the JDK first, through {to}."),
+                Reason::LastResort => format!("Only now does {who} ask its parent, {to}."),
+            }
+        }
+        Action::StayLocal if matches!(loader.policy, Policy::Webapp { .. }) => {
+            format!("delegate is off and this is not one of the container's packages, so {who} looks in WEB-INF first.")
+        }
+        Action::StayLocal => format!("The name is not on the parent-first list, so {who} looks for itself first."),
+        Action::Search(Scope::Jdk, None) => {
+            "A webapp may not replace the JDK, so that is asked first. It does not have the class.".into()
+        }
+        Action::Search(Scope::Jdk, Some(item)) => {
+            format!(
+                "A webapp may not replace the JDK, so that is asked first. It has the class, in {}.",
+                world.label(*item)
+            )
+        }
+        Action::Search(Scope::Module(module), None) if walk.name.kind == Kind::Class => {
+            format!(
+                "{who} searches the module {} alone. It is not there, and that is final.",
+                world.spec.modules[*module].name
+            )
+        }
+        Action::Search(_, Some(item)) => format!("{who} finds it in {}.", world.label(*item)),
+        Action::Search(_, None) => {
+            let roots = world.roots[loader.roots.clone()].iter().filter(|placed| placed.root.module.is_none()).count();
+            match roots {
+                0 if loader.roots.is_empty() => format!("{who} has nothing to search."),
+                0 => format!("None of the modules of {who} has it."),
+                _ => format!(
+                    "{who} searches its {} and does not find it.",
+                    count(roots, "root").trim_start_matches("1 ")
+                ),
+            }
+        }
+        Action::Barred(Bar::ContainerClass) => "Tomcat 7 never loads this package from a webapp.".into(),
+        Action::Barred(Bar::Isolated) => format!("{who} is a plugin, and sees nothing else of Flink's lib folder."),
+        Action::Barred(Bar::Encapsulated(item)) => {
+            format!("{} has it, but does not open its package.", world.label(*item))
+        }
+        Action::Barred(Bar::BadManifest(item)) => {
+            format!("{} has it, but its manifest is malformed, so {who} gives up.", world.label(*item))
+        }
+        Action::Supertype(item) => format!(
+            "To define a class, {who} loads its supertypes: {} comes from {}.",
+            wording::class(world, *item),
+            wording::loader_of(world, *item)
+        ),
+    }
+}

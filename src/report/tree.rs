@@ -1,0 +1,102 @@
+//! Loaders and roots in words.
+
+use super::{Line, Tone};
+use crate::analysis::launch::launches;
+use crate::analysis::{count, grouped};
+use crate::model::name::dotted;
+use crate::model::{BOOTSTRAP, Fault, Gravity, LoaderId, Notice, Order, Policy};
+use crate::world::{PlacedRoot, World};
+
+pub fn policy(policy: &Policy) -> &'static str {
+    if policy.is_child_first() { "child-first" } else { "parent-first" }
+}
+
+pub fn class_count(world: &World, loader: LoaderId) -> usize {
+    world.roots[world.loaders[loader].roots.clone()].iter().map(PlacedRoot::class_count).sum()
+}
+
+pub fn loader_summary(world: &World, id: LoaderId) -> Line {
+    let loader = &world.loaders[id];
+    let roots = &world.roots[loader.roots.clone()];
+    let modules = roots.iter().filter(|placed| placed.root.module.is_some()).count();
+    let jars = roots.iter().filter(|placed| placed.root.module.is_none() && placed.root.source.is_jar()).count();
+    let jdk = (id == BOOTSTRAP).then(|| match &world.spec.jdk {
+        Some(jdk) if jdk.is_model => format!("model of JDK {}", jdk.version),
+        Some(jdk) => format!("JDK {}", jdk.version),
+        None => "no JDK".to_owned(),
+    });
+    let order = (loader.policy != Policy::Builtin).then(|| policy(&loader.policy).to_owned());
+    let counts = [(modules, "module"), (jars, "jar"), (roots.len() - modules - jars, "folder")];
+    let counts = counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun));
+    let summary = Line::new().dim(jdk.into_iter().chain(order).chain(counts).collect::<Vec<_>>().join(" · "));
+    match roots
+        .iter()
+        .filter(|placed| {
+            placed.problem().is_some_and(|problem| matches!(problem.fault, Fault::Unreadable | Fault::Skipped))
+        })
+        .count()
+    {
+        0 => summary,
+        broken => summary.beside(Line::new().bad(format!("✗ {broken} unusable"))),
+    }
+}
+
+/// Its problem, or else why it is there.
+pub fn root_summary(placed: &PlacedRoot) -> Line {
+    let why = Line::new().dim(&placed.root.why);
+    match (placed.problem(), &placed.root.order) {
+        (Some(problem), _) if problem.fault == Fault::Pending => Line::new().dim("scanning…"),
+        (Some(problem), _) if problem.fault == Fault::Missing => {
+            Line::new().warn(format!("✗ {}", problem.cause)).beside(why)
+        }
+        (Some(problem), _) => Line::new().bad(format!("✗ {}", problem.cause)).beside(why),
+        (None, Order::Directory(_)) if !placed.in_jdk => why.beside(Line::new().dim("disk order")),
+        (None, Order::Unknown(_)) => Line::new().warn("order unknown").beside(why),
+        (None, _) => why,
+    }
+}
+
+pub fn notice(notice: &Notice) -> Line {
+    let (tone, label) = match notice.gravity {
+        Gravity::Remark => (Tone::Dim, "note: "),
+        Gravity::Doubt => (Tone::Warn, "warning: "),
+        Gravity::Fatal => (Tone::Bad, "warning: would not start: "),
+    };
+    Line::new().with(tone, label).plain(&notice.text)
+}
+
+/// The JDK's own roots are listed only with `all`.
+pub fn lines(world: &World, all: bool) -> Vec<Line> {
+    let mut lines: Vec<Line> = Some(&world.spec.title)
+        .filter(|title| !title.is_empty())
+        .map(|title| Line::new().strong(title))
+        .into_iter()
+        .collect();
+    let mut rows = Vec::new();
+    for (id, depth) in world.tree_order() {
+        let name = Line::indented(depth * 2).accent(&world.loaders[id].name);
+        rows.push((name, class_count(world, id), loader_summary(world, id)));
+        for placed in world.roots[world.loaders[id].roots.clone()].iter().filter(|placed| all || !placed.in_jdk) {
+            rows.push((
+                Line::indented(depth * 2 + 2).dim("· ").plain(&placed.label),
+                placed.class_count(),
+                root_summary(placed),
+            ));
+        }
+    }
+    let column = rows.iter().map(|(name, ..)| name.width()).max().unwrap_or(0).min(52);
+    for (name, classes, summary) in rows {
+        lines.push(name.pad_to(column).plain(format!(" {:>9}  ", grouped(classes))).hang().join(summary));
+    }
+    for launch in launches(world) {
+        let line = Line::new()
+            .plain("main class ")
+            .strong(dotted(&launch.main.class))
+            .dim(format!(" ({}): ", launch.main.named_by));
+        lines.push(match launch.verdict {
+            Ok(method) => line.good(method),
+            Err(error) => line.bad(format!("Error: {error}")),
+        });
+    }
+    lines
+}

@@ -1,0 +1,178 @@
+//! A walk's result in words.
+
+use super::{Line, Tone, steps};
+use crate::analysis::answer::Answer;
+use crate::analysis::likeness::Relation;
+use crate::analysis::{count, wording};
+use crate::model::Kind;
+use crate::model::name::dotted;
+use crate::resolve::{Action, Doubt, Outcome};
+use crate::world::{Item, World};
+
+pub fn relation(relation: Relation) -> Line {
+    match relation {
+        Relation::Identical => Line::new().dim("identical"),
+        Relation::Differs => Line::new().plain("differs"),
+        Relation::Api => Line::new().warn("API differs"),
+    }
+}
+
+/// The simple name of what the JVM throws.
+pub fn java_error(world: &World, answer: &Answer) -> Option<&'static str> {
+    match &answer.walk.outcome {
+        Outcome::Found(_) => None,
+        Outcome::NotFound => (answer.walk.name.kind == Kind::Class).then_some("ClassNotFoundException"),
+        Outcome::Error(_, failure) => Some(failure.flaw.java_error(world.release())),
+    }
+}
+
+pub fn doubt(world: &World, doubt: &Doubt) -> String {
+    match doubt {
+        Doubt::Opaque(root) => {
+            let placed = &world.roots[*root];
+            format!(
+                "{} may have it too ({})",
+                placed.label,
+                placed.problem().map_or("partly unreadable", |problem| &problem.cause)
+            )
+        }
+        Doubt::UnknownOrder(root) => format!("the files do not tell whether {} comes first", world.roots[*root].label),
+        Doubt::Notice(notice) => world.notices[*notice].text.clone(),
+        Doubt::NoJdk => "there is no JDK to look in, and a JDK may have this name".into(),
+        Doubt::ModelJdk => "the built-in JDK has only a few dozen classes; a real one may have this name".into(),
+        Doubt::NoContainer => "the container's own jars are not at hand, and it may have this name".into(),
+        Doubt::Unread => "the file could not be read here".into(),
+    }
+}
+
+pub fn verdict(world: &World, answer: &Answer) -> Line {
+    let walk = &answer.walk;
+    match &walk.outcome {
+        Outcome::Found(item) => {
+            let verb = if walk.name.kind == Kind::Class { "defined by " } else { "found by " };
+            let line = Line::new().good("● ").hang().plain(verb).accent(wording::loader_of(world, *item));
+            line.plain(", from ").strong(world.label(*item))
+        }
+        Outcome::NotFound => {
+            Line::new().bad("✗ ").hang().bad(java_error(world, answer).unwrap_or("not found: getResource gives null"))
+        }
+        Outcome::Error(_, failure) => Line::new()
+            .bad("✗ ")
+            .hang()
+            .bad(failure.flaw.java_error(world.release()))
+            .plain(": ")
+            .plain(wording::failure(world, failure)),
+    }
+}
+
+/// Why a copy lost, and how it compares.
+pub fn loser(world: &World, answer: &Answer, copy: Item, likeness: Relation) -> Line {
+    let is_searched =
+        |step: &crate::resolve::Step| step.loader == world.loader_of(copy) && matches!(step.action, Action::Search(..));
+    let fate = match () {
+        _ if answer.providers.is_some() => return Line::new().dim("adds to it"),
+        _ if answer.walk.steps.iter().any(is_searched) && answer.walk.outcome.item().is_some() => "shadowed",
+        _ => "never reached",
+    };
+    Line::new().plain(fate).beside(answer.walk.outcome.item().map_or(Line::new(), |_| relation(likeness)))
+}
+
+/// What else there is to know, after the verdict.
+pub fn remarks(world: &World, answer: &Answer) -> Vec<Line> {
+    let marked = |tone, mark: &str| Line::new().with(tone, format!("{mark} ")).hang();
+    let (walk, mut lines) = (&answer.walk, Vec::new());
+    if let Some((main, verdict)) = &answer.launch {
+        let named = format!("the main class, named by {}: ", main.named_by);
+        lines.push(match verdict {
+            Ok(method) => marked(Tone::Good, "✓").plain(named).plain(format!("the launcher calls {method}")),
+            Err(error) => marked(Tone::Bad, "✗").plain(named).bad(format!("Error: {error}")),
+        });
+    }
+    if let Some(winner) = walk.outcome.item().filter(|_| answer.providers.is_none())
+        && let Some((rival, _)) = answer
+            .shadowed
+            .iter()
+            .find(|(copy, likeness)| *likeness != Relation::Identical && world.order_is_fragile(winner.root, copy.root))
+    {
+        lines.push(
+            marked(Tone::Warn, "!")
+                .plain(format!("wins only by disk order: another host may pick {}", world.label(*rival))),
+        );
+    }
+    lines.extend(
+        walk.doubts
+            .iter()
+            .take(3)
+            .map(|reason| marked(Tone::Warn, "?").warn("uncertain: ").plain(doubt(world, reason))),
+    );
+    if walk.doubts.len() > 3 {
+        lines.push(Line::indented(2).dim(format!("and {}", count(walk.doubts.len() - 3, "more reason"))));
+    }
+    lines
+        .extend(answer.hints.iter().map(|hint| marked(Tone::Accent, "→").plain(wording::hint(world, walk.from, hint))));
+    if !answer.variants.is_empty() {
+        let variant = |&(release, item): &(Option<u16>, Item)| {
+            let name = release.map_or("base".to_owned(), |release| format!("Java {release}"));
+            if Some(item) == walk.outcome.item() {
+                Line::new().strong(name + " (picked)")
+            } else {
+                Line::new().plain(name)
+            }
+        };
+        lines.push(
+            marked(Tone::Dim, "·")
+                .plain("Multi-Release: ")
+                .join(answer.variants.iter().map(variant).fold(Line::new(), Line::beside)),
+        );
+    }
+    if answer.listed.len() > 1 {
+        let order: Vec<&str> = answer.listed.iter().map(|&item| world.label(item)).collect();
+        lines.push(marked(Tone::Dim, "·").plain(format!("getResources lists {}", order.join(", "))));
+    }
+    for provider in answer.providers.iter().flatten() {
+        lines.push(match (wording::provider_trouble(world, provider), provider.item) {
+            (None, Some(item)) => {
+                marked(Tone::Good, "✓").plain(format!("provider {} ", dotted(&provider.class))).dim(world.label(item))
+            }
+            (trouble, _) => marked(Tone::Bad, "✗").plain(trouble.unwrap_or_default()),
+        });
+    }
+    lines
+}
+
+pub fn comparison(one: &Answer, other: &Answer) -> Line {
+    let is_class = one.walk.name.kind == Kind::Class;
+    match (one.walk.outcome.loaded(), other.walk.outcome.loaded()) {
+        (Some(a), Some(b)) if a == b => {
+            Line::new().good(if is_class { "✓ the same class" } else { "✓ the same file" })
+        }
+        (Some(_), Some(_)) if is_class => Line::new().bad("✗ two classes with one name: a cast between them fails"),
+        (Some(_), Some(_)) => Line::new().warn("! two files with one name"),
+        (None, None) => Line::new().bad("✗ neither loader gets it"),
+        _ => Line::new().warn("! only one of the two loaders gets it"),
+    }
+}
+
+/// The whole walk, for `which` and for handouts.
+pub fn lines(world: &World, answer: &Answer) -> Vec<Line> {
+    let walk = &answer.walk;
+    let mut lines =
+        vec![Line::new().strong(walk.name.to_string()).dim("  from ").accent(&world.loaders[walk.from].name)];
+    for (step, number) in walk.steps.iter().zip(1..) {
+        lines.push(Line::new().dim(format!("{number:>3}  ")).hang().plain(steps::sentence(world, walk, step)));
+    }
+    lines.push(verdict(world, answer));
+    if let Some(item) = walk.outcome.item() {
+        lines.push(Line::indented(2).dim(world.roots[item.root].root.source.to_string()));
+    }
+    for &(copy, likeness) in &answer.shadowed {
+        let line = Line::new()
+            .dim("○ ")
+            .hang()
+            .plain(world.label(copy))
+            .dim(format!(" in {}: ", wording::loader_of(world, copy)));
+        lines.push(line.join(loser(world, answer, copy, likeness)));
+    }
+    lines.extend(remarks(world, answer));
+    lines
+}

@@ -1,0 +1,87 @@
+//! Loaders and roots as a user names them.
+
+use super::{Edit, PlacedRoot, RootId, World};
+use crate::model::{Fault, LoaderId, PLATFORM};
+use std::path::Path;
+
+/// What-ifs given in words, before there is a world to apply them to.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Suppositions {
+    pub without: Vec<String>,
+    pub first: Vec<String>,
+    pub flip: Vec<String>,
+}
+
+impl World {
+    pub fn loader_named(&self, name: &str) -> Result<LoaderId, String> {
+        let as_webapp = format!("webapp:/{}", name.trim_start_matches('/').replace("ROOT", ""));
+        let by_other_name = ["platform", "extension"].contains(&name).then_some(PLATFORM);
+        self.spec.loader_named(name).or(by_other_name).or(self.spec.loader_named(&as_webapp)).ok_or_else(|| {
+            let names: Vec<&str> = self.loaders.iter().map(|loader| loader.name.as_str()).collect();
+            format!("no loader is named `{name}`\nnext: pick one of {}", names.join(", "))
+        })
+    }
+
+    /// By its path, or by any tail of it that only one file has. Several loaders may share that file.
+    pub fn roots_named(&self, name: &str, folder: &Path) -> Result<Vec<RootId>, String> {
+        let name = name.trim_end_matches('/');
+        let whole = self.index.library.disk.canonical(&folder.join(name)).display().to_string();
+        let paths: Vec<String> = self.roots.iter().map(|placed| placed.root.source.to_string()).collect();
+        let matching =
+            |fits: &dyn Fn(&str) -> bool| (0..paths.len()).filter(|&root| fits(&paths[root])).collect::<Vec<_>>();
+        let exact = matching(&|path| path == whole || path == name);
+        let found = if exact.is_empty() { matching(&|path| Path::new(path).ends_with(name)) } else { exact };
+        match found.iter().find(|&&root| paths[root] != paths[found[0]]) {
+            _ if found.is_empty() => Err(format!("no root is named `{name}`\nnext: `classwalk tree` lists the roots")),
+            Some(&other) => {
+                Err(format!("`{name}` could be {} or {}\nnext: give more of its path", paths[found[0]], paths[other]))
+            }
+            None => Ok(found),
+        }
+    }
+
+    /// An error where roots were named and none of them can be read.
+    pub fn has_something_to_read(&self) -> Result<(), String> {
+        let mut named = self.roots.iter().filter(|placed| !placed.in_jdk);
+        let is_lost = |placed: &PlacedRoot| placed.problem().is_some_and(|problem| problem.fault != Fault::Skipped);
+        match named.clone().next().and_then(|first| Some((first, first.problem()?))) {
+            Some((first, problem)) if named.all(is_lost) => {
+                Err(format!("cannot read {}: {}", first.root.source, problem.cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn supposing(self, wishes: &Suppositions, folder: &Path) -> Result<Self, String> {
+        let mut edits = self.edits.clone();
+        for name in &wishes.without {
+            edits.extend(self.roots_named(name, folder)?.into_iter().map(|root| self.dropping(root)));
+        }
+        for name in wishes.first.iter().rev() {
+            edits.extend(
+                self.roots_named(name, folder)?.into_iter().map(|root| self.moving(root, self.roots[root].loader, 0)),
+            );
+        }
+        for name in &wishes.flip {
+            edits.push(self.flipping(self.loader_named(name)?)?);
+        }
+        Ok(if edits.len() == self.edits.len() { self } else { self.with_edits(edits) })
+    }
+
+    pub fn dropping(&self, root: RootId) -> Edit {
+        let placed = &self.roots[root];
+        Edit::Drop { loader: self.loaders[placed.loader].name.clone(), source: placed.root.source.clone() }
+    }
+
+    pub fn moving(&self, root: RootId, to: LoaderId, position: usize) -> Edit {
+        let placed = &self.roots[root];
+        let [loader, to] = [placed.loader, to].map(|id| self.loaders[id].name.clone());
+        Edit::Move { loader, source: placed.root.source.clone(), to, position }
+    }
+
+    pub fn flipping(&self, loader: LoaderId) -> Result<Edit, String> {
+        let loader = &self.loaders[loader];
+        let flip = loader.policy.flipped().map(|_| Edit::Flip { loader: loader.name.clone() });
+        flip.ok_or_else(|| format!("the order of {} cannot be changed", loader.name))
+    }
+}
