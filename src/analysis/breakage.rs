@@ -143,7 +143,9 @@ impl<'w> Contested<'w> {
                         .iter()
                         .any(|same| same.owner == fault.owner && (same.member.is_none() || same.member == fault.member))
                 }) {
-                    if fault.culprit().is_some_and(|culprit| linker.is_subtype(culprit, failing)) {
+                    if !fault.is_left_behind(world)
+                        && fault.culprit().is_some_and(|culprit| linker.is_subtype(culprit, failing))
+                    {
                         breaks
                             .push((group, Break { fault: fault.clone(), is_now: failing == winner, failing, working }));
                     }

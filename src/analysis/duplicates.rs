@@ -3,13 +3,14 @@
 pub use super::breakage::Break;
 
 use super::breakage;
+use super::fix::Fix;
 use super::likeness::{Relation, relation};
 use crate::model::name::simple_name;
 use crate::model::{Kind, LoaderId, Name};
 use crate::resolve::{contest, find};
 use crate::world::{Item, RootId, World};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Files that describe their own jar, and those of which every copy is read.
 const NOT_RIVALS: &str = "manifest.mf index.list dependencies about.html about.properties package.html overview.html \
@@ -63,6 +64,8 @@ pub struct Group {
     pub defined_twice: bool,
     /// Those that fail now, then those that would in another order.
     pub breaks: Vec<Break>,
+    /// For the first of them.
+    pub fix: Option<Fix>,
 }
 
 impl Group {
@@ -105,7 +108,12 @@ pub fn ranked(world: &World, from: LoaderId) -> Vec<Group> {
         groups[group].breaks.push(found);
     }
     for group in &mut groups {
-        group.breaks.sort_by_key(|found| !found.is_now);
+        // One from each calling jar before a second from any.
+        let mut seen: BTreeMap<RootId, usize> = BTreeMap::new();
+        group.breaks.sort_by_cached_key(|found| {
+            (!found.is_now, *seen.entry(found.fault.caller.root).and_modify(|times| *times += 1).or_default())
+        });
+        group.fix = group.breaks.first().map(|found| Fix::prefer(world, found.working.root, found.failing.root));
     }
     sort(&mut groups);
     groups
@@ -114,7 +122,9 @@ pub fn ranked(world: &World, from: LoaderId) -> Vec<Group> {
 fn sort(groups: &mut [Group]) {
     groups.sort_by_cached_key(|group| {
         let is_now = group.breaks.iter().any(|found| found.is_now);
-        let weight = (is_now, group.count(|member| member.relation() == Relation::Api), group.members.len());
+        let callers: BTreeSet<RootId> = group.breaks.iter().map(|found| found.fault.caller.root).collect();
+        let weight =
+            (is_now, callers.len(), group.count(|member| member.relation() == Relation::Api), group.members.len());
         (group.harm, std::cmp::Reverse(weight), group.roots.clone())
     });
 }
@@ -142,6 +152,7 @@ fn group(world: &World, from: LoaderId, roots: Vec<RootId>, mut members: Vec<Dup
         order_sensitive: roots[1..].iter().any(|&other| world.order_is_fragile(roots[0], other)),
         defined_twice: members.iter().any(is_live_too),
         breaks: Vec::new(),
+        fix: None,
         roots,
         members,
     }

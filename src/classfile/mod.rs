@@ -10,7 +10,7 @@ mod parse;
 mod pool;
 
 pub use bytes::Bytes;
-pub use module_info::{ModuleInfo, parse_module};
+pub use module_info::parse_module;
 pub use parse::parse;
 
 /// A class file's major version is its Java release plus this.

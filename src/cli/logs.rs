@@ -28,12 +28,7 @@ pub fn explain(opened: &Opened, file: &Path, options: &Options, output: &mut Out
             shlex::try_join(words.iter().map(String::as_str)).ok().filter(|_| explanation.blames_the_class_path());
         let walk = command.map(|command| Line::new().dim(format!("walk: {command} …")));
         output.lines((at > 0).then(Line::new).into_iter().chain([findings::explanation_headline(explanation)]));
-        output.lines(
-            findings::explanation_body(world, explanation)
-                .into_iter()
-                .chain(walk)
-                .map(|line| Line::indented(2).join(line)),
-        );
+        output.lines(findings::explanation_body(world, explanation).into_iter().chain(walk).map(|line| line.indent(2)));
     }
     Ok(explanations.iter().any(Explanation::blames_the_class_path))
 }

@@ -3,7 +3,7 @@
 mod class_path;
 mod scan;
 
-pub use class_path::{Followed, follow_class_path};
+pub use class_path::follow_class_path;
 pub use scan::{scan, scanned_so_far};
 
 use crate::model::Source;

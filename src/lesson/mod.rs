@@ -22,8 +22,6 @@ use std::sync::Arc;
 pub struct Lesson {
     pub title: String,
     pub steps: Vec<Step>,
-    /// The scenario's text.
-    pub files: String,
 }
 
 pub struct Step {
@@ -69,7 +67,7 @@ impl Lesson {
         if steps.is_empty() {
             return Err("line 1: a lesson needs at least one [[step]]".into());
         }
-        Ok(Self { title: file.title, steps, files: file.files.into_inner() })
+        Ok(Self { title: file.title, steps })
     }
 }
 

@@ -2,8 +2,7 @@
 
 use super::{Line, walk};
 use crate::analysis::artifact::identify;
-use crate::analysis::duplicates::{Duplicate, Group, Harm};
-use crate::analysis::fix::Fix;
+use crate::analysis::duplicates::{Break, Duplicate, Group, Harm};
 use crate::analysis::likeness::Relation;
 use crate::analysis::{count, grouped, some_of, wording};
 use crate::model::Kind;
@@ -53,20 +52,19 @@ pub fn counts(group: &Group) -> Line {
     }
 }
 
-/// What it breaks, and what the winner rests on. Reads no file.
-pub fn consequences(world: &World, group: &Group, most_breaks: usize) -> Vec<Line> {
-    let mut lines = Vec::new();
-    for found in group.breaks.iter().take(most_breaks) {
+fn breaks(world: &World, group: &Group, most: usize) -> Vec<Line> {
+    let told = |found: &Break| {
         let when = if found.is_now { "" } else { " in another order" };
-        lines.push(
-            Line::new()
-                .bad(found.fault.java_error(world))
-                .plain(format!("{when}: {}", wording::fault(world, &found.fault))),
-        );
-    }
-    if group.breaks.len() > most_breaks {
-        lines.push(Line::new().dim(format!("and {}", count(group.breaks.len() - most_breaks, "more reference"))));
-    }
+        Line::new().bad(found.fault.java_error(world)).plain(format!("{when}: {}", wording::fault(world, &found.fault)))
+    };
+    let more = group.breaks.len().saturating_sub(most);
+    let more = (more > 0).then(|| Line::new().dim(format!("and {}", count(more, "more reference"))));
+    group.breaks.iter().take(most).map(told).chain(more).collect()
+}
+
+/// What the winner rests on, and whether it is the only live copy.
+pub fn caveats(world: &World, group: &Group) -> Vec<Line> {
+    let mut lines = Vec::new();
     if group.order_sensitive && group.harm != Harm::Harmless {
         lines.push(Line::new().warn("wins only by disk order").plain(": another host may pick the other"));
     }
@@ -82,9 +80,9 @@ pub fn consequences(world: &World, group: &Group, most_breaks: usize) -> Vec<Lin
     lines
 }
 
-/// Which library each root is, and what to do.
-pub fn background(world: &World, group: &Group) -> Vec<Line> {
-    let identities: Vec<_> = group.roots.iter().take(10).map(|&root| (root, identify(world, root))).collect();
+/// Which library each root is.
+fn libraries(world: &World, group: &Group) -> Vec<Line> {
+    let identities: Vec<_> = group.roots.iter().take(4).map(|&root| (root, identify(world, root))).collect();
     let mut lines = Vec::new();
     for (root, identity) in
         identities.iter().filter(|(_, identity)| identity.artifact.version.is_some() || !identity.embedded.is_empty())
@@ -101,12 +99,19 @@ pub fn background(world: &World, group: &Group) -> Vec<Line> {
             if embedded.is_empty() { String::new() } else { format!(", and embeds {}", some_of(&embedded, 3)) };
         lines.push(Line::new().dim(format!("{} is {}{embeds}", world.roots[*root].label, identity.artifact)));
     }
-    lines.extend(fix(world, group).map(|fix| Line::new().good("fix: ").plain(fix.text)));
     lines
 }
 
-pub fn fix(world: &World, group: &Group) -> Option<Fix> {
-    group.breaks.first().map(|found| Fix::prefer(world, found.working.root, found.failing.root))
+/// The first break and the fix come first, for a pane that is only a few rows tall.
+pub fn detail(world: &World, group: &Group) -> Vec<Line> {
+    let breaks = breaks(world, group, 20);
+    let (first, others) = breaks.split_at(breaks.len().min(1));
+    [first, fix_line(group).as_slice(), &caveats(world, group), &[counts(group)], &libraries(world, group), others]
+        .concat()
+}
+
+fn fix_line(group: &Group) -> Option<Line> {
+    group.fix.as_ref().map(|fix| super::findings::fix(&fix.text))
 }
 
 pub fn member(world: &World, member: &Duplicate) -> (Line, Line) {
@@ -128,17 +133,17 @@ pub fn harmless_summary(groups: &[&Group]) -> Line {
 pub fn lines(world: &World, groups: &[Group], all: bool) -> Vec<Line> {
     let (folded, shown): (Vec<&Group>, Vec<&Group>) =
         groups.iter().partition(|group| !all && group.harm == Harm::Harmless);
-    let below = |line: Line| Line::indented(12).join(line);
+    let below = |line: Line| line.indent(12);
     let mut lines = Vec::new();
     for group in shown {
         lines.push(headline(world, group).plain("  ").join(counts(group)));
         let most = if all { usize::MAX } else { EXAMPLES };
-        lines.extend(consequences(world, group, most).into_iter().map(below));
+        lines.extend(breaks(world, group, most).into_iter().chain(caveats(world, group)).map(below));
         let members = group.members.iter().filter(|member| all || member.relation() != Relation::Identical).take(most);
         lines.extend(
             members.map(|one| member(world, one)).map(|(name, relation)| below(name.plain("  ").join(relation))),
         );
-        lines.extend(background(world, group).into_iter().map(below));
+        lines.extend(libraries(world, group).into_iter().chain(fix_line(group)).map(below));
     }
     if !folded.is_empty() {
         lines.push(Line::new().dim("▸ ").join(harmless_summary(&folded)).dim(" (--all lists them)"));

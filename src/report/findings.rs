@@ -5,7 +5,7 @@ use crate::analysis::check::{Finding, Severity};
 use crate::analysis::diagnosis::Cause;
 use crate::analysis::explain::Explanation;
 use crate::analysis::{count, some_of};
-use crate::world::{RootId, World};
+use crate::world::World;
 use std::collections::BTreeMap;
 
 /// The text keeps to about a screenful and a half at this width.
@@ -56,16 +56,33 @@ pub fn badge(finding: &Finding) -> Line {
 }
 
 pub fn subject(finding: &Finding) -> Line {
-    let others = finding.subjects.len() - 1;
-    Line::new().strong(&finding.subjects[0]).dim(if others > 0 { format!(" +{others}") } else { String::new() })
+    subject_as(finding, &finding.subjects[0])
 }
 
-fn fix(text: &str) -> Line {
+/// A member without its packages and parameters.
+pub fn short_subject(finding: &Finding) -> Line {
+    subject_as(finding, &shortened(&finding.subjects[0]))
+}
+
+pub fn shortened(subject: &str) -> String {
+    let (name, call) = subject.split_once('(').map_or((subject, ""), |(name, _)| (name, "()"));
+    let class =
+        name.match_indices('.').map(|(at, _)| &name[at + 1..]).find(|rest| rest.starts_with(char::is_uppercase));
+    format!("{}{call}", class.unwrap_or(name))
+}
+
+fn subject_as(finding: &Finding, first: &str) -> Line {
+    let others = finding.subjects.len() - 1;
+    Line::new().strong(first).dim(if others > 0 { format!(" +{others}") } else { String::new() })
+}
+
+pub fn fix(text: &str) -> Line {
     Line::new().good("fix: ").hang().plain(text)
 }
 
-fn labels(world: &World, roots: &[RootId]) -> String {
-    some_of(roots.iter().map(|&root| &world.roots[root].label), 3)
+pub fn one_line(world: &World, finding: &Finding) -> Line {
+    let labels: Vec<&str> = finding.roots.iter().map(|&root| world.roots[root].label.as_str()).collect();
+    badge(finding).join(short_subject(finding)).plain("  ").dim(labels.join(", "))
 }
 
 /// The message and the fix; with `all`, the evidence too.
@@ -96,7 +113,7 @@ pub fn lines(world: &World, findings: &[Finding], all: bool, width: Option<usize
             String::new()
         };
         let mut full = vec![badge(finding).join(subject(finding)).dim(from)];
-        full.extend(body(finding, all).into_iter().map(|line| Line::indented(2).join(line)));
+        full.extend(body(finding, all).into_iter().map(|line| line.indent(2)));
         full.push(Line::new());
         let kept_for_the_rest = serious.saturating_sub(at + 1).min(BUDGET / 3);
         is_short_of_room |= used + height(&full) + kept_for_the_rest > BUDGET;
@@ -105,9 +122,7 @@ pub fn lines(world: &World, findings: &[Finding], all: bool, width: Option<usize
             lines.extend(full);
         } else if at < serious && used < BUDGET {
             used += 1;
-            let roots = Line::new().dim(labels(world, &finding.roots)).clipped(width / 2);
-            let room = width.saturating_sub(badge(finding).width() + roots.width() + 2);
-            lines.push(badge(finding).join(subject(finding).clipped_left(room)).plain("  ").join(roots));
+            lines.push(one_line(world, finding).clipped(width));
         } else {
             *folded.entry((finding.severity, finding.kind.word())).or_default() += 1;
         }

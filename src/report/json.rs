@@ -212,7 +212,7 @@ pub fn group<'a>(world: &'a World, group: &Group) -> Dups<'a> {
         defined_twice: group.defined_twice,
         breaks: group.breaks.iter().map(broken).collect(),
         artifacts: group.roots.iter().map(artifact).collect(),
-        fix: duplicates::fix(world, group).map(|fix| fix.text),
+        fix: group.fix.as_ref().map(|fix| fix.text.clone()),
     }
 }
 

@@ -36,7 +36,7 @@ pub fn check_result(step: &Step) -> Vec<Line> {
 pub fn handout(lesson: &Lesson) -> Vec<Line> {
     let mut lines =
         vec![Line::new().strong(&lesson.title), Line::new().plain("=".repeat(lesson.title.chars().count()))];
-    let below = |line: Line| Line::indented(4).join(line);
+    let below = |line: Line| line.indent(4);
     for (step, number) in lesson.steps.iter().zip(1..) {
         lines.extend([Line::new(), Line::new().strong(format!("{number:>2}. ")).hang().plain(&step.narration)]);
         if step.is_new_jvm {

@@ -2,7 +2,7 @@
 
 use super::{Line, Tone};
 use crate::analysis::{count, wording};
-use crate::model::name::{dotted, package_of};
+use crate::model::name::{dotted, package_of, simple_name};
 use crate::model::{Kind, Policy};
 use crate::resolve::{Action, Bar, Reason, Scope, Step, Walk};
 use crate::world::World;
@@ -17,7 +17,7 @@ pub fn keyword(step: &Step) -> &'static str {
         Action::Search(Scope::Jdk, _) => "jdk",
         Action::Search(..) => "search",
         Action::Barred(_) => "barred",
-        Action::Supertype(_) => "supertype",
+        Action::Supertype { .. } => "supertype",
     }
 }
 
@@ -39,7 +39,7 @@ pub fn brief(world: &World, step: &Step) -> Line {
         Action::Search(_, None) => told(Tone::Dim, "·", "not here"),
         Action::Search(_, Some(item)) => told(Tone::Good, "●", world.label(*item)),
         Action::Barred(_) => told(Tone::Warn, "✗", "barred"),
-        Action::Supertype(item) => told(Tone::Dim, "+", crate::model::name::simple_name(world.class_name(*item))),
+        Action::Supertype { found, .. } => told(Tone::Dim, "+", simple_name(world.class_name(*found))),
     }
 }
 
@@ -108,10 +108,11 @@ pub fn sentence(world: &World, walk: &Walk, step: &Step) -> String {
         Action::Barred(Bar::BadManifest(item)) => {
             format!("{} has it, but its manifest is malformed, so {who} gives up.", world.label(*item))
         }
-        Action::Supertype(item) => format!(
-            "To define a class, {who} loads its supertypes: {} comes from {}.",
-            wording::class(world, *item),
-            wording::loader_of(world, *item)
+        Action::Supertype { of, found } => format!(
+            "{} needs its supertype {}. The JVM asks {who} for it, and {} defines it.",
+            simple_name(world.class_name(*of)),
+            simple_name(world.class_name(*found)),
+            wording::loader_of(world, *found)
         ),
     }
 }

@@ -32,14 +32,14 @@ pub fn is_unprintable(letter: char) -> bool {
 /// A stand-in of the same width for each of our own glyphs.
 pub fn ascii_for(letter: char) -> Option<char> {
     Some(match letter {
-        '▸' | '▶' | '→' | '›' => '>',
+        '▸' | '▶' | '→' => '>',
         '▾' | '↓' => 'v',
         '↑' => '^',
         '←' => '<',
         '●' => '*',
         '○' => 'o',
         '✗' | '×' => 'x',
-        '✓' | '├' => '+',
+        '✓' | '┌' | '┐' | '┘' => '+',
         '·' | '─' => '-',
         '…' => '~',
         '└' => '`',
@@ -84,6 +84,10 @@ impl Line {
     pub fn join(mut self, other: Self) -> Self {
         self.spans.extend(other.spans);
         self
+    }
+
+    pub fn indent(self, columns: usize) -> Self {
+        Self { hang: self.hang + columns, ..Self::new().pad_to(columns).join(self) }
     }
 
     /// Joins with a dot between, where both have text.
@@ -131,6 +135,10 @@ impl Line {
         let text = self.text();
         let fitting = fitting(text.char_indices(), width).map_or(0, |(at, letter)| at + letter.len_utf8());
         self.slice(0..fitting).dim(if width > 0 { "…" } else { "" })
+    }
+
+    pub fn trimmed(self) -> Self {
+        self.slice(0..self.text().trim_end().len())
     }
 
     /// Cuts the start, for names whose end says the most.

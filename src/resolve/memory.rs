@@ -32,7 +32,7 @@ impl Memory {
                 if self.recall(definer, supertype).is_none()
                     && let Some(found) = find(world, definer, Kind::Class, supertype)
                 {
-                    steps.push(Step { loader: definer, action: Action::Supertype(found) });
+                    steps.push(Step { loader: definer, action: Action::Supertype { of: item, found } });
                     steps.extend(self.load(world, definer, found));
                 }
             }

@@ -23,8 +23,11 @@ pub enum Action {
     StayLocal,
     Search(Scope, Option<Item>),
     Barred(Bar),
-    /// Defining the class loaded this supertype, through the defining loader.
-    Supertype(Item),
+    /// Defining `of` loaded this supertype, through the defining loader.
+    Supertype {
+        of: Item,
+        found: Item,
+    },
 }
 
 /// Why a request goes to another loader.

@@ -22,7 +22,6 @@ mod toml_tree;
 
 pub use host::Environment;
 pub use launcher::split_argfile;
-pub use toml_tree::Tree;
 
 use crate::model::{APP, Gravity, Layout, Root, Spec};
 use crate::source::{Disk, Library, MemoryFiles};
@@ -128,6 +127,7 @@ impl Request {
             return Err("--job needs a Spark or Flink home as the target".to_owned().into());
         }
         for (loader, path) in &self.added {
+            library.disk.kind(&host.path(path)).map_err(|error| host::cannot_read(path, error))?;
             let id = spec.loader_named(loader).unwrap_or(APP);
             spec.loaders[id].roots.push(Root::new(host.source(&host.path(path)), "what if: added"));
         }

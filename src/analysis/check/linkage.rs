@@ -8,7 +8,7 @@ use crate::analysis::fix::Fix;
 use crate::analysis::link::{Breach, Fault, is_in_the_file};
 use crate::analysis::{count, some_of, wording};
 use crate::model::name::{dotted, package_of};
-use crate::model::{Kind, Name};
+use crate::model::{Kind, Layout, Name};
 use crate::resolve::{Flaw, copies};
 use crate::world::{RootId, World};
 use rayon::prelude::*;
@@ -83,6 +83,9 @@ fn sort(survey: &Survey, artifacts: &BTreeMap<RootId, Artifact>, fault: &Fault) 
     let key = |kind, roots, topic: &str| Key { kind, is_shadowing: false, roots, topic: topic.to_owned() };
     let folded = || Some((key(FindingKind::OptionalDependency, (Some(caller), None), ""), Severity::Note));
 
+    if fault.is_left_behind(world) {
+        return None;
+    }
     if let Breach::Unloadable(failure) = &fault.breach {
         let is_elsewhere = failure.class.root != caller;
         if is_in_the_file(&failure.flaw) {
@@ -114,8 +117,11 @@ fn sort(survey: &Survey, artifacts: &BTreeMap<RootId, Artifact>, fault: &Fault) 
         return Some((Key { is_shadowing: true, ..key }, Severity::Error));
     }
     let Some(culprit) = culprit else {
-        let is_in_sight =
-            |copy: &crate::world::Item| world.descends_from(world.loader_of(fault.caller), world.loader_of(*copy));
+        let is_in_sight = |copy: &crate::world::Item| {
+            let [own, theirs] = [fault.caller, *copy].map(|item| world.loader_of(item));
+            world.descends_from(own, theirs)
+                || (world.descends_from(theirs, own) && world.spec.layout == Layout::ClassPath)
+        };
         return match copies(world, Kind::Class, &fault.owner).into_iter().find(is_in_sight) {
             _ if is_own => Some((key(kind, (Some(caller), None), package_of(&fault.owner)), Severity::Error)),
             Some(hidden) if hidden.root != caller => {
@@ -161,6 +167,7 @@ fn with_evidence(world: &World, mut finding: Finding, faults: &[&Fault]) -> Find
         finding.evidence = faults.iter().take(EVIDENCE_KEPT).map(|fault| wording::fault(world, fault)).collect();
         finding.message += &format!(" {} fail in this way.", count(faults.len(), "reference"));
     }
+    finding.calling_roots = faults.iter().map(|fault| fault.caller.root).collect::<BTreeSet<_>>().len();
     if !finding.roots.contains(&faults[0].caller.root) {
         finding.roots.push(faults[0].caller.root);
     }

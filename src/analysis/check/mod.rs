@@ -11,7 +11,7 @@ mod servlet;
 mod startup;
 mod versions;
 
-use super::diagnosis::Diagnosis;
+use super::diagnosis::{Cause, Diagnosis};
 use super::duplicates::{self, Group};
 use super::fix::Fix;
 use super::link::{BATCH, Fault, Linker, live_classes};
@@ -86,13 +86,14 @@ pub struct Finding {
     /// The name whose walk shows it, and a second loader where it takes two.
     pub name: Option<Name>,
     pub versus: Option<LoaderId>,
-    /// One copy hides another that would work, or would in another order.
-    pub is_shadowing: bool,
+    /// Set where one copy hides another that would work, or would in another order.
+    shadowing: Option<Cause>,
+    calling_roots: usize,
 }
 
 impl Finding {
     fn new(kind: FindingKind, severity: Severity, from: LoaderId, subject: impl Into<String>, message: String) -> Self {
-        let (roots, evidence, fix, name, versus, is_shadowing) = Default::default();
+        let (roots, evidence, fix, name, versus, shadowing, calling_roots) = Default::default();
         Self {
             kind,
             severity,
@@ -104,15 +105,15 @@ impl Finding {
             fix,
             name,
             versus,
-            is_shadowing,
+            shadowing,
+            calling_roots,
         }
     }
 
     fn of(kind: FindingKind, severity: Severity, subject: impl Into<String>, diagnosis: Diagnosis) -> Self {
-        use super::diagnosis::Cause::{OtherOrder, Shadowed};
         let Diagnosis { cause, roots, message, fix, name, from, versus } = diagnosis;
-        let is_shadowing = matches!(cause, Shadowed | OtherOrder);
-        Self { roots, fix, name: Some(name), versus, is_shadowing, ..Self::new(kind, severity, from, subject, message) }
+        let shadowing = matches!(cause, Cause::Shadowed | Cause::OtherOrder).then_some(cause);
+        Self { roots, fix, name: Some(name), versus, shadowing, ..Self::new(kind, severity, from, subject, message) }
     }
 }
 
@@ -132,7 +133,6 @@ pub struct Analysis {
     /// For each asker in turn.
     pub groups: Vec<Group>,
     pub findings: Vec<Finding>,
-    pub classes_linked: usize,
 }
 
 pub fn analyse(world: &World, askers: &[LoaderId]) -> Analysis {
@@ -164,12 +164,19 @@ pub fn analyse(world: &World, askers: &[LoaderId]) -> Analysis {
     ];
     let mut findings: Vec<Finding> = kinds.par_iter().flat_map_iter(|kind| kind(&survey)).collect();
     findings.sort_by_cached_key(|finding| {
-        let rank = (finding.severity, finding.kind > FindingKind::TooNew, !finding.is_shadowing, finding.kind);
+        let stops_the_start = finding.kind <= FindingKind::TooNew;
+        let is_now = finding.shadowing != Some(Cause::OtherOrder);
+        let weight = (
+            stops_the_start,
+            is_now && finding.shadowing.is_some(),
+            finding.shadowing.is_some(),
+            finding.calling_roots.max(1),
+        );
+        let rank = (finding.severity, std::cmp::Reverse(weight), finding.kind);
         (rank, finding.subjects[0].clone(), finding.roots.clone(), finding.from)
     });
     // What is wrong in a shared loader is seen from every loader below it.
     findings
         .dedup_by(|a, b| (a.kind, &a.subjects, &a.roots, &a.message) == (b.kind, &b.subjects, &b.roots, &b.message));
-    let classes_linked = survey.classes.len();
-    Analysis { groups, findings, classes_linked }
+    Analysis { groups, findings }
 }

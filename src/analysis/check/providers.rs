@@ -32,7 +32,12 @@ pub fn findings(survey: &Survey) -> Vec<Finding> {
                 let Some(diagnosis) = diagnose(world, from, service, provider) else { continue };
                 let is_ours = survey.ownership.is_own(provider.listed_in)
                     || !matches!(diagnosis.cause, Cause::Missing | Cause::ServiceFile);
-                let severity = if is_ours { Severity::Error } else { Severity::Warning };
+                let severity = match diagnosis.cause {
+                    _ if is_ours => Severity::Error,
+                    // JAXB, for one, reads such files by rules of its own.
+                    Cause::ServiceFile if provider.item.is_some() => Severity::Note,
+                    _ => Severity::Warning,
+                };
                 let subject = dotted(if provider.class.is_empty() { service } else { &provider.class });
                 findings.push(Finding::of(FindingKind::ServiceProvider, severity, subject, diagnosis));
             }

@@ -1,5 +1,6 @@
 //! One place where linking fails.
 
+use crate::classfile::Flags;
 use crate::classfile::descriptor::member_to_java;
 use crate::model::name::dotted;
 use crate::resolve::Failure;
@@ -58,6 +59,14 @@ impl Fault {
     /// The same reference, whatever is wrong with it.
     pub fn is_at_same_place(&self, other: &Self) -> bool {
         self.owner == other.owner && self.member == other.member
+    }
+
+    /// The caller is an inner class whose outer class has been replaced, so that nothing leads to it.
+    pub fn is_left_behind(&self, world: &World) -> bool {
+        let is_inner =
+            world.class_name(self.caller).strip_prefix(&self.owner).is_some_and(|rest| rest.starts_with('$'));
+        let is_private = world.class(self.caller).is_ok_and(|class| !class.flags.has(Flags::PUBLIC));
+        is_inner && is_private && self.culprit().is_some_and(|outer| outer.root != self.caller.root)
     }
 
     pub fn java_error(&self, world: &World) -> &'static str {

@@ -1,0 +1,126 @@
+//! Takes over the terminal, turns its input and signals into events, and always gives it back.
+
+use super::state::{App, Effect};
+use super::update::Event;
+use super::views;
+use crossterm::clipboard::CopyToClipboard;
+use crossterm::cursor::{Hide, Show};
+use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
+use crossterm::execute;
+use crossterm::style::Print;
+use crossterm::terminal::{
+    Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
+};
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use std::io::{self, BufWriter, Stdout, stdout};
+use std::mem::ManuallyDrop;
+use std::sync::mpsc::Sender;
+
+/// Clicks, drags and the wheel. crossterm's own command also reports every movement, which floods a slow link.
+const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1002h\x1b[?1006h";
+const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1002l\x1b[?1000l";
+
+pub struct Screen {
+    /// Its destructor prints to stderr if the terminal is gone, and would panic there.
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+}
+
+fn take_over() -> io::Result<()> {
+    enable_raw_mode()?;
+    execute!(stdout(), EnterAlternateScreen, Clear(ClearType::All), Hide, EnableBracketedPaste, Print(MOUSE_ON))
+}
+
+/// Failures are ignored: after a hang-up there is nothing to restore.
+fn give_back() {
+    let _ = execute!(stdout(), Print(MOUSE_OFF), DisableBracketedPaste, LeaveAlternateScreen, Show);
+    let _ = disable_raw_mode();
+}
+
+impl Screen {
+    pub fn open(events: Sender<Event>) -> io::Result<Self> {
+        let report_panic = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            give_back();
+            report_panic(panic);
+            // A worker's panic would otherwise leave the explorer waiting for ever.
+            std::process::exit(101);
+        }));
+        #[cfg(unix)]
+        unix::watch(&events)?;
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, stdout()));
+        let screen = Self { terminal: ManuallyDrop::new(Terminal::new(backend)?) };
+        take_over()?;
+        std::thread::spawn(move || {
+            while let Ok(input) = crossterm::event::read() {
+                drop(events.send(Event::Input(input)));
+            }
+            drop(events.send(Event::Quit));
+        });
+        Ok(screen)
+    }
+
+    pub fn size(&self) -> (u16, u16) {
+        crossterm::terminal::size().unwrap_or((80, 24))
+    }
+
+    pub fn show(&mut self, app: &mut App) -> io::Result<()> {
+        for effect in std::mem::take(&mut app.effects) {
+            match effect {
+                Effect::Copy(text) => execute!(stdout(), CopyToClipboard::to_clipboard_from(text))?,
+                Effect::Mouse(is_on) => execute!(stdout(), Print(if is_on { MOUSE_ON } else { MOUSE_OFF }))?,
+                Effect::Suspend => {
+                    give_back();
+                    #[cfg(unix)]
+                    signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
+                    take_over()?;
+                    self.forget_what_is_shown();
+                }
+                Effect::Redraw => {
+                    execute!(stdout(), Clear(ClearType::All))?;
+                    self.forget_what_is_shown();
+                }
+            }
+        }
+        app.size = self.size();
+        self.terminal.draw(|frame| views::draw(app, frame.buffer_mut())).map(drop)
+    }
+
+    /// `Terminal::clear` asks for the cursor's position, and the input thread would swallow the reply.
+    fn forget_what_is_shown(&mut self) {
+        self.terminal.swap_buffers();
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        give_back();
+    }
+}
+
+#[cfg(unix)]
+mod unix {
+    use super::{Event, Sender, io};
+    use rustix::event::{PollFd, PollFlags, poll};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+
+    pub fn watch(events: &Sender<Event>) -> io::Result<()> {
+        let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+        let (on_signal, on_hang_up) = (events.clone(), events.clone());
+        std::thread::spawn(move || {
+            for signal in &mut signals {
+                drop(on_signal.send(if signal == SIGTSTP { Event::Suspend } else { Event::Quit }));
+            }
+        });
+        // Not every dropped link sends SIGHUP, and crossterm spins on a terminal that is gone.
+        std::thread::spawn(move || {
+            let terminal = io::stdout();
+            let mut watched = [PollFd::new(&terminal, PollFlags::empty())];
+            while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
+            if watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {
+                drop(on_hang_up.send(Event::Quit));
+            }
+        });
+        Ok(())
+    }
+}
