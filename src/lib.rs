@@ -4,6 +4,9 @@ mod analysis;
 mod classfile;
 mod cli;
 mod index;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod lesson;
 mod model;
 mod report;

@@ -31,6 +31,7 @@ pub struct StepFile {
     pub from: Option<String>,
     pub versus: Option<String>,
     pub question: Option<String>,
+    pub why: Option<String>,
     pub check: bool,
     pub expect: Option<String>,
     pub java: Option<u16>,

@@ -28,6 +28,8 @@ pub struct Step {
     pub narration: String,
     /// Asked before the walk is shown.
     pub question: Option<String>,
+    /// Takes the place of the narration once the question is answered.
+    pub why: Option<String>,
     pub stage: Stage,
     pub request: Request,
     pub world: Arc<World>,
@@ -106,11 +108,13 @@ fn play(step: &StepFile, stage: &Stage, before: Option<&Step>) -> Result<Step, S
         return Err(format!("the step expects `{expected}`, but the outcome is `{}`", outcomes.join(", ")));
     }
     let findings = step.check.then_some(findings);
-    let narration = step.say.split_whitespace().collect::<Vec<_>>().join(" ");
+    let flowed = |text: &String| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let (narration, why) = (flowed(&step.say), step.why.as_ref().map(flowed));
     let (question, is_new_jvm) = (step.question.clone(), before.is_none());
     Ok(Step {
         narration,
         question,
+        why,
         stage: stage.clone(),
         request,
         world,

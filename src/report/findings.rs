@@ -82,7 +82,7 @@ pub fn fix(text: &str) -> Line {
 
 pub fn one_line(world: &World, finding: &Finding) -> Line {
     let labels: Vec<&str> = finding.roots.iter().map(|&root| world.roots[root].label.as_str()).collect();
-    badge(finding).join(short_subject(finding)).plain("  ").dim(labels.join(", "))
+    badge(finding).pad_to(28).join(short_subject(finding)).plain("  ").dim(labels.join(", "))
 }
 
 /// The message and the fix; with `all`, the evidence too.

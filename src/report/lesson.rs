@@ -53,6 +53,7 @@ pub fn handout(lesson: &Lesson) -> Vec<Line> {
         if let [one, other] = &step.answers[..] {
             lines.extend([Line::new(), below(walk::comparison(one, other))]);
         }
+        lines.extend(step.why.iter().flat_map(|why| [Line::new(), below(Line::new().plain(why))]));
         lines.extend(check_result(step).into_iter().map(below));
     }
     lines

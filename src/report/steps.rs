@@ -39,7 +39,9 @@ pub fn brief(world: &World, step: &Step) -> Line {
         Action::Search(_, None) => told(Tone::Dim, "·", "not here"),
         Action::Search(_, Some(item)) => told(Tone::Good, "●", world.label(*item)),
         Action::Barred(_) => told(Tone::Warn, "✗", "barred"),
-        Action::Supertype { found, .. } => told(Tone::Dim, "+", simple_name(world.class_name(*found))),
+        Action::Supertype { found, .. } => {
+            told(Tone::Dim, "+", &format!("supertype {}", simple_name(world.class_name(*found))))
+        }
     }
 }
 

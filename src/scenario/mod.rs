@@ -28,7 +28,7 @@ pub struct File {
 }
 
 impl File {
-    fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { path: path.into(), bytes: bytes.into(), stored: false }
     }
 }
@@ -87,7 +87,7 @@ fn maven_metadata(node: &Node, coordinates: &str) -> Result<File, Mistake> {
 }
 
 /// With an entry for each folder, as the `jar` tool writes them.
-fn archive(files: &[File]) -> zip::result::ZipResult<Vec<u8>> {
+pub fn archive(files: &[File]) -> zip::result::ZipResult<Vec<u8>> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let options = zip::write::SimpleFileOptions::default();
     let mut folders = HashSet::new();

@@ -95,14 +95,17 @@ fn status(app: &App) -> Line {
         return Line::new().dim(report::lesson::setting(course.step()));
     }
     let of = |severity| app.findings.all().iter().filter(|finding| finding.severity == severity).count();
-    let verdict = match (of(Severity::Error), of(Severity::Warning)) {
-        _ if app.findings.analysis.is_none() => {
-            Line::new().dim(if app.findings.is_asked_for { "linking every class…" } else { "" })
-        }
-        (0, 0) => Line::new().good("✓ nothing breaks"),
-        (0, warnings) => Line::new().warn(format!("! {}", count(warnings, "warning"))),
-        (errors, _) => Line::new().bad(format!("✗ {}", count(errors, "error"))).dim(" (press 5)"),
-    };
+    let verdict =
+        match (of(Severity::Error), of(Severity::Warning)) {
+            _ if app.findings.analysis.is_none() => {
+                Line::new().dim(if app.findings.is_asked_for { "linking every class…" } else { "" })
+            }
+            (0, 0) => Line::new().good("✓ nothing breaks"),
+            (0, warnings) => Line::new().warn(format!("! {}", count(warnings, "warning"))),
+            (errors, _) => Line::new()
+                .bad(format!("✗ {}", count(errors, "error")))
+                .dim(if app.view == View::Findings { "" } else { " (press 5)" }),
+        };
     Line::new()
         .dim(&world.spec.title)
         .beside(Line::new().dim(if app.memory.is_some() { "remembering" } else { "" }))
@@ -149,13 +152,7 @@ fn hints(app: &App) -> Vec<(Action, &'static str)> {
         (Some(Overlay::Picker { .. }), ..) => return vec![(Move(1), "move"), (Open, "choose"), (Back, "cancel")],
         (Some(Overlay::Prompt { .. }), ..) => return vec![(Open, "go"), (Back, "cancel")],
         (_, View::Search, _) if app.search.is_typing => {
-            return vec![
-                (Move(1), "move"),
-                (Open, "walk"),
-                (Unfold, "details"),
-                (NextView, "next view"),
-                (Back, "stop typing"),
-            ];
+            return vec![(Move(1), "move"), (Open, "walk"), (NextView, "next view"), (Back, "stop typing")];
         }
         (_, View::Walk, Some(course)) if course.is_asking => {
             vec![(Open, "reveal"), (Unfold, "step"), (LessonStep(-1), "back"), (AskName, "any name")]

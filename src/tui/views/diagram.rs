@@ -36,16 +36,24 @@ fn roots_of(world: &World, loader: LoaderId) -> Line {
 
 /// Every loader with its roots, for a lesson's step that has no walk.
 pub fn whole_tree(world: &World) -> Vec<Line> {
-    let branches: Vec<_> = world
-        .tree_order()
-        .into_iter()
-        .map(|(loader, depth)| (loader, branch(world, loader, depth).indent(2)))
-        .collect();
-    let column = branches.iter().map(|(_, line)| line.width()).max().unwrap_or(0) + 3;
+    with_roots(world, world.tree_order())
+}
+
+fn with_roots(world: &World, loaders: Vec<(LoaderId, usize)>) -> Vec<Line> {
+    let branches: Vec<_> =
+        loaders.into_iter().map(|(loader, depth)| (loader, branch(world, loader, depth).indent(2))).collect();
+    let column = branches.iter().map(|(_, line)| line.width()).max().unwrap_or(0) + 2;
     branches.into_iter().map(|(loader, line)| line.pad_to(column).join(roots_of(world, loader))).collect()
 }
 
 impl Diagram<'_> {
+    /// Gives nothing of the walk away.
+    pub fn before_the_start(&self) -> Vec<Line> {
+        let mut loaders = self.world.tree_order();
+        loaders.retain(|&(loader, _)| self.world.descends_from(self.answer.walk.from, loader));
+        with_roots(self.world, loaders)
+    }
+
     /// Each step gets a row of its own where `height` allows. Rows keep their places while it plays.
     pub fn lines(&self, width: usize, height: usize) -> Vec<Line> {
         let roomy = self.rows(width, true);
@@ -63,13 +71,16 @@ impl Diagram<'_> {
             .map(|&(loader, depth)| branch(world, loader, depth).width() + 4)
             .max()
             .unwrap_or(0)
-            .min(width / 2);
+            .min(width * 3 / 5);
         let is_done = self.at == Some(walk.steps.len());
         let is_winning =
             |step: &Step| matches!(step.action, Action::Search(_, Some(item)) if world.loader_of(item) == step.loader);
         let mut lines = Vec::new();
         for (loader, depth) in loaders {
-            let own = walk.steps.iter().enumerate().filter(|(_, step)| step.loader == loader);
+            let own = walk.steps.iter().enumerate().filter(|&(index, step)| {
+                step.loader == loader
+                    && (is_roomy || self.at == Some(index) || !matches!(step.action, Action::Supertype { .. }))
+            });
             let cell = |(index, step): (usize, &Step)| match self.at {
                 Some(at) if index <= at => {
                     let brief = steps::brief(world, step);

@@ -47,7 +47,11 @@ pub fn draw(app: &App, world: &World, canvas: &mut Canvas, mut area: Rect) {
             shows_roots: app.course.is_some(),
         };
         let heading = (count > 1).then(|| Line::new().dim("from ").accent(&world.loaders[answer.walk.from].name));
-        let rows = diagram.lines(width.into(), height.saturating_sub(usize::from(count > 1)));
+        let rows = if is_asking {
+            diagram.before_the_start()
+        } else {
+            diagram.lines(width.into(), height.saturating_sub(usize::from(count > 1)))
+        };
         heading.into_iter().chain(rows).collect::<Vec<Line>>()
     };
     let mut columns: Vec<(Vec<Line>, u16)> =
@@ -74,7 +78,8 @@ fn narration(course: &Course, width: usize) -> Vec<Line> {
     let place = Line::new().dim(format!("{}/{}", course.at + 1, course.lesson.steps.len()));
     let said = match course.is_off_script {
         true => Line::new().dim("Off the script. Enter goes back to it."),
-        false => Line::new().plain(&course.step().narration),
+        false => Line::new()
+            .plain(course.step().why.as_ref().filter(|_| !course.is_asking).unwrap_or(&course.step().narration)),
     };
     vec![Line::new().accent(&course.lesson.title).flush_right(place, width), said, Line::new()]
 }
