@@ -1,5 +1,6 @@
 //! What this repository's tests, benchmarks and fuzz targets reach into. It is no API, and may change.
 
+pub use crate::analysis::verify::parse_line as parse_class_load;
 pub use crate::lesson::{Lesson, Stage, demo, text_of as lesson_text, titles as lesson_titles};
 pub use crate::scenario::{File, archive, build, model_jdk};
 pub use crate::search::Catalog;

@@ -106,6 +106,13 @@ pub fn of_fault(world: &World, fault: &Fault) -> Diagnosis {
     }
     match (&fault.breach, fault.culprit()) {
         (Breach::Unloadable(failure), _) => of_failure(world, from, failure, what),
+        // The class that lacks the method is the one to replace.
+        (&Breach::Unimplemented(api), _) if !world.roots[api.root].in_jdk => {
+            let lacking = fault.caller;
+            let fix = format!("Use a version of {} that was built against {}.", world.label(lacking), world.label(api));
+            Diagnosis::new(Cause::WrongVersion, Name::class(world.class_name(api)), from, format!("{what}."))
+                .blaming([lacking.root, api.root], Fix::advice(fix))
+        }
         (_, Some(culprit)) => wrong_version(world, from, culprit, Some(fault.caller), what),
         (_, None) => missing(world, from, &Name::class(&fault.owner), Some(fault.caller), what),
     }

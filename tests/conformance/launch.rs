@@ -1,0 +1,40 @@
+//! Whether a command line gets as far as `main`, and the launcher's error where it does not.
+
+use crate::compare::{Tally, as_target};
+use crate::jvm::jdk;
+use crate::rules::cases;
+use crate::support::{finish, words};
+
+#[test]
+#[ignore = "needs real JDKs"]
+fn a_launch_fails_exactly_where_check_says_so() {
+    let mut tally = Tally::default();
+    for case in cases(include_str!("launch.txt")) {
+        let site = case.site();
+        for (release, options) in
+            case.releases().flat_map(|release| case.all("java").map(move |options| (release, options)))
+        {
+            let command = [vec![jdk(release).join("bin/java").display().to_string()], words(options)].concat();
+            let real = finish(site.command(&command[0]).args(&command[1..]), "");
+            let reply = site.run_words(&[words("check --json"), as_target(&command)].concat(), "");
+            let findings = if reply.status == 2 { Vec::new() } else { reply.records() };
+            let foreseen = findings
+                .iter()
+                .find(|finding| finding["kind"] == "launch")
+                .map(|finding| finding["message"].as_str().unwrap());
+            let foreseen = foreseen.or((reply.status == 2).then_some(&reply.err));
+            let quoted = foreseen.and_then(|message| {
+                message.strip_prefix("The launch fails: ")?.split([':', ';']).next()?.split(". ").next()
+            });
+            let agrees = (real.status == 0) == foreseen.is_none()
+                && quoted.is_none_or(|error| real.err.contains(error.trim_end_matches('.')));
+            tally.expect(agrees, || {
+                format!(
+                    "{} (Java {release}: {options})\n  JVM:       {}{}\n  classwalk: {foreseen:?}",
+                    case.title, real.err, real.out
+                )
+            });
+        }
+    }
+    tally.finish("launches");
+}

@@ -1,0 +1,21 @@
+//! Asks real JVMs and containers the same questions as classwalk, and compares the answers.
+//!
+//! Every test here is ignored unless asked for. `.ci/conformance` fetches what they need and runs them.
+#![cfg(target_os = "linux")]
+
+#[allow(dead_code, reason = "shared with the product tests, which use the rest")]
+#[path = "../support/mod.rs"]
+mod support;
+
+mod boot;
+mod compare;
+mod errors;
+mod jobs;
+mod jvm;
+mod launch;
+mod lessons;
+mod process;
+mod random;
+mod rules;
+mod spark;
+mod tomcat;
