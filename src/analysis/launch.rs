@@ -68,11 +68,7 @@ fn main_method(world: &World, item: Item, by_the_jvm: bool) -> Result<String, St
         let usable =
             |wanted: &str| mains.iter().find(|(descriptor, flags)| descriptor == wanted && !flags.has(Flags::PRIVATE));
         let Some((descriptor, flags)) = usable(&format!("{WITH_ARGUMENTS}V")).or(usable("()V")) else {
-            return if lineage.is_complete || world.spec.jdk.is_none() {
-                Err(not_found)
-            } else {
-                Ok("an inherited main".into())
-            };
+            return if lineage.is_complete { Err(not_found) } else { Ok("an inherited main".into()) };
         };
         let parameters = if descriptor == "()V" { "" } else { "String[]" };
         let constructor = lineage.types[0].1.member("<init>", "()V").filter(|found| !found.flags.has(Flags::PRIVATE));

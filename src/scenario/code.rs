@@ -53,7 +53,7 @@ pub fn compile(pool: &mut Pool, descriptor: &str, superclass: Option<&str>, body
     let mut code = Code { pool, bytes: vec![NULL, STORE, LAST_OBJECT] };
     if let Some(superclass) = superclass {
         code.bytes.push(LOAD_THIS);
-        code.construct(superclass);
+        code.construct(superclass, "()V");
     }
     for statement in body {
         code.statement(statement)?;
@@ -78,8 +78,11 @@ impl Code<'_> {
         self.bytes.extend(constant.to_be_bytes());
     }
 
-    fn construct(&mut self, class: &str) {
-        let constructor = self.pool.member(METHOD, class, "<init>", "()V");
+    fn construct(&mut self, class: &str, descriptor: &str) {
+        self.bytes.extend(
+            types(descriptor).filter(|parameter| *parameter != "V").map(|parameter| zero_and_return(parameter).0),
+        );
+        let constructor = self.pool.member(METHOD, class, "<init>", descriptor);
         self.emit(INVOKE_SPECIAL, constructor);
     }
 
@@ -91,11 +94,14 @@ impl Code<'_> {
 
     fn statement(&mut self, node: &Node) -> Result<(), Mistake> {
         match node.split() {
-            ("new", class) => {
+            ("new", call) => {
+                let java = format!("void {call}{}", if call.contains('(') { "" } else { "()" });
+                let (class, descriptor) =
+                    member_from_java(&java).ok_or_else(|| node.mistake("write `new a.B` or `new a.B(int)`"))?;
                 let constant = self.pool.named(CLASS, class);
                 self.emit(NEW, constant);
                 self.bytes.push(DUP);
-                self.construct(class);
+                self.construct(class, &descriptor);
                 self.bytes.extend([STORE, LAST_OBJECT]);
             }
             ("cast", class) => {

@@ -45,7 +45,8 @@ struct Best<'a> {
 impl Best<'_> {
     fn trim(&mut self, limit: usize) {
         self.candidates.sort_unstable();
-        self.candidates.dedup();
+        let mut seen = foldhash::HashSet::default();
+        self.candidates.retain(|candidate| seen.insert(candidate.file));
         self.candidates.truncate(limit);
         if let Some(last) = self.candidates.get(limit.saturating_sub(1)) {
             self.floor = last.score.0;
@@ -71,7 +72,12 @@ impl Catalog {
             for card in cards.iter().filter(|card| query.may_match(card.letters)) {
                 let file = listing.name(card.entry);
                 let (package, simple) = file.as_bytes()[..card.len.into()].split_at(card.simple_at.into());
-                let name = query::Subject { package, simple, simple_letters: card.simple_letters };
+                let name = query::Subject {
+                    package,
+                    simple,
+                    simple_letters: card.simple_letters,
+                    size: listing.size(card.entry),
+                };
                 if let Some(score) = query.score(&name, best.floor).filter(|&score| score >= best.floor) {
                     best.candidates.push(Candidate { score: Reverse(score), file });
                     if best.candidates.len() >= keep.saturating_mul(2) {

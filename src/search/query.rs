@@ -1,8 +1,8 @@
 //! Scores one name against a query, cheaply enough to do so for a million names per keystroke.
 //!
-//! The kind of match decides; within a kind, the shorter name wins.
+//! The kind of match decides; within a kind, the shorter name and the larger class win.
 
-const WHOLE_NAME: i32 = 100_000;
+const WHOLE_NAME: i32 = 120_000;
 const SIMPLE_NAME: i32 = 90_000;
 const PREFIX: i32 = 80_000;
 const HUMPS: i32 = 78_000;
@@ -12,9 +12,14 @@ const IN_PATH: i32 = 40_000;
 const SCATTERED: i32 = 25_000;
 const LOOSE: i32 = 10_000;
 
-/// Taken off a match that needed the package too, unless the query spelt out every initial.
+/// Taken off a match that needed the package too.
 const VIA_PACKAGE: i32 = 3_000;
 const PER_SKIPPED_WORD: i32 = 900;
+/// A typed capital is meant to start a word. Missing that costs as much as skipping this many.
+const CAPITAL_IN_A_WORD: i32 = 3;
+const ALL_INITIALS: i32 = 8_000;
+/// Of two classes that match alike, people more often mean the one with more in it.
+const PER_HALVED_SIZE: i32 = 70;
 const NESTED: i32 = 2_500;
 const OTHER_CASE: i32 = 200;
 /// Bounds the backtracking, which a name such as `AAAA…` would make exponential.
@@ -65,6 +70,8 @@ pub struct Subject<'a> {
     pub package: &'a [u8],
     pub simple: &'a [u8],
     pub simple_letters: Letters,
+    /// In bytes; zero where the listing does not tell.
+    pub size: u32,
 }
 
 pub struct Query {
@@ -84,9 +91,10 @@ impl Query {
         let typed: Vec<u8> = text.bytes().filter(|byte| !b" *".contains(byte)).collect();
         let folded: Vec<u8> = typed.iter().map(|&byte| fold(byte)).collect();
         let letters = (0..folded.len()).map(|at| Letters::of(&folded[at..])).collect();
-        let first_capital = typed.iter().position(u8::is_ascii_uppercase).filter(|&at| at > 0);
+        let first_capital = typed.iter().position(u8::is_ascii_uppercase);
         let after_separators: Vec<usize> = (1..folded.len()).filter(|&at| folded[at - 1] == b'.').collect();
         let splits = match first_capital {
+            Some(0) => after_separators,
             Some(at) => vec![at],
             None if after_separators.is_empty() => (2..folded.len().saturating_sub(1)).collect(),
             None => after_separators,
@@ -126,26 +134,30 @@ impl Query {
             })?,
         };
         let nested = if name.simple.contains(&b'$') { NESTED } else { 0 };
-        Some(kind - nested - (name.simple.len() * 40 + name.package.len()).min(6_000) as i32)
+        let slight = name.size.max(1).leading_zeros() as i32 * PER_HALVED_SIZE;
+        Some(kind - nested - slight - (name.simple.len() * 30 + name.package.len() * 8).min(5_000) as i32)
     }
 
     fn in_simple_name(&self, from: usize, name: &Subject, floor: i32) -> Option<i32> {
         if !name.simple_letters.covers(self.letters[from]) {
             return None;
         }
-        let (query, simple) = (&self.folded[from..], name.simple);
+        let (query, typed, simple) = (&self.folded[from..], &self.typed[from..], name.simple);
         if starts_with(simple, query) {
-            let case = if self.typed[from..] == simple[..query.len()] { 0 } else { OTHER_CASE };
-            return Some(if simple.len() == query.len() { SIMPLE_NAME - case } else { PREFIX });
+            let case = if typed == &simple[..query.len()] { 0 } else { OTHER_CASE };
+            let misread =
+                typed.iter().zip(simple).filter(|(typed, own)| typed.is_ascii_uppercase() && typed != own).count();
+            let as_prefix = PREFIX - misread.min(4) as i32 * CAPITAL_IN_A_WORD * PER_SKIPPED_WORD;
+            return Some(if simple.len() == query.len() { SIMPLE_NAME - case } else { as_prefix });
         }
-        let from_start = (fold(simple[0]) == query[0]).then(|| humps(&query[1..], simple, 1, &mut { HUMP_BUDGET }));
+        let from_start = (fold(simple[0]) == query[0]).then(|| humps(&typed[1..], simple, 1, &mut { HUMP_BUDGET }));
         if let Some(skipped) = from_start.flatten() {
             return Some(HUMPS - skipped.min(10) * PER_SKIPPED_WORD);
         }
         if floor > LATER_HUMPS {
             return None;
         }
-        let later = humps(query, simple, 0, &mut { HUMP_BUDGET });
+        let later = humps(typed, simple, 0, &mut { HUMP_BUDGET });
         later
             .map(|skipped| LATER_HUMPS - skipped.min(8) * PER_SKIPPED_WORD)
             .or(contains(simple, query).then_some(INSIDE))
@@ -155,12 +167,12 @@ impl Query {
     fn via_package(&self, name: &Subject, floor: i32) -> Option<i32> {
         let at_split = |&at: &usize| {
             let score = self.in_simple_name(at, name, floor).filter(|&score| score > INSIDE)?;
-            let skipped = humps(&self.folded[..at], name.package, 0, &mut { HUMP_BUDGET })?;
-            let words = name.package.iter().filter(|&&byte| byte == b'/').count();
-            let all_initials = skipped == 0 && self.folded[..at].iter().filter(|&&byte| byte != b'.').count() == words;
+            let skipped = humps(&self.typed[..at], name.package, 0, &mut { HUMP_BUDGET })?;
+            let initials = name.package.split(|&byte| byte == b'/').filter_map(|word| word.first());
+            let all_initials = at > 1 && self.folded[..at].iter().filter(|&&byte| byte != b'.').eq(initials);
             // An unmarked split is a guess, which must not beat a plain match in the simple name.
             let is_marked = self.typed[at].is_ascii_uppercase() || self.folded[at - 1] == b'.';
-            let penalty = if all_initials { 0 } else { VIA_PACKAGE + skipped.min(20) * 30 };
+            let penalty = if all_initials { -ALL_INITIALS } else { VIA_PACKAGE + skipped.min(20) * 30 };
             Some(score - penalty - if is_marked { 0 } else { SIMPLE_NAME - LATER_HUMPS })
         };
         self.splits.iter().filter_map(at_split).max()
@@ -185,7 +197,8 @@ fn starts_word(text: &[u8], at: usize) -> bool {
 
 /// Matches where each character follows the last one or starts a word. Counts the words passed over.
 fn humps(query: &[u8], text: &[u8], from: usize, budget: &mut u32) -> Option<i32> {
-    let Some((&wanted, rest)) = query.split_first() else { return Some(0) };
+    let Some((&typed, rest)) = query.split_first() else { return Some(0) };
+    let wanted = fold(typed);
     *budget = budget.checked_sub(1)?;
     let mut skipped = 0;
     for at in from..text.len() {
@@ -194,7 +207,7 @@ fn humps(query: &[u8], text: &[u8], from: usize, budget: &mut u32) -> Option<i32
             && fold(text[at]) == wanted
             && let Some(later) = humps(rest, text, at + 1, budget)
         {
-            return Some(skipped + later);
+            return Some(skipped + later + if typed.is_ascii_uppercase() && !is_start { CAPITAL_IN_A_WORD } else { 0 });
         }
         skipped += i32::from(is_start);
     }

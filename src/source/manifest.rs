@@ -19,6 +19,8 @@ pub struct Manifest {
     pub repeats_a_header: bool,
     /// The JVM searches the raw text for these two before it parses anything.
     pub mentions_class_path: bool,
+    /// Java 8 looks for the bare word.
+    pub mentions_class_path_loosely: bool,
     pub mentions_multi_release: bool,
 }
 
@@ -32,6 +34,7 @@ impl Manifest {
         let mentions = |text: &str| memchr::memmem::find(&lower, text.as_bytes()).is_some();
         let mut manifest = Self {
             mentions_class_path: mentions("class-path: "),
+            mentions_class_path_loosely: mentions("class-path"),
             mentions_multi_release: mentions("multi-release: true"),
             ..Self::default()
         };

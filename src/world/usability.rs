@@ -17,7 +17,9 @@ pub fn refusal(root: &Root, listing: &Listing, release: Option<u16>) -> Option<P
         Oddity::TrailingJunk => None,
     });
     let manifest = listing.manifest().and_then(|manifest| {
-        let since = if manifest.mentions_class_path { 8 } else { manifest.mentions_multi_release.then_some(11)? };
+        let is_read_at_once =
+            manifest.mentions_class_path || (manifest.mentions_class_path_loosely && release == Some(8));
+        let since = if is_read_at_once { 8 } else { manifest.mentions_multi_release.then_some(11)? };
         Some((since, format!("its manifest is malformed: {}", manifest.malformed.as_ref()?)))
     });
     let (since, cause) =

@@ -68,8 +68,10 @@ fn flinks_job_and_plugins_agree() {
             "conf/config.yaml",
             format!("{settings}\nrest.address: 127.0.0.1\njobmanager.rpc.address: 127.0.0.1\n"),
         );
-        let options =
-            format!("-cp {} org.apache.flink.client.cli.CliFrontend run -c probe.Probe job.jar job", jars.join(":"));
+        let options = format!(
+            "--add-opens java.base/java.util=ALL-UNNAMED -cp {} org.apache.flink.client.cli.CliFrontend run -c probe.Probe job.jar job",
+            jars.join(":")
+        );
         let jvm = Jvm::start(&site, &probed(17, "main", &options), &questions);
         for target in [format!("{} --job job.jar", home.display()), format!("--pid {} --job job.jar", jvm.pid())] {
             tally.compare(&format!("{settings}: {target}"), &site, &words(&target), &questions, &jvm);

@@ -85,7 +85,11 @@ pub fn loaders_of(site: &Site, file: &str) -> (Vec<Question>, String) {
     let url = |root: String| match root.strip_prefix("file:") {
         Some(as_written) => format!("file:{}/{as_written}", site.root.display()),
         None => {
-            format!("file:{}{}", site.root.join(&root).display(), if site.root.join(&root).is_dir() { "/" } else { "" })
+            format!(
+                "file:{}{}",
+                site.root.join(root.trim_end_matches('/')).display(),
+                if site.root.join(&root).is_dir() { "/" } else { "" }
+            )
         }
     };
     let question = |loader: &toml::Value| {

@@ -46,7 +46,8 @@ fn scenario(random: &mut Rng) -> (String, Vec<String>) {
             );
         }
     }
-    text += &format!("file tree.toml\n  | class-path = {:?}\n", some_roots(random, 3));
+    let class_path = [some_roots(random, 2), vec![root_name(random.usize(..ROOTS))]].concat();
+    text += &format!("file tree.toml\n  | class-path = {class_path:?}\n");
     let mut loaders = vec!["app".to_owned()];
     for name in (0..random.usize(1..5)).map(|number| format!("l{number}")) {
         let parent = loaders.get(random.usize(..=loaders.len())).map_or("bootstrap", String::as_str);

@@ -62,12 +62,12 @@ fn sparks_duplicates_are_counted_and_ranked() {
 #[ignore = "needs Spark and JDK 17"]
 fn the_hive_jars_break_in_one_order_and_work_in_the_other() {
     let site = site();
-    site.add("class Main\n  static void main(java.lang.String[])\n    new org.apache.hadoop.hive.common.ValidCompactorTxnList");
-    for (first, outcome) in [("hive-storage-api-2.8.1.jar", "threw"), ("hive-common-2.3.9.jar", "ran")] {
+    site.add("class Main\n  static void main(java.lang.String[])\n    new org.apache.hadoop.hive.common.ValidCompactorTxnList(long[], long)");
+    for (first, breaks) in [("hive-storage-api-2.8.1.jar", true), ("hive-common-2.3.9.jar", false)] {
         let command = probed(17, "now", &format!("-cp .:jars/{first}:jars/* Main"));
         let jvm = Jvm::start(&site, &command, &[Question::new("run", "app", "Main")]);
-        assert_eq!(jvm.answers, [outcome], "{}", jvm.log);
-        if outcome == "threw" {
+        assert_eq!((jvm.answers.len(), jvm.log.contains("NoSuchMethodError")), (1, breaks), "{}", jvm.log);
+        if breaks {
             let explained = site
                 .run_words(&[crate::support::words("explain - --json"), as_target(&command)].concat(), &jvm.log)
                 .records();

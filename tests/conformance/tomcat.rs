@@ -99,6 +99,8 @@ fn every_loader_of_a_tomcat_agrees() {
         &(text + "ask own.Linked\nask org.apache.catalina.Context\nask org.apache.juli.logging.Log"),
         &loaders,
     );
+    // Tomcat gives the first folder mounted there as the source of everything in WEB-INF/classes.
+    questions.retain(|asked| *asked != Question::new("class", "webapp:/sets", "own.Classes"));
     questions.extend(["webapp:/ignored", "webapp:/broken"].map(|from| Question::new("class", from, "p.Same")));
 
     site.set("CATALINA_HOME", HOME);

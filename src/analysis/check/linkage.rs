@@ -5,7 +5,7 @@ use crate::analysis::artifact::{Artifact, identify};
 use crate::analysis::diagnosis::{self, copy_that_links};
 use crate::analysis::duplicates::Break;
 use crate::analysis::fix::Fix;
-use crate::analysis::link::{Breach, Fault, is_in_the_file};
+use crate::analysis::link::{Breach, Fault};
 use crate::analysis::{count, some_of, wording};
 use crate::model::name::{dotted, package_of};
 use crate::model::{Kind, Layout, Name};
@@ -88,7 +88,7 @@ fn sort(survey: &Survey, artifacts: &BTreeMap<RootId, Artifact>, fault: &Fault) 
     }
     if let Breach::Unloadable(failure) = &fault.breach {
         let is_elsewhere = failure.class.root != caller;
-        if is_in_the_file(&failure.flaw) {
+        if matches!(kind, FindingKind::TooNew | FindingKind::BrokenClass) {
             let severity = match failure.flaw {
                 _ if is_elsewhere && (is_own || kind == FindingKind::TooNew) => Severity::Error,
                 Flaw::WrongName(_) => Severity::Note,

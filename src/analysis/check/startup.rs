@@ -4,7 +4,7 @@ use super::{Finding, FindingKind, Severity, Survey};
 use crate::analysis::fix::Fix;
 use crate::analysis::launch::launches;
 use crate::analysis::{diagnosis, wording};
-use crate::model::{Fault, Gravity, Policy};
+use crate::model::{APP, Fault, Gravity, Policy};
 use crate::resolve::Outcome;
 use crate::world::{RootId, World};
 
@@ -20,8 +20,9 @@ pub fn findings(survey: &Survey) -> Vec<Finding> {
             Finding { fix: Fix::advice("Correct that option or file."), ..finding }
         })
         .collect();
+    let reaches_main = findings.iter().all(|finding| finding.from > APP);
     findings.extend(survey.roots.iter().filter_map(|&root| unusable_root(world, root)));
-    for launch in launches(world) {
+    for launch in launches(world).into_iter().filter(|_| reaches_main) {
         let (Err(error), from, name) = (launch.verdict, launch.main.loader, launch.walk.name) else { continue };
         let what = format!("The launch fails: {error}");
         let diagnosis = match &launch.walk.outcome {

@@ -15,6 +15,7 @@ pub fn of(case: &Case) -> Option<Diagnosis> {
     let text = case.thrown.message.as_str();
     match case.thrown.error.as_str() {
         _ if text.starts_with(message::UNINITIALIZED) => static_initializer(case),
+        "ExceptionInInitializerError" => Some(failed_initializer(case)),
         "ClassNotFoundException" | "NoClassDefFoundError" => absence(case),
         "UnsupportedClassVersionError" => unloadable(case).or_else(|| too_new_there(case)),
         "ClassFormatError" | "ClassCircularityError" => unloadable(case),
@@ -94,6 +95,14 @@ fn static_initializer(case: &Case) -> Option<Diagnosis> {
     );
     let fix = Fix::advice("Look further up the log for the first failure, often an ExceptionInInitializerError.");
     Some(Diagnosis::new(Cause::StaticInitializer, class, case.from, message).blaming([], fix))
+}
+
+fn failed_initializer(case: &Case) -> Diagnosis {
+    let user =
+        Name::class(case.thrown.frames.first().map_or("java/lang/ExceptionInInitializerError", |(class, _)| class));
+    let message = "The class was found and loaded, and then its static initializer threw an exception.".to_owned();
+    Diagnosis::new(Cause::StaticInitializer, user, case.from, message)
+        .blaming([], Fix::advice("Look at the `Caused by` below it."))
 }
 
 /// Two live copies in different loaders, the one that `from` sees first.

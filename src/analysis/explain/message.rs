@@ -120,7 +120,7 @@ pub fn subject(thrown: &Thrown) -> Option<String> {
     let qualified =
         || words(message).filter(|word| word.contains(['.', '/']) && simple_name(word).len() > 1).map(dotted);
     match thrown.error.as_str() {
-        "ExceptionInInitializerError" => None,
+        "ExceptionInInitializerError" => Some("a static initializer".into()),
         "SecurityException" => guarded_package(message).or_else(|| {
             let is_ours = ["Prohibited package", "digest"].iter().any(|mark| message.contains(mark));
             is_ours.then(|| words(message).last().map(|word| dotted(word.trim_end_matches(".class"))))?

@@ -66,6 +66,10 @@ pub fn explain(world: &World, askers: &[LoaderId], log: &str) -> Vec<Explanation
     };
     let mut explanations: Vec<Explanation> = distinct.into_iter().take(MOST_ERRORS).map(explain).collect();
     explanations.sort_by_key(|explanation| !explanation.blames_the_class_path());
+    // It only wraps what went wrong.
+    if explanations.len() > 1 {
+        explanations.retain(|explanation| explanation.error != "ExceptionInInitializerError");
+    }
     explanations
 }
 

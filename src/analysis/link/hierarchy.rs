@@ -7,6 +7,11 @@ use crate::world::{Item, World};
 use foldhash::HashMap;
 use std::rc::Rc;
 
+/// With no JDK these need not be read: they have no members but `OBJECTS_METHODS`.
+const KNOWN_BY_HEART: [&str; 3] = ["java/lang/Object", "java/io/Serializable", "java/lang/Cloneable"];
+const OBJECTS_METHODS: [&str; 9] =
+    ["clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait"];
+
 /// A class, then its superclasses, then every interface of any of them.
 pub struct Lineage<'w> {
     pub types: Vec<(Item, &'w ClassFile)>,
@@ -55,13 +60,16 @@ impl<'w> Linker<'w> {
             return known.clone();
         }
         let mut lineage = Lineage { types: Vec::new(), is_complete: true };
+        let has_jdk = self.world.spec.jdk.is_some();
+        let is_to_be_read = |name: &&str| has_jdk || !KNOWN_BY_HEART.contains(name);
         let mut superclass = Some(Some(item));
         while let Some((item, class)) = superclass.and_then(|found| lineage.add(self.world, found)) {
-            superclass = class.superclass().map(|name| self.class(self.world.loader_of(item), name));
+            superclass =
+                class.superclass().filter(is_to_be_read).map(|name| self.class(self.world.loader_of(item), name));
         }
         let mut next = 0;
         while let Some(&(item, class)) = lineage.types.get(next) {
-            for name in class.interfaces() {
+            for name in class.interfaces().filter(is_to_be_read) {
                 lineage.add(self.world, self.class(self.world.loader_of(item), name));
             }
             next += 1;
@@ -71,6 +79,11 @@ impl<'w> Linker<'w> {
 
     pub fn is_subtype(&mut self, item: Item, supertype: Item) -> bool {
         item == supertype || self.lineage(item).types.iter().any(|&(other, _)| other == supertype)
+    }
+
+    /// Whether an `Object` that cannot be read may have a method of this name.
+    pub fn may_be_objects(&self, name: &str) -> bool {
+        self.world.spec.jdk.is_none() && OBJECTS_METHODS.contains(&name)
     }
 
     pub fn member(&mut self, owner: Item, name: &str, descriptor: &str) -> Lookup<'w> {
@@ -92,7 +105,11 @@ impl<'w> Linker<'w> {
                 };
             (!stays_behind).then_some(Lookup::Found(item, member))
         });
-        inherited.unwrap_or(if lineage.is_complete { Lookup::Missing } else { Lookup::Unknown })
+        inherited.unwrap_or(if lineage.is_complete && !self.may_be_objects(name) {
+            Lookup::Missing
+        } else {
+            Lookup::Unknown
+        })
     }
 }
 

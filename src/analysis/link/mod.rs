@@ -181,7 +181,11 @@ impl<'w> Linker<'w> {
         let mut breaches: Vec<(Item, Member, Breach)> = Vec::new();
         for &(declarer, supertype) in lineage.types.iter().filter(|(other, _)| other.root != item.root) {
             for method in supertype.members().filter(|member| is_virtual(member) && member.name != "<init>") {
-                let breach = if is_concrete && method.flags.has(Flags::ABSTRACT) && !has_body(method) {
+                let breach = if is_concrete
+                    && method.flags.has(Flags::ABSTRACT)
+                    && !has_body(method)
+                    && !self.may_be_objects(method.name)
+                {
                     Some(Breach::Unimplemented(declarer))
                 } else if self.world.loader_of(item) > APP && class.member(method.name, method.descriptor).is_some() {
                     self.constraint(item, declarer, method)
@@ -203,6 +207,6 @@ impl<'w> Linker<'w> {
 }
 
 /// Whether no other class has a part in the flaw.
-pub fn is_in_the_file(flaw: &Flaw) -> bool {
+fn is_in_the_file(flaw: &Flaw) -> bool {
     flaw.supertype().is_none() && !matches!(flaw, Flaw::MissingSupertype(_) | Flaw::Circular | Flaw::TooDeep)
 }

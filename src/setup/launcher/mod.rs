@@ -90,8 +90,9 @@ pub fn read_arguments(host: &Host, jdk_home: Option<PathBuf>, arguments: &[Strin
 
     let mut pending: VecDeque<(String, bool)> = VecDeque::new();
     let inherited = host.variable("JDK_JAVA_OPTIONS").filter(|_| modern).map(split_variable).unwrap_or_default();
-    if inherited.iter().any(|word| word == "-jar") {
-        launch.fatal("-jar is not allowed in JDK_JAVA_OPTIONS");
+    let is_main = |at: usize| !inherited[at].starts_with(['-', '@']) && (at == 0 || !takes_a_word(&inherited[at - 1]));
+    if (0..inherited.len()).any(|at| inherited[at] == "-jar" || is_main(at)) {
+        launch.fatal("neither -jar nor a main class is allowed in JDK_JAVA_OPTIONS");
     }
     pending.extend(inherited.iter().chain(arguments).map(|word| (word.clone(), modern)));
     let mut is_jar = false;

@@ -75,6 +75,7 @@ impl Launch {
             self.boot.replace = Some(path.to_owned());
             self.boot.append.clear();
         } else if let Some(agent) = word.strip_prefix("-javaagent:") {
+            self.modules.add.push("java.instrument".into());
             self.agents.push(host.path(agent.split('=').next().unwrap_or(agent)));
         } else if let Some(file) = word.strip_prefix("-XX:VMOptionsFile=") {
             match host.text(&host.path(file)) {

@@ -36,6 +36,8 @@ pub fn resolve<'a>(
             "ALL-DEFAULT" => having(&is_default),
             "ALL-SYSTEM" => having(&|candidate| candidate.is_system),
             "ALL-MODULE-PATH" => having(&|candidate| !candidate.is_system),
+            // Without a JDK, its modules cannot be told from missing ones.
+            name if release.is_none() && !observable.contains_key(name) && name.starts_with("java.") => Vec::new(),
             name => vec![name],
         });
     }

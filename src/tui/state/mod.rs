@@ -102,6 +102,8 @@ pub struct App {
     pub message: Option<Line>,
     pub is_mouse_released: bool,
 
+    /// Input that came while its meaning depended on a job.
+    pub held: Vec<crossterm::event::Event>,
     pub jobs: Outbox,
     pub effects: Vec<Effect>,
     pub ending: Option<Result<(), String>>,

@@ -8,8 +8,22 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, Mou
 
 const LONGEST_TYPED: usize = 2000;
 
+/// What a key does depends on where an earlier Enter or what-if leads, or on there being a target at all.
+pub fn has_to_wait(app: &App) -> bool {
+    app.search.opens_when_ready || app.is_trying || (app.scene.is_none() && app.overlay.is_none())
+}
+
 pub fn handle(app: &mut App, input: Event) {
+    let is_a_way_out = input.as_key_press_event().is_some_and(|key| {
+        let quits = key.code == KeyCode::Char('q') && app.held.is_empty();
+        quits || key.code == KeyCode::Esc || key.modifiers == KeyModifiers::CONTROL
+    });
+    if has_to_wait(app) && is_a_way_out {
+        app.held.clear();
+        app.search.is_typing &= !std::mem::take(&mut app.search.opens_when_ready);
+    }
     match input {
+        Event::Key(_) | Event::Paste(_) if has_to_wait(app) && !is_a_way_out => app.held.push(input),
         Event::Key(key) if key.kind != KeyEventKind::Release => {
             app.message = None;
             if std::mem::take(&mut app.is_mouse_released) {

@@ -55,7 +55,9 @@ fn open(app: &mut App) {
     if is_a_heading {
         return fold(app, Action::Open);
     }
-    if app.view == View::Search && (app.search.is_pending || (app.is_scanning && app.search.hits.len() < 2)) {
+    if app.view == View::Search
+        && (app.search.is_pending || (app.is_scanning && app.search.selected == 0 && !app.search.query.is_empty()))
+    {
         return app.search.opens_when_ready = true;
     }
     let Some(name) = app.selected_name() else { return inspect(app) };

@@ -48,6 +48,9 @@ pub fn update(app: &mut App, event: Event) {
         Event::Suspend => app.effects.push(Effect::Suspend),
         Event::Quit => app.ending = Some(Ok(())),
     }
+    if !input::has_to_wait(app) {
+        std::mem::take(&mut app.held).into_iter().for_each(|input| input::handle(app, input));
+    }
     results::ask_for_what_is_on_view(app);
 }
 

@@ -90,7 +90,7 @@ fn failed(app: &mut App, message: String) {
     if std::mem::take(&mut app.is_trying) {
         app.setting = app.undo.pop().unwrap_or_default();
     }
-    app.is_scanning = false;
+    (app.is_scanning, app.search.opens_when_ready) = (false, false);
     app.say(message.lines().next().unwrap_or_default());
 }
 

@@ -34,7 +34,10 @@ final class Containers {
         }
     }
 
-    static void addFlinkPlugins(Map<String, ClassLoader> loaders) throws ReflectiveOperationException {
+    static void addFlink(Map<String, ClassLoader> loaders) throws ReflectiveOperationException {
+        // The context loader only wraps the one that defines the job's classes.
+        ClassLoader wrapper = loaders.get("job");
+        loaders.put("job", (ClassLoader) field(wrapper.getClass(), wrapper, "inner"));
         Class<?> settings = Class.forName("org.apache.flink.configuration.Configuration");
         Object manager = Class.forName("org.apache.flink.core.plugin.PluginUtils")
             .getMethod("createPluginManagerFromRootFolder", settings)

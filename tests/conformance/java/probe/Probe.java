@@ -35,7 +35,7 @@ public final class Probe {
         answerAfter(() -> {
             LOADERS.put(arguments[0], Thread.currentThread().getContextClassLoader());
             if (System.getenv("FLINK_PLUGINS_DIR") != null) {
-                Containers.addFlinkPlugins(LOADERS);
+                Containers.addFlink(LOADERS);
             }
         });
     }

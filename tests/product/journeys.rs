@@ -1,0 +1,202 @@
+//! A journey for each thing that a user comes to do, typed into the real explorer.
+
+use crate::assert_has;
+use crate::support::Site;
+use classwalk::internals::{Explorer, Lesson, Request, Stage, Start, Target, demo, lesson_text, lesson_titles};
+use crossterm::event::Event;
+
+pub const SIZES: [(u16, u16); 2] = [(80, 24), (160, 50)];
+
+pub fn on_demo(size: (u16, u16)) -> Explorer {
+    Explorer::new(Start::Target(Box::new(demo())), size)
+}
+
+pub fn in_lesson(name: &str, size: (u16, u16)) -> Explorer {
+    Explorer::new(Start::Lesson(Lesson::parse(lesson_text(name).unwrap()).unwrap().into()), size)
+}
+
+fn on_plugins() -> Explorer {
+    let files = "jar host.jar\n class a.Api\njar plugin.jar\n class a.Api\njar extra.jar\n class a.Extra\nfile tree.toml\n \
+                 | class-path = ['host.jar']\n | [[loader]]\n | name = 'plugin'\n | roots = ['plugin.jar']";
+    Explorer::new(Start::Target(Box::new(Stage::new(files, 17, "tree.toml").unwrap().request().unwrap())), SIZES[0])
+}
+
+#[test]
+fn browse_down_to_a_class_and_read_it() {
+    for size in SIZES {
+        let screen = on_demo(size).press("jljlj").screen();
+        assert_has(
+            &screen,
+            &["com.example.shop.Cart", "superclass  java.lang.Object", "interfaces  java.lang.Comparable", "Java 8"],
+        );
+        assert_has(
+            &on_demo(size).press("/java.lang.Comparable<Right>").screen(),
+            &["interfaces  none", "int compareTo(java.lang.Object)"],
+        );
+    }
+}
+
+#[test]
+fn search_then_step_through_the_walk_and_go_back() {
+    for size in SIZES {
+        let mut explorer = on_demo(size);
+        assert_has(&explorer.press("/Money<Enter>").screen(), &["org.example.money.Money", "playing", "step 1/6"]);
+        assert_has(&explorer.press("<Tick>").screen(), &["step 2/6", "app asks its parent, platform"]);
+        assert_has(&explorer.press(" <Tick><Right><Left>").screen(), &["paused", "step 2/6"]);
+        assert_has(
+            &explorer.press("<End>").screen(),
+            &["defined by app, from money-1.4.jar", "money-2.0.jar  shadowed", "disk order"],
+        );
+        assert_has(&explorer.press("<Esc>").screen(), &["/ Money"]);
+    }
+}
+
+#[test]
+fn walk_a_name_that_nobody_has() {
+    for keys in ["wcom.example.shop.Crat<Enter><End>", "/com.example.shop.Crat<Enter><End>"] {
+        assert_has(&on_demo(SIZES[0]).press(keys).screen(), &["ClassNotFoundException", "com.example.shop.Cart"]);
+    }
+}
+
+#[test]
+fn keys_typed_before_the_scan_ends_are_not_lost() {
+    let mut explorer = Explorer::unsettled(Start::Target(Box::new(demo())), SIZES[0]);
+    assert_has(&explorer.screen(), &["1 Loaders", "Reading the target"]);
+    explorer.type_ahead("/ObjMap<Enter><End>").settle();
+    assert_has(&explorer.screen(), &["defined by app, from json-2.17.jar"]);
+}
+
+#[test]
+fn find_the_harmful_duplicate_and_compare_its_copies() {
+    for size in SIZES {
+        let mut explorer = on_demo(size);
+        assert_has(
+            &explorer.press("3").screen(),
+            &["breaks", "money-1.4.jar hides money-2.0.jar", "java.base hides legacy-patch.jar", "harmless"],
+        );
+        assert!(!explorer.screen().contains("log-api"), "harmless groups are folded");
+        assert_has(&explorer.press("d").screen(), &["+ public static org.example.money.Money round(long, int)"]);
+        assert_has(&explorer.press("<Esc>G<Enter>").screen(), &["log-api-3.1.jar hides"]);
+    }
+}
+
+#[test]
+fn paste_a_trace_try_its_fix_and_undo() {
+    let mut explorer = on_demo(SIZES[0]);
+    let trace =
+        "java.lang.NoSuchMethodError: org.example.money.Money.round(JI)Lorg/example/money/Money;\r\tat x.Y.z(Y.java:1)";
+    assert_has(
+        &explorer.send(Event::Paste(trace.into())).screen(),
+        &["NoSuchMethodError", "blame: /demo/lib/money-1.4.jar"],
+    );
+    assert_has(&explorer.press("<Enter><End>").screen(), &["from money-1.4.jar"]);
+    assert_has(
+        &explorer.press("<Esc>t").screen(),
+        &["what if: without money-1.4.jar", "fixed Money.round()", "3 winners changed"],
+    );
+    assert_has(&explorer.press("4").screen(), &["from money-2.0.jar"]);
+    assert!(!explorer.press("u").screen().contains("what if"));
+    assert_has(&explorer.screen(), &["from money-1.4.jar"]);
+}
+
+#[test]
+fn move_a_jar_up_and_the_winner_follows() {
+    assert_has(
+        &on_demo(SIZES[0]).press("jjjKworg.example.money.Money<Enter><End>").screen(),
+        &["what if", "from money-2.0.jar"],
+    );
+}
+
+#[test]
+fn flip_a_loader_and_compare_two_walks() {
+    let mut explorer = on_plugins();
+    assert_has(&explorer.press("wa.Api<Enter>v<Enter><End>").screen(), &["the same class"]);
+    assert_has(
+        &explorer.press("o<End>").screen(),
+        &["plugin flipped", "two classes with one name: a cast between them fails"],
+    );
+}
+
+#[test]
+fn add_a_jar_move_it_and_switch_the_jdk() {
+    let mut explorer = on_plugins();
+    assert_has(
+        &explorer.press("wa.Extra<Enter><End>aextra.jar<Enter>").screen(),
+        &["defined by plugin, from extra.jar", "1 class gained"],
+    );
+    assert_has(&explorer.press("m<Enter>").screen(), &["defined by app, from extra.jar"]);
+    assert_has(&explorer.press("s8<Enter>").screen(), &["extension"]);
+    assert_has(&explorer.press("aabsent.jar<Enter>").screen(), &["cannot read", "extension"]);
+    assert_has(&explorer.press("uuu").screen(), &["ClassNotFoundException", "platform"]);
+}
+
+#[test]
+fn ask_another_loader() {
+    assert_has(
+        &on_plugins().press("wa.Api<Enter>fkk<Enter><End>").screen(),
+        &["from platform", "never asks its children"],
+    );
+}
+
+#[test]
+fn loaders_remember_on_request_until_they_are_reset() {
+    let mut explorer = on_plugins();
+    assert_has(
+        &explorer.press("Mwa.Api<Enter>wa.Api<Enter><End>n").screen(),
+        &["already loaded", "plugin: (Api)", "app: (Object) Api"],
+    );
+    assert!(!explorer.press("R").screen().contains("already loaded"));
+}
+
+#[test]
+fn a_rescan_sees_a_replaced_jar() {
+    let site = Site::new("jar a.jar\n class a.Old");
+    let request =
+        Request { target: Target::Paths(vec!["a.jar".into()]), folder: site.root.clone(), ..Request::default() };
+    let mut explorer = Explorer::new(Start::Target(Box::new(request)), SIZES[0]);
+    site.add("jar a.jar\n class a.New");
+    assert_has(&explorer.press("wa.New<Enter><End>").screen(), &["ClassNotFoundException"]);
+    assert_has(&explorer.press("r").screen(), &["defined by app"]);
+}
+
+#[test]
+fn an_empty_folder_offers_the_demo() {
+    let site = Site::new("");
+    let mut explorer =
+        Explorer::new(Start::Target(Box::new(Request { folder: site.root.clone(), ..Request::default() })), SIZES[0]);
+    assert_has(&explorer.screen(), &["No jars here"]);
+    assert_has(&explorer.press("Gk<Enter>").screen(), &["money-1.4.jar"]);
+}
+
+#[test]
+fn a_lesson_asks_before_it_reveals_and_can_be_left_and_rejoined() {
+    let mut explorer = in_lesson("namespaces", SIZES[0]);
+    assert_has(&explorer.press("<Enter>").screen(), &["Do left and right get the same class?"]);
+    assert!(!explorer.screen().contains("ClassCastException"));
+    assert_has(&explorer.press("<Enter><End>").screen(), &["two classes with one name", "ClassCastException"]);
+    assert_has(&explorer.press("wcom.example.Token<Enter><End>").screen(), &["Off the script", "already loaded"]);
+    assert_has(&explorer.press("<Enter>").screen(), &["2/3", "two classes with one name"]);
+    assert_has(&explorer.press("[").screen(), &["1/3"]);
+}
+
+#[test]
+fn enter_alone_gives_every_lesson_and_nothing_is_cut_off() {
+    for (name, _) in lesson_titles() {
+        let mut explorer = in_lesson(name, SIZES[0]);
+        let screens: Vec<String> = (0..30)
+            .map(|_| explorer.press("<Enter>").screen())
+            .take_while(|screen| !screen.contains("Lessons"))
+            .collect();
+        assert!(screens.len() < 30, "{name} never ends");
+        for screen in screens {
+            assert!(!screen.lines().nth(22).unwrap().ends_with('…'), "{screen}");
+            assert!(screen.contains("bootstrap") || screen.contains("error"), "{screen}");
+        }
+    }
+}
+
+#[test]
+fn q_quits_unless_it_is_being_typed() {
+    assert!(on_demo(SIZES[0]).press("12345q").has_ended());
+    assert!(!on_demo(SIZES[0]).press("/q").has_ended());
+}

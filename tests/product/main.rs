@@ -1,0 +1,23 @@
+//! The product as its users meet it. These tests need nothing but Rust.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bad_input;
+mod commands;
+mod explain;
+mod findings;
+mod journeys;
+mod layouts;
+mod lessons;
+mod properties;
+mod screens;
+#[cfg(target_os = "linux")]
+mod terminal;
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is not in:\n{text}");
+    }
+}

@@ -1,0 +1,218 @@
+//! The real binary in a pseudo-terminal.
+
+use crate::support::{BINARY, Site};
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+const PANICKED: u32 = 101;
+
+struct Session {
+    child: Box<dyn Child + Send + Sync>,
+    master: Box<dyn MasterPty + Send>,
+    keys: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    parser: vt100::Parser,
+    written: Vec<u8>,
+}
+
+fn size(cols: u16, rows: u16) -> PtySize {
+    PtySize { rows, cols, ..PtySize::default() }
+}
+
+fn command(arguments: &[&str], variables: &[(&str, &str)]) -> CommandBuilder {
+    let mut command = CommandBuilder::from_argv(arguments.iter().map(Into::into).collect());
+    command.env_clear();
+    [("TERM", "xterm-256color"), ("LC_ALL", "C.UTF-8")]
+        .iter()
+        .chain(variables)
+        .for_each(|(name, value)| command.env(name, value));
+    command
+}
+
+impl Session {
+    fn start(arguments: &[&str], variables: &[(&str, &str)]) -> Self {
+        let pair = native_pty_system().openpty(size(80, 24)).unwrap();
+        let child = pair.slave.spawn_command(command(&[&[BINARY], arguments].concat(), variables)).unwrap();
+        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut buffer) {
+                drop(sender.send(buffer[..count].to_vec()));
+            }
+        });
+        let keys = pair.master.take_writer().unwrap();
+        Self { child, master: pair.master, keys, output, parser: vt100::Parser::default(), written: Vec::new() }
+    }
+
+    fn on_demo() -> Self {
+        let mut session = Self::start(&["--demo"], &[]);
+        session.press("", "1 error");
+        session
+    }
+
+    #[track_caller]
+    fn until(&mut self, holds: impl Fn(&Self) -> bool) {
+        while !holds(self) {
+            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
+                panic!("it never happened:\n{}", self.parser.screen().contents())
+            };
+            self.parser.process(&bytes);
+            self.written.extend(bytes);
+        }
+    }
+
+    #[track_caller]
+    fn press(&mut self, keys: &str, text: &str) {
+        self.keys.write_all(keys.as_bytes()).unwrap();
+        self.until(|session| session.parser.screen().contents().contains(text));
+    }
+
+    fn has_written(&self, text: &str) -> bool {
+        String::from_utf8_lossy(&self.written).contains(text)
+    }
+
+    fn signal(&self, name: &str) {
+        let line = format!("kill -{name} {}", self.child.process_id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &line]).status().unwrap().success());
+    }
+
+    fn until_restored(&mut self) {
+        self.until(|session| !session.parser.screen().alternate_screen() && !session.parser.screen().hide_cursor());
+        assert!(!self.parser.screen().bracketed_paste());
+        assert_eq!(self.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    }
+
+    /// Lets it finish whatever it was doing, then gives the bytes that it wrote meanwhile.
+    fn quiet_down(&mut self) -> usize {
+        std::iter::from_fn(|| self.output.recv_timeout(Duration::from_millis(700)).ok()).map(|bytes| bytes.len()).sum()
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        drop(self.child.kill());
+    }
+}
+
+#[test]
+fn the_terminal_is_given_back_on_every_way_out() {
+    for way in ["q", "\x03", "TERM", "INT"] {
+        let mut session = Session::on_demo();
+        if way.len() == 1 {
+            session.press(way, "")
+        } else {
+            session.signal(way)
+        }
+        session.until_restored();
+        session.child.wait().unwrap();
+        assert!(format!("{:?}", session.master.get_termios().unwrap().local_flags).contains("ICANON"), "{way:?}");
+    }
+}
+
+#[test]
+fn a_missing_target_leaves_its_error_on_the_ordinary_screen() {
+    let mut session = Session::start(&["absent.jar"], &[]);
+    session.press("", "error: cannot read absent.jar");
+    assert!(!session.parser.screen().alternate_screen());
+    assert_eq!(session.child.wait().unwrap().exit_code(), 2);
+}
+
+#[test]
+fn ctrl_z_gives_the_terminal_back_and_continuing_redraws() {
+    let mut session = Session::on_demo();
+    session.written.clear();
+    session.press("\x1a", "");
+    session.until(|session| session.has_written("\x1b[?1049l"));
+    session.quiet_down();
+    session.signal("CONT");
+    session.press("\x0c", "money-1.4.jar");
+    assert!(session.child.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn it_ends_when_the_link_drops_even_without_a_signal() {
+    for is_controlling in [true, false] {
+        let pair = native_pty_system().openpty(size(80, 24)).unwrap();
+        let mut command = command(&[BINARY, "--demo"], &[]);
+        command.set_controlling_tty(is_controlling);
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 200]).unwrap();
+        let mut killer = child.clone_killer();
+        drop(pair);
+        let (sender, ended) = mpsc::channel();
+        std::thread::spawn(move || sender.send(child.wait().unwrap().exit_code() != PANICKED));
+        assert_eq!(ended.recv_timeout(PATIENCE).inspect_err(|_| drop(killer.kill())), Ok(true));
+    }
+}
+
+#[test]
+fn idle_it_neither_writes_nor_wakes_and_a_key_redraws_little() {
+    let mut session = Session::on_demo();
+    session.quiet_down();
+    let threads = format!("/proc/{}/task", session.child.process_id().unwrap());
+    let wakings = || {
+        let statuses = std::fs::read_dir(&threads)
+            .unwrap()
+            .map(|thread| std::fs::read_to_string(thread.unwrap().path().join("status")).unwrap());
+        statuses
+            .map(|status| status.lines().filter(|line| line.contains("ctxt_switches")).collect::<String>())
+            .collect::<Vec<_>>()
+    };
+    // On a busy machine a worker may take a while to fall asleep; a timer would never stop.
+    assert!((0..10).any(|_| {
+        let before = wakings();
+        session.quiet_down() == 0 && wakings() == before
+    }));
+    session.press("jj", "x drop");
+    session.quiet_down();
+    session.press("j", "");
+    assert!((1..500).contains(&session.quiet_down()), "two rows, of a screen of some 2,000 bytes");
+}
+
+#[test]
+fn resizing_works_down_to_a_tiny_window_and_back() {
+    let mut session = Session::on_demo();
+    for (columns, rows, text) in [(20, 5, "too small"), (160, 50, "parent      platform")] {
+        session.parser.screen_mut().set_size(rows.try_into().unwrap(), columns.try_into().unwrap());
+        session.master.resize(size(columns, rows)).unwrap();
+        session.press("", text);
+    }
+}
+
+#[test]
+fn a_plain_terminal_gets_no_colour_no_glyphs_and_no_animation() {
+    let mut session = Session::start(&["--demo", "--no-animation"], &[("NO_COLOR", "1"), ("LC_ALL", "C")]);
+    session.press("/Money\r", "defined by app");
+    assert!(session.written.is_ascii() && !session.has_written("38;5") && !session.has_written("playing"));
+}
+
+#[test]
+fn a_walk_plays_by_itself() {
+    Session::on_demo().press("/java.lang.System\r++", "defined by bootstrap");
+}
+
+#[test]
+fn paste_copy_and_the_mouse() {
+    let mut session = Session::on_demo();
+    session.press("\x1b[200~java.lang.ClassNotFoundException: a.B\r\tat q.Q.q(Q.java)\x1b[201~", "app cannot find a.B");
+    session.press("1y", "copied: app");
+    session.until(|session| session.has_written("\x1b]52;c;YXBw"));
+    session.press("\x1b[<0;26;1M", "breaks");
+    session.press("\x1b[<32;9;9M", "drag again");
+    assert_eq!(session.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    session.press("1", "bootstrap");
+    assert_ne!(session.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+}
+
+#[test]
+fn wide_characters_keep_the_columns_straight() {
+    let site = Site::new("jar 世界.jar\n class a.A\njar plain.jar\n class a.B");
+    let mut session = Session::start(&[site.root.to_str().unwrap(), "--jdk", "none"], &[]);
+    session.press("", "nothing breaks");
+    session.until(|session| (5..7).all(|row| session.parser.screen().cell(row, 78).unwrap().contents() == "1"));
+}
