@@ -56,9 +56,10 @@ pub fn exercise(files: &[File], path: &str, bytes: &[u8]) -> String {
         _ => "java @app/options",
     };
     let contents = |file: &File| if file.path == path { bytes.into() } else { file.bytes.as_slice().into() };
+    // Mounted over everything, so that no damaged path leads to this machine's files.
     let files = MemoryFiles {
-        mount: "/demo".into(),
-        files: files.iter().map(|file| (file.path.clone().into(), contents(file))).collect(),
+        mount: "/".into(),
+        files: files.iter().map(|file| (format!("demo/{}", file.path).into(), contents(file))).collect(),
     };
     let stage = Stage { files: Arc::new(files), java: 17, target: target.into(), wishes: Default::default() };
     let request = stage.request().expect("there is a model of Java 17");

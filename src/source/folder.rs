@@ -23,7 +23,8 @@ fn walk_host(listing: &mut Listing, top: &Path, at: &str, follow_links: bool) ->
     // Fails here, with the cause, where the folder itself may not be listed.
     top.read_dir()?;
     let mut names = Vec::new();
-    for found in WalkDir::new(top).min_depth(1).max_depth(limits::FOLDER_DEPTH).follow_links(follow_links) {
+    let walk = WalkDir::new(top).max_depth(limits::FOLDER_DEPTH).follow_links(follow_links).into_iter();
+    for found in walk.filter_entry(|entry| entry.file_type().is_file() || !is_the_kernels(entry.path())).skip(1) {
         match found {
             Ok(entry) => {
                 let kind = entry.file_type();
@@ -48,6 +49,19 @@ fn walk_host(listing: &mut Listing, top: &Path, at: &str, follow_links: bool) ->
     // Order inside one folder decides nothing, and sorted names make output repeatable.
     names.sort_unstable();
     names.iter().try_for_each(|name| listing.push(&[at, name], Place::default(), false, false))
+}
+
+/// A JVM started in `/` has `/proc` and `/sys` on its class path. They hold no class, their links never end, and
+/// reading a file there can block or touch a device.
+#[cfg(target_os = "linux")]
+fn is_the_kernels(path: &Path) -> bool {
+    const SYSFS_MAGIC: rustix::fs::FsWord = 0x6265_6572;
+    rustix::fs::statfs(path).is_ok_and(|system| [rustix::fs::PROC_SUPER_MAGIC, SYSFS_MAGIC].contains(&system.f_type))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_the_kernels(_: &Path) -> bool {
+    false
 }
 
 fn walk_memory(listing: &mut Listing, disk: &Disk, folder: &Path, at: &str) -> Result<(), Problem> {

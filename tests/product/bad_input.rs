@@ -46,6 +46,16 @@ fn special_files_and_links_never_hang() {
     assert_eq!(site.run("which a.Pipe tree").status, 1);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_kernels_folders_are_not_scanned() {
+    let site = Site::new("folder tree\n  class a.InTree\nfile elsewhere/status\n  | text");
+    site.link("tree/kernel", "/proc/self/fdinfo");
+    site.link("tree/ordinary", "elsewhere");
+    let status_of = |name: &str| site.run(&format!("which --resource {name} tree")).status;
+    assert_eq!((status_of("ordinary/status"), status_of("kernel/0")), (0, 1));
+}
+
 #[test]
 fn cycles_end() {
     let site = Site::new(

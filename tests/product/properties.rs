@@ -39,7 +39,8 @@ fn every_parser_survives_damage() {
 
 #[test]
 fn any_keys_at_any_size_leave_a_whole_screen() {
-    let keys = "1 2 3 4 5 / j j j k l l h g G f i d y r v c n M R [ ] x J K m a o s t u u w e ? + Mo 8 世 <Enter> <Enter> <Enter> <Esc> <Esc> <Tab> <End> <Tick> <PageDown>";
+    // No `/`: typed at the prompt for a jar, it would put this machine's whole disk on the class path.
+    let keys = "1 2 3 4 5 2 j j j k l l h g G f i d y r v c n M R [ ] x J K m a o s t u u w e ? + Mo 8 世 <Enter> <Enter> <Enter> <Esc> <Esc> <Tab> <End> <Tick> <PageDown>";
     let keys: Vec<&str> = keys.split(' ').chain([" "]).collect();
     for seed in 0..12 {
         let mut random = Rng::with_seed(seed);
