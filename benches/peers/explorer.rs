@@ -1,0 +1,75 @@
+//! What a user of the explorer waits for: the first frame, a keystroke, a scroll.
+
+use crate::corpus::Corpus;
+use crate::measure::{Sample, call, in_turns, process};
+use crate::{BINARY, Table};
+use classwalk::internals::{Catalog, Explorer, JdkChoice, Request, Start, Target, World};
+use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use std::cell::Cell;
+use std::time::Instant;
+
+const QUERIES: [&str; 4] = ["s", "st", "strutil", "oahcConf"];
+/// As many as the Search view asks for.
+const HITS: usize = 500;
+const SCROLLED_ROWS: u32 = 200;
+
+fn request(corpus: &Corpus) -> Request {
+    Request { target: Target::Paths(vec![corpus.jars.clone()]), jdk: JdkChoice::None, ..Request::default() }
+}
+
+/// The real binary in a pseudo-terminal: until its first frame, and from a key pressed then to the answer.
+pub fn start(table: &mut Table, corpus: &Corpus) {
+    let key = Cell::new(Sample::default());
+    let mut first_frame = || {
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(BINARY);
+        command.arg(&corpus.jars);
+        command.env("TERM", "xterm");
+        let (mut screen, mut parser) = (pair.master.try_clone_reader().unwrap(), vt100::Parser::default());
+        let mut keys = pair.master.take_writer().unwrap();
+        let mut until = |start: Instant, text: &str| {
+            while !parser.screen().contents().contains(text) {
+                let mut bytes = [0; 4096];
+                let count = screen.read(&mut bytes).unwrap();
+                parser.process(&bytes[..count]);
+            }
+            Sample { time: start.elapsed(), ..Sample::default() }
+        };
+        let start = Instant::now();
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        let frame = until(start, "Loaders");
+        keys.write_all(b"?").unwrap();
+        key.set(until(Instant::now(), "switch view"));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        frame
+    };
+    let [frame, key] = in_turns([&mut first_frame, &mut || key.take()]);
+    table.row("first frame", corpus, &frame, None);
+    table.row("a key during the scan", corpus, &key, None);
+}
+
+pub fn search(table: &mut Table, corpus: &Corpus) {
+    let request = request(corpus);
+    let catalog = Catalog::new(&World::load(&request, &request.library()).unwrap());
+    let race = |query| {
+        let [ours, fzf] = in_turns([&mut || call(|| catalog.search(query, HITS)[0].to_string()), &mut || {
+            process(&["fzf", "-i", "--filter", query], Some(&corpus.names))
+        }]);
+        assert!(fzf.output.lines().any(|name| name == ours.output), "fzf also matches {}", ours.output);
+        (query, ours, fzf)
+    };
+    let worst = QUERIES.map(race).into_iter().min_by(|a, b| a.2.times(&a.1).total_cmp(&b.2.times(&b.1)));
+    let (query, ours, fzf) = worst.unwrap();
+    table.row("a keystroke in Search", corpus, &ours, Some((&format!("`fzf --filter {query}`"), &fzf)));
+}
+
+pub fn scroll(table: &mut Table, corpus: &Corpus) {
+    let mut explorer = Explorer::new(Start::Target(Box::new(request(corpus))), (160, 50));
+    let [frames] = in_turns([&mut || {
+        explorer.press("g");
+        call(|| (0..SCROLLED_ROWS).map(|_| explorer.press("j").frame()).count().to_string())
+    }]);
+    assert!(explorer.screen().contains(".jar"));
+    table.row("a frame while scrolling", corpus, &Sample { time: frames.time / SCROLLED_ROWS, ..frames }, None);
+}

@@ -1,0 +1,49 @@
+//! classwalk beside its peers, as a Markdown table. `benches/run` prepares and starts it.
+
+mod commands;
+mod corpus;
+mod explorer;
+mod measure;
+
+use corpus::Corpus;
+use measure::Sample;
+use std::collections::HashMap;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_classwalk");
+
+type Work = fn(&mut Table, &Corpus);
+
+const WORK: [(&str, Work); 6] = [
+    ("find", commands::find),
+    ("start", explorer::start),
+    ("search", explorer::search),
+    ("scroll", explorer::scroll),
+    ("which", commands::which),
+    ("check", commands::check),
+];
+
+#[derive(Default)]
+struct Table {
+    at_smallest: HashMap<&'static str, Sample>,
+}
+
+impl Table {
+    fn row(&mut self, work: &'static str, corpus: &Corpus, ours: &Sample, peer: Option<(&str, &Sample)>) {
+        let smallest = self.at_smallest.entry(work).or_insert_with(|| ours.clone());
+        let memory =
+            ours.peak_kib.zip(smallest.peak_kib).map(|(now, then)| format!(", {:.1}×", now as f64 / then as f64));
+        let growth = format!("{:.1}×{}", ours.times(smallest), memory.unwrap_or_default());
+        let growth = if corpus.is_smallest() { "" } else { &growth };
+        let peer = peer.map_or("|".into(), |(name, peer)| format!("{name}: {peer} | {:.2}×", peer.times(ours)));
+        println!("| {work} | {} | {ours} | {peer} | {growth} |", corpus.title);
+    }
+}
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let (corpora, mut table) = (corpus::all(), Table::default());
+    println!("| work | corpus | classwalk | peer | peer ÷ classwalk | growth from 1× |\n|---|---|---|---|---|---|");
+    for (_, work) in WORK.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+        corpora.iter().for_each(|corpus| work(&mut table, corpus));
+    }
+}
