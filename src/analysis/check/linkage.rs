@@ -99,7 +99,8 @@ fn sort(survey: &Survey, artifacts: &BTreeMap<RootId, Artifact>, fault: &Fault) 
             return Some((key(kind, (Some(failure.class.root), None), ""), severity));
         }
         // It is told where it starts, unless the application's own code runs into it.
-        if failure.class != fault.caller && !(is_own && !survey.ownership.is_own(failure.class.root)) {
+        let meets_a_librarys_flaw = is_own && !survey.ownership.is_own(failure.class.root);
+        if failure.class != fault.caller && !meets_a_librarys_flaw {
             return None;
         }
     }
