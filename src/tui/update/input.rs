@@ -16,7 +16,9 @@ pub fn has_to_wait(app: &App) -> bool {
 pub fn handle(app: &mut App, input: Event) {
     let is_a_way_out = input.as_key_press_event().is_some_and(|key| {
         let quits = key.code == KeyCode::Char('q') && app.held.is_empty();
-        quits || key.code == KeyCode::Esc || key.modifiers == KeyModifiers::CONTROL
+        // Not any control key: an Enter typed before the explorer had the terminal arrives as Ctrl-J.
+        let interrupts = key.modifiers == KeyModifiers::CONTROL && matches!(key.code, KeyCode::Char('c' | 'z'));
+        quits || interrupts || key.code == KeyCode::Esc
     });
     if has_to_wait(app) && is_a_way_out {
         app.held.clear();
