@@ -4,6 +4,7 @@ use crate::corpus::{Corpus, in_target};
 use crate::measure::{Sample, in_turns, process};
 use crate::{BINARY, Table};
 use serde_json::Value;
+use std::collections::HashSet;
 
 fn path(in_target_folder: &str) -> String {
     in_target(in_target_folder).display().to_string()
@@ -27,7 +28,11 @@ pub fn find(table: &mut Table, corpus: &Corpus) {
     ]);
     assert!([&ours, &with_jdk].iter().all(|run| run.output.lines().next().unwrap().contains(".ObjectMapper ")));
     let groups = classwalk(&["dups", "--json"], "none", corpus);
-    let repeated: usize = records(&groups).map(|group| group["classes"].as_array().unwrap().len()).sum();
+    // The baseline does not see the few classes that exist only below `META-INF/versions`.
+    let names = std::fs::read_to_string(&corpus.names).unwrap();
+    let names: HashSet<&str> = names.lines().collect();
+    let classes = records(&groups).flat_map(|group| group["classes"].as_array().unwrap().clone());
+    let repeated = classes.filter(|class| names.contains(class["name"].as_str().unwrap())).count();
     assert_eq!(repeated.to_string(), baseline.output.trim(), "class names in more than one jar");
     table.row("`find`, no JDK", corpus, &ours, Some(("Java `ZipFile`", &baseline)));
     table.row("`find`, JDK 17", corpus, &with_jdk, Some(("the same, no JDK", &ours)));
