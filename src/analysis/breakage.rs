@@ -92,8 +92,9 @@ impl<'w> Contested<'w> {
         let Ok(class) = world.class(caller) else { return BTreeSet::new() };
         let of_class = |name: &str| self.by_class.get(name).into_iter().flatten().copied();
         let mut touched: BTreeSet<usize> = class.interfaces().chain(class.superclass()).flat_map(of_class).collect();
+        let owners = class.references_by_owner().map(|(owner, _)| owner);
+        touched.extend(owners.flat_map(of_class).filter(|index| self.whole.contains(index)));
         for reference in class.references() {
-            touched.extend(of_class(reference.owner).filter(|index| self.whole.contains(index)));
             for &index in self.by_member.get(&(reference.name, reference.descriptor)).into_iter().flatten() {
                 let winner = self.rivalries[index].winner;
                 if reference.owner == world.class_name(winner)

@@ -137,7 +137,7 @@ fn compare_classes(a: &ClassFile, b: &ClassFile, diff: &mut Diff) {
         let mut own: Vec<Member> =
             one.members().filter(|member| member.name != "<clinit>").filter(is_written).collect();
         own.retain(|member| other.member(member.name, member.descriptor).is_none());
-        own.sort_by_key(|member| !member.flags.has(VISIBLE));
+        own.sort_by_key(|member| (!member.flags.has(VISIBLE), *member));
         only.extend(own.into_iter().map(|member| member_in_java(one, member)));
     }
     for member in a.members() {

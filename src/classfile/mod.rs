@@ -13,6 +13,8 @@ pub use bytes::Bytes;
 pub use module_info::parse_module;
 pub use parse::parse;
 
+use std::hash::BuildHasher;
+
 /// A class file's major version is its Java release plus this.
 pub const MAJOR_OFFSET: u16 = 44;
 
@@ -69,7 +71,18 @@ pub struct ClassFile {
     interfaces: Box<[Text]>,
     permitted: Box<[Text]>,
     members: Box<[(Flags, Text, Text)]>,
+    /// Each member's fingerprint, with its index in the low bits; sorted.
+    member_table: Box<[u32]>,
+    /// Grouped by owner.
     references: Box<[PackedReference]>,
+}
+
+/// Enough for 65,535 fields and as many methods.
+const MEMBER_INDEX: u32 = (1 << 17) - 1;
+
+/// Comparing these spares a lookup from reading strings, which are rarely in the processor's cache.
+fn fingerprint(name: &str, descriptor: &str) -> u32 {
+    foldhash::fast::FixedState::default().hash_one((name, descriptor.len())) as u32 & !MEMBER_INDEX
 }
 
 /// A field or a method; the descriptor tells which.
@@ -122,6 +135,7 @@ pub struct Reference<'a> {
 }
 
 impl ClassFile {
+    #[inline]
     fn text(&self, index: Text) -> &str {
         let index = usize::from(index);
         &self.text[self.bounds[index] as usize..self.bounds[index + 1] as usize]
@@ -157,25 +171,39 @@ impl ClassFile {
         Member { flags, name: self.text(name), descriptor: self.text(descriptor) }
     }
 
-    /// Sorted by name, then by descriptor.
+    /// Fields, then methods, as the file declares them.
     pub fn members(&self) -> impl Iterator<Item = Member<'_>> {
-        self.members.iter().map(|member| self.unpack(member))
+        self.members_where(|_| true)
+    }
+
+    pub fn members_where(&self, wanted: impl Fn(Flags) -> bool) -> impl Iterator<Item = Member<'_>> {
+        self.members.iter().filter(move |member| wanted(member.0)).map(|member| self.unpack(member))
     }
 
     pub fn member(&self, name: &str, descriptor: &str) -> Option<Member<'_>> {
-        let wanted = (name, descriptor);
-        let found = self.members.binary_search_by(|&(_, n, d)| (self.text(n), self.text(d)).cmp(&wanted));
-        found.ok().map(|at| self.unpack(&self.members[at]))
+        let wanted = fingerprint(name, descriptor);
+        let from_first = &self.member_table[self.member_table.partition_point(|&slot| slot < wanted)..];
+        let slots = from_first.iter().take_while(|&slot| slot & !MEMBER_INDEX == wanted);
+        let mut alike = slots.map(|slot| self.unpack(&self.members[(slot & MEMBER_INDEX) as usize]));
+        alike.find(|member| member.name == name && member.descriptor == descriptor)
     }
 
-    /// Everything its code names, once each. A member may be its own, or one that it inherits.
+    /// Everything its code names, once each, but for the members that it declares itself.
     pub fn references(&self) -> impl Iterator<Item = Reference<'_>> {
-        self.references.iter().map(|packed| Reference {
-            used_as: packed.used_as,
-            owner: self.text(packed.owner),
-            name: self.text(packed.name),
-            descriptor: self.text(packed.descriptor),
-            from_method: self.text(packed.from_method),
+        self.references_by_owner().flat_map(|(_, references)| references)
+    }
+
+    pub fn references_by_owner(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = Reference<'_>>)> {
+        self.references.chunk_by(|a, b| a.owner == b.owner).map(move |group| {
+            let owner = self.text(group[0].owner);
+            let unpack = move |packed: &PackedReference| Reference {
+                used_as: packed.used_as,
+                owner,
+                name: self.text(packed.name),
+                descriptor: self.text(packed.descriptor),
+                from_method: self.text(packed.from_method),
+            };
+            (owner, group.iter().map(unpack))
         })
     }
 }

@@ -1,8 +1,8 @@
 //! Bytes to a `ClassFile`.
 
 use super::code::{self, Operand};
-use super::pool::{CLASS, FIELD, INTERFACE_METHOD, METHOD, METHOD_HANDLE, NAME_AND_TYPE, Pool};
-use super::{Bytes, ClassFile, Flags, Malformed, PackedReference, Text, Use};
+use super::pool::{CLASS, FIELD, INTERFACE_METHOD, METHOD, METHOD_HANDLE, NAME_AND_TYPE, Pool, UTF8};
+use super::{Bytes, ClassFile, Flags, Malformed, PackedReference, Text, Use, fingerprint};
 
 pub fn parse(bytes: &[u8]) -> Result<ClassFile, Malformed> {
     let input = &mut Bytes(bytes);
@@ -30,29 +30,42 @@ pub fn parse(bytes: &[u8]) -> Result<ClassFile, Malformed> {
     }
     builder.method_handles()?;
 
+    let mut declared: Vec<u32> = members.iter().map(|&(_, name, descriptor)| pair(name, descriptor)).collect();
+    declared.sort_unstable();
+    let references = &mut builder.references;
+    references.retain(|used| used.owner != name || declared.binary_search(&pair(used.name, used.descriptor)).is_err());
+    references.sort_by_key(|used| used.owner);
+
     let mut class = ClassFile {
         major,
         minor,
         flags,
-        text: builder.text.as_str().into(),
+        text: str::from_utf8(&builder.text).expect("each string was ASCII or decoded").into(),
         bounds: builder.bounds.as_slice().into(),
         name,
         superclass,
         interfaces: interfaces.into(),
         permitted: permitted.into(),
-        members: Box::default(),
+        members: members.into(),
+        member_table: Box::default(),
         references: builder.references.as_slice().into(),
     };
-    members.sort_unstable_by_key(|&(_, name, descriptor)| (class.text(name), class.text(descriptor)));
-    class.members = members.into();
+    let slots =
+        (0..).zip(&class.members).map(|(at, member)| fingerprint(class.text(member.1), class.text(member.2)) | at);
+    class.member_table = slots.collect();
+    class.member_table.sort_unstable();
     Ok(class)
+}
+
+fn pair(name: Text, descriptor: Text) -> u32 {
+    u32::from(name) << 16 | u32::from(descriptor)
 }
 
 /// Copies out of the pool only the strings that are kept.
 struct Builder<'a> {
     pool: &'a Pool<'a>,
     own_index: u16,
-    text: String,
+    text: Vec<u8>,
     bounds: Vec<u32>,
     /// By pool index: where its string went, or 0.
     copied: Vec<Text>,
@@ -63,14 +76,16 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(pool: &'a Pool<'a>, own_index: u16) -> Self {
+        let mut bounds = Vec::with_capacity(pool.len());
+        bounds.extend([0, 0]);
         Self {
             pool,
             own_index,
-            text: String::with_capacity(pool.len() * 16),
-            bounds: vec![0, 0],
+            text: Vec::with_capacity(pool.len() * 24),
+            bounds,
             copied: vec![0; pool.len()],
             seen: vec![0; pool.len()],
-            references: Vec::new(),
+            references: Vec::with_capacity(pool.len() / 4),
         }
     }
 
@@ -80,7 +95,10 @@ impl<'a> Builder<'a> {
         {
             return Ok(copied);
         }
-        self.text.push_str(&self.pool.text(index)?);
+        match self.pool.body(index, UTF8)?.0 {
+            ascii if ascii.is_ascii() => self.text.extend_from_slice(ascii),
+            _ => self.text.extend_from_slice(self.pool.text(index)?.as_bytes()),
+        }
         let copied = (self.bounds.len() - 1) as Text;
         self.bounds.push(self.text.len() as u32);
         self.copied[usize::from(index)] = copied;

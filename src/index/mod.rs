@@ -2,14 +2,17 @@
 
 mod class_path;
 mod scan;
+mod table;
 
 pub use class_path::follow_class_path;
 pub use scan::{scan, scanned_so_far};
 
 use crate::model::Source;
 use crate::source::{EntryId, Key, Library, Listed, Listing};
+use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
+use table::Table;
 
 pub type SourceId = u32;
 
@@ -24,43 +27,15 @@ pub struct Index {
     pub library: Arc<Library>,
     ids: HashMap<Source, SourceId>,
     listings: Vec<Listed>,
-    /// Every entry with its hash, grouped by the hash's leading bits, by source within a group.
-    slots: Vec<(u32, Filed)>,
-    /// Group `i` is `slots[bounds[i]..bounds[i + 1]]`.
-    bounds: Vec<u32>,
-    shift: u32,
+    table: Table,
 }
 
 impl Index {
-    /// A counting sort on hashes that the listings already have: no name is compared or copied.
     fn new(library: Arc<Library>, listed: Vec<(Source, Listed)>) -> Self {
         let (sources, listings): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
-        let readable = || {
-            (0..)
-                .zip(&listings)
-                .filter_map(|(source, listed): (SourceId, &Listed)| Some((source, listed.as_ref().ok()?)))
-        };
-        let total: usize = readable().map(|(_, listing)| listing.hashes().len()).sum();
-        let bits = (total / 4).max(2).ilog2();
-        let shift = u32::BITS - bits;
-        let mut bounds = vec![0u32; (1 << bits) + 2];
-        for (_, listing) in readable() {
-            for &(hash, _) in listing.hashes() {
-                bounds[(hash >> shift) as usize + 2] += 1;
-            }
-        }
-        for group in 1..bounds.len() {
-            bounds[group] += bounds[group - 1];
-        }
-        let mut slots = vec![(0, Filed::default()); total];
-        for (source, listing) in readable() {
-            for &(hash, entry) in listing.hashes() {
-                let next = &mut bounds[(hash >> shift) as usize + 1];
-                slots[*next as usize] = (hash, Filed { source, entry });
-                *next += 1;
-            }
-        }
-        Self { library, ids: sources.into_iter().zip(0..).collect(), listings, slots, bounds, shift }
+        let hashes: Vec<_> =
+            listings.iter().map(|listed| listed.as_ref().map_or(&[][..], |listing| listing.hashes())).collect();
+        Self { library, ids: sources.into_iter().zip(0..).collect(), table: Table::new(&hashes), listings }
     }
 
     pub fn source_count(&self) -> usize {
@@ -76,29 +51,30 @@ impl Index {
         self.listings[source as usize].as_deref().ok()
     }
 
+    fn key(&self, filed: Filed) -> Option<Key<'_>> {
+        self.listing(filed.source).map(|listing| listing.key(filed.entry))
+    }
+
     /// Every entry that answers to `key`, ordered by source, then by entry.
     pub fn copies<'a>(&'a self, key: Key<'a>) -> impl Iterator<Item = Filed> + 'a {
-        let hash = key.hash();
-        let group = (hash >> self.shift) as usize;
-        let slots = &self.slots[self.bounds[group] as usize..self.bounds[group + 1] as usize];
-        let named =
-            move |filed: &Filed| self.listing(filed.source).is_some_and(|listing| listing.key(filed.entry) == key);
-        slots.iter().filter(move |slot| slot.0 == hash).map(|slot| slot.1).filter(named)
+        self.table.with_hash(key.hash()).filter(move |&filed| self.key(filed) == Some(key))
     }
 
     /// One entry for each name that is filed more than once, in order.
     pub fn repeated(&self) -> Vec<Filed> {
-        use rayon::prelude::*;
-        let key = |filed: Filed| self.listing(filed.source).map(|listing| listing.key(filed.entry));
-        let in_group = |bounds: &[u32]| {
-            let slots = &self.slots[bounds[0] as usize..bounds[1] as usize];
+        let mut firsts: Vec<Filed> = self.later_copies().map(|(_, first)| first).collect();
+        firsts.par_sort_unstable();
+        firsts.dedup();
+        firsts
+    }
+
+    /// Each entry whose name is filed earlier too, with the first entry of that name.
+    pub fn later_copies(&self) -> impl ParallelIterator<Item = (Filed, Filed)> {
+        self.table.groups().flat_map_iter(move |slots| {
             slots.iter().enumerate().filter_map(move |(at, &(hash, filed))| {
-                let same = |other: &(u32, Filed)| other.0 == hash && key(other.1) == key(filed);
-                (!slots[..at].iter().any(same) && slots[at + 1..].iter().any(same)).then_some(filed)
+                let first = slots[..at].iter().find(|other| other.0 == hash && self.key(other.1) == self.key(filed))?;
+                Some((filed, first.1))
             })
-        };
-        let mut repeated: Vec<Filed> = self.bounds.par_windows(2).flat_map_iter(in_group).collect();
-        repeated.sort_unstable();
-        repeated
+        })
     }
 }

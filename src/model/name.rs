@@ -70,7 +70,7 @@ pub fn dotted(path: &str) -> String {
 
 /// The package as `a/b`; empty for the unnamed one.
 pub fn package_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(package, _)| package)
+    memchr::memrchr(b'/', path.as_bytes()).map_or("", |slash| &path[..slash])
 }
 
 pub fn simple_name(path: &str) -> &str {

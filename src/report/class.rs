@@ -63,7 +63,7 @@ fn header(class: &ClassFile) -> Vec<Line> {
 fn members(class: &ClassFile) -> Vec<Line> {
     let mut members: Vec<_> =
         class.members().filter(|member| !member.flags.has(Flags::SYNTHETIC) && member.name != "<clinit>").collect();
-    members.sort_by_key(|member| (!member.flags.has(Flags::PUBLIC), member.is_method()));
+    members.sort_by_key(|member| (!member.flags.has(Flags::PUBLIC), member.is_method(), *member));
     let line = |member: crate::classfile::Member| {
         let (java, line) = (member_in_java(class, member), Line::new().dim("· ").hang());
         if member.flags.has(Flags::PUBLIC) { line.plain(java) } else { line.dim(java) }

@@ -117,7 +117,7 @@ fn overrides_nothing_final(world: &World, item: Item, class: &ClassFile) -> Resu
     while let Some(name) = current.1.superclass() {
         let Some(supertype) = find(world, world.loader_of(current.0), Kind::Class, name) else { break };
         let Ok(file) = world.class(supertype) else { break };
-        for fixed in file.members().filter(|member| member.flags.has(Flags::FINAL) && can_override(member.flags)) {
+        for fixed in file.members_where(|flags| flags.has(Flags::FINAL) && can_override(flags)) {
             if fixed.is_method()
                 && class.member(fixed.name, fixed.descriptor).is_some_and(|own| can_override(own.flags))
                 && (fixed.flags.has(Flags::PUBLIC | Flags::PROTECTED) || world.share_a_package(item, supertype))

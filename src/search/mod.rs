@@ -1,5 +1,6 @@
 //! Ranks every class and resource name against a query. Says nothing of who wins a name.
 
+mod matching;
 mod query;
 
 use crate::model::Name;
@@ -8,11 +9,12 @@ use crate::source::{EntryId, Listing};
 use crate::world::World;
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
-use query::{Letters, Query};
+use matching::Letters;
+use query::{Package, Query};
 use rayon::prelude::*;
 use std::cmp::Reverse;
-use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// How many of the loosest matches are worth the slow, careful ranking.
 const LOOSE_RANKED: usize = 200;
@@ -20,6 +22,8 @@ const LOOSE_RANKED: usize = 200;
 /// What lets most names be passed over without reading them.
 struct Card {
     entry: EntryId,
+    /// The same for neighbours in one package.
+    run: u32,
     letters: Letters,
     simple_letters: Letters,
     /// The length of the name without `.class`, and where its last part starts.
@@ -55,11 +59,27 @@ impl Best<'_> {
 }
 
 impl Catalog {
+    /// With one card for each name, however many jars hold it.
     pub fn new(world: &World) -> Self {
-        let mut seen = HashSet::new();
-        let listings = world.roots.iter().filter_map(|root| root.listing.as_ref());
-        let listings: Vec<_> = listings.filter(|listing| seen.insert(Arc::as_ptr(listing))).collect();
-        Self(listings.into_par_iter().map(|listing| (listing.clone(), cards(listing))).collect())
+        let index = &world.index;
+        let mut listings = vec![None; index.source_count()];
+        for placed in world.roots.iter().filter(|placed| placed.listing.is_some()) {
+            index
+                .source(&placed.root.source)
+                .into_iter()
+                .for_each(|(id, _)| listings[id as usize] = placed.listing.as_ref());
+        }
+        let flags = |listing: &Option<&Arc<Listing>>| {
+            listing.iter().flat_map(|listing| listing.ids()).map(|_| AtomicBool::new(false)).collect()
+        };
+        let is_repeat: Vec<Vec<AtomicBool>> = listings.iter().map(flags).collect();
+        index.later_copies().filter(|(_, first)| listings[first.source as usize].is_some()).for_each(|(later, _)| {
+            is_repeat[later.source as usize].get(later.entry as usize).inspect(|flag| flag.store(true, Relaxed));
+        });
+        let carded = |(listing, is_repeat): (Option<&Arc<Listing>>, Vec<AtomicBool>)| {
+            Some((listing?.clone(), cards(listing?, &is_repeat)))
+        };
+        Self(listings.into_par_iter().zip(is_repeat).filter_map(carded).collect())
     }
 
     /// The best `limit` names, best first.
@@ -69,11 +89,18 @@ impl Catalog {
         let empty = || Best { candidates: Vec::new(), floor: 0 };
         let share = self.0.len().div_ceil(rayon::current_num_threads() * 2).max(1);
         let parts = self.0.par_iter().with_min_len(share).fold(empty, |mut best, (listing, cards)| {
+            let (mut run, mut package) = (None, Package::default());
             for card in cards.iter().filter(|card| query.may_match(card.letters)) {
+                if run.replace(card.run) != Some(card.run) {
+                    query.enter(&mut package, &listing.name(card.entry).as_bytes()[..card.simple_at.into()]);
+                }
+                if !query.may_finish(&package, card.simple_letters, best.floor) {
+                    continue;
+                }
                 let file = listing.name(card.entry);
-                let (package, simple) = file.as_bytes()[..card.len.into()].split_at(card.simple_at.into());
+                let simple = &file.as_bytes()[card.simple_at.into()..card.len.into()];
                 let name = query::Subject {
-                    package,
+                    package: &package,
                     simple,
                     simple_letters: card.simple_letters,
                     size: listing.size(card.entry),
@@ -100,27 +127,22 @@ impl Catalog {
     }
 }
 
-fn cards(listing: &Listing) -> Vec<Card> {
-    let mut last_package = ("", Letters::default());
-    let card = |entry| {
+fn cards(listing: &Listing, is_repeat: &[AtomicBool]) -> Vec<Card> {
+    let (mut run, mut package, mut package_letters) = (0, "", Letters::default());
+    let mut cards = Vec::with_capacity(is_repeat.iter().filter(|flag| !flag.load(Relaxed)).count());
+    for entry in listing.ids().filter(|&entry| !is_repeat[entry as usize].load(Relaxed)) {
         let file = listing.name(entry);
         let name = class_of_file(file).unwrap_or(file);
-        let (package, simple) = name.split_at(memchr::memrchr(b'/', name.as_bytes()).map_or(0, |slash| slash + 1));
-        if package != last_package.0 {
-            last_package = (package, Letters::of(package.as_bytes()));
+        let (own, simple) = name.split_at(memchr::memrchr(b'/', name.as_bytes()).map_or(0, |slash| slash + 1));
+        if own != package {
+            (run, package, package_letters) = (run + 1, own, Letters::of(own.as_bytes()));
         }
-        let simple_letters = Letters::of(simple.as_bytes());
-        let (len, simple_at) = (name.len() as u16, package.len() as u16);
-        (!simple.is_empty()).then_some(Card {
-            entry,
-            letters: last_package.1.with(simple_letters),
-            simple_letters,
-            len,
-            simple_at,
-        })
-    };
-    let mut cards = Vec::with_capacity(listing.ids().len());
-    cards.extend(listing.ids().filter_map(card));
+        if !simple.is_empty() {
+            let simple_letters = Letters::of(simple.as_bytes());
+            let (letters, len, simple_at) = (package_letters.with(simple_letters), name.len() as u16, own.len() as u16);
+            cards.push(Card { entry, run, letters, simple_letters, len, simple_at });
+        }
+    }
     cards
 }
 

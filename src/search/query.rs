@@ -2,6 +2,8 @@
 //!
 //! The kind of match decides; within a kind, the shorter name and the larger class win.
 
+use super::matching::{CAPITAL_IN_A_WORD, Letters, contains, fold, humps, matched_in_order, starts_with};
+
 const WHOLE_NAME: i32 = 120_000;
 const SIMPLE_NAME: i32 = 90_000;
 const PREFIX: i32 = 80_000;
@@ -15,59 +17,30 @@ const LOOSE: i32 = 10_000;
 /// Taken off a match that needed the package too.
 const VIA_PACKAGE: i32 = 3_000;
 const PER_SKIPPED_WORD: i32 = 900;
-/// A typed capital is meant to start a word. Missing that costs as much as skipping this many.
-const CAPITAL_IN_A_WORD: i32 = 3;
 const ALL_INITIALS: i32 = 8_000;
 /// Of two classes that match alike, people more often mean the one with more in it.
 const PER_HALVED_SIZE: i32 = 70;
 const NESTED: i32 = 2_500;
 const OTHER_CASE: i32 = 200;
-/// Bounds the backtracking, which a name such as `AAAA…` would make exponential.
-const HUMP_BUDGET: u32 = 300;
 
 pub fn is_loose(score: i32) -> bool {
     score <= LOOSE
 }
 
-/// Case and the kind of separator do not count.
-static FOLDED: [u8; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = if matches!(byte as u8, b'/' | b'$' | b'\\') { b'.' } else { (byte as u8).to_ascii_lowercase() };
-        byte += 1;
-    }
-    table
-};
-
-fn fold(byte: u8) -> u8 {
-    FOLDED[usize::from(byte)]
-}
-
-/// A lossy set of characters.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Letters(u32);
-
-impl Letters {
-    pub fn of(text: &[u8]) -> Self {
-        Self(
-            text.iter()
-                .fold(0, |set, &byte| set | 1 << if byte >= b'A' && !matches!(byte, b'\\') { byte & 31 } else { 0 }),
-        )
-    }
-
-    pub fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    fn covers(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
+/// What a query makes of a package: worked out once for all the names in it.
+#[derive(Default)]
+pub struct Package<'a> {
+    /// With its trailing slash.
+    path: &'a [u8],
+    /// How much of the query it holds, in order.
+    matched: usize,
+    contains_query: bool,
+    /// Each split of the query whose first part fits it, and what a match there loses.
+    splits: Vec<(usize, i32)>,
 }
 
 pub struct Subject<'a> {
-    /// With its trailing slash.
-    pub package: &'a [u8],
+    pub package: &'a Package<'a>,
     pub simple: &'a [u8],
     pub simple_letters: Letters,
     /// In bytes; zero where the listing does not tell.
@@ -90,7 +63,7 @@ impl Query {
         let text = text.strip_suffix(".class").or(text.strip_suffix(".java")).unwrap_or(text);
         let typed: Vec<u8> = text.bytes().filter(|byte| !b" *".contains(byte)).collect();
         let folded: Vec<u8> = typed.iter().map(|&byte| fold(byte)).collect();
-        let letters = (0..folded.len()).map(|at| Letters::of(&folded[at..])).collect();
+        let letters = (0..=folded.len()).map(|at| Letters::of(&folded[at..])).collect();
         let first_capital = typed.iter().position(u8::is_ascii_uppercase);
         let after_separators: Vec<usize> = (1..folded.len()).filter(|&at| folded[at - 1] == b'.').collect();
         let splits = match first_capital {
@@ -110,39 +83,70 @@ impl Query {
         letters.covers(self.letters[0])
     }
 
+    /// `oahcConf`, `hadoop.conf.Conf`, `jacksonmapper`: a start for the package, the rest for the name.
+    pub fn enter<'a>(&self, package: &mut Package<'a>, path: &'a [u8]) {
+        let matched = matched_in_order(&self.folded, path);
+        (package.path, package.matched) = (path, matched);
+        package.contains_query = matched == self.folded.len() && contains(path, &self.folded);
+        let at_split = |&at: &usize| {
+            let skipped = humps(&self.typed[..at], path, 0)?;
+            let initials = path.split(|&byte| byte == b'/').filter_map(|word| word.first());
+            let all_initials = at > 1 && self.folded[..at].iter().filter(|&&byte| byte != b'.').eq(initials);
+            // An unmarked split is a guess, which must not beat a plain match in the simple name.
+            let is_marked = self.typed[at].is_ascii_uppercase() || self.folded[at - 1] == b'.';
+            let penalty = if all_initials { -ALL_INITIALS } else { VIA_PACKAGE + skipped.min(20) * 30 };
+            Some((at, penalty + if is_marked { 0 } else { SIMPLE_NAME - LATER_HUMPS }))
+        };
+        package.splits.clear();
+        package.splits.extend(self.splits.iter().take_while(|&&at| at <= matched).map_while(at_split));
+    }
+
+    /// Whether a simple name with these letters could take the match on to a score of `floor`.
+    pub fn may_finish(&self, package: &Package, letters: Letters, floor: i32) -> bool {
+        let covers_from = |at: usize| letters.covers(self.letters[at]);
+        match floor > LOOSE && !package.contains_query && !self.folded.contains(&b'.') {
+            true => covers_from(package.splits.last().map_or(0, |&(at, _)| at)),
+            false => covers_from(package.matched),
+        }
+    }
+
     /// May give up early on a name that cannot reach `floor`.
     pub fn score(&self, name: &Subject, floor: i32) -> Option<i32> {
-        let query = &self.folded[..];
-        let whole = || name.package.iter().chain(name.simple).map(|&byte| fold(byte));
-        if query.len() == name.package.len() + name.simple.len() && whole().eq(query.iter().copied()) {
-            return Some(WHOLE_NAME - if self.typed.ends_with(name.simple) { 0 } else { OTHER_CASE });
+        let (query, package, simple) = (&self.folded[..], name.package, name.simple);
+        let rest = &query[package.matched..];
+        if matched_in_order(rest, simple) < rest.len() {
+            return None;
         }
-        let in_simple = self.in_simple_name(0, name, floor);
-        let kind = match in_simple {
-            Some(score) if score > LATER_HUMPS => score,
-            _ => in_simple.max(self.via_package(name, floor)).or_else(|| {
-                if floor > IN_PATH || !is_subsequence(query, whole()) {
-                    return None;
-                }
-                Some(if contains(name.package, query) {
-                    IN_PATH
-                } else if is_subsequence(query, name.simple.iter().map(|&byte| fold(byte))) {
-                    SCATTERED
-                } else {
-                    LOOSE
-                })
-            })?,
+        if query.len() == package.path.len() + simple.len() {
+            return Some(WHOLE_NAME - if self.typed.ends_with(simple) { 0 } else { OTHER_CASE });
+        }
+        let via_package = |&(at, penalty): &(usize, i32)| {
+            Some(self.in_simple_name(at, name, floor.max(INSIDE + 1)).filter(|&score| score > INSIDE)? - penalty)
         };
-        let nested = if name.simple.contains(&b'$') { NESTED } else { 0 };
+        let kind = match self.in_simple_name(0, name, floor) {
+            Some(score) if score > LATER_HUMPS => score,
+            in_simple => {
+                let in_path = if package.contains_query { IN_PATH } else { LOOSE };
+                package.splits.iter().filter_map(via_package).chain(in_simple).fold(in_path, i32::max)
+            }
+        };
+        if kind < floor {
+            return None;
+        }
+        let nested = if simple.contains(&b'$') { NESTED } else { 0 };
         let slight = name.size.max(1).leading_zeros() as i32 * PER_HALVED_SIZE;
-        Some(kind - nested - slight - (name.simple.len() * 30 + name.package.len() * 8).min(5_000) as i32)
+        Some(kind - nested - slight - (simple.len() * 30 + package.path.len() * 8).min(5_000) as i32)
     }
 
     fn in_simple_name(&self, from: usize, name: &Subject, floor: i32) -> Option<i32> {
-        if !name.simple_letters.covers(self.letters[from]) {
+        let (query, typed, simple) = (&self.folded[from..], &self.typed[from..], name.simple);
+        let starts_alike = fold(simple[0]) == query[0];
+        if (floor > LATER_HUMPS && !starts_alike)
+            || !name.simple_letters.covers(self.letters[from])
+            || matched_in_order(query, simple) < query.len()
+        {
             return None;
         }
-        let (query, typed, simple) = (&self.folded[from..], &self.typed[from..], name.simple);
         if starts_with(simple, query) {
             let case = if typed == &simple[..query.len()] { 0 } else { OTHER_CASE };
             let misread =
@@ -150,66 +154,13 @@ impl Query {
             let as_prefix = PREFIX - misread.min(4) as i32 * CAPITAL_IN_A_WORD * PER_SKIPPED_WORD;
             return Some(if simple.len() == query.len() { SIMPLE_NAME - case } else { as_prefix });
         }
-        let from_start = (fold(simple[0]) == query[0]).then(|| humps(&typed[1..], simple, 1, &mut { HUMP_BUDGET }));
-        if let Some(skipped) = from_start.flatten() {
+        if let Some(skipped) = starts_alike.then(|| humps(&typed[1..], simple, 1)).flatten() {
             return Some(HUMPS - skipped.min(10) * PER_SKIPPED_WORD);
         }
         if floor > LATER_HUMPS {
             return None;
         }
-        let later = humps(typed, simple, 0, &mut { HUMP_BUDGET });
-        later
-            .map(|skipped| LATER_HUMPS - skipped.min(8) * PER_SKIPPED_WORD)
-            .or(contains(simple, query).then_some(INSIDE))
+        let later = humps(typed, simple, 0).map(|skipped| LATER_HUMPS - skipped.min(8) * PER_SKIPPED_WORD);
+        Some(later.unwrap_or_else(|| if floor <= INSIDE && contains(simple, query) { INSIDE } else { SCATTERED }))
     }
-
-    /// `oahcConf`, `hadoop.conf.Conf`, `jacksonmapper`: a start for the package, the rest for the name.
-    fn via_package(&self, name: &Subject, floor: i32) -> Option<i32> {
-        let at_split = |&at: &usize| {
-            let score = self.in_simple_name(at, name, floor).filter(|&score| score > INSIDE)?;
-            let skipped = humps(&self.typed[..at], name.package, 0, &mut { HUMP_BUDGET })?;
-            let initials = name.package.split(|&byte| byte == b'/').filter_map(|word| word.first());
-            let all_initials = at > 1 && self.folded[..at].iter().filter(|&&byte| byte != b'.').eq(initials);
-            // An unmarked split is a guess, which must not beat a plain match in the simple name.
-            let is_marked = self.typed[at].is_ascii_uppercase() || self.folded[at - 1] == b'.';
-            let penalty = if all_initials { -ALL_INITIALS } else { VIA_PACKAGE + skipped.min(20) * 30 };
-            Some(score - penalty - if is_marked { 0 } else { SIMPLE_NAME - LATER_HUMPS })
-        };
-        self.splits.iter().filter_map(at_split).max()
-    }
-}
-
-fn starts_with(text: &[u8], query: &[u8]) -> bool {
-    text.len() >= query.len() && text.iter().zip(query).all(|(&byte, &wanted)| fold(byte) == wanted)
-}
-
-fn contains(text: &[u8], query: &[u8]) -> bool {
-    (0..text.len()).any(|at| starts_with(&text[at..], query))
-}
-
-fn is_subsequence(query: &[u8], mut text: impl Iterator<Item = u8>) -> bool {
-    query.iter().all(|&wanted| text.any(|byte| byte == wanted))
-}
-
-fn starts_word(text: &[u8], at: usize) -> bool {
-    at == 0 || text[at].is_ascii_uppercase() || (!text[at - 1].is_ascii_alphabetic() && text[at].is_ascii_alphabetic())
-}
-
-/// Matches where each character follows the last one or starts a word. Counts the words passed over.
-fn humps(query: &[u8], text: &[u8], from: usize, budget: &mut u32) -> Option<i32> {
-    let Some((&typed, rest)) = query.split_first() else { return Some(0) };
-    let wanted = fold(typed);
-    *budget = budget.checked_sub(1)?;
-    let mut skipped = 0;
-    for at in from..text.len() {
-        let is_start = starts_word(text, at);
-        if (is_start || at == from || wanted == b'.')
-            && fold(text[at]) == wanted
-            && let Some(later) = humps(rest, text, at + 1, budget)
-        {
-            return Some(skipped + later + if typed.is_ascii_uppercase() && !is_start { CAPITAL_IN_A_WORD } else { 0 });
-        }
-        skipped += i32::from(is_start);
-    }
-    None
 }

@@ -3,6 +3,7 @@
 use super::host::{Host, file_name};
 use super::split_argfile;
 use crate::model::{Order, Problem, Root, Source};
+use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
 pub const SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
@@ -35,7 +36,8 @@ pub fn element_roots(host: &Host, element: &str, why: &str) -> Vec<Root> {
 /// `folder/*`: unsorted, and blind to `.zip` and `.Jar`.
 pub fn wildcard(host: &Host, folder: &Path, why: &str) -> std::io::Result<Vec<Root>> {
     let order = Order::Directory(host.disk().canonical(folder));
-    let jars = host.disk().list(folder)?.into_iter().filter(|child| matches_wildcard(child));
+    // Resolving the links of thousands of jars would otherwise hold up the scan.
+    let jars = host.disk().list(folder)?.into_par_iter().filter(|child| matches_wildcard(child));
     Ok(jars.map(|jar| Root::new(host.source(&jar), why).ordered(order.clone())).collect())
 }
 

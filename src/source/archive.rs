@@ -10,6 +10,9 @@ use std::cell::RefCell;
 use std::io;
 
 const LOCAL_HEADER_LEN: u64 = 30;
+/// With its name and extra field.
+const USUAL_HEADER_LEN: u64 = 200;
+const SMALL_ENTRY: u64 = 1 << 16;
 const CENTRAL_HEADER_LEN: u64 = 46;
 /// The JVM looks no further back than the longest possible comment.
 const END_RECORD_SEARCH: u64 = 22 + 0xFFFF;
@@ -105,11 +108,27 @@ fn packed_data(blob: &Blob, place: Place) -> io::Result<Blob> {
     Ok(blob.slice(place.offset + data_offset(&header)?, place.packed_size.into()))
 }
 
+/// One read takes in the local header and the data, unless the header is unusually long.
+fn read_packed(blob: &Blob, place: Place, limit: u64) -> io::Result<Vec<u8>> {
+    let size = u64::from(place.packed_size);
+    let entry = blob.slice(place.offset, USUAL_HEADER_LEN + size);
+    if size <= SMALL_ENTRY && entry.len() >= LOCAL_HEADER_LEN {
+        let mut bytes = entry.read(0, entry.len(), u64::MAX)?;
+        let start = data_offset(&bytes)?;
+        if start + size <= entry.len() {
+            bytes.truncate((start + size) as usize);
+            bytes.drain(..start as usize);
+            return Ok(bytes);
+        }
+    }
+    packed_data(blob, place)?.read(0, size, limit)
+}
+
 pub fn read(blob: &Blob, place: Place, compressed: bool, limit: u64) -> io::Result<Vec<u8>> {
     if u64::from(place.size) > limit {
         return Err(limits::too_large(limit));
     }
-    let packed = packed_data(blob, place)?.read(0, place.packed_size.into(), limit)?;
+    let packed = read_packed(blob, place, limit)?;
     if !compressed {
         return Ok(packed);
     }

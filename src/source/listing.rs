@@ -208,12 +208,14 @@ impl Listing {
     }
 
     /// The name as it is stored. A folder's ends in `/`.
+    #[inline]
     pub fn stored_name(&self, id: EntryId) -> &str {
         let entry = &self.entries[id as usize];
         &self.names[entry.name_start as usize..][..usize::from(entry.name_len)]
     }
 
     /// The name that it is asked for by: without any `META-INF/versions/N/`.
+    #[inline]
     pub fn name(&self, id: EntryId) -> &str {
         &self.stored_name(id)[usize::from(self.entries[id as usize].version_len)..]
     }

@@ -53,11 +53,8 @@ impl<'w> Linker<'w> {
         }
         let Some(class) = class else { return Vec::new() };
         let mut faults: Vec<Fault> = Vec::new();
-        for reference in class.references() {
-            let Some(fault) = self.resolve(caller, reference) else { continue };
-            if !faults.iter().any(|known| known.is_at_same_place(&fault)) {
-                faults.push(fault);
-            }
+        for (owner, references) in class.references_by_owner() {
+            self.resolve(caller, owner, references, &mut faults);
         }
         for (declarer, member, breach) in self.inheritance_breaches(caller, class) {
             faults.push(in_class(world.class_name(declarer), Some(member), breach));
@@ -88,31 +85,45 @@ impl<'w> Linker<'w> {
         })
     }
 
-    fn resolve(&mut self, caller: Item, reference: Reference<'w>) -> Option<Fault> {
-        let is_array = reference.owner.starts_with('[');
-        let owner = if is_array { class_in(reference.owner)? } else { reference.owner };
-        let (breach, on_member) = match self.class(self.world.loader_of(caller), owner) {
-            None => (self.missing(owner)?, false),
-            Some(item) => match self.class_breach(caller, item, reference.used_as) {
-                Some(breach) => (breach, false),
-                None if is_array || reference.name.is_empty() => return None,
-                None => (self.member_breach(caller, item, reference)?, true),
-            },
-        };
-        let member = on_member.then(|| (reference.name.to_owned(), reference.descriptor.to_owned()));
-        Some(Fault { caller, method: reference.from_method.to_owned(), owner: owner.to_owned(), member, breach })
+    fn resolve(
+        &mut self,
+        caller: Item,
+        named: &'w str,
+        references: impl Iterator<Item = Reference<'w>>,
+        faults: &mut Vec<Fault>,
+    ) {
+        let is_array = named.starts_with('[');
+        let Some(owner) = (if is_array { class_in(named) } else { Some(named) }) else { return };
+        let item = self.class(self.world.loader_of(caller), owner);
+        let of_class = item.map_or_else(|| self.missing(owner), |item| self.class_breach(caller, item));
+        for reference in references {
+            let (breach, member) = match item {
+                Some(item) if of_class.is_none() && reference.used_as == Use::New => {
+                    let is_abstract = self.world.class(item).is_ok_and(|class| class.flags.has(Flags::ABSTRACT));
+                    ((is_abstract && item != caller).then_some(Breach::Uninstantiable(item)), None)
+                }
+                Some(item) if of_class.is_none() && !is_array && !reference.name.is_empty() => {
+                    (self.member_breach(caller, item, reference), Some((reference.name, reference.descriptor)))
+                }
+                _ => (of_class.clone(), None),
+            };
+            let Some(breach) = breach else { continue };
+            let member = member.map(|(name, descriptor)| (name.to_owned(), descriptor.to_owned()));
+            let fault =
+                Fault { caller, method: reference.from_method.to_owned(), owner: owner.to_owned(), member, breach };
+            if !faults.iter().any(|known| known.is_at_same_place(&fault)) {
+                faults.push(fault);
+            }
+        }
     }
 
-    fn class_breach(&self, caller: Item, item: Item, used_as: Use) -> Option<Breach> {
+    fn class_breach(&self, caller: Item, item: Item) -> Option<Breach> {
         if item == caller {
             None
         } else if let Some(failure) = self.failure(item) {
             Some(Breach::Unloadable(failure))
-        } else if !is_accessible(self.world, caller, item) {
-            Some(Breach::Inaccessible(item))
         } else {
-            let is_abstract = || self.world.class(item).is_ok_and(|class| class.flags.has(Flags::ABSTRACT));
-            (used_as == Use::New && is_abstract()).then_some(Breach::Uninstantiable(item))
+            (!is_accessible(self.world, caller, item)).then_some(Breach::Inaccessible(item))
         }
     }
 
@@ -178,16 +189,20 @@ impl<'w> Linker<'w> {
             deciding.is_some_and(|(_, found)| !found.flags.has(Flags::ABSTRACT))
         };
         let is_concrete = lineage.is_complete && !class.flags.has(Flags::ABSTRACT);
+        let crosses_loaders = self.world.loader_of(item) > APP;
+        let may_matter = |flags: Flags| crosses_loaders || (is_concrete && flags.has(Flags::ABSTRACT));
         let mut breaches: Vec<(Item, Member, Breach)> = Vec::new();
         for &(declarer, supertype) in lineage.types.iter().filter(|(other, _)| other.root != item.root) {
-            for method in supertype.members().filter(|member| is_virtual(member) && member.name != "<init>") {
+            for method in
+                supertype.members_where(may_matter).filter(|member| is_virtual(member) && member.name != "<init>")
+            {
                 let breach = if is_concrete
                     && method.flags.has(Flags::ABSTRACT)
                     && !has_body(method)
                     && !self.may_be_objects(method.name)
                 {
                     Some(Breach::Unimplemented(declarer))
-                } else if self.world.loader_of(item) > APP && class.member(method.name, method.descriptor).is_some() {
+                } else if crosses_loaders && class.member(method.name, method.descriptor).is_some() {
                     self.constraint(item, declarer, method)
                 } else {
                     None

@@ -1,0 +1,77 @@
+//! Entries by hash. A counting sort on hashes that the listings already have: no name is compared or copied.
+
+use super::Filed;
+use crate::source::EntryId;
+use rayon::prelude::*;
+
+/// A hash's leading bits pick a shard. Shards are built in parallel, and each fits a processor's cache.
+const SHARD_BITS: u32 = 5;
+
+pub struct Table(Vec<Shard>);
+
+struct Shard {
+    /// Every entry with its hash, grouped by the hash's next bits, by source within a group.
+    slots: Vec<(u32, Filed)>,
+    /// Group `i` is `slots[bounds[i]..bounds[i + 1]]`.
+    bounds: Vec<u32>,
+    shift: u32,
+}
+
+fn shard_of(hash: u32) -> usize {
+    (hash >> (u32::BITS - SHARD_BITS)) as usize
+}
+
+impl Table {
+    /// Takes each source's hashes, sorted.
+    pub fn new(sources: &[&[(u32, EntryId)]]) -> Self {
+        let build = |shard| {
+            let start = |hashes: &[(u32, EntryId)], shard| hashes.partition_point(|&(hash, _)| shard_of(hash) < shard);
+            let parts: Vec<_> = sources.iter().map(|all| &all[start(all, shard)..start(all, shard + 1)]).collect();
+            Shard::new(&parts)
+        };
+        Self((0..1 << SHARD_BITS).into_par_iter().map(build).collect())
+    }
+
+    pub fn with_hash(&self, hash: u32) -> impl Iterator<Item = Filed> {
+        let shard = &self.0[shard_of(hash)];
+        let slots = shard.between(&shard.bounds[shard.group_of(hash)..]);
+        slots.iter().filter(move |slot| slot.0 == hash).map(|slot| slot.1)
+    }
+
+    /// Entries with one hash are in one group.
+    pub fn groups(&self) -> impl ParallelIterator<Item = &[(u32, Filed)]> {
+        self.0.par_iter().flat_map_iter(|shard| shard.bounds.windows(2).map(|bounds| shard.between(bounds)))
+    }
+}
+
+impl Shard {
+    fn new(sources: &[&[(u32, EntryId)]]) -> Self {
+        let total: usize = sources.iter().map(|hashes| hashes.len()).sum();
+        let bits = (total / 4).max(2).ilog2();
+        let (slots, bounds) = (vec![(0, Filed::default()); total], vec![0; (1 << bits) + 2]);
+        let mut shard = Self { slots, bounds, shift: u32::BITS - bits };
+        for &(hash, _) in sources.iter().copied().flatten() {
+            let group = shard.group_of(hash);
+            shard.bounds[group + 2] += 1;
+        }
+        for group in 1..shard.bounds.len() {
+            shard.bounds[group] += shard.bounds[group - 1];
+        }
+        for (source, hashes) in (0..).zip(sources) {
+            for &(hash, entry) in *hashes {
+                let next = shard.group_of(hash) + 1;
+                shard.slots[shard.bounds[next] as usize] = (hash, Filed { source, entry });
+                shard.bounds[next] += 1;
+            }
+        }
+        shard
+    }
+
+    fn group_of(&self, hash: u32) -> usize {
+        (hash << SHARD_BITS >> self.shift) as usize
+    }
+
+    fn between(&self, bounds: &[u32]) -> &[(u32, Filed)] {
+        &self.slots[bounds[0] as usize..bounds[1] as usize]
+    }
+}
