@@ -43,7 +43,7 @@ pub fn all() -> [Corpus; 3] {
     })
 }
 
-fn jars_in(folder: &Path) -> Vec<PathBuf> {
+pub fn jars_in(folder: &Path) -> Vec<PathBuf> {
     folder.read_dir().expect("benches/run fetches Spark").map(|entry| entry.unwrap().path()).collect()
 }
 

@@ -3,6 +3,7 @@
 mod commands;
 mod corpus;
 mod explorer;
+mod listing;
 mod measure;
 
 use corpus::Corpus;
@@ -13,7 +14,8 @@ const BINARY: &str = env!("CARGO_BIN_EXE_classwalk");
 
 type Work = fn(&mut Table, &Corpus);
 
-const WORK: [(&str, Work); 6] = [
+const WORK: [(&str, Work); 7] = [
+    ("listing", listing::libraries),
     ("find", commands::find),
     ("start", explorer::start),
     ("search", explorer::search),

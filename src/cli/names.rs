@@ -18,7 +18,7 @@ const FEW: usize = 100;
 
 pub fn find(opened: &Opened, query: &str, limit: usize, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
-    let names = Catalog::new(world).search(query, limit);
+    let names = Catalog::for_query(world, query).search(query, limit);
     let winner = |name: &Name| opened.askers.iter().find_map(|&from| resolve::find(world, from, name.kind, &name.path));
     if options.json {
         output.json(names.iter().map(|name| json::hit(world, name, winner(name))));

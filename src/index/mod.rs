@@ -12,7 +12,7 @@ use crate::source::{EntryId, Key, Library, Listed, Listing};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
-use table::Table;
+use table::{Table, Threads};
 
 pub type SourceId = u32;
 
@@ -31,11 +31,11 @@ pub struct Index {
 }
 
 impl Index {
-    fn new(library: Arc<Library>, listed: Vec<(Source, Listed)>) -> Self {
+    fn new(library: Arc<Library>, listed: Vec<(Source, Listed)>, threads: Threads) -> Self {
         let (sources, listings): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
         let hashes: Vec<_> =
             listings.iter().map(|listed| listed.as_ref().map_or(&[][..], |listing| listing.hashes())).collect();
-        Self { library, ids: sources.into_iter().zip(0..).collect(), table: Table::new(&hashes), listings }
+        Self { library, ids: sources.into_iter().zip(0..).collect(), table: Table::new(&hashes, threads), listings }
     }
 
     pub fn source_count(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Lists a spec's sources in parallel. `Class-Path` names more only once a jar is read, hence waves.
 
-use super::{Index, follow_class_path};
+use super::{Index, Threads, follow_class_path};
 use crate::model::{Root, Source, Spec};
 use crate::source::{Library, Listed};
 use rayon::prelude::*;
@@ -8,17 +8,22 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 pub fn scan(spec: &Spec, library: &Arc<Library>) -> Index {
-    in_waves(spec, library, |wave| {
+    in_waves(spec, library, Threads::All, |wave| {
         wave.par_iter().with_max_len(1).map(|root| Some(library.list(&root.source))).collect()
     })
 }
 
 /// An index of whatever a scan on other threads has finished. Reads nothing and never waits.
 pub fn scanned_so_far(spec: &Spec, library: &Arc<Library>) -> Index {
-    in_waves(spec, library, |wave| wave.iter().map(|root| library.peek(&root.source)).collect())
+    in_waves(spec, library, Threads::ThisOne, |wave| wave.iter().map(|root| library.peek(&root.source)).collect())
 }
 
-fn in_waves(spec: &Spec, library: &Arc<Library>, list: impl Fn(&[Root]) -> Vec<Option<Listed>>) -> Index {
+fn in_waves(
+    spec: &Spec,
+    library: &Arc<Library>,
+    threads: Threads,
+    list: impl Fn(&[Root]) -> Vec<Option<Listed>>,
+) -> Index {
     let mut wave: Vec<Root> = spec.loaders.iter().flat_map(|loader| loader.roots.iter().cloned()).collect();
     let mut listed: Vec<(Source, Listed)> = Vec::new();
     let (mut known, mut followed) = (HashSet::new(), HashSet::new());
@@ -36,5 +41,5 @@ fn in_waves(spec: &Spec, library: &Arc<Library>, list: impl Fn(&[Root]) -> Vec<O
         }
         wave = next;
     }
-    Index::new(library.clone(), listed)
+    Index::new(library.clone(), listed, threads)
 }

@@ -7,6 +7,12 @@ use rayon::prelude::*;
 /// A hash's leading bits pick a shard. Shards are built in parallel, and each fits a processor's cache.
 const SHARD_BITS: u32 = 5;
 
+pub enum Threads {
+    All,
+    /// While a scan runs, work for the pool would wait behind it.
+    ThisOne,
+}
+
 pub struct Table(Vec<Shard>);
 
 struct Shard {
@@ -23,13 +29,16 @@ fn shard_of(hash: u32) -> usize {
 
 impl Table {
     /// Takes each source's hashes, sorted.
-    pub fn new(sources: &[&[(u32, EntryId)]]) -> Self {
+    pub fn new(sources: &[&[(u32, EntryId)]], threads: Threads) -> Self {
         let build = |shard| {
             let start = |hashes: &[(u32, EntryId)], shard| hashes.partition_point(|&(hash, _)| shard_of(hash) < shard);
             let parts: Vec<_> = sources.iter().map(|all| &all[start(all, shard)..start(all, shard + 1)]).collect();
             Shard::new(&parts)
         };
-        Self((0..1 << SHARD_BITS).into_par_iter().map(build).collect())
+        Self(match threads {
+            Threads::All => (0..1 << SHARD_BITS).into_par_iter().map(build).collect(),
+            Threads::ThisOne => (0..1 << SHARD_BITS).map(build).collect(),
+        })
     }
 
     pub fn with_hash(&self, hash: u32) -> impl Iterator<Item = Filed> {

@@ -3,6 +3,7 @@
 mod matching;
 mod query;
 
+use crate::index::{Filed, SourceId};
 use crate::model::Name;
 use crate::model::name::{class_of_file, simple_name};
 use crate::source::{EntryId, Listing};
@@ -59,27 +60,34 @@ impl Best<'_> {
 }
 
 impl Catalog {
-    /// With one card for each name, however many jars hold it.
+    /// For many searches. A copy that would score as an earlier one does gets no card.
     pub fn new(world: &World) -> Self {
-        let index = &world.index;
-        let mut listings = vec![None; index.source_count()];
-        for placed in world.roots.iter().filter(|placed| placed.listing.is_some()) {
-            index
-                .source(&placed.root.source)
-                .into_iter()
-                .for_each(|(id, _)| listings[id as usize] = placed.listing.as_ref());
-        }
+        let listings = listings_by_source(world);
         let flags = |listing: &Option<&Arc<Listing>>| {
             listing.iter().flat_map(|listing| listing.ids()).map(|_| AtomicBool::new(false)).collect()
         };
         let is_repeat: Vec<Vec<AtomicBool>> = listings.iter().map(flags).collect();
-        index.later_copies().filter(|(_, first)| listings[first.source as usize].is_some()).for_each(|(later, _)| {
-            is_repeat[later.source as usize].get(later.entry as usize).inspect(|flag| flag.store(true, Relaxed));
-        });
-        let carded = |(listing, is_repeat): (Option<&Arc<Listing>>, Vec<AtomicBool>)| {
-            Some((listing?.clone(), cards(listing?, &is_repeat)))
+        let flag = |filed: Filed| &is_repeat[filed.source as usize][filed.entry as usize];
+        let size = |filed: Filed| listings[filed.source as usize].map(|listing| listing.size(filed.entry));
+        let repeats =
+            world.index.later_copies().filter(|&(later, first)| size(later).is_some() && size(later) == size(first));
+        repeats.for_each(|(later, _)| flag(later).store(true, Relaxed));
+        Self::of(&listings, |filed, _| !flag(filed).load(Relaxed))
+    }
+
+    /// For one search, which is over before cards for every name could be written.
+    pub fn for_query(world: &World, text: &str) -> Self {
+        let Some(query) = Query::new(text) else { return Self(Vec::new()) };
+        Self::of(&listings_by_source(world), |_, file| query.could_be_in(file))
+    }
+
+    fn of(listings: &[Option<&Arc<Listing>>], is_wanted: impl Fn(Filed, &str) -> bool + Sync) -> Self {
+        let carded = |(source, listing): (usize, &Option<&Arc<Listing>>)| {
+            let (source, listing) = (source as SourceId, (*listing)?);
+            let entries = listing.ids().filter(|&entry| is_wanted(Filed { source, entry }, listing.name(entry)));
+            Some((listing.clone(), cards(listing, entries)))
         };
-        Self(listings.into_par_iter().zip(is_repeat).filter_map(carded).collect())
+        Self(listings.par_iter().enumerate().filter_map(carded).collect())
     }
 
     /// The best `limit` names, best first.
@@ -127,10 +135,21 @@ impl Catalog {
     }
 }
 
-fn cards(listing: &Listing, is_repeat: &[AtomicBool]) -> Vec<Card> {
+/// `None` for a source that no root of this world searches.
+fn listings_by_source(world: &World) -> Vec<Option<&Arc<Listing>>> {
+    let mut listings = vec![None; world.index.source_count()];
+    for placed in &world.roots {
+        if let (Some(listing), Some((source, _))) = (&placed.listing, world.index.source(&placed.root.source)) {
+            listings[source as usize] = Some(listing);
+        }
+    }
+    listings
+}
+
+fn cards(listing: &Listing, entries: impl Iterator<Item = EntryId>) -> Vec<Card> {
     let (mut run, mut package, mut package_letters) = (0, "", Letters::default());
-    let mut cards = Vec::with_capacity(is_repeat.iter().filter(|flag| !flag.load(Relaxed)).count());
-    for entry in listing.ids().filter(|&entry| !is_repeat[entry as usize].load(Relaxed)) {
+    let mut cards = Vec::new();
+    for entry in entries {
         let file = listing.name(entry);
         let name = class_of_file(file).unwrap_or(file);
         let (own, simple) = name.split_at(memchr::memrchr(b'/', name.as_bytes()).map_or(0, |slash| slash + 1));
@@ -143,6 +162,7 @@ fn cards(listing: &Listing, is_repeat: &[AtomicBool]) -> Vec<Card> {
             cards.push(Card { entry, run, letters, simple_letters, len, simple_at });
         }
     }
+    cards.shrink_to_fit();
     cards
 }
 
@@ -154,4 +174,20 @@ pub fn highlights(name: &Name, text: &str) -> Vec<usize> {
     let skipped = whole.chars().count() - simple.chars().count();
     let in_simple = matcher.fuzzy_indices(&simple, &pattern).map(|(_, at)| at.iter().map(|at| at + skipped).collect());
     in_simple.or_else(|| Some(matcher.fuzzy_indices(&whole, &pattern)?.1)).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_catalog_for_one_query_ranks_as_the_whole_one_does() {
+        let request = crate::lesson::demo();
+        let world = World::load(&request, &request.library()).unwrap();
+        let whole = Catalog::new(&world);
+        for query in ["m", "Money", "oemM", "java/lang/System.class", "log.Log", "logging.prop", "xampl", "jlstr"] {
+            let names = Catalog::for_query(&world, query).search(query, 50);
+            assert!(!names.is_empty() && names == whole.search(query, 50), "{query}");
+        }
+    }
 }

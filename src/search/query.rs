@@ -79,6 +79,14 @@ impl Query {
         String::from_utf8_lossy(&self.folded).into_owned()
     }
 
+    /// Whether the name has the query's letters in order, as every match does.
+    pub fn could_be_in(&self, name: &str) -> bool {
+        let after = |at: usize, &letter: &u8| {
+            Some(at + 1 + memchr::memchr2(letter, letter.to_ascii_uppercase(), &name.as_bytes()[at..])?)
+        };
+        self.folded.iter().filter(|&&byte| byte != b'.').try_fold(0, after).is_some()
+    }
+
     pub fn may_match(&self, letters: Letters) -> bool {
         letters.covers(self.letters[0])
     }

@@ -3,7 +3,6 @@
 use super::host::{Host, file_name};
 use super::split_argfile;
 use crate::model::{Order, Problem, Root, Source};
-use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
 pub const SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
@@ -35,10 +34,14 @@ pub fn element_roots(host: &Host, element: &str, why: &str) -> Vec<Root> {
 
 /// `folder/*`: unsorted, and blind to `.zip` and `.Jar`.
 pub fn wildcard(host: &Host, folder: &Path, why: &str) -> std::io::Result<Vec<Root>> {
-    let order = Order::Directory(host.disk().canonical(folder));
-    // Resolving the links of thousands of jars would otherwise hold up the scan.
-    let jars = host.disk().list(folder)?.into_par_iter().filter(|child| matches_wildcard(child));
-    Ok(jars.map(|jar| Root::new(host.source(&jar), why).ordered(order.clone())).collect())
+    let (disk, real) = (host.disk(), host.disk().canonical(folder));
+    // Resolving the whole path anew for each of thousands of jars would hold up the scan.
+    let source = |jar: PathBuf| match jar.file_name().filter(|_| disk.is_plain_file(&jar)) {
+        Some(name) => Source::Jar(real.join(name)),
+        None => host.source(&jar),
+    };
+    let jars = disk.list(folder)?.into_iter().filter(|child| matches_wildcard(child));
+    Ok(jars.map(|jar| Root::new(source(jar), why).ordered(Order::Directory(real.clone()))).collect())
 }
 
 pub fn matches_wildcard(path: &Path) -> bool {

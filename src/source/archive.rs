@@ -44,7 +44,8 @@ fn read_directory(blob: &Blob, buffer: &mut [u8]) -> Result<Listing, Problem> {
     let damaged = |error| Problem::unreadable(format!("the zip index is damaged: {error}"));
     while let Some(record) = records.next_entry().map_err(damaged)? {
         let path = record.file_path();
-        let name = std::str::from_utf8(path.as_ref()).ok();
+        let name = encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(path.as_ref());
+        let name = name.as_deref();
         if let Some(oddity) = oddity_of(&record, name).filter(|oddity| !listing.oddities.contains(oddity)) {
             listing.oddities.push(oddity);
         }
@@ -74,7 +75,8 @@ fn oddity_of(record: &ZipFileHeaderRecord, name: Option<&str>) -> Option<Oddity>
     } else if extra.remaining_bytes().len() >= 4 {
         Some(Oddity::BadExtraField)
     } else {
-        std::str::from_utf8(record.comment().as_bytes()).is_err().then_some(Oddity::CommentNotUtf8)
+        let comment = record.comment().as_bytes();
+        (!comment.is_empty() && std::str::from_utf8(comment).is_err()).then_some(Oddity::CommentNotUtf8)
     }
 }
 

@@ -77,8 +77,17 @@ impl Disk {
     }
 
     pub fn is_link(&self, path: &Path) -> bool {
-        let host = || Some(self.host_path(path.parent()?).ok()??.join(path.file_name()?));
-        host().is_some_and(|host| host.is_symlink())
+        self.own_type(path).is_some_and(|kind| kind.is_symlink())
+    }
+
+    /// A file on a disk, and no link to one.
+    pub fn is_plain_file(&self, path: &Path) -> bool {
+        self.own_type(path).is_some_and(|kind| kind.is_file())
+    }
+
+    fn own_type(&self, path: &Path) -> Option<std::fs::FileType> {
+        let host = self.host_path(path.parent()?).ok()??.join(path.file_name()?);
+        Some(host.symlink_metadata().ok()?.file_type())
     }
 
     pub fn metadata(&self, path: &Path) -> Option<std::fs::Metadata> {

@@ -132,6 +132,7 @@ impl Listing {
     }
 
     /// Adds an entry whose name is `parts` joined. Only jars have `versioned` entries.
+    #[inline]
     pub(super) fn push(
         &mut self,
         parts: &[&str],
@@ -161,8 +162,11 @@ impl Listing {
     pub(super) fn finish(mut self) -> Self {
         self.names.shrink_to_fit();
         self.entries.shrink_to_fit();
-        let mut by_hash: Vec<_> = self.ids().map(|id| (self.key(id).hash(), id)).collect();
-        by_hash.sort_unstable_by_key(|&(hash, id)| u64::from(hash) << 32 | u64::from(id));
+        // As one number, the pairs sort without a branch.
+        let mut packed: Vec<u64> = self.ids().map(|id| u64::from(self.key(id).hash()) << 32 | u64::from(id)).collect();
+        packed.sort_unstable();
+        let by_hash: Vec<(u32, EntryId)> =
+            packed.into_iter().map(|pair| ((pair >> 32) as u32, pair as EntryId)).collect();
         let mut repeats = Vec::new();
         for run in by_hash.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1) {
             for (at, &(_, id)) in run.iter().enumerate() {
@@ -316,6 +320,7 @@ impl Listing {
 }
 
 /// `META-INF/versions/11/a/B.class` gives 11 and `a/B.class`.
+#[inline]
 fn split_version(name: &str) -> Option<(u16, &str)> {
     let (number, rest) = name.strip_prefix(VERSIONS)?.split_once('/')?;
     let plain_number = number.starts_with(|first| matches!(first, '1'..='9'));
