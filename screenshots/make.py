@@ -12,6 +12,7 @@ from terminal import DARK, LIGHT, Terminal, Theme
 
 HERE = Path(__file__).resolve().parent
 TARGET = HERE.parent / "target"
+STEPS = 6
 STEP_MILLIS = 1400
 RESULT_MILLIS = 5000
 
@@ -29,25 +30,25 @@ def save(terminal: Terminal, name: str, theme: Theme = DARK) -> None:
 
 
 def demo() -> None:
-    with explorer("--demo", size=(132, 26)) as terminal:
+    with explorer("--demo", size=(132, 16)) as terminal:
         save(terminal.press(until="1 error").press("j", "j", until="x drop"), "loaders")
         save(terminal.press("5", until="missing-method"), "findings")
 
 
 def walk() -> None:
+    with explorer("--demo", size=(96, 18)) as terminal:
+        terminal.press(until="1 error").press("/Money", "Enter", until="defined by app")
+        result = terminal.picture()
+        terminal.press("-", "-", "Space", until="playing")
+        frames = [terminal.press(until=f"step {step}/{STEPS}").picture() for step in range(1, STEPS + 1)]
+    first, *rest = map(with_few_colours, [*frames, result])
+    pauses = [STEP_MILLIS] * STEPS + [RESULT_MILLIS]
+    first.save(HERE / "walk.gif", save_all=True, append_images=rest, loop=0, duration=pauses)
+
+
+def tomcat() -> None:
     with explorer("learn", "child-first") as terminal:
-        save(terminal.press(until="Child first").press("]", until="?").press("Enter", until="defined by"), "tomcat")
-    with explorer("--demo", size=(88, 20)) as terminal:
-        terminal.press(until="1 error").press("/Money", "Enter", until="defined by app").press("g", until="")
-        frames = [terminal.picture()]
-        while (frame := terminal.press("Right", until="").picture()) != frames[-1]:
-            frames.append(frame)
-    first, *rest = map(with_few_colours, frames)
-    first.save(HERE / "walk.gif", save_all=True, append_images=rest, loop=0, duration=pauses(len(frames)))
-
-
-def pauses(frames: int) -> list[int]:
-    return [STEP_MILLIS] * (frames - 1) + [RESULT_MILLIS]
+        save(terminal.press(until="Who loads Parser?").press("Enter", until="defined by"), "tomcat")
 
 
 def lesson() -> None:
@@ -58,10 +59,10 @@ def lesson() -> None:
 
 def spark() -> None:
     with explorer(TARGET / "needs/spark/jars", "--jdk", TARGET / "needs/jdk17", size=(160, 40)) as terminal:
-        save(terminal.press(until="252 jars").press("/ObjMap", until="ObjectMapper"), "search")
+        save(terminal.press(until="shadowed").press("/ObjMap", until="ObjectMapper"), "search")
         save(terminal.press("Escape", until="").press("3", until="NoSuchMethodError"), "duplicates")
 
 
 if __name__ == "__main__":
-    for make in (demo, walk, lesson, spark):
+    for make in (demo, walk, tomcat, lesson, spark):
         make()

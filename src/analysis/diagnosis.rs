@@ -206,7 +206,7 @@ pub fn missing(world: &World, from: LoaderId, name: &Name, caller: Option<Item>,
     let user = caller.map_or("the caller", |caller| world.label(caller));
     let add = || Fix::advice(format!("Add the jar that holds {name} to {}.", world.loaders[from].name));
     let unusable: Vec<RootId> =
-        world.roots_seen_from(from).into_iter().filter(|&root| is_worth_suspecting(world, root)).collect();
+        world.roots_seen_from(from).into_iter().filter(|&root| world.roots[root].is_amiss()).collect();
     let (cause, holder, fix) = match &hint {
         Some(Hint::Owned(_, item)) => {
             let fix = format!(
@@ -260,12 +260,6 @@ pub fn missing(world: &World, from: LoaderId, name: &Name, caller: Option<Item>,
     }
     Diagnosis::new(cause, name.clone(), from, message)
         .blaming(holder.into_iter().chain(caller.map(|caller| caller.root)), fix)
-}
-
-/// Manifests name many jars that nobody ships.
-fn is_worth_suspecting(world: &World, root: RootId) -> bool {
-    let placed = &world.roots[root];
-    placed.problem().is_some_and(|problem| problem.hides_contents() || !placed.root.why.starts_with("Class-Path"))
 }
 
 fn package_holder(world: &World, from: LoaderId, name: &Name) -> Option<RootId> {

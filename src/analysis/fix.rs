@@ -2,7 +2,7 @@
 
 use super::artifact::identify;
 use crate::model::name::class_of_file;
-use crate::model::{LoaderId, Source};
+use crate::model::{LoaderId, Policy, Source};
 use crate::source::Key;
 use crate::world::{Edit, RootId, World};
 
@@ -69,13 +69,9 @@ impl Fix {
             let text = format!("Take the copies out of {}, or have {own} asked before {other}.", bad.label);
             return Self::advice(text);
         }
-        let how = if world.order_is_fragile(wanted, unwanted) {
-            " by name: a folder's listing promises no order"
-        } else {
-            ""
-        };
+        let how = if world.order_is_fragile(wanted, unwanted) { how_to_lead(world, wanted) } else { String::new() };
         let text =
-            format!("Put {} ahead of {}{how}. Both are needed, as each has classes of its own.", good.label, bad.label);
+            format!("Put {} ahead of {}; both are needed, as each has classes of its own.{how}", good.label, bad.label);
         Self { text, remedy: Some(Remedy::PutFirst(wanted)) }
     }
 
@@ -84,6 +80,21 @@ impl Fix {
         let place = place.map(|folder| format!(" ({folder})")).unwrap_or_default();
         let text = format!("Move {} to the {} loader{place}.", world.roots[root].label, world.loaders[loader].name);
         Self { text, remedy: Some(Remedy::MoveTo(root, loader)) }
+    }
+}
+
+/// A folder's listing promises no order, whatever its jars are called.
+fn how_to_lead(world: &World, root: RootId) -> String {
+    let placed = &world.roots[root];
+    let name = placed.root.source.file_name();
+    match world.loaders[placed.loader].policy {
+        Policy::Webapp { tomcat, .. } if tomcat.0 >= 8 => format!(
+            " In the webapp's context file, add to <Resources>: <PreResources \
+             className=\"org.apache.catalina.webresources.FileResourceSet\" base=\"/PATH/TO/{name}\" \
+             webAppMount=\"/WEB-INF/lib/{name}\"/>"
+        ),
+        Policy::Webapp { .. } => String::new(),
+        _ => " Name it on its own, before the wildcard.".into(),
     }
 }
 

@@ -9,7 +9,7 @@ mod names;
 mod output;
 mod overview;
 
-use crate::model::{Fault, LoaderId};
+use crate::model::LoaderId;
 use crate::report::{Line, tree};
 use crate::tui;
 use crate::world::World;
@@ -108,9 +108,7 @@ fn open(place: &Place, options: &Options, output: &Output) -> Result<Opened, Str
         .map_or(Ok(world.spec.askers.clone()), |name| world.loader_named(name).map(|from| vec![from]))?;
     world.notices.iter().for_each(|notice| output.warn(&tree::notice(notice)));
     for placed in &world.roots {
-        // Manifests name many jars that nobody ships; `tree` and `check` show those.
-        let is_routine = |fault| fault == Fault::Missing && placed.root.why.starts_with("Class-Path");
-        if let Some(problem) = placed.problem().filter(|problem| !is_routine(problem.fault)) {
+        if let Some(problem) = placed.problem().filter(|_| placed.is_amiss()) {
             output.warn(&Line::new().warn("warning: ").plain(format!("{}: {}", placed.root.source, problem.cause)));
         }
     }

@@ -128,6 +128,8 @@ pub enum Fault {
     Missing,
     /// It can be read, but the JVM leaves it out.
     Skipped,
+    /// Another root is set up to take its place, so nothing is amiss.
+    Replaced,
     /// It cannot be read here, so what it should hold is unknown.
     Unreadable,
     /// The scan has not reached it.

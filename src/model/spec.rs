@@ -105,7 +105,8 @@ impl Spec {
     }
 
     pub fn loader_named(&self, name: &str) -> Option<LoaderId> {
-        self.loaders.iter().position(|loader| loader.name == name)
+        let names = || self.loaders.iter().map(|loader| loader.name.as_str());
+        names().position(|own| own == name).or(names().position(|own| own.to_lowercase() == name.to_lowercase()))
     }
 
     /// `loader`, its parent, and so on up to bootstrap.

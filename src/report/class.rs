@@ -60,12 +60,17 @@ fn header(class: &ClassFile) -> Vec<Line> {
     ]
 }
 
+/// As source code would have it. A diff keeps the packages, since there they may be the difference.
+fn without_packages(java: &str) -> String {
+    java.split_inclusive([' ', '(']).map(|word| word.rsplit('.').next().unwrap_or(word)).collect()
+}
+
 fn members(class: &ClassFile) -> Vec<Line> {
     let mut members: Vec<_> =
         class.members().filter(|member| !member.flags.has(Flags::SYNTHETIC) && member.name != "<clinit>").collect();
     members.sort_by_key(|member| (!member.flags.has(Flags::PUBLIC), member.is_method(), *member));
     let line = |member: crate::classfile::Member| {
-        let (java, line) = (member_in_java(class, member), Line::new().dim("· ").hang());
+        let (java, line) = (without_packages(&member_in_java(class, member)), Line::new().dim("· ").hang());
         if member.flags.has(Flags::PUBLIC) { line.plain(java) } else { line.dim(java) }
     };
     members.into_iter().map(line).collect()

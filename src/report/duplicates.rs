@@ -104,10 +104,9 @@ fn libraries(world: &World, group: &Group) -> Vec<Line> {
 
 /// The first break and the fix come first, for a pane that is only a few rows tall.
 pub fn detail(world: &World, group: &Group) -> Vec<Line> {
-    let breaks = breaks(world, group, 20);
-    let (first, others) = breaks.split_at(breaks.len().min(1));
-    [first, fix_line(group).as_slice(), &caveats(world, group), &[counts(group)], &libraries(world, group), others]
-        .concat()
+    let mut breaks = breaks(world, group, 20).into_iter();
+    let head = breaks.next().into_iter().chain(fix_line(group)).chain(caveats(world, group)).chain([counts(group)]);
+    head.chain(libraries(world, group)).chain(breaks.flat_map(|line| [Line::new(), line])).collect()
 }
 
 fn fix_line(group: &Group) -> Option<Line> {

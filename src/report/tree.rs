@@ -17,7 +17,8 @@ pub fn class_count(world: &World, loader: LoaderId) -> usize {
 
 pub fn loader_summary(world: &World, id: LoaderId) -> Line {
     let loader = &world.loaders[id];
-    let roots = &world.roots[loader.roots.clone()];
+    let (missing, roots): (Vec<_>, Vec<_>) =
+        world.roots[loader.roots.clone()].iter().partition(|placed| placed.is_missing());
     let modules = roots.iter().filter(|placed| placed.root.module.is_some()).count();
     let jars = roots.iter().filter(|placed| placed.root.module.is_none() && placed.root.source.is_jar()).count();
     let jdk = (id == BOOTSTRAP).then(|| match &world.spec.jdk {
@@ -28,7 +29,9 @@ pub fn loader_summary(world: &World, id: LoaderId) -> Line {
     let order = (loader.policy != Policy::Builtin).then(|| policy(&loader.policy).to_owned());
     let counts = [(modules, "module"), (jars, "jar"), (roots.len() - modules - jars, "folder")];
     let counts = counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun));
-    let summary = Line::new().dim(jdk.into_iter().chain(order).chain(counts).collect::<Vec<_>>().join(" · "));
+    let missing = (!missing.is_empty()).then(|| format!("{} missing", grouped(missing.len())));
+    let summary =
+        Line::new().dim(jdk.into_iter().chain(order).chain(counts).chain(missing).collect::<Vec<_>>().join(" · "));
     match roots
         .iter()
         .filter(|placed| {
@@ -46,9 +49,8 @@ pub fn root_summary(placed: &PlacedRoot) -> Line {
     let why = Line::new().dim(&placed.root.why);
     match (placed.problem(), &placed.root.order) {
         (Some(problem), _) if problem.fault == Fault::Pending => Line::new().dim("scanning…"),
-        (Some(problem), _) if problem.fault == Fault::Missing => {
-            Line::new().warn(format!("✗ {}", problem.cause)).beside(why)
-        }
+        (Some(problem), _) if !placed.is_amiss() => Line::new().dim(&problem.cause).beside(why),
+        (Some(problem), _) if placed.is_missing() => Line::new().warn(format!("✗ {}", problem.cause)).beside(why),
         (Some(problem), _) => Line::new().bad(format!("✗ {}", problem.cause)).beside(why),
         (None, Order::Directory(_)) if !placed.in_jdk => why.beside(Line::new().dim("disk order")),
         (None, Order::Unknown(_)) => Line::new().warn("order unknown").beside(why),

@@ -18,7 +18,7 @@ const DELETED: &str = " (deleted)";
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RunningJvm {
     pub pid: u32,
-    /// The main class or jar, and what follows it.
+    /// The main class or jar and what follows it, after a Tomcat's base.
     pub command: String,
 }
 
@@ -37,7 +37,9 @@ pub fn running_jvms() -> Vec<RunningJvm> {
         words.first().filter(|program| jdk::is_java(program))?;
         let is_main = |at: &usize| !words[*at].starts_with(['-', '@']) && !launcher::takes_a_word(&words[at - 1]);
         let main = (1..words.len()).find(is_main).unwrap_or(1);
-        Some(RunningJvm { pid, command: words[main..].join(" ") })
+        // Every Tomcat has the same main class.
+        let base = words[..main].iter().filter(|word| word.starts_with("-Dcatalina.base="));
+        Some(RunningJvm { pid, command: base.chain(&words[main..]).cloned().collect::<Vec<_>>().join(" ") })
     };
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let mut jvms: Vec<_> = entries.filter_map(|entry| describe(entry.file_name().to_str()?.parse().ok()?)).collect();

@@ -3,7 +3,7 @@
 use super::host::Host;
 use super::launcher::Launch;
 use super::{class_path, start};
-use crate::model::{APP, PLATFORM, Policy, Root, Spec};
+use crate::model::{APP, Gravity, PLATFORM, Policy, Root, Spec};
 use crate::source::url;
 use serde::Deserialize;
 use std::path::Path;
@@ -55,6 +55,9 @@ pub fn spec(host: &Host, file: &Path) -> Result<Spec, String> {
     }
     let mut spec = start(&host, launch)?;
     add_loaders(&host, &tree.loaders, &mut spec).map_err(in_file)?;
+    if tree.class_path.is_empty() && tree.loaders.is_empty() {
+        spec.notice(Gravity::Remark, APP, in_file("it names no `class-path` and no `[[loader]]`".into()));
+    }
     let is_leaf = |id: &usize| spec.loaders.iter().all(|loader| loader.parent != Some(*id));
     let leaves: Vec<usize> = (APP + 1..spec.loaders.len()).filter(is_leaf).collect();
     spec.askers = if leaves.is_empty() { vec![APP] } else { leaves };
@@ -65,7 +68,7 @@ pub fn spec(host: &Host, file: &Path) -> Result<Spec, String> {
 fn add_loaders(host: &Host, loaders: &[Custom], spec: &mut Spec) -> Result<(), String> {
     let mut waiting: Vec<&Custom> = loaders.iter().collect();
     while let Some(first) = waiting.first() {
-        let parent_of = |loader: &Custom| match loader.parent.as_deref().unwrap_or("app") {
+        let parent_of = |loader: &Custom| match loader.parent.as_deref().unwrap_or("app").to_lowercase().as_str() {
             "platform" | "extension" => Some(PLATFORM),
             name => spec.loader_named(name),
         };

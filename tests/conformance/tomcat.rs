@@ -47,6 +47,7 @@ fn scenario() -> String {
         set("Post", "Dir", "post", "lib"),
         set("Jar", "Jar", "mounted.jar", "classes"),
         set("Pre", "Dir", "pre", "classes"),
+        set("Pre", "File", "pinned/mid.jar", "lib/mid.jar"),
         set("Pre", "File", "single.jar", "lib/single.jar"),
     ];
     let parts = [
@@ -60,6 +61,7 @@ fn scenario() -> String {
         contender("folder", "base/pre", "Pre"),
         contender("jar", "base/post/post.jar", "Post"),
         contender("jar", "base/mounted.jar", "Mounted"),
+        contender("jar", "base/pinned/mid.jar", "Pinned"),
         contender("jar", "base/single.jar", "Single"),
         webapp("folder", "base/webapps/ROOT", odd),
         webapp("folder", "base/webapps/a#b##2", ""),
@@ -112,6 +114,9 @@ fn every_loader_of_a_tomcat_agrees() {
     questions.truncate(questions.len() - 2);
     assert!(site.run("tree base --from webapp:/ignored").err.contains("no loader is named"));
     assert!(site.run("check base --from webapp:/broken").out.contains("Tomcat does not start a webapp"));
+    for started in ["webapp:/", "webapp:/sets"] {
+        assert!(!site.run(&format!("check base --from {started}")).out.contains("Tomcat does not start"), "{started}");
+    }
     let mut tally = Tally::default();
     for target in ["base".to_owned(), format!("--pid {}", jvm.pid())] {
         tally.compare(&target, &site, &words(&target), &questions, &jvm);

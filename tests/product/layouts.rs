@@ -42,6 +42,29 @@ fn which_names_go_to_the_container_first_depends_on_its_version() {
 }
 
 #[test]
+fn a_base_may_name_its_home_in_setenv() {
+    let site = Site::new(&tomcat("9.0.80.0", ""));
+    site.write("base/conf/catalina.properties", "common.loader=${catalina.home}/lib/*.jar");
+    site.write("base/bin/setenv.sh", format!("CATALINA_HOME={}/tomcat", site.root.display()));
+    assert_has(&site.run("tree base").out, &["Tomcat 9.0.80", "catalina.jar"]);
+}
+
+#[test]
+fn a_loaders_name_may_be_in_another_case() {
+    let site = Site::new("jar a.jar\n class a.A");
+    site.write("classwalk.toml", "[[loader]]\nname = 'Plugin'\nparent = 'APP'\nroots = ['a.jar']");
+    assert_eq!(site.run("which a.A --from plugin --json").records()[0]["loader"], "Plugin");
+    site.write("classwalk.toml", "");
+    assert_has(&site.run("tree").err, &["names no `class-path`"]);
+}
+
+#[test]
+fn jars_that_only_a_manifest_names_are_counted_apart() {
+    let site = Site::new("jar a.jar\n manifest Class-Path: gone.jar\n class a.A");
+    assert_has(&site.run("tree a.jar").out, &["1 jar · 1 missing"]);
+}
+
+#[test]
 fn a_webapps_walk_has_tomcats_own_steps() {
     let site = Site::new(&tomcat("10.1.0.0", "jar webapps/shop/WEB-INF/lib/a.jar\n class a.A")).on_model(17);
     let record = &site.run("which a.A tomcat --json").records()[0];

@@ -11,14 +11,22 @@ const VARIABLES: [&str; 3] = ["CLASSPATH", "JAVA_HOME", "JRE_HOME"];
 
 pub fn of_folder(host: &Host, folder: &Path) -> Result<Spec, String> {
     let (home, base) = home_and_base(host, folder);
-    let (host, launch) = launch(host, &home, &base);
-    start(&host, launch)
+    let mut started = launch(host, &home, &base);
+    // The bases that Debian's tomcat10-instance-create makes name their home in `setenv.sh`.
+    let named = started.0.variable("CATALINA_HOME").map(|named| host.disk().canonical(&host.path(named)));
+    if let Some(named) = named.filter(|named| !is_home(host, &home) && is_home(host, named)) {
+        started = launch(host, &named, &base);
+    }
+    start(&started.0, started.1)
+}
+
+fn is_home(host: &Host, folder: &Path) -> bool {
+    ["bin/bootstrap.jar", "lib/catalina.jar"].iter().any(|jar| host.disk().exists(&folder.join(jar)))
 }
 
 fn home_and_base(host: &Host, folder: &Path) -> (PathBuf, PathBuf) {
     let disk = host.disk();
-    let is_home =
-        |path: &PathBuf| ["bin/bootstrap.jar", "lib/catalina.jar"].iter().any(|jar| disk.exists(&path.join(jar)));
+    let is_home = |path: &PathBuf| is_home(host, path);
     let is_base = |path: &PathBuf| disk.exists(&path.join("conf"));
     let variable = |name| host.variable(name).map(|path| disk.canonical(&host.path(path)));
     // Debian keeps the two apart, in folders of the same name.

@@ -103,6 +103,10 @@ impl Server<'_> {
                 (Some(name), _) if name == file_name(&base) => {
                     parts.jars.push((name.into(), Root::new(Source::Jar(base), why)))
                 }
+                (Some(name), _) => {
+                    let text = format!("{written} is mounted under another name, {name}, which is not modelled");
+                    parts.troubles.push((Gravity::Doubt, text));
+                }
                 (_, Some(at)) => parts
                     .classes
                     .push(Root::new(Source::Mounted { path: base, at: at.into(), follow_links: true }, why)),
@@ -206,7 +210,7 @@ impl Server<'_> {
                 ["javax/servlet/Servlet.class", "javax/el/Expression.class"].into_iter().any(has)
             };
             if !names.insert(name) {
-                root.problem = Some(Problem::new(Fault::Skipped, "an earlier jar in WEB-INF/lib has the same name"));
+                root.problem = Some(Problem::new(Fault::Replaced, "replaced by an earlier jar of the same name"));
             } else if self.version.0 < 8 && holds_api() {
                 root.problem =
                     Some(Problem::new(Fault::Skipped, "Tomcat 7 drops a jar that holds the servlet or EL API"));

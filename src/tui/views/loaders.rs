@@ -15,10 +15,15 @@ use crate::world::World;
 use ratatui::layout::Rect;
 
 const MOST_NOTICES: usize = 3;
+/// Of a root of `app`, with the gap behind its name.
+const USUAL_INDENT: usize = 10;
+const REMARK_WIDTH: usize = 36;
 
 pub fn draw(app: &App, world: &World, canvas: &mut Canvas, area: Rect) {
     let width = usize::from(area.width);
-    canvas.list(area, (app.tree.selected, app.tree.rows.len()), |at| row(app, world, at, width));
+    let longest = world.roots.iter().map(|placed| placed.label.len()).max().unwrap_or(0);
+    let column = (longest + USUAL_INDENT).min(width.saturating_sub(REMARK_WIDTH)).max(width * 9 / 20);
+    canvas.list(area, (app.tree.selected, app.tree.rows.len()), |at| row(app, world, at, column, width));
     let mut notices: Vec<_> = world.notices.iter().collect();
     notices.sort_by_key(|notice| notice.gravity == Gravity::Remark);
     let rows: Vec<Line> =
@@ -28,7 +33,7 @@ pub fn draw(app: &App, world: &World, canvas: &mut Canvas, area: Rect) {
     canvas.lines(Rect { y: area.bottom() - free, height: free, ..area }, rows);
 }
 
-fn row(app: &App, world: &World, at: usize, width: usize) -> Line {
+fn row(app: &App, world: &World, at: usize, column: usize, width: usize) -> Line {
     let row = &app.tree.rows[at];
     let start = Line::indented(row.depth * 2).dim(if row.is_open { "▾ " } else { "▸ " });
     let (name, remark, number) = match &row.node {
@@ -74,7 +79,5 @@ fn row(app: &App, world: &World, at: usize, width: usize) -> Line {
             (Line::indented(row.depth * 2 + 2).plain(simple_name(&name.path)), remark, None)
         }
     };
-    name.tab_to(width * 9 / 20)
-        .join(remark)
-        .flush_right(Line::new().plain(number.map(grouped).unwrap_or_default()), width)
+    name.tab_to(column).join(remark).flush_right(Line::new().plain(number.map(grouped).unwrap_or_default()), width)
 }
