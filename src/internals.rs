@@ -55,7 +55,7 @@ pub fn exercise(files: &[File], path: &str, bytes: &[u8]) -> String {
         _ if path.ends_with(".toml") => path,
         _ => "java @app/options",
     };
-    let contents = |file: &File| if file.path == path { bytes.into() } else { file.bytes.as_slice().into() };
+    let contents = |file: &File| Arc::new(if file.path == path { bytes.to_vec() } else { file.bytes.clone() });
     // Mounted over everything, so that no damaged path leads to this machine's files.
     let files = MemoryFiles {
         mount: "/".into(),

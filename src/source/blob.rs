@@ -23,7 +23,8 @@ pub struct Blob {
 #[derive(Clone)]
 enum Store {
     File(Arc<ReopenedFile>),
-    Memory(Arc<[u8]>),
+    /// Not `Arc<[u8]>`, which would copy a nested jar of hundreds of MiB.
+    Memory(Arc<Vec<u8>>),
 }
 
 struct ReopenedFile {
@@ -62,7 +63,7 @@ impl Blob {
         Ok(Self { start: 0, len: file.stamp.0, store: Store::File(Arc::new(file)) })
     }
 
-    pub fn of_bytes(bytes: Arc<[u8]>) -> Self {
+    pub fn of_bytes(bytes: Arc<Vec<u8>>) -> Self {
         Self { start: 0, len: bytes.len() as u64, store: Store::Memory(bytes) }
     }
 

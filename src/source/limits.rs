@@ -2,6 +2,8 @@
 
 /// One class, resource or configuration file, unpacked.
 pub const FILE_BYTES: u64 = 64 << 20;
+/// A manifest. Current JVMs stop at the same size.
+pub const MANIFEST_BYTES: u32 = 16_000_000;
 /// One compressed jar inside an archive, which has to be unpacked into memory.
 pub const NESTED_JAR_BYTES: u64 = 256 << 20;
 /// All that is held in memory of the compressed jars inside one archive.

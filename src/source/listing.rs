@@ -291,7 +291,11 @@ impl Listing {
     pub fn manifest(&self) -> Option<&Manifest> {
         let read = || {
             let id = self.ids().rev().find(|&id| self.stored_name(id).eq_ignore_ascii_case(MANIFEST))?;
-            Some(self.read(id).map_or_else(|error| Manifest::unreadable(&error), |bytes| Manifest::parse(&bytes)))
+            let bytes = match self.size(id) {
+                ..=limits::MANIFEST_BYTES => self.read(id),
+                _ => Err(io::Error::other(format!("larger than the limit of {} bytes", limits::MANIFEST_BYTES))),
+            };
+            Some(bytes.map_or_else(|error| Manifest::unreadable(&error), |bytes| Manifest::parse(&bytes)))
         };
         self.manifest.get_or_init(read).as_ref()
     }

@@ -8,11 +8,11 @@ pub struct MemoryFiles {
     /// The folder in which they appear.
     pub mount: PathBuf,
     /// Paths below the mount. A folder lists its children in this order.
-    pub files: Vec<(PathBuf, Arc<[u8]>)>,
+    pub files: Vec<(PathBuf, Arc<Vec<u8>>)>,
 }
 
 impl MemoryFiles {
-    pub(super) fn file(&self, path: &Path) -> Option<&Arc<[u8]>> {
+    pub(super) fn file(&self, path: &Path) -> Option<&Arc<Vec<u8>>> {
         let path = path.strip_prefix(&self.mount).ok()?;
         self.files.iter().find(|(file, _)| file == path).map(|(_, bytes)| bytes)
     }

@@ -90,6 +90,16 @@ fn an_entry_past_the_limit_is_refused() {
 }
 
 #[test]
+fn a_jar_with_a_huge_manifest_is_skipped_as_by_the_jvm() {
+    let site = Site::new(GOOD).on_model(17);
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    writer.start_file("META-INF/MANIFEST.MF", SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+    writer.write_all(&b"A: b\n".repeat(3_200_001)).unwrap();
+    site.write("huge.jar", writer.finish().unwrap().into_inner());
+    assert_has(&site.run("tree huge.jar good.jar").err, &["huge.jar: the JVM skips it", "limit of 16000000 bytes"]);
+}
+
+#[test]
 fn control_characters_in_names_stay_text() {
     let site = Site::new(
         "jar a.jar\n class a.Evil\u{1b}[31m\u{9b}\u{202e}X\n file b\u{1b}]0;x\u{7}.txt\n  | \u{1b}[2Jone\njar b.jar\n file b\u{1b}]0;x\u{7}.txt\n  | two",

@@ -7,6 +7,13 @@ use classwalk::internals::{Lesson, lesson_text, lesson_titles};
 const OWN: &str = "format = 1\ntitle = 'Mine'\ntarget = 'java -cp a.jar'\nfiles = '''\njar a.jar\n  class a.A\n'''\n\n[[step]]\nsay = 'Look.'\nask = 'a.A'\nexpect = 'app: a.jar'\n";
 
 #[test]
+fn the_manuals_example_is_a_valid_lesson() {
+    let manual = include_str!("../../docs/lessons.md");
+    let example = manual.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    assert_eq!(Lesson::parse(example).map(|lesson| lesson.steps.len()), Ok(2));
+}
+
+#[test]
 fn each_walk_in_each_lesson_makes_a_claim_that_holds() {
     for (name, _) in lesson_titles() {
         let text = lesson_text(name).unwrap();
