@@ -6,7 +6,7 @@ pub use crate::scenario::{File, archive, build, model_jdk};
 pub use crate::search::Catalog;
 pub use crate::setup::{JdkChoice, Request, Target};
 pub use crate::tui::Start;
-pub use crate::tui::harness::Explorer;
+pub use crate::tui::harness::{Explorer, panic_on_screen};
 pub use crate::world::World;
 
 use crate::analysis::answer::Answer;

@@ -124,7 +124,10 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
         action: steps::keyword(step),
         note: steps::sentence(world, walked, step),
     };
-    let shadowed = |&(copy, likeness): &(Item, Relation)| json!({ "loader": wording::loader_of(world, copy), "root": path(world, copy.root), "relation": relation(likeness) });
+    let shadowed = |&(copy, likeness): &(Item, Relation)| {
+        let loader = wording::loader_of(world, copy);
+        json!({ "loader": loader, "root": path(world, copy.root), "relation": relation(likeness) })
+    };
     let provider = |provider: &crate::analysis::services::Provider| {
         json!({
             "name": dotted(&provider.class),
@@ -138,6 +141,7 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
         Outcome::NotFound => ("not-found", None),
         Outcome::Error(_, failure) => ("error", Some(wording::failure(world, failure))),
     };
+    let wins_by_order = |item: Item| walked.shadowed.iter().any(|copy| world.order_is_fragile(item.root, copy.root));
     Which {
         name: walked.name.to_string(),
         kind: kind(&walked.name),
@@ -152,7 +156,7 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
         shadowed: answer.shadowed.iter().map(shadowed).collect(),
         reason,
         doubts: walked.doubts.iter().map(|doubt| walk::doubt(world, doubt)).collect(),
-        order_sensitive: item.is_some_and(|item| walked.shadowed.iter().any(|copy| world.order_is_fragile(item.root, copy.root))),
+        order_sensitive: item.is_some_and(wins_by_order),
         hints: answer.hints.iter().map(|hint| wording::hint(world, walked.from, hint)).collect(),
         resources: (walked.name.kind == Kind::Resource).then(|| answer.listed.iter().map(|item| path(world, item.root)).collect()),
         providers: answer.providers.as_ref().map(|providers| providers.iter().map(provider).collect()),
@@ -200,7 +204,8 @@ pub fn group<'a>(world: &'a World, group: &Group) -> Dups<'a> {
     let artifact = |&root: &RootId| {
         let identity = identify(world, root);
         let embeds: Vec<String> = identity.embedded.iter().map(ToString::to_string).collect();
-        json!({ "group": identity.artifact.group, "name": identity.artifact.name, "version": identity.artifact.version, "embeds": embeds })
+        let own = identity.artifact;
+        json!({ "group": own.group, "name": own.name, "version": own.version, "embeds": embeds })
     };
     Dups {
         from: &world.loaders[group.from].name,

@@ -2,42 +2,18 @@
 
 use super::blob::Blob;
 use super::signature::Signature;
-use super::{Disk, Manifest, archive, image, limits};
+use super::{Disk, Key, Manifest, archive, image, limits};
 use crate::classfile::{self, ClassFile, Malformed};
 use crate::model::Problem;
 use crate::model::name::class_of_file;
-use std::hash::BuildHasher;
 use std::io;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 pub type EntryId = u32;
 
 const VERSIONS: &str = "META-INF/versions/";
 const MANIFEST: &str = "META-INF/MANIFEST.MF";
-
-/// A file name, split so that a class can be looked up without building `name + ".class"`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Key<'a> {
-    stem: &'a str,
-    class_file: bool,
-}
-
-impl<'a> Key<'a> {
-    pub fn class(class: &'a str) -> Self {
-        Self { stem: class, class_file: true }
-    }
-
-    pub fn file(file: &'a str) -> Self {
-        file.strip_suffix(".class").map_or(Self { stem: file, class_file: false }, Self::class)
-    }
-
-    /// Differs from run to run, so no output may depend on it.
-    pub fn hash(self) -> u32 {
-        static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
-        (HASHER.hash_one(self.stem) >> 32) as u32
-    }
-}
 
 /// Something that zip tools accept and that some JVMs refuse a whole jar for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

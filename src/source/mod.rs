@@ -5,6 +5,7 @@ mod blob;
 mod disk;
 mod folder;
 pub mod image;
+mod key;
 mod library;
 pub mod limits;
 mod listing;
@@ -16,8 +17,9 @@ pub mod url;
 mod versioned_toml;
 
 pub use disk::{Disk, FileKind, normalize};
+pub use key::Key;
 pub use library::{Library, Listed};
-pub use listing::{ClassError, EntryId, Key, Listing, Oddity};
+pub use listing::{ClassError, EntryId, Listing, Oddity};
 pub use manifest::Manifest;
 pub use memory::MemoryFiles;
 pub use service_file::provider_names;

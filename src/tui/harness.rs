@@ -71,6 +71,12 @@ impl Explorer {
     }
 }
 
+/// Takes over the real terminal, then fails as a bug in a job would.
+pub fn panic_on_screen() {
+    let _screen = super::terminal::Screen::open(std::sync::mpsc::channel().0);
+    drop(std::thread::spawn(|| panic!("a bug")).join());
+}
+
 fn events(mut keys: &str) -> Vec<Event> {
     use KeyCode::*;
     let named = [Enter, Esc, Tab, Up, Down, Left, Right, End, Home, PageUp, PageDown, Backspace];

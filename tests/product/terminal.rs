@@ -36,8 +36,12 @@ fn command(arguments: &[&str], variables: &[(&str, &str)]) -> CommandBuilder {
 
 impl Session {
     fn start(arguments: &[&str], variables: &[(&str, &str)]) -> Self {
+        Self::of(command(&[&[BINARY], arguments].concat(), variables))
+    }
+
+    fn of(command: CommandBuilder) -> Self {
         let pair = native_pty_system().openpty(size(80, 24)).unwrap();
-        let child = pair.slave.spawn_command(command(&[&[BINARY], arguments].concat(), variables)).unwrap();
+        let child = pair.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
@@ -112,6 +116,21 @@ fn the_terminal_is_given_back_on_every_way_out() {
         session.child.wait().unwrap();
         assert!(format!("{:?}", session.master.get_termios().unwrap().local_flags).contains("ICANON"), "{way:?}");
     }
+}
+
+/// The binary has no known way to panic, so this test runs itself in the terminal and does.
+#[test]
+fn a_panic_gives_the_terminal_back_and_leaves_its_message() {
+    if std::env::var_os("IN_THE_TERMINAL").is_some() {
+        return classwalk::internals::panic_on_screen();
+    }
+    let tests = std::env::current_exe().unwrap();
+    let words = [tests.to_str().unwrap(), "--nocapture", "a_panic_gives_the_terminal_back"];
+    let mut session = Session::of(command(&words, &[("IN_THE_TERMINAL", "1")]));
+    session.press("", "a bug");
+    assert!(session.has_written("\x1b[?1049h"));
+    session.until_restored();
+    assert_eq!(session.child.wait().unwrap().exit_code(), PANICKED);
 }
 
 #[test]
