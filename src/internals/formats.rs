@@ -1,0 +1,132 @@
+//! A file of each format that we parse, and ways to feed other bytes in its place.
+
+use super::{Catalog, File, JdkChoice, Lesson, Request, Stage, World, build, lesson_text, model_jdk};
+use crate::analysis::answer::Answer;
+use crate::analysis::{check, explain, interpret, verify};
+use crate::classfile::descriptor::member_to_java;
+use crate::classfile::{ClassFile, parse, parse_module};
+use crate::model::Source;
+use crate::report::{self, json};
+use crate::resolve::walk;
+use crate::source::{Library, Manifest, MemoryFiles, provider_names};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+/// One file of each kind that we parse, by its path in `assets/every-format.txt`.
+pub const PARSED_FILES: [&str; 17] = [
+    "app/classes/a/Main.class",
+    "app/mods/m/module-info.class",
+    "app/lib.jar",
+    "app/signed.jar",
+    "app/options",
+    "app/classwalk.toml",
+    "app/classes/META-INF/services/a.Service",
+    "jdk-17/lib/modules",
+    "boot/META-INF/MANIFEST.MF",
+    "boot/BOOT-INF/classpath.idx",
+    "tomcat/bin/setenv.sh",
+    "tomcat/conf/catalina.properties",
+    "tomcat/conf/server.xml",
+    "tomcat/webapps/shop.war",
+    "error.log",
+    "scenario.txt",
+    "lesson.toml",
+];
+
+pub fn every_format() -> Vec<File> {
+    let mut files = build(include_str!("../../assets/every-format.txt")).expect("it is a valid scenario");
+    files.extend(model_jdk(17));
+    files.push(File::new("scenario.txt", include_str!("../../assets/demo.txt")));
+    files.push(File::new("lesson.toml", lesson_text("namespaces").unwrap_or_default()));
+    files
+}
+
+/// The target that reads `path`, with these bytes in it.
+fn request_with(files: &[File], path: &str, bytes: &[u8]) -> Request {
+    let target = match path.split('/').next() {
+        Some(layout @ ("boot" | "tomcat")) => layout,
+        _ if path.ends_with(".toml") => path,
+        _ => "java @app/options",
+    };
+    let contents = |file: &File| Arc::new(if file.path == path { bytes.to_vec() } else { file.bytes.clone() });
+    // Mounted over everything, so that no damaged path leads to this machine's files.
+    let files = MemoryFiles {
+        mount: "/".into(),
+        files: files.iter().map(|file| (format!("demo/{}", file.path).into(), contents(file))).collect(),
+    };
+    let stage = Stage { files: Arc::new(files), java: 17, target: target.into(), wishes: Default::default() };
+    stage.request().expect("there is a model of Java 17")
+}
+
+/// Runs all that reads `path`, with these bytes in it. Gives what a user would be shown.
+pub fn exercise(files: &[File], path: &str, bytes: &[u8]) -> String {
+    let (text, request) = (String::from_utf8_lossy(bytes), request_with(files, path, bytes));
+    match path {
+        "scenario.txt" => format!("{:?}", build(&text).map(|files| files.len())),
+        "lesson.toml" => format!("{:?}", Lesson::parse(&text).map(|lesson| lesson.title)),
+        _ => match World::load(&request, &request.library()) {
+            Ok(world) => ask_everything(&world, if path == "error.log" { &text } else { "" }),
+            Err(error) => report::Line::new().plain(error.to_string()).text(),
+        },
+    }
+}
+
+/// Runs the parser of `path` and little else, so that a fuzzer gets through many more inputs.
+pub fn parse_alone(files: &[File], path: &str, bytes: &[u8]) {
+    static SOUND: OnceLock<World> = OnceLock::new();
+    let (text, request) = (String::from_utf8_lossy(bytes), || request_with(files, path, bytes));
+    let file = Path::new("/demo").join(path);
+    match path.rsplit(['/', '.']).next().unwrap_or_default() {
+        "class" => drop((parse_module(bytes), parse(bytes).map(|class| describe(&class)))),
+        "jar" | "war" => read_all(&request().library(), [Source::Jar(file)]),
+        "modules" => {
+            let library = request().library();
+            read_all(&library, library.modules_in(&file).unwrap_or_default());
+        }
+        "MF" => drop(Manifest::parse(bytes)),
+        "Service" => drop(provider_names(&text)),
+        "txt" => drop(build(&text)),
+        "log" => {
+            let world =
+                SOUND.get_or_init(|| World::load(&request(), &request().library()).expect("the files are sound"));
+            explain::explain(world, &world.spec.askers, &text);
+            verify::verify(world, &world.spec.askers, &text, "/demo".as_ref());
+        }
+        _ => {
+            let request = Request { jdk: JdkChoice::None, ..request() };
+            drop(request.spec(&request.library()));
+        }
+    }
+}
+
+fn describe(class: &ClassFile) -> Vec<String> {
+    let declared = class.members().map(|member| (member.name, member.descriptor));
+    let used = class.references().map(|used| (used.name, used.descriptor));
+    declared.chain(used).map(|(name, descriptor)| member_to_java(name, descriptor)).collect()
+}
+
+fn read_all(library: &Library, sources: impl IntoIterator<Item = Source>) {
+    for listing in sources.into_iter().flat_map(|source| library.list(&source)) {
+        listing.signature();
+        listing.ids().for_each(|id| drop(listing.class(id).map(describe)));
+    }
+}
+
+fn ask_everything(world: &World, log: &str) -> String {
+    let (askers, analysis) = (&world.spec.askers, check::analyse(world, &world.spec.askers));
+    let mut lines = report::tree::lines(world, true);
+    lines.extend(report::findings::lines(world, &analysis.findings, true, None));
+    lines.extend(report::duplicates::lines(world, &analysis.groups, true));
+    for name in Catalog::new(world).search("a", 10).into_iter().chain([interpret(world, "a.Absent", None)]) {
+        let answer = Answer::full(world, walk(world, askers[0], &name));
+        lines.push(report::Line::new().plain(json::line(&json::which(world, &answer))));
+        lines.extend(
+            answer.walk.outcome.item().into_iter().flat_map(|item| report::class::item(world, askers[0], item)),
+        );
+    }
+    lines.extend(
+        explain::explain(world, askers, log).iter().flat_map(|found| report::findings::explanation_body(world, found)),
+    );
+    verify::verify(world, askers, log, "/demo".as_ref());
+    lines.iter().flat_map(|line| line.wrapped(30)).map(|line| line.text() + "\n").collect()
+}

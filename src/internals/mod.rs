@@ -1,0 +1,13 @@
+//! What this repository's tests, benchmarks and fuzz targets reach into. It is no API, and may change.
+
+mod formats;
+
+pub use crate::analysis::verify::parse_line as parse_class_load;
+pub use crate::lesson::{Lesson, Stage, demo, text_of as lesson_text, titles as lesson_titles};
+pub use crate::scenario::{File, archive, build, model_jdk};
+pub use crate::search::Catalog;
+pub use crate::setup::{JdkChoice, Request, Target};
+pub use crate::tui::Start;
+pub use crate::tui::harness::{Explorer, panic_on_screen};
+pub use crate::world::World;
+pub use formats::{PARSED_FILES, every_format, exercise, parse_alone};
