@@ -50,8 +50,6 @@ impl Server<'_> {
             );
             spec.notice(Gravity::Remark, APP, text);
         }
-        // A mark is no more than three letters to Java, so the library must not be shown one.
-        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").map_or(bytes.clone(), |rest| [b"?", rest].concat());
         let read = properties::parse(&bytes).unwrap_or_else(|cause| {
             spec.notice(Gravity::Fatal, APP, format!("{}, {cause}; the stock loaders are shown", file.display()));
             stock()
