@@ -49,7 +49,8 @@ final class Questions {
         URL[] path = urls.toArray(new URL[0]);
         ClassLoader parent = loaders.get(fields[2]);
         boolean isChildFirst = fields[3].equals("child-first");
-        loaders.put(fields[1], isChildFirst ? new ChildFirst(path, parent, fields[4]) : new URLClassLoader(path, parent));
+        ClassLoader made = isChildFirst ? new ChildFirst(path, parent, fields[4]) : new URLClassLoader(path, parent);
+        loaders.put(fields[1], made);
         return "added";
     }
 
