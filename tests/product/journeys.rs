@@ -31,7 +31,7 @@ fn browse_down_to_a_class_and_read_it() {
         );
         assert_has(
             &on_demo(size).press("/java.lang.Comparable<Right>").screen(),
-            &["interfaces  none", "int compareTo(java.lang.Object)"],
+            &["interfaces  none", "int compareTo(Object)"],
         );
     }
 }
