@@ -22,6 +22,8 @@ pub struct Handler {
 #[derive(Clone, Copy)]
 pub struct Instruction<'a> {
     pub at: usize,
+    /// Where the next one is.
+    pub end: usize,
     pub opcode: u8,
     /// For a switch, without the padding.
     pub operands: &'a [u8],
@@ -55,11 +57,24 @@ impl<'a> Body<'a> {
             Some(Instruction::read(&mut rest, at).inspect_err(|_| rest = Bytes(&[])))
         })
     }
+
+    /// The next instruction from this offset on that names a constant, or does not go on to the next.
+    #[inline]
+    pub fn notable_from(&self, mut at: usize) -> Result<Option<Instruction<'a>>, Malformed> {
+        while let Some(&opcode) = self.code.get(at) {
+            match plain_length(opcode) {
+                0 => return Instruction::read(&mut Bytes(&self.code[at..]), at).map(Some),
+                length => at += length,
+            }
+        }
+        if at == self.code.len() { Ok(None) } else { Err(Malformed::Truncated) }
+    }
 }
 
 impl<'a> Instruction<'a> {
     #[inline]
     fn read(code: &mut Bytes<'a>, at: usize) -> Result<Self, Malformed> {
+        let code_end = at + code.0.len();
         let opcode = code.u8()?;
         let length = match (operand_length(opcode), opcode) {
             (Some(length), _) => length,
@@ -71,7 +86,8 @@ impl<'a> Instruction<'a> {
             }
             (None, _) => return Err(Malformed::Invalid("an unknown instruction")),
         };
-        Ok(Self { at, opcode, operands: code.take(length)? })
+        let operands = code.take(length)?;
+        Ok(Self { at, end: code_end - code.0.len(), opcode, operands })
     }
 
     /// The constant that it names, for an instruction that names one.

@@ -31,6 +31,11 @@ pub fn types(descriptor: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// A method's result, or a field's type.
+pub fn result_of(descriptor: &str) -> &str {
+    memchr::memrchr(b')', descriptor.as_bytes()).map_or(descriptor, |at| &descriptor[at + 1..])
+}
+
 /// The class behind one type, looking through arrays.
 pub fn class_in(one_type: &str) -> Option<&str> {
     one_type.trim_start_matches('[').strip_prefix('L')?.strip_suffix(';')

@@ -80,7 +80,7 @@ impl Watch {
         }
         let target = instruction.jump();
         // The last instruction of a gate's first arm tells how far its other arm goes.
-        if instruction.at + 1 + instruction.operands.len() == self.gate_ends {
+        if instruction.end == self.gate_ends {
             match (instruction.opcode, target) {
                 (GOTO | GOTO_W, Some(target)) => self.gate_ends = self.gate_ends.max(target),
                 (IRETURN..=RETURN | ATHROW, _) => self.gate_the_rest(),

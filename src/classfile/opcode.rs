@@ -45,25 +45,44 @@ pub const IFNONNULL: u8 = 0xC7;
 pub const GOTO_W: u8 = 0xC8;
 pub const JSR_W: u8 = 0xC9;
 
-/// The bytes that follow an opcode. `None` for a switch, for `wide`, and for what is no instruction.
+/// The length of an instruction that names no constant and goes on to the next. 0 for any other.
 #[inline]
-pub fn operand_length(opcode: u8) -> Option<usize> {
-    const LENGTHS: [Option<u8>; 256] = {
-        let mut lengths = [None; 256];
+pub fn plain_length(opcode: u8) -> usize {
+    const LENGTHS: [u8; 256] = {
+        let mut lengths = [0; 256];
         let mut opcode = 0;
         while opcode <= JSR_W {
-            lengths[opcode as usize] = match opcode {
-                TABLESWITCH | LOOKUPSWITCH | WIDE => None,
-                0x10 | LDC | 0x15..=ALOAD | 0x36..=ASTORE | 0xA9 | 0xBC => Some(1),
-                0x11 | LDC_W | LDC2_W | IINC | IFEQ..=JSR | GETSTATIC..=INVOKESTATIC => Some(2),
-                NEW | ANEWARRAY | CHECKCAST | INSTANCEOF | IFNULL | IFNONNULL => Some(2),
-                MULTIANEWARRAY => Some(3),
-                INVOKEINTERFACE | INVOKEDYNAMIC | GOTO_W | JSR_W => Some(4),
-                _ => Some(0),
+            lengths[opcode as usize] = match (opcode, OPERAND_LENGTHS[opcode as usize]) {
+                (LDC..=LDC2_W | IFEQ..=NEW | ANEWARRAY | ATHROW..=INSTANCEOF | MULTIANEWARRAY.., _) | (_, None) => 0,
+                (_, Some(operands)) => 1 + operands,
             };
             opcode += 1;
         }
         lengths
     };
-    LENGTHS[usize::from(opcode)].map(usize::from)
+    usize::from(LENGTHS[usize::from(opcode)])
 }
+
+/// The bytes that follow an opcode. `None` for a switch, for `wide`, and for what is no instruction.
+#[inline]
+pub fn operand_length(opcode: u8) -> Option<usize> {
+    OPERAND_LENGTHS[usize::from(opcode)].map(usize::from)
+}
+
+const OPERAND_LENGTHS: [Option<u8>; 256] = {
+    let mut lengths = [None; 256];
+    let mut opcode = 0;
+    while opcode <= JSR_W {
+        lengths[opcode as usize] = match opcode {
+            TABLESWITCH | LOOKUPSWITCH | WIDE => None,
+            0x10 | LDC | 0x15..=ALOAD | 0x36..=ASTORE | 0xA9 | 0xBC => Some(1),
+            0x11 | LDC_W | LDC2_W | IINC | IFEQ..=JSR | GETSTATIC..=INVOKESTATIC => Some(2),
+            NEW | ANEWARRAY | CHECKCAST | INSTANCEOF | IFNULL | IFNONNULL => Some(2),
+            MULTIANEWARRAY => Some(3),
+            INVOKEINTERFACE | INVOKEDYNAMIC | GOTO_W | JSR_W => Some(4),
+            _ => Some(0),
+        };
+        opcode += 1;
+    }
+    lengths
+};

@@ -2,6 +2,7 @@
 
 use super::bytes::{Bytes, Malformed};
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 
 pub const UTF8: u8 = 1;
 pub const INTEGER: u8 = 3;
@@ -21,6 +22,23 @@ pub const INVOKE_DYNAMIC: u8 = 18;
 pub const MODULE: u8 = 19;
 pub const PACKAGE: u8 = 20;
 
+/// By tag, the bytes of a constant with its tag, and without its text. 0 for what is no tag.
+const LENGTHS: [u8; 256] = {
+    let mut lengths = [0; 256];
+    let mut tag = 0;
+    while tag <= PACKAGE {
+        lengths[tag as usize] = match tag {
+            UTF8 | CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => 3,
+            METHOD_HANDLE => 4,
+            INTEGER | FLOAT | FIELD..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => 5,
+            LONG | DOUBLE => 9,
+            _ => 0,
+        };
+        tag += 1;
+    }
+    lengths
+};
+
 pub const BAD_INDEX: Malformed = Malformed::Invalid("a bad constant pool index");
 
 /// An index into the pool.
@@ -31,7 +49,6 @@ pub type Constant = u16;
 pub struct MemberConstant {
     /// A class constant. For a dynamic call, the number of its bootstrap method.
     pub owner: Constant,
-    pub name_and_type: Constant,
     pub name: Constant,
     pub descriptor: Constant,
 }
@@ -47,8 +64,16 @@ pub struct Pool<'a> {
 /// Every class that a class file names, at the cost of reading its pool alone.
 pub fn class_constants(file: &[u8]) -> Result<Vec<String>, Malformed> {
     let pool = Pool::read(&mut Bytes(file))?;
-    let classes = (0..pool.slots()).map(|index| index as Constant).filter(|&index| pool.tag(index) == Some(CLASS));
-    classes.map(|index| Ok(pool.class_name(index)?.into_owned())).collect()
+    let [classes, _] = pool.classes_and_members();
+    classes.into_iter().map(|index| Ok(pool.class_name(index)?.into_owned())).collect()
+}
+
+/// A text constant's bytes as text.
+#[inline]
+pub fn decode(stored: &[u8]) -> Cow<'_, str> {
+    let as_utf8 = str::from_utf8(stored).ok().map(Cow::Borrowed);
+    // Obfuscators write lone surrogates, which the JVM accepts and a `str` cannot hold.
+    as_utf8.or_else(|| cesu8::from_java_cesu8(stored).ok()).unwrap_or_else(|| String::from_utf8_lossy(stored))
 }
 
 impl<'a> Pool<'a> {
@@ -61,25 +86,38 @@ impl<'a> Pool<'a> {
         }
         let (minor, major) = (input.u16()?, input.u16()?);
         let count = usize::from(input.u16()?);
-        let mut offsets = Vec::with_capacity(count + 1);
-        offsets.push(0);
-        while offsets.len() < count {
-            offsets.push((file.len() - input.0.len()) as u32);
-            let length = match input.u8()? {
-                UTF8 => usize::from(input.u16()?),
-                CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => 2,
-                METHOD_HANDLE => 3,
-                INTEGER | FLOAT | FIELD..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => 4,
-                LONG | DOUBLE => {
-                    // Each takes two slots.
-                    offsets.push(0);
-                    8
-                }
-                _ => return Err(Malformed::Invalid("an unknown kind of constant")),
-            };
-            input.take(length)?;
+        let mut offsets = vec![0; count.max(1)];
+        let (mut at, mut index) = (file.len() - input.0.len(), 1);
+        // The kinds follow each other in no order that a processor can predict, so this does not branch on them.
+        while index < count {
+            let tag = *file.get(at).ok_or(Malformed::Truncated)?;
+            let length = usize::from(LENGTHS[usize::from(tag)]);
+            if length == 0 {
+                return Err(Malformed::Invalid("an unknown kind of constant"));
+            }
+            let Some(&[high, low]) = file.get(at + 1..at + 3) else { return Err(Malformed::Truncated) };
+            offsets[index] = at as u32;
+            at += select_unpredictable(tag == UTF8, 3 + usize::from(u16::from_be_bytes([high, low])), length);
+            // Each of these takes two slots.
+            index += 1 + usize::from(tag == LONG || tag == DOUBLE);
         }
+        input.0 = file.get(at..).ok_or(Malformed::Truncated)?;
         Ok(Self { major, minor, file, offsets })
+    }
+
+    /// The class constants, and the field and method constants.
+    pub fn classes_and_members(&self) -> [Vec<Constant>; 2] {
+        let [mut classes, mut members] = [(); 2].map(|()| vec![0; self.slots()]);
+        let (mut class_count, mut member_count) = (0, 0);
+        for (index, &offset) in self.offsets.iter().enumerate() {
+            let tag = self.file[offset as usize];
+            (classes[class_count], members[member_count]) = (index as Constant, index as Constant);
+            class_count += usize::from(tag == CLASS);
+            member_count += usize::from(matches!(tag, FIELD..=INTERFACE_METHOD));
+        }
+        classes.truncate(class_count);
+        members.truncate(member_count);
+        [classes, members]
     }
 
     pub fn slots(&self) -> usize {
@@ -110,10 +148,7 @@ impl<'a> Pool<'a> {
     }
 
     pub fn text(&self, index: Constant) -> Result<Cow<'a, str>, Malformed> {
-        let bytes = self.bytes(index)?;
-        let as_utf8 = encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(bytes);
-        // Obfuscators write lone surrogates, which the JVM accepts and a `str` cannot hold.
-        Ok(as_utf8.or_else(|| cesu8::from_java_cesu8(bytes).ok()).unwrap_or_else(|| String::from_utf8_lossy(bytes)))
+        self.bytes(index).map(decode)
     }
 
     /// The text constant inside a class, string, module or package constant.
@@ -131,6 +166,7 @@ impl<'a> Pool<'a> {
         self.name(index, CLASS)
     }
 
+    #[inline]
     pub fn class_bytes(&self, index: Constant) -> Result<&'a [u8], Malformed> {
         self.bytes(self.inner(index, CLASS)?)
     }
@@ -143,6 +179,6 @@ impl<'a> Pool<'a> {
         let mut member = self.body(index, tag)?;
         let (owner, name_and_type) = (member.u16()?, member.u16()?);
         let mut parts = self.body(name_and_type, NAME_AND_TYPE)?;
-        Ok(MemberConstant { owner, name_and_type, name: parts.u16()?, descriptor: parts.u16()? })
+        Ok(MemberConstant { owner, name: parts.u16()?, descriptor: parts.u16()? })
     }
 }

@@ -31,13 +31,13 @@ pub fn code_sites(class: &ClassFile, method: &Declaration, sites: &mut Vec<Site>
     let body = Body::read(code)?;
     let is_main = !body.handlers.is_empty() && class.pool.bytes(method.name)? == b"main";
     let mut scan = Scan { class, watch: Watch::new(&class.pool, &body, is_main)?, pushed: None, sites };
-    let mut previous = None;
+    let mut last: Option<Instruction> = None;
     let mut follows_probe = false;
-    for instruction in body.instructions_from(0) {
-        let instruction = instruction?;
+    while let Some(instruction) = body.notable_from(last.map_or(0, |last| last.end))? {
+        let previous = last.filter(|last| last.end == instruction.at);
         scan.watch.pass(&class.pool, &instruction, previous.as_ref(), follows_probe)?;
         follows_probe = scan.read(&instruction)? == Some(Usage::Probe);
-        previous = Some(instruction);
+        last = Some(instruction);
     }
     scan.settle_name(Usage::Named);
     for caught in body.handlers.iter().filter_map(|handler| handler.catches) {

@@ -1,16 +1,15 @@
 //! Class names as numbers. They sort by their text, so that an order is the same in every run.
 
-use super::interner::{Interner, Storage};
-use super::texts::NumberedTexts;
+use super::texts::Texts;
 use std::cmp::Ordering;
 use std::fmt;
 use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
-static NAMES: LazyLock<Interner<NumberedTexts>> = LazyLock::new(Interner::default);
+static NAMES: LazyLock<Texts> = LazyLock::new(Texts::default);
 
 pub(super) fn is_nearly_full() -> bool {
-    NAMES.storage.is_nearly_full()
+    NAMES.is_nearly_full()
 }
 
 /// `a/b/C`.
@@ -22,9 +21,14 @@ impl ClassName {
         Self(NAMES.number_of(name))
     }
 
+    /// For names as a class file stores them.
+    pub(super) fn of_all(stored: &[&[u8]]) -> impl Iterator<Item = Self> + use<> {
+        NAMES.numbers_of(stored).into_iter().map(Self)
+    }
+
     #[inline]
     pub fn as_str(self) -> &'static str {
-        NAMES.storage.get(self.0)
+        NAMES.get(self.0)
     }
 
     /// For a `Paged` table.

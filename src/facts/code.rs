@@ -1,7 +1,8 @@
 //! What each method of a class uses. Asking who wins never needs it.
 
 use super::class_names::ClassName;
-use super::names::{NUMBER_BITS, Reference};
+use super::interner::NUMBER_BITS;
+use super::names::Reference;
 use super::shape::MemberId;
 use crate::classfile::{Guards, Malformed};
 use std::num::NonZeroU32;
@@ -32,6 +33,11 @@ impl Use {
             Used::OwnMethod { method, is_virtual } => IS_OWN | method << 1 | u32::from(is_virtual),
         };
         Self(u32::from(guards.0) << GUARDS_SHIFT | number)
+    }
+
+    #[inline]
+    pub(super) fn behind(self, guards: Guards) -> Self {
+        Self(self.0 | u32::from(guards.0) << GUARDS_SHIFT)
     }
 
     #[inline]

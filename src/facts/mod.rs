@@ -1,9 +1,11 @@
 //! What each distinct jar holds, parsed once and on demand: the shapes of its classes, what their
 //! methods use, and what the jar says about itself. Knows nothing of loaders.
 
+mod arena;
 mod artifact;
 mod class_names;
 mod code;
+mod constants;
 mod declarations;
 mod descriptors;
 mod interner;
@@ -16,6 +18,7 @@ mod reader;
 mod shape;
 mod store;
 mod texts;
+mod uses;
 
 pub use artifact::{Artifact, Identity, from_file_name};
 pub use class_names::ClassName;

@@ -3,8 +3,8 @@
 //! They sort by their text, so that an order is the same in every run.
 
 use super::class_names::{self, ClassName};
-use super::descriptors::Descriptors;
-use super::interner::{Interner, Storage, Words};
+use super::descriptors;
+use super::interner::{Interner, NUMBER_BITS};
 use super::texts::Texts;
 use crate::classfile::Usage;
 use std::cmp::Ordering;
@@ -12,18 +12,20 @@ use std::fmt;
 use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
-#[derive(Default)]
 struct Tables {
-    member_names: Interner<Texts>,
-    descriptors: Interner<Descriptors>,
-    signatures: Interner<Words>,
-    references: Interner<Words>,
+    member_names: Texts,
+    descriptors: Texts,
+    signatures: Interner,
+    references: Interner,
 }
 
-static TABLES: LazyLock<Tables> = LazyLock::new(Tables::default);
+static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
+    member_names: Texts::default(),
+    descriptors: Texts::packed_by(descriptors::pack),
+    signatures: Interner::default(),
+    references: Interner::default(),
+});
 
-/// The number of a class name, a signature or a reference fits in this many bits.
-pub(super) const NUMBER_BITS: u32 = super::paged::CAPACITY.ilog2();
 /// A signature has these above its number, so that they take no look at its text.
 const IS_METHOD: u32 = 1 << NUMBER_BITS;
 const IS_CONSTRUCTOR: u32 = 2 << NUMBER_BITS;
@@ -31,10 +33,10 @@ const IS_CONSTRUCTOR: u32 = 2 << NUMBER_BITS;
 pub(super) fn is_nearly_full() -> bool {
     let Tables { member_names, descriptors, signatures, references } = &*TABLES;
     class_names::is_nearly_full()
-        || member_names.storage.is_nearly_full()
-        || descriptors.storage.is_nearly_full()
-        || signatures.storage.is_nearly_full()
-        || references.storage.is_nearly_full()
+        || member_names.is_nearly_full()
+        || descriptors.is_nearly_full()
+        || signatures.is_nearly_full()
+        || references.is_nearly_full()
 }
 
 fn number_in(bits: u32) -> NonZeroU32 {
@@ -76,11 +78,26 @@ impl Signature {
     }
 
     pub(super) fn of_parts(name: MemberName, descriptor: Descriptor) -> Self {
-        let number =
-            TABLES.signatures.number_of(u64::from(name.number.get()) << 32 | u64::from(descriptor.number.get()));
-        let method = if descriptor.is_method { IS_METHOD } else { 0 };
-        let constructor = if name.is_constructor { IS_CONSTRUCTOR } else { 0 };
-        Self(number | method | constructor)
+        let number = TABLES.signatures.number_of(Self::key(name.number, descriptor.number));
+        Self::new(number, name.is_constructor, descriptor.is_method)
+    }
+
+    /// For names and their descriptors as a class file stores them.
+    pub(super) fn of_all(names: &[&[u8]], descriptors: &[&[u8]]) -> Vec<Self> {
+        let parts = TABLES.member_names.numbers_of(names).into_iter().zip(TABLES.descriptors.numbers_of(descriptors));
+        let keys: Vec<u64> = parts.map(|(name, descriptor)| Self::key(name, descriptor)).collect();
+        let numbers = TABLES.signatures.numbers_of(&keys).into_iter().zip(names.iter().zip(descriptors));
+        numbers
+            .map(|(number, (name, descriptor))| Self::new(number, name == b"<init>", descriptor.starts_with(b"(")))
+            .collect()
+    }
+
+    fn key(name: NonZeroU32, descriptor: NonZeroU32) -> u64 {
+        u64::from(name.get()) << 32 | u64::from(descriptor.get())
+    }
+
+    fn new(number: NonZeroU32, is_constructor: bool, is_method: bool) -> Self {
+        Self(number | (u32::from(is_constructor) * IS_CONSTRUCTOR) | (u32::from(is_method) * IS_METHOD))
     }
 
     fn bits(self) -> u32 {
@@ -89,21 +106,21 @@ impl Signature {
 
     /// The numbers of its name and its descriptor.
     fn parts(self) -> (NonZeroU32, NonZeroU32) {
-        let word = TABLES.signatures.storage.get(number_in(self.bits() % (1 << NUMBER_BITS)));
+        let word = TABLES.signatures.key(number_in(self.bits() % (1 << NUMBER_BITS)));
         (number_in((word >> 32) as u32), number_in(word as u32))
     }
 
     pub fn name(self) -> &'static str {
-        TABLES.member_names.storage.get(self.parts().0)
+        TABLES.member_names.get(self.parts().0)
     }
 
     pub fn descriptor(self) -> String {
-        TABLES.descriptors.storage.text(self.parts().1)
+        descriptors::unpack(TABLES.descriptors.get(self.parts().1))
     }
 
     /// Those that its descriptor names, in order, looking through arrays.
     pub fn classes(self) -> impl Iterator<Item = ClassName> {
-        TABLES.descriptors.storage.classes(self.parts().1)
+        descriptors::classes_in(TABLES.descriptors.get(self.parts().1))
     }
 
     #[inline]
@@ -128,15 +145,24 @@ const _: () = assert!(Usage::ALL.len() <= 1 << (u64::BITS - USAGE_SHIFT));
 
 impl Reference {
     pub fn of(owner: ClassName, member: Option<Signature>, usage: Usage) -> Self {
-        let packed = u64::from(member.map_or(0, Signature::bits))
+        Self(TABLES.references.number_of(Self::key(owner, member, usage)))
+    }
+
+    /// For what `key` gives.
+    pub(super) fn of_all(keys: &[u64]) -> Vec<Self> {
+        TABLES.references.numbers_of(keys).into_iter().map(Self).collect()
+    }
+
+    #[inline]
+    pub(super) fn key(owner: ClassName, member: Option<Signature>, usage: Usage) -> u64 {
+        u64::from(member.map_or(0, Signature::bits))
             | u64::from(owner.0.get()) << OWNER_SHIFT
-            | u64::from(usage.number()) << USAGE_SHIFT;
-        Self(TABLES.references.number_of(packed))
+            | u64::from(usage.number()) << USAGE_SHIFT
     }
 
     #[inline]
     fn packed(self) -> u64 {
-        TABLES.references.storage.get(self.0)
+        TABLES.references.key(self.0)
     }
 
     #[inline]

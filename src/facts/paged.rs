@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 
 const SLOTS_IN_A_PAGE: usize = 1024;
-const PAGES_IN_A_BOOK: usize = 512;
-const BOOKS: usize = 128;
+const PAGES_IN_A_BOOK: usize = 1024;
+const BOOKS: usize = 64;
 
-type Page<T> = OnceLock<Box<[T]>>;
-type Book<T> = OnceLock<Box<[Page<T>]>>;
+type Page<T> = OnceLock<Box<[T; SLOTS_IN_A_PAGE]>>;
+type Book<T> = OnceLock<Box<[Page<T>; PAGES_IN_A_BOOK]>>;
 
 pub struct Paged<T>([Book<T>; BOOKS]);
 
@@ -24,11 +24,12 @@ impl<T: Default> Paged<T> {
     #[inline]
     pub fn slot(&self, index: usize) -> &T {
         let page = index / SLOTS_IN_A_PAGE;
-        let book = self.0[page / PAGES_IN_A_BOOK].get_or_init(|| blank(PAGES_IN_A_BOOK));
-        &book[page % PAGES_IN_A_BOOK].get_or_init(|| blank(SLOTS_IN_A_PAGE))[index % SLOTS_IN_A_PAGE]
+        let book = self.0[page / PAGES_IN_A_BOOK].get_or_init(blank);
+        &book[page % PAGES_IN_A_BOOK].get_or_init(blank)[index % SLOTS_IN_A_PAGE]
     }
 }
 
-fn blank<T: Default>(length: usize) -> Box<[T]> {
-    std::iter::repeat_with(T::default).take(length).collect()
+#[cold]
+fn blank<T: Default, const LEN: usize>() -> Box<[T; LEN]> {
+    Box::new(std::array::from_fn(|_| T::default()))
 }

@@ -1,124 +1,95 @@
-//! Millions of short texts, end to end in blocks that are never freed.
+//! Millions of short texts, each kept once and known by a number.
+//!
+//! A text is recognised by its hash of 64 bits, with a new seed for each run, since comparing it too would triple
+//! the cost. Among a million texts, two are taken for one in about one run of 40 million.
 
-use super::interner::{Hasher, Storage, Words};
+use super::arena::Arena;
+use super::interner::{Adder, Interner};
 use super::paged::Paged;
-use std::hash::BuildHasher;
+use crate::classfile::decode;
+use std::borrow::Cow;
+use std::hash::{BuildHasher, Hasher};
 use std::num::NonZeroU32;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
-/// Enough for any text in a class file. A block so large comes from the system, and takes memory only as it fills.
-const BLOCK: usize = 1 << 19;
-const MOST_BLOCKS: usize = u32::MAX as usize / BLOCK;
-/// The bytes in front of a text that give its length.
-const LENGTH: usize = 3;
+/// The form in which a text is kept.
+pub type Packing = fn(&str) -> Cow<'_, str>;
 
-/// A text's number is where it lies, so that it takes no table to find it.
-#[derive(Default)]
 pub struct Texts {
-    blocks: Paged<AtomicPtr<u8>>,
-    count: AtomicUsize,
+    interner: Interner,
+    hasher: foldhash::fast::RandomState,
+    packing: Packing,
+    arena: Arena,
+    /// By number, where the text is in the arena.
+    places: Paged<AtomicU32>,
 }
 
-/// The part of a block that is still free.
-#[derive(Default)]
-pub struct Room {
-    next: usize,
-    left: usize,
+impl Default for Texts {
+    fn default() -> Self {
+        Self::packed_by(|text| text.into())
+    }
 }
 
 impl Texts {
+    pub fn packed_by(packing: Packing) -> Self {
+        let (interner, hasher, arena, places) = Default::default();
+        Self { interner, hasher, packing, arena, places }
+    }
+
+    /// In its packed form.
     #[inline]
     pub fn get(&self, number: NonZeroU32) -> &'static str {
-        let start = self.address(number.get() as usize);
-        // SAFETY: `facts` keeps these numbers private and gets them from `add` alone, which has written a
-        // length and that many bytes of UTF-8 there. They are never written again, and never freed.
-        unsafe {
-            let [low, middle, high] = start.cast::<[u8; LENGTH]>().read();
-            let length = u32::from_le_bytes([low, middle, high, 0]) as usize;
-            str::from_utf8_unchecked(std::slice::from_raw_parts(start.add(LENGTH), length))
+        NonZeroU32::new(self.places.slot(number.get() as usize).load(Acquire)).map_or("", |place| self.arena.get(place))
+    }
+
+    #[inline]
+    fn key(&self, text: &[u8]) -> u64 {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(text);
+        hasher.finish()
+    }
+
+    pub fn number_of(&self, text: &str) -> NonZeroU32 {
+        let key = self.key(text.as_bytes());
+        self.interner.find(key).unwrap_or_else(|| self.add(&mut self.interner.adder(1), key, text))
+    }
+
+    /// For texts as a class file stores them. Only those that are new are decoded.
+    pub fn numbers_of(&self, stored: &[&[u8]]) -> Vec<NonZeroU32> {
+        let keys: Vec<u64> = stored.iter().map(|text| self.key(text)).collect();
+        self.interner.numbers_adding(&keys, |adder, at| match decode(stored[at]) {
+            Cow::Borrowed(text) => self.add(adder, keys[at], text),
+            Cow::Owned(text) => self.add(adder, self.key(text.as_bytes()), &text),
+        })
+    }
+
+    fn add(&self, adder: &mut Adder, key: u64, text: &str) -> NonZeroU32 {
+        adder.number_of(key, |number| {
+            let place = self.arena.add(&(self.packing)(text));
+            self.places.slot(number.get() as usize).store(place.get(), Release);
+        })
+    }
+
+    pub fn is_nearly_full(&self) -> bool {
+        self.interner.is_nearly_full() || self.arena.is_nearly_full()
+    }
+}
+
+#[test]
+fn a_text_has_one_number_as_a_class_file_stores_it_and_as_it_is_typed() {
+    let texts = Texts::default();
+    let cases: [(&[u8], &str); 5] = [
+        (b"a/B", "a/B"),
+        (b"", ""),
+        ("é".as_bytes(), "é"),
+        (b"a\xC0\x80", "a\0"),
+        (b"\xED\xA0\xBD\xED\xB8\x80", "\u{1F600}"),
+    ];
+    for _ in 0..2 {
+        let numbers = texts.numbers_of(&cases.map(|(stored, _)| stored));
+        for (number, (_, typed)) in numbers.into_iter().zip(cases) {
+            assert_eq!((texts.get(number), texts.number_of(typed)), (typed, number));
         }
-    }
-
-    #[inline]
-    fn address(&self, place: usize) -> *mut u8 {
-        self.blocks.slot(place / BLOCK).load(Acquire).wrapping_add(place % BLOCK)
-    }
-
-    fn new_block(&self) -> Room {
-        // Block 0 stays unused, since no number is 0.
-        let number = self.count.fetch_add(1, Relaxed) + 1;
-        assert!(number < MOST_BLOCKS, "readers stop before the texts are full");
-        self.blocks.slot(number).store(vec![0; BLOCK].leak().as_mut_ptr(), Release);
-        Room { next: number * BLOCK, left: BLOCK }
-    }
-}
-
-impl Storage for Texts {
-    type Value<'a> = &'a str;
-    type Spare = Room;
-
-    fn hash(&self, number: NonZeroU32, hasher: &Hasher) -> u64 {
-        hasher.hash_one(self.get(number))
-    }
-
-    #[inline]
-    fn holds(&self, number: NonZeroU32, text: &str) -> bool {
-        self.get(number) == text
-    }
-
-    /// A text that is longer than any name can be, as from a log, is cut.
-    fn add(&self, text: &str, room: &mut Room) -> NonZeroU32 {
-        let text = &text[..text.floor_char_boundary(BLOCK - LENGTH)];
-        if room.left < LENGTH + text.len() {
-            *room = self.new_block();
-        }
-        let place = room.next;
-        (room.next, room.left) = (place + LENGTH + text.len(), room.left - LENGTH - text.len());
-        // SAFETY: the bytes lie within one block, and were this `Room`'s alone until now.
-        let bytes = unsafe { std::slice::from_raw_parts_mut(self.address(place), LENGTH + text.len()) };
-        bytes[..LENGTH].copy_from_slice(&text.len().to_le_bytes()[..LENGTH]);
-        bytes[LENGTH..].copy_from_slice(text.as_bytes());
-        NonZeroU32::new(place as u32).expect("block 0 is unused")
-    }
-
-    fn is_nearly_full(&self) -> bool {
-        self.count.load(Relaxed) > MOST_BLOCKS / 2
-    }
-}
-
-/// Texts that are numbered from 1 up, so that a number can index a table.
-#[derive(Default)]
-pub struct NumberedTexts {
-    texts: Texts,
-    places: Words,
-}
-
-impl NumberedTexts {
-    #[inline]
-    pub fn get(&self, number: NonZeroU32) -> &'static str {
-        NonZeroU32::new(self.places.get(number) as u32).map_or("", |place| self.texts.get(place))
-    }
-}
-
-impl Storage for NumberedTexts {
-    type Value<'a> = &'a str;
-    type Spare = Room;
-
-    fn hash(&self, number: NonZeroU32, hasher: &Hasher) -> u64 {
-        hasher.hash_one(self.get(number))
-    }
-
-    #[inline]
-    fn holds(&self, number: NonZeroU32, text: &str) -> bool {
-        self.get(number) == text
-    }
-
-    fn add(&self, text: &str, room: &mut Room) -> NonZeroU32 {
-        self.places.add(self.texts.add(text, room).get().into(), &mut ())
-    }
-
-    fn is_nearly_full(&self) -> bool {
-        self.texts.is_nearly_full() || self.places.is_nearly_full()
     }
 }
