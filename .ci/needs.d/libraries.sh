@@ -10,7 +10,9 @@ libraries=(
     com.fasterxml.jackson.core:jackson-core:2.19.2
     com.fasterxml.jackson.core:jackson-databind:2.19.2
     com.h2database:h2:2.3.232
+    org.antlr:antlr4-runtime:4.13.2
     org.apache.logging.log4j:log4j-to-slf4j:2.20.0
+    org.ow2.asm:asm:{7.2,9.9}
     org.scala-lang:scala-library:2.13.16
     org.slf4j:jcl-over-slf4j:1.7.36
     org.slf4j:log4j-over-slf4j:1.7.36

@@ -153,6 +153,13 @@ pub enum Advice {
         part: RootId,
         wanted: Artifact,
     },
+    /// `other` needs the release in `root`, and `user` another.
+    ServeBoth {
+        root: RootId,
+        other: RootId,
+        user: RootId,
+        wanted: Artifact,
+    },
     BreakTheLoop {
         binding: RootId,
         bridge: RootId,

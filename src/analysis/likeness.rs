@@ -50,10 +50,10 @@ pub fn relation(world: &World, kind: Kind, one: Item, other: Item) -> Relation {
 
 /// The same kind of type, with the same supertypes.
 fn same_shape(a: &Shape, b: &Shape) -> bool {
-    let interfaces = |class: &Shape| class.interfaces.iter().copied().collect::<BTreeSet<_>>();
+    let interfaces = |class: &Shape| class.interfaces().iter().copied().collect::<BTreeSet<_>>();
     a.flags.links_like(b.flags)
         && a.superclass == b.superclass
-        && (a.interfaces == b.interfaces || interfaces(a) == interfaces(b))
+        && (a.interfaces() == b.interfaces() || interfaces(a) == interfaces(b))
 }
 
 /// The members that one has and the other lacks or declares otherwise.
@@ -133,7 +133,7 @@ fn compare_classes(a: &Shape, b: &Shape, diff: &mut Diff) {
 
 fn only_in(one: &Shape, other: &Shape) -> Vec<Aspect> {
     let interfaces =
-        one.interfaces.iter().filter(|name| !other.interfaces.contains(name)).map(|&name| Aspect::Implements(name));
+        one.interfaces().iter().filter(|name| !other.interfaces().contains(name)).map(|&name| Aspect::Implements(name));
     let is_written = |member: &Member| {
         member.name() != "<clinit>" && (member.flags.has(VISIBLE) || !member.flags.has(Flags::SYNTHETIC))
     };

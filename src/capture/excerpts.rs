@@ -1,6 +1,7 @@
 //! All that a capture keeps of any file's contents. Whatever is not picked here stays on the host.
 
 use crate::classfile;
+use crate::facts::Facts;
 use crate::files::{Layer, decode_text};
 use crate::model::name::simple_name;
 use crate::model::{Circumstance, Source};
@@ -55,16 +56,40 @@ pub fn of_entry(library: &Library, source: &Source, listing: &Listing, entry: En
             constants(&bytes()?, |text| text.starts_with(|first: char| first.is_ascii_digit()).then_some(text))
         }
         _ if simple_name(name).ends_with("Driver.class") => constants(&bytes()?, jdbc_scheme),
+        _ if name.ends_with("Lexer.class") || name.ends_with("Parser.class") => constants(&bytes()?, generator_version),
         _ => None,
     }
+}
+
+/// For a class that uses ASM, the constants that may be a level of its API.
+pub fn add_api_levels(kept: &mut KeptListing, listing: &Listing, facts: &Facts, entry: EntryId) {
+    let uses_asm =
+        || facts.code(entry).references().any(|used| used.owner().as_str().starts_with("org/objectweb/asm/"));
+    if listing.name(entry).ends_with(".class")
+        && uses_asm()
+        && let Ok(bytes) = listing.contents(entry)
+    {
+        let integers = classfile::integer_constants(&bytes).unwrap_or_default();
+        let levels = integers.iter().filter(|&&integer| integer % (1 << 16) == 0 && integer >> 16 < 100);
+        add_lines(kept, entry, levels.map(u32::to_string).collect());
+    }
+}
+
+fn add_lines(kept: &mut KeptListing, entry: EntryId, lines: Vec<String>) {
+    let excerpt = kept.excerpts.entry(entry).or_default();
+    *excerpt = excerpt.lines().map(str::to_owned).chain(lines).collect::<Vec<_>>().join("\n");
+}
+
+/// `4.13.2`.
+fn generator_version(text: &str) -> Option<&str> {
+    let is_a_number = |part: &str| part.parse::<u8>().is_ok();
+    text.strip_prefix("4.").filter(|rest| rest.splitn(2, '.').all(is_a_number)).map(|_| text)
 }
 
 /// Those in a class's constant pool, one to a line.
 pub fn add_class_names(kept: &mut KeptListing, listing: &Listing, entry: EntryId) {
     if let Ok(bytes) = listing.contents(entry) {
-        let names = classfile::class_constants(&bytes).unwrap_or_default();
-        let excerpt = kept.excerpts.entry(entry).or_default();
-        *excerpt = excerpt.lines().map(str::to_owned).chain(names).collect::<Vec<_>>().join("\n");
+        add_lines(kept, entry, classfile::class_constants(&bytes).unwrap_or_default());
     }
 }
 

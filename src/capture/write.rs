@@ -40,6 +40,9 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
         let depth = if jdk.contains(source) { Depth::Shapes } else { Depth::Code };
         let facts = facts_of(source).map(|facts| pack(&facts, listing, depth, &is_a_class_name));
         let mut kept = if facts.is_some() { keep(library, source, listing) } else { names_of(listing) };
+        if let Some(facts) = facts_of(source).filter(|_| depth == Depth::Code) {
+            listing.ids().for_each(|entry| excerpts::add_api_levels(&mut kept, listing, &facts, entry));
+        }
         let sample = samples.get(source).into_iter().flatten();
         sample.for_each(|&entry| excerpts::add_class_names(&mut kept, listing, entry));
         Blocks { listing: to_block(&kept.to_form()), facts }

@@ -39,6 +39,7 @@ impl Scan<'_, '_> {
             (true, _) => None,
             (_, true) if name.contains("Missing") => None,
             (_, true) => Some(Usage::Condition),
+            (_, false) if name == "Import;" => Some(Usage::Imported),
             (_, false) => Some(Usage::Named),
         };
         if is_condition || usage.is_some() {

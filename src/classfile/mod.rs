@@ -24,7 +24,7 @@ pub use class::{ClassFile, parse};
 pub use flags::Flags;
 pub use handovers::handovers;
 pub use module_info::parse_module;
-pub use pool::{BAD_INDEX, Constant, class_constants, decode};
+pub use pool::{BAD_INDEX, Constant, class_constants, decode, integer_constants};
 pub use sites::code_sites;
 pub use usage::{Dispatch, Guards, Site, Target, Usage};
 

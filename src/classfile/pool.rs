@@ -68,6 +68,13 @@ pub fn class_constants(file: &[u8]) -> Result<Vec<String>, Malformed> {
     classes.into_iter().map(|index| Ok(pool.class_name(index)?.into_owned())).collect()
 }
 
+/// The `int` constants that are too large for an instruction.
+pub fn integer_constants(file: &[u8]) -> Result<Vec<u32>, Malformed> {
+    let pool = Pool::read(&mut Bytes(file))?;
+    let bodies = (0..pool.slots()).filter_map(|index| pool.body(index as Constant, INTEGER).ok());
+    bodies.map(|mut body| body.u32()).collect()
+}
+
 /// A text constant's bytes as text.
 #[inline]
 pub fn decode(stored: &[u8]) -> Cow<'_, str> {

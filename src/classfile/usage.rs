@@ -38,11 +38,13 @@ pub enum Usage {
     Condition,
     /// A class that is declared inside this one.
     Nested,
+    /// An `@Import` on the class names it, so a framework will not go on without it.
+    Imported,
 }
 
 impl Usage {
     /// Each has its place here as its number. Captures store it, so new ones go last.
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 19] = [
         Self::Type,
         Self::Literal,
         Self::New,
@@ -61,6 +63,7 @@ impl Usage {
         Self::Annotation,
         Self::Condition,
         Self::Nested,
+        Self::Imported,
     ];
 
     #[inline]
@@ -78,6 +81,7 @@ impl Usage {
             Self::Annotation => 15,
             Self::Condition => 16,
             Self::Nested => 17,
+            Self::Imported => 18,
         }
     }
 

@@ -74,61 +74,109 @@ pub struct Handover {
     pub expected: ClassName,
 }
 
-#[derive(Clone, Default)]
-pub struct Code {
-    /// Where each member's uses end, as the lower 16 bits of an index. Then, for the few classes
-    /// with more uses than that, the upper 16 bits of each. What follows belongs to the class itself.
-    ends: Box<[u16]>,
-    uses: Box<[Use]>,
-    pub defect: Option<Box<Defect>>,
+/// In one allocation, since there are so many: the number of members, where each one's uses end, and the uses.
+/// Those after the last member's belong to the class itself.
+type Words = Box<[Use]>;
+
+#[derive(Clone)]
+pub struct Code(Kept);
+
+/// No larger than the words alone.
+#[derive(Clone)]
+enum Kept {
+    Sound(Words),
+    Damaged(Box<(Words, Defect)>),
+}
+
+impl Default for Code {
+    fn default() -> Self {
+        Self(Kept::Sound(Words::default()))
+    }
+}
+
+/// Set in the first word where each end takes a word. Nearly always, two share one.
+const HAS_WIDE_ENDS: u32 = 1 << 31;
+
+/// The parts of `Words`.
+struct Parts<'a> {
+    members: usize,
+    has_wide_ends: bool,
+    ends: &'a [Use],
+    uses: &'a [Use],
+}
+
+impl<'a> Parts<'a> {
+    #[inline]
+    fn start(&self, member: usize) -> usize {
+        match member.checked_sub(1) {
+            None => 0,
+            Some(previous) if self.has_wide_ends => self.ends[previous].0 as usize,
+            Some(previous) => usize::from((self.ends[previous / 2].0 >> (previous % 2 * 16)) as u16),
+        }
+    }
+
+    #[inline]
+    fn uses_of(&self, member: usize) -> &'a [Use] {
+        if member < self.members { &self.uses[self.start(member)..self.start(member + 1)] } else { &[] }
+    }
 }
 
 impl Code {
     /// Member `i`'s uses end at `ends[i]`.
     pub(super) fn new(ends: &[u32], uses: &[Use], defect: Option<Defect>) -> Self {
-        let lower = ends.iter().map(|&end| end as u16);
-        let upper = if is_long(uses) { ends } else { &[] }.iter().map(|&end| (end >> u16::BITS) as u16);
-        Self { ends: lower.chain(upper).collect(), uses: uses.into(), defect: defect.map(Box::new) }
+        let (flag, ends_in_a_word) = if uses.len() > usize::from(u16::MAX) { (HAS_WIDE_ENDS, 1) } else { (0, 2) };
+        let mut words = Vec::with_capacity(1 + ends.len().div_ceil(ends_in_a_word) + uses.len());
+        words.push(Use(flag | ends.len() as u32));
+        words.extend(ends.chunks(ends_in_a_word).map(|ends| Use(ends[0] | ends.get(1).map_or(0, |end| end << 16))));
+        words.extend_from_slice(uses);
+        Self(match defect {
+            None => Kept::Sound(words.into()),
+            Some(defect) => Kept::Damaged(Box::new((words.into(), defect))),
+        })
+    }
+
+    pub fn defect(&self) -> Option<&Defect> {
+        if let Kept::Damaged(damaged) = &self.0 { Some(&damaged.1) } else { None }
     }
 
     #[inline]
-    fn members(&self) -> usize {
-        if is_long(&self.uses) { self.ends.len() / 2 } else { self.ends.len() }
-    }
-
-    #[inline]
-    fn start(&self, member: usize) -> usize {
-        let Some(previous) = member.checked_sub(1) else { return 0 };
-        let upper = self.ends.get(self.members() + previous).copied().unwrap_or(0);
-        usize::from(upper) << u16::BITS | usize::from(self.ends[previous])
+    fn parts(&self) -> Parts<'_> {
+        let words = match &self.0 {
+            Kept::Sound(words) => words,
+            Kept::Damaged(damaged) => &damaged.0,
+        };
+        let (&Use(first), rest) = words.split_first().unwrap_or((&Use(0), &[]));
+        let (members, has_wide_ends) = ((first & !HAS_WIDE_ENDS) as usize, first & HAS_WIDE_ENDS != 0);
+        let (ends, uses) = rest.split_at(if has_wide_ends { members } else { members.div_ceil(2) });
+        Parts { members, has_wide_ends, ends, uses }
     }
 
     /// A member's annotations, then what its code uses, in the order of the file.
     #[inline]
     pub fn uses_of(&self, member: MemberId) -> &[Use] {
-        let member = member as usize;
-        if member < self.members() { &self.uses[self.start(member)..self.start(member + 1)] } else { &[] }
+        self.parts().uses_of(member as usize)
     }
 
     /// The annotations on the class, and its nested classes.
     pub fn uses_of_class(&self) -> &[Use] {
-        &self.uses[self.start(self.members())..]
+        let parts = self.parts();
+        &parts.uses[parts.start(parts.members)..]
     }
 
     /// Every reference of every member, with repeats.
     pub fn references(&self) -> impl Iterator<Item = Reference> + '_ {
-        self.uses.iter().filter_map(|one| one.reference())
+        self.parts().uses.iter().filter_map(|one| one.reference())
     }
 
     pub fn references_by_member(&self) -> impl Iterator<Item = (MemberId, Reference, Guards)> + '_ {
-        (0..self.members() as MemberId).flat_map(|member| {
-            self.uses_of(member).iter().filter_map(move |one| Some((member, one.reference()?, one.guards())))
+        let parts = self.parts();
+        (0..parts.members).flat_map(move |member| {
+            parts
+                .uses_of(member)
+                .iter()
+                .filter_map(move |one| Some((member as MemberId, one.reference()?, one.guards())))
         })
     }
-}
-
-fn is_long(uses: &[Use]) -> bool {
-    uses.len() > usize::from(u16::MAX)
 }
 
 #[test]

@@ -17,6 +17,11 @@ pub struct Declarations {
 }
 
 impl Declarations {
+    /// No author means a package of `java` to be optional, so a wildcard has marked whatever was left.
+    pub fn imports_optional_by_default(&self) -> bool {
+        self.imports.iter().any(|(package, need)| package.starts_with("java/") && *need == Need::Optional)
+    }
+
     pub(super) fn of(listing: &Listing) -> Self {
         let is_pom = |name: &str| name.starts_with("META-INF/maven/") && name.ends_with("/pom.xml");
         let poms = listing.ids().filter(|&id| is_pom(listing.name(id))).filter_map(|id| listing.read(id).ok());

@@ -6,6 +6,7 @@
 
 use super::paged::{CAPACITY, Paged};
 use crate::files::locked;
+use std::hint::select_unpredictable;
 use std::num::NonZeroU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
@@ -103,7 +104,7 @@ impl Interner {
         let mut numbers: Vec<Option<NonZeroU32>> = keys.iter().map(at_home).collect();
         for (number, &key) in numbers.iter_mut().zip(keys) {
             let is_it = self.key_at(number.map_or(0, NonZeroU32::get)) == key;
-            *number = std::hint::select_unpredictable(is_it, *number, None);
+            *number = select_unpredictable(is_it, *number, None);
         }
         for (number, &key) in numbers.iter_mut().zip(keys).filter(|(number, _)| number.is_none()) {
             *number = slots.find(key, |number| self.key_at(number)).ok();
@@ -119,9 +120,9 @@ impl Interner {
             self.is_nearly_full.store(true, Relaxed);
         }
         let mut slots = self.slots();
-        if needed * 3 > slots.0.len() * 2 {
+        if needed * 4 > slots.0.len() * 3 {
             drop(slots);
-            let larger = Slots::new(needed * 5 / 2);
+            let larger = Slots::new(needed * 2);
             (1..=*count).for_each(|number| larger.insert(self.key_at(number), number));
             *self.slots.0.write().unwrap_or_else(PoisonError::into_inner) = larger;
             slots = self.slots();

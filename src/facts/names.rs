@@ -106,8 +106,14 @@ impl Signature {
 
     /// The numbers of its name and its descriptor.
     fn parts(self) -> (NonZeroU32, NonZeroU32) {
-        let word = TABLES.signatures.key(number_in(self.bits() % (1 << NUMBER_BITS)));
+        let word = TABLES.signatures.key(number_in(self.index() as u32));
         (number_in((word >> 32) as u32), number_in(word as u32))
+    }
+
+    /// For a `Paged` table.
+    #[inline]
+    pub fn index(self) -> usize {
+        (self.bits() % (1 << NUMBER_BITS)) as usize
     }
 
     pub fn name(self) -> &'static str {

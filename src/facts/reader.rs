@@ -4,7 +4,7 @@ use super::class_names::ClassName;
 use super::code::{Code, Handover};
 use super::constants::Constants;
 use super::names;
-use super::shape::{Admitted, ClassError, Member, Shape};
+use super::shape::{ClassError, Lists, Member, Shape};
 use super::uses::code_of;
 use crate::classfile::{self, ClassFile, Constant, Malformed};
 use crate::source::{EntryId, EntryReader, Listing};
@@ -61,22 +61,20 @@ fn parse_with<T>(bytes: &[u8], read: impl FnOnce(&ClassFile) -> Result<T, Malfor
 
 fn shape_of(constants: &Constants) -> Result<Shape, Malformed> {
     let class = constants.class;
-    let class_names = |classes: &[Constant]| -> Result<Box<[ClassName]>, Malformed> {
+    let class_names = |classes: &[Constant]| -> Result<Vec<ClassName>, Malformed> {
         classes.iter().map(|&class| constants.class_name(class)).collect()
     };
     let members = class.members.iter().zip(constants.declared());
-    let admitted =
-        Admitted { nest_members: class_names(&class.nest_members)?, subclasses: class_names(&class.permitted)? };
-    let admits_any = !admitted.nest_members.is_empty() || !admitted.subclasses.is_empty();
+    let name = constants.class_name(class.name)?;
+    let lists = [class_names(&class.interfaces)?, class_names(&class.nest_members)?, class_names(&class.permitted)?];
     Ok(Shape {
-        name: constants.class_name(class.name)?,
+        name,
         major: class.pool.major,
         minor: class.pool.minor,
         flags: class.flags,
         superclass: class.superclass.map(|superclass| constants.class_name(superclass)).transpose()?,
         nest_host: class.nest_host.map(|host| constants.class_name(host)).transpose()?,
-        interfaces: class_names(&class.interfaces)?,
         members: members.map(|(declared, &signature)| Member { signature, flags: declared.flags }).collect(),
-        admitted: admits_any.then(|| Box::new(admitted)),
+        lists: Lists::new(name, lists),
     })
 }

@@ -54,36 +54,73 @@ pub struct Shape {
     pub flags: Flags,
     pub superclass: Option<ClassName>,
     pub nest_host: Option<ClassName>,
-    pub interfaces: Box<[ClassName]>,
     /// Fields, then methods, as the file declares them.
     pub members: Box<[Member]>,
-    /// Few classes have any.
-    pub admitted: Option<Box<Admitted>>,
+    pub(super) lists: Lists,
 }
 
-/// The classes that a class lets in by name.
+/// A class's interfaces, and the classes that it lets in by name. Most have so few that they need no allocation.
 #[derive(Debug, Clone)]
-pub struct Admitted {
-    pub nest_members: Box<[ClassName]>,
-    /// Empty unless the class is sealed.
-    pub subclasses: Box<[ClassName]>,
+pub(super) enum Lists {
+    Short { len: u8, interfaces: [ClassName; 3] },
+    Long(Box<LongLists>),
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct LongLists {
+    interfaces: Box<[ClassName]>,
+    nest_members: Box<[ClassName]>,
+    subclasses: Box<[ClassName]>,
+}
+
+impl Lists {
+    /// The class's own name fills the places that are not used.
+    pub fn new(own: ClassName, [interfaces, nest_members, subclasses]: [Vec<ClassName>; 3]) -> Self {
+        let mut short = [own; 3];
+        match short.get_mut(..interfaces.len()).filter(|_| nest_members.is_empty() && subclasses.is_empty()) {
+            Some(places) => {
+                places.copy_from_slice(&interfaces);
+                Self::Short { len: interfaces.len() as u8, interfaces: short }
+            }
+            None => Self::Long(Box::new(LongLists {
+                interfaces: interfaces.into(),
+                nest_members: nest_members.into(),
+                subclasses: subclasses.into(),
+            })),
+        }
+    }
 }
 
 impl Shape {
+    #[inline]
+    pub fn interfaces(&self) -> &[ClassName] {
+        match &self.lists {
+            Lists::Short { len, interfaces } => &interfaces[..usize::from(*len)],
+            Lists::Long(lists) => &lists.interfaces,
+        }
+    }
+
+    pub fn nest_members(&self) -> &[ClassName] {
+        if let Lists::Long(lists) = &self.lists { &lists.nest_members } else { &[] }
+    }
+
+    /// Empty unless the class is sealed.
+    pub fn permitted_subclasses(&self) -> &[ClassName] {
+        if let Lists::Long(lists) = &self.lists { &lists.subclasses } else { &[] }
+    }
+
     /// The interfaces, then the superclass: the order in which the JVM loads them.
     pub fn supertypes(&self) -> impl Iterator<Item = ClassName> + '_ {
-        self.interfaces.iter().copied().chain(self.superclass)
+        self.interfaces().iter().copied().chain(self.superclass)
     }
 
     /// Whether it may be extended by `subclass`: false only for a sealed type that omits it.
     pub fn permits(&self, subclass: ClassName) -> bool {
-        self.admitted
-            .as_ref()
-            .is_none_or(|admitted| admitted.subclasses.is_empty() || admitted.subclasses.contains(&subclass))
+        self.permitted_subclasses().is_empty() || self.permitted_subclasses().contains(&subclass)
     }
 
     pub fn has_in_its_nest(&self, class: ClassName) -> bool {
-        self.admitted.as_ref().is_some_and(|admitted| admitted.nest_members.contains(&class))
+        self.nest_members().contains(&class)
     }
 
     pub fn is_interface(&self) -> bool {

@@ -20,7 +20,7 @@ pub fn members_used_in(jar: &Path) -> BTreeMap<String, BTreeSet<String>> {
     let facts = Facts::new(source, listing.clone());
     let of_class = |entry| {
         let (code, shape) = (facts.code(entry), facts.shape(entry).expect("the class can be read"));
-        assert_eq!(code.defect, None, "{:?}", shape.name);
+        assert_eq!(code.defect(), None, "{:?}", shape.name);
         let written = |owner: ClassName, member: Signature| format!("{owner:?}.{member:?}");
         let uses = shape.numbered_members().flat_map(|(member, _)| code.uses_of(member));
         let members = uses.filter_map(|one| match one.used() {

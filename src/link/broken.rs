@@ -96,6 +96,8 @@ impl BrokenLink {
     pub fn java_error(&self, world: &World) -> &'static str {
         match &self.failure {
             LinkFailure::MissingClass if self.usage == Some(Usage::ForName) => "ClassNotFoundException",
+            // Spring reads an imported class as a resource.
+            LinkFailure::MissingClass if self.usage == Some(Usage::Imported) => "FileNotFoundException",
             LinkFailure::MissingClass => "NoClassDefFoundError",
             LinkFailure::Unloadable(failure) => failure.kind.java_error(world.release()),
             LinkFailure::MissingMember(_) if self.is_on_a_field() => "NoSuchFieldError",

@@ -1,10 +1,12 @@
 //! Finds a class's supertypes and their members as the JVM does when it links.
 
 use crate::classfile::Flags;
-use crate::facts::{ClassName, Member, MemberId, Shape, Signature};
+use crate::facts::{ClassName, Member, MemberId, Paged, Shape, Signature};
 use crate::resolve::find_class;
-use crate::world::{Item, PerItem, World};
+use crate::world::{Item, PerItem, SmallItem, World};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// With no JDK these need not be read: they have no members but `OBJECTS_METHODS`.
 const KNOWN_BY_HEART: [&str; 3] = ["java/lang/Object", "java/io/Serializable", "java/lang/Cloneable"];
@@ -14,10 +16,10 @@ const OBJECTS_METHODS: [&str; 9] =
 const MOST_SUPERTYPES: usize = 1000;
 
 /// A class, then its superclasses, then every interface of any of them.
-pub struct Lineage {
-    pub types: Vec<Item>,
+struct Lineage {
+    types: Vec<SmallItem>,
     /// False where a supertype is missing or unreadable, so that any member could be inherited.
-    pub is_complete: bool,
+    is_complete: bool,
 }
 
 pub enum Lookup {
@@ -29,12 +31,15 @@ pub enum Lookup {
 pub struct Hierarchy<'w> {
     world: &'w World,
     /// Kept only for classes that are extended, which most are not.
-    lineages: PerItem<OnceLock<Box<Lineage>>>,
+    lineages: Paged<OnceLock<Lineage>>,
+    /// Where each class's lineage is, from 1.
+    places: PerItem<AtomicU32>,
+    count: AtomicU32,
 }
 
 impl<'w> Hierarchy<'w> {
     pub fn new(world: &'w World) -> Self {
-        Self { world, lineages: PerItem::new(world.roots.len()) }
+        Self { world, lineages: Paged::default(), places: PerItem::new(world.roots.len()), count: AtomicU32::new(0) }
     }
 
     /// The superclass, then the interfaces. `None` stands for one that is not found.
@@ -42,7 +47,7 @@ impl<'w> Hierarchy<'w> {
         let world = self.world;
         let is_to_be_read =
             move |name: &ClassName| world.spec.jdk.is_some() || !KNOWN_BY_HEART.contains(&name.as_str());
-        let names = class.superclass.into_iter().chain(class.interfaces.iter().copied()).filter(is_to_be_read);
+        let names = class.superclass.into_iter().chain(class.interfaces().iter().copied()).filter(is_to_be_read);
         names.map(move |name| find_class(world, world.loader_of(item), name))
     }
 
@@ -52,7 +57,12 @@ impl<'w> Hierarchy<'w> {
     }
 
     fn lineage(&self, item: Item) -> &Lineage {
-        self.lineages.of(item, || self.world.entry_count(item)).get_or_init(|| Box::new(self.gather(item)))
+        let place = self.places.of(item, || self.world.entry_count(item));
+        if place.load(Relaxed) == 0 {
+            // Two threads may each take one, and gather the same.
+            place.store(self.count.fetch_add(1, Relaxed) + 1, Relaxed);
+        }
+        self.lineages.slot(place.load(Relaxed) as usize).get_or_init(|| self.gather(item))
     }
 
     /// No recursion, since a damaged hierarchy may be a circle.
@@ -63,9 +73,9 @@ impl<'w> Hierarchy<'w> {
             let readable = next.and_then(|item| Some((item, self.world.class(item).ok()?)));
             match readable.filter(|_| lineage.types.len() < MOST_SUPERTYPES) {
                 None => lineage.is_complete = false,
-                Some((item, _)) if lineage.types.contains(&item) => {}
+                Some((item, _)) if lineage.types.contains(&item.into()) => {}
                 Some((item, class)) => {
-                    lineage.types.push(item);
+                    lineage.types.push(item.into());
                     // The superclass is taken first, so all classes come before any interface.
                     let start = pending.len();
                     pending.extend(self.direct_supertypes(item, class));
@@ -79,7 +89,7 @@ impl<'w> Hierarchy<'w> {
 
     /// The superclasses, nearest first, then the interfaces. One may come several times.
     pub fn supertypes(&self, item: Item) -> impl Iterator<Item = Item> {
-        self.lineages_above(item).flatten().flat_map(|lineage| lineage.types.iter().copied())
+        self.lineages_above(item).flatten().flat_map(|lineage| lineage.types.iter().map(|&item| item.into()))
     }
 
     /// The class and its supertypes, each once.

@@ -1,6 +1,7 @@
 //! Resolves everything that a class names, from its defining loader, and reports what fails.
 
 use super::broken::{BrokenLink, LinkFailure, Place};
+use super::configuration::broken_imports;
 use super::hierarchy::{Hierarchy, Lookup};
 use super::resolution::{Resolution, Resolutions};
 use crate::classfile::{Dispatch, Flags, Guards, Usage};
@@ -51,11 +52,13 @@ impl<'w> Linker<'w> {
         let Ok(class) = world.class(caller) else { return Vec::new() };
         let (loader, is_in_module) = (world.loader_of(caller), world.module_of(caller.root).is_some());
         let mut broken: Vec<BrokenLink> = Vec::new();
-        for (method, reference, guards) in code.references_by_member() {
+        let is_sound = |reference| !is_in_module && self.resolve(loader, reference).is_sound_for_all;
+        // With no branch on what it loads, this has the processor fetch all their resolutions at once.
+        let is_all_known =
+            code.references().fold(!is_in_module, |all, one| all & self.resolutions[loader].is_known_as_sound(one));
+        let suspects = (!is_all_known && !code.references().all(is_sound)).then(|| code.references_by_member());
+        for (method, reference, guards) in suspects.into_iter().flatten().filter(|&(_, one, _)| !is_sound(one)) {
             let resolution = self.resolve(loader, reference);
-            if resolution.is_sound_for_all && !is_in_module {
-                continue;
-            }
             let place = Place { class: caller, method: Some(class.members[method as usize].signature) };
             let Some(link) = self.link(place, reference, resolution, guards) else { continue };
             let mut in_method = broken.iter().rev().take_while(|known| known.caller == place);
@@ -67,8 +70,9 @@ impl<'w> Linker<'w> {
                 broken.push(link);
             }
         }
+        broken.extend(broken_imports(world, caller));
         broken.extend(self.inheritance_failures(caller, class));
-        broken.extend(code.defect.iter().map(|defect| damaged(caller, class, defect)));
+        broken.extend(code.defect().map(|defect| damaged(caller, class, defect)));
         broken
     }
 

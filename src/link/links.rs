@@ -16,9 +16,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// Classes in one piece of work, and in one entry of `Referrers`.
-const BATCH: usize = 64;
+const BATCH: usize = 128;
 /// Batches whose results are held at one time, before they are gathered.
-const WAVE: usize = 256;
+const WAVE: usize = 128;
 
 #[derive(Debug, Default)]
 pub struct Links {
@@ -37,7 +37,6 @@ pub struct Links {
 
 #[derive(Default)]
 struct Batch {
-    broken: Vec<BrokenLink>,
     names: Vec<ClassName>,
     used_roots: BTreeSet<RootId>,
     probes: Vec<ClassName>,
@@ -57,31 +56,21 @@ pub fn live_classes(world: &World, roots: &[RootId]) -> Vec<Item> {
 
 impl Links {
     pub fn of(linker: &Linker, askers: &[LoaderId], progress: &Progress) -> Self {
-        let world = linker.world;
+        let links = Self::read(linker.world, askers, progress);
+        Self { broken: links.find_broken(linker, progress), ..links }
+    }
+
+    /// All but `broken`, which reach does not need, so that the two can be worked out side by side.
+    pub fn read(world: &World, askers: &[LoaderId], progress: &Progress) -> Self {
         let roots = world.application_roots(askers);
         join_equal_jars(roots.iter().filter_map(|&root| world.roots[root].facts.as_deref()));
         let classes = live_classes(world, &roots);
         let ranges = batches(&classes);
-        let goes_on = |_: &&Range<usize>| {
-            progress.advance(1);
-            !progress.is_cancelled()
-        };
-        // All code first: a class that was read for its shape alone would have to be read again.
         progress.begin(Phase::Reading, ranges.len());
-        ranges.par_iter().with_max_len(1).filter(goes_on).map(|range| &classes[range.clone()]).for_each(|batch| {
-            world.facts(batch[0]).read_all(batch.iter().map(|class| class.entry));
-        });
-
-        progress.begin(Phase::Linking, ranges.len());
         let mut links = Self { roots, ..Self::default() };
         for wave in ranges.chunks(WAVE) {
-            let linked = wave
-                .par_iter()
-                .with_max_len(1)
-                .filter(goes_on)
-                .map(|range| (range, link(linker, &classes[range.clone()])));
-            for (range, batch) in linked.collect::<Vec<_>>() {
-                links.broken.extend(batch.broken);
+            let wave = wave.par_iter().with_max_len(1).filter(|_| progress.take_step());
+            for (range, batch) in wave.map(|range| (range, read(world, &classes[range.clone()]))).collect::<Vec<_>>() {
                 links.used_roots.extend(batch.used_roots);
                 if !batch.probes.is_empty() {
                     links.probes.entry(classes[range.start].root).or_default().extend(batch.probes);
@@ -91,6 +80,13 @@ impl Links {
         }
         links.referrers.finish();
         Self { classes, ..links }
+    }
+
+    pub fn find_broken(&self, linker: &Linker, progress: &Progress) -> Vec<BrokenLink> {
+        let batches = self.classes.par_chunks(BATCH).with_max_len(1);
+        progress.begin(Phase::Linking, batches.len());
+        let batches = batches.filter(|_| progress.take_step());
+        batches.flat_map_iter(|batch| batch.iter().flat_map(|&class| linker.broken_links(class))).collect()
     }
 
     pub fn classes_of(&self, root: RootId) -> &[Item] {
@@ -177,13 +173,13 @@ fn batches(classes: &[Item]) -> Vec<Range<usize>> {
     classes.chunk_by(|a, b| a.root == b.root).flat_map(|root| root.chunks(BATCH)).map(next_range).collect()
 }
 
-fn link(linker: &Linker, classes: &[Item]) -> Batch {
-    let world = linker.world;
+/// Looks into no other class: one that was read for its shape alone would have to be read again.
+fn read(world: &World, classes: &[Item]) -> Batch {
+    world.facts(classes[0]).read_all(classes.iter().map(|class| class.entry));
     let (root, loader) = (classes[0].root, world.loader_of(classes[0]));
     let mut batch = Batch::default();
     let (mut linked, mut mentioned) = (HashSet::default(), HashSet::default());
     for &class in classes {
-        batch.broken.extend(linker.broken_links(class));
         linked.extend(world.class(class).into_iter().flat_map(|class| class.supertypes()));
         for reference in world.code(class).references() {
             let (owner, usage) = (reference.owner(), reference.usage());
@@ -200,6 +196,7 @@ fn link(linker: &Linker, classes: &[Item]) -> Batch {
     }
     let holders = linked.iter().filter_map(|&name| find_class(world, loader, name)).map(|item| item.root);
     batch.used_roots = holders.filter(|&holder| holder != root).collect();
-    batch.names = linked.union(&mentioned).copied().collect();
+    linked.extend(mentioned);
+    batch.names = linked.into_iter().collect();
     batch
 }

@@ -3,6 +3,7 @@
 //! It tells what fails and how surely that is reached. What that is worth is for `analysis`.
 
 mod broken;
+mod configuration;
 mod hierarchy;
 mod linker;
 mod links;

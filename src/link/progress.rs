@@ -32,6 +32,12 @@ impl Progress {
         self.done.fetch_add(steps, Relaxed);
     }
 
+    /// Counts a step. False if it is not to be taken, since the work is cancelled.
+    pub fn take_step(&self) -> bool {
+        self.advance(1);
+        !self.is_cancelled()
+    }
+
     /// The phase, and how many percent of it are done.
     pub fn state(&self) -> (Phase, Option<usize>) {
         let (phase, steps) = *self.phase.lock().unwrap_or_else(PoisonError::into_inner);

@@ -5,15 +5,17 @@
 use crate::facts::ClassName;
 use crate::world::{Item, World};
 use foldhash::HashSet;
-use rayon::prelude::*;
 use std::ops::Range;
 
 #[derive(Debug, Default)]
 pub struct Referrers {
     /// Each batch, as a range of the live classes.
     batches: Vec<Range<usize>>,
-    /// Each name with a batch that has it, in the order of the names' numbers.
-    names: Vec<(ClassName, u32)>,
+    /// The names of each batch. `finish` turns them round.
+    unsorted: Vec<Vec<ClassName>>,
+    /// By a name's number, where its batches begin in `holders`.
+    starts: Vec<u32>,
+    holders: Vec<u32>,
 }
 
 /// Its supertypes, and all that its code and annotations name. With repeats.
@@ -24,23 +26,37 @@ pub fn names_in(world: &World, class: Item) -> impl Iterator<Item = ClassName> {
 
 impl Referrers {
     pub(super) fn add(&mut self, batch: Range<usize>, names: Vec<ClassName>) {
-        let number = self.batches.len() as u32;
         self.batches.push(batch);
-        self.names.extend(names.into_iter().map(|name| (name, number)));
+        self.unsorted.push(names);
     }
 
+    /// A counting sort.
     pub(super) fn finish(&mut self) {
-        self.names.par_sort_unstable_by_key(|(name, _)| name.index());
+        let unsorted = std::mem::take(&mut self.unsorted);
+        let indexes = || unsorted.iter().flatten().map(|name| name.index());
+        self.starts = vec![0; indexes().max().map_or(0, |last| last + 2)];
+        indexes().for_each(|index| self.starts[index] += 1);
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        self.holders = vec![0; total as usize];
+        for (batch, names) in (0..).zip(unsorted) {
+            for name in names {
+                self.starts[name.index()] -= 1;
+                self.holders[self.starts[name.index()] as usize] = batch;
+            }
+        }
     }
 
     /// The classes that may name one of these, in order.
     pub(super) fn candidates(&self, classes: &[Item], names: &HashSet<ClassName>) -> Vec<Item> {
-        let holders = |wanted: &ClassName| {
-            let first = self.names.partition_point(|(name, _)| name.index() < wanted.index());
-            let wanted = *wanted;
-            self.names[first..].iter().take_while(move |(name, _)| *name == wanted).map(|&(_, batch)| batch)
+        let holders = |name: &ClassName| match self.starts.get(name.index()..) {
+            Some(&[start, end, ..]) => &self.holders[start as usize..end as usize],
+            _ => &[],
         };
-        let mut batches: Vec<u32> = names.iter().flat_map(holders).collect();
+        let mut batches: Vec<u32> = names.iter().flat_map(holders).copied().collect();
         batches.sort_unstable();
         batches.dedup();
         batches.into_iter().flat_map(|batch| &classes[self.batches[batch as usize].clone()]).copied().collect()

@@ -48,6 +48,11 @@ pub struct Resolutions(Paged<AtomicU64>);
 
 impl Resolutions {
     #[inline]
+    pub fn is_known_as_sound(&self, reference: Reference) -> bool {
+        self.0.slot(reference.index()).load(Relaxed) & IS_SOUND != 0
+    }
+
+    #[inline]
     pub fn get_or_resolve(&self, reference: Reference, resolve: impl FnOnce() -> Resolution) -> Resolution {
         let slot = self.0.slot(reference.index());
         match slot.load(Relaxed) {

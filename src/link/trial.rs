@@ -201,7 +201,7 @@ pub fn links_alike(one: &Shape, other: &Shape) -> bool {
         |member: &Member| other.member(member.signature).is_some_and(|twin| twin.flags.links_like(member.flags));
     one.flags.links_like(other.flags)
         && (one.name, one.major, one.minor, one.superclass) == (other.name, other.major, other.minor, other.superclass)
-        && (one.nest_host, &one.interfaces) == (other.nest_host, &other.interfaces)
+        && (one.nest_host, one.interfaces()) == (other.nest_host, other.interfaces())
         && one.members.len() == other.members.len()
         && one.members.iter().all(is_in_other)
 }

@@ -18,7 +18,7 @@ pub fn outline(world: &World, item: Item) -> Option<Vec<Line>> {
     {
         heading = heading.dim(" extends ").plain(dotted(superclass));
     }
-    let interfaces: Vec<String> = class.interfaces.iter().map(|name| dotted(name.as_str())).collect();
+    let interfaces: Vec<String> = class.interfaces().iter().map(|name| dotted(name.as_str())).collect();
     if !interfaces.is_empty() {
         heading =
             heading.dim(if class.is_interface() { " extends " } else { " implements " }).plain(interfaces.join(", "));

@@ -65,6 +65,7 @@ pub fn link(world: &World, link: &BrokenLink) -> String {
     let place = format!("{} ({})", link.caller.name(world), world.label(caller));
     let verb = match &link.member {
         Some(_) if !link.is_on_a_field() => "calls",
+        None if link.usage == Some(Usage::Imported) => "has an @Import of",
         None if link.caller.method.is_none() => "needs",
         _ if link.usage == Some(Usage::Catch) => "catches",
         _ if link.usage == Some(Usage::ForName) => "looks up",

@@ -44,7 +44,7 @@ fn define_below(world: &World, item: Item, subtypes: &mut Vec<Item>) -> Result<u
         };
         height = height.max(define_below(world, supertype, subtypes)? + 1);
         let Ok(file) = world.class(supertype) else { continue };
-        let as_interface = at < class.interfaces.len();
+        let as_interface = at < class.interfaces().len();
         match (as_interface, file.is_interface()) {
             (true, false) => return Err(blame(FailureKind::ImplementsClass(supertype))),
             (false, true) => return Err(blame(FailureKind::ExtendsInterface(supertype))),

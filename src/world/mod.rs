@@ -38,6 +38,22 @@ pub struct Item {
     pub entry: EntryId,
 }
 
+/// An item in half the room, for where there are millions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SmallItem(u32, EntryId);
+
+impl From<Item> for SmallItem {
+    fn from(item: Item) -> Self {
+        Self(item.root as u32, item.entry)
+    }
+}
+
+impl From<SmallItem> for Item {
+    fn from(SmallItem(root, entry): SmallItem) -> Self {
+        Self { root: root as RootId, entry }
+    }
+}
+
 pub struct PlacedRoot {
     /// Its `problem` is the final word on whether it can be searched.
     pub root: Root,

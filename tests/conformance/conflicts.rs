@@ -43,7 +43,7 @@ pub fn compile(site: &Site, folder: &str, release: u16, class_path: &str) {
 
 /// What follows `--` for classwalk. Java 11 does not repeat a failed initializer's cause, and Spring needs 17.
 fn java(main: &str, jars: &str) -> Vec<String> {
-    let launcher = jdk(if main == "Boots" { 17 } else { 11 }).join("bin/java");
+    let launcher = jdk(if ["Boots", "Imports"].contains(&main) { 17 } else { 11 }).join("bin/java");
     let class_path: String = jars.split_whitespace().map(|jar| format!(":{jar}.jar")).collect();
     words(&format!("{} -XX:TieredStopAtLevel=1 -cp app{class_path} users.{main}", launcher.display()))
 }
@@ -149,6 +149,58 @@ fn what_a_library_refuses_is_explained_foreseen_and_fixed() {
     let loops = findings.iter().filter(|found| jars_of(found) == looping);
     assert_eq!(loops.map(|found| &found["severity"]).collect::<Vec<_>>(), ["warning"]);
     tally.finish(&format!("{} conflicts of libraries", cases.len()));
+}
+
+#[test]
+#[ignore = "needs real JDKs and libraries"]
+fn code_made_for_another_release_is_foreseen_in_a_capture_too_and_mended_by_the_hidden_one() {
+    let (site, mut tally) = (site(), Tally::default());
+    for (main, wrong, right, others, user) in [
+        ("Visits", "asm-7.2", "asm-9.9", "", "app"),
+        (
+            "Lexes",
+            "antlr4-runtime-4.13.2",
+            "antlr4-runtime-4.9.3",
+            "spark-sql-api_2.12-3.5.3",
+            "spark-sql-api_2.12-3.5.3",
+        ),
+    ] {
+        let blamed = format!("{wrong} {user}");
+        for hidden in ["", right] {
+            let command = java(main, &format!("{wrong} {hidden} {others}"));
+            let log = log_of(&site, &command);
+            tally.expect(!log.contains(WELL), || format!("{blamed}: it runs\n{log}"));
+            let target = [words("--"), command].concat();
+            let explained = expect_conflict(&mut tally, &site, &target, &log, &blamed, "error");
+            let drops_it = explained["remedy"]["action"] == "without"
+                && explained["remedy"]["root"].as_str().is_some_and(|root| root.contains(wrong));
+            tally.expect(drops_it != hidden.is_empty(), || format!("{blamed}: {explained:#}"));
+            assert_eq!(site.run_words(&[words("capture -o it.classwalk"), target].concat(), "").status, 0);
+            expect_conflict(&mut tally, &site, &words("it.classwalk"), &log, &blamed, "error");
+        }
+        let mended = java(main, &format!("{right} {others}"));
+        assert!(log_of(&site, &mended).contains(WELL));
+        let findings = ask(&site, "check --json", &[words("--"), mended].concat(), "");
+        tally.expect(findings.iter().all(|found| found["kind"] != "library-conflict"), || format!("{findings:#?}"));
+    }
+    tally.finish("code made for another release");
+}
+
+#[test]
+#[ignore = "needs real JDKs and libraries"]
+fn an_import_of_an_absent_class_is_the_error_that_spring_throws() {
+    let (site, command) = (site(), java("Imports", SPRING));
+    let errors = || {
+        let mut findings = ask(&site, "check --json", &[words("--"), command.clone()].concat(), "");
+        findings.retain(|found| found["severity"] == "error");
+        findings
+    };
+    assert!(log_of(&site, &command).contains(WELL));
+    assert_eq!(errors(), [] as [Value; 0]);
+    fs::remove_file(site.root.join("app/users/Imported.class")).unwrap();
+    let (log, errors) = (log_of(&site, &command), errors());
+    assert!(log.contains("FileNotFoundException: class path resource [users/Imported.class]"), "{log}");
+    assert_eq!((errors.len(), &errors[0]["subject"]), (1, &"users.Imported".into()));
 }
 
 #[test]

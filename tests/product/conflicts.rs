@@ -124,6 +124,32 @@ fn the_scala_module_needs_its_own_minor_version_of_databind() {
 }
 
 #[test]
+fn a_generated_parser_needs_a_runtime_that_reads_its_format() {
+    let lexer = |jar: &str, class: &str, generator: &str| {
+        format!(
+            "jar {jar}\n class {class}\n  static java.lang.String _serializedATN\n  static void <clinit>()\n   \
+             load {generator}\n   new org.antlr.v4.runtime.atn.ATNDeserializer\n"
+        )
+    };
+    let main = "jar app.jar\n class app.Main\n  static void main(java.lang.String[])\n   new sql.SqlLexer\n";
+    let runtime =
+        "jar antlr4-runtime-4.9.3.jar\n class org.antlr.v4.runtime.atn.ATNDeserializer\n  static int SERIALIZED_UUID\n";
+    let log = "java.io.InvalidClassException: Could not deserialize ATN with version 4 (expected 3).";
+    let blamed = "antlr4-runtime-4.9.3.jar sql-1.jar";
+    let newer = format!("{main}{runtime}{}", lexer("sql-1.jar", "sql.SqlLexer", "4.13.2"));
+    let both = newer.clone() + &lexer("old-1.jar", "old.OldLexer", "4.7");
+    for (scenario, fix) in [(&newer, "Replace antlr4-runtime-4.9.3.jar with"), (&both, "No one release serves both")] {
+        let explained = assert_conflict(scenario, &launch(scenario), log, blamed, "error library-conflict");
+        assert_eq!(explained["wanted"]["version"], "4.13.2");
+        assert!(explained["fix"].as_str().unwrap().starts_with(fix), "{explained:#}");
+    }
+    let unused = newer.replace("   new sql.SqlLexer\n", "");
+    assert_conflict(&unused, &launch(&unused), log, blamed, "warning library-conflict");
+    let fitting = newer.replace("4.13.2", "4.8");
+    assert_eq!(Site::new(&fitting).on_model(17).run(&format!("check --json {}", launch(&fitting))).out, "");
+}
+
+#[test]
 fn a_build_for_another_scala_is_named_with_the_build_to_use() {
     let scenario = "jar app.jar\n class app.Main\n  static void main(java.lang.String[])\n   new lib.Lib\n\
         jar lib_2.12-1.0.jar\n class lib.Lib implements scala.Serializable\njar scala-library-2.13.8.jar\n class scala.Predef\n";

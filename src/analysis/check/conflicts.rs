@@ -2,7 +2,7 @@
 
 use super::finding::Finding;
 use super::registry::FindingKind;
-use super::severity::Severity;
+use super::severity::{Declared, Evidence, Exposure, Gap, Severity};
 use super::survey::Survey;
 use crate::analysis::conflicts::{Conflict, Effect, conflicts};
 use crate::analysis::diagnosis::{Clash, Diagnosis, Symptom};
@@ -31,6 +31,8 @@ fn finding(survey: &Survey, Conflict { subject, diagnosis, effect }: Conflict) -
     let (severity, path) = match effect {
         Effect::StopsTheStart => (Severity::Error, Vec::new()),
         Effect::FailsOnUse(class) => by_reach(way_to_class(survey, class)),
+        Effect::Refuses(_) if survey.links.roots.is_empty() => by_reach(None),
+        Effect::Refuses(classes) => by_severity_rule(survey, &diagnosis, &classes),
         Effect::BreaksLinksTo(package) => by_reach(way_to_broken_link(survey, diagnosis.roots[0], package)?),
         Effect::FailsIfAsked(class) if is_asked_unprepared(survey, &diagnosis, class) => {
             (Severity::Warning, Vec::new())
@@ -43,6 +45,18 @@ fn finding(survey: &Survey, Conflict { subject, diagnosis, effect }: Conflict) -
         _ => FindingKind::LibraryConflict,
     };
     Some(Finding { path, ..Finding::diagnosed(kind, severity, subject, diagnosis, Detail) })
+}
+
+/// As for a link that fails in these classes. Their constant is a declaration of what they require.
+fn by_severity_rule(survey: &Survey, diagnosis: &Diagnosis, classes: &[Item]) -> (Severity, Vec<Place>) {
+    let found = classes.iter().filter_map(|&class| survey.reach.class(survey.world, class, Stage::Initialized));
+    let surest = found.min_by_key(|found| Exposure::uncaught(Some(found.reached)));
+    let evidence = Evidence {
+        gap: if diagnosis.choice.is_some() { Gap::Shadowed } else { Gap::Misfit },
+        exposure: Exposure::uncaught(surest.map(|found| found.reached)),
+        declared: Declared::Required,
+    };
+    (evidence.severity(), surest.map(|found| found.path(survey.world)).unwrap_or_default())
 }
 
 fn way_to_class(survey: &Survey, class: Item) -> Option<Way> {

@@ -50,11 +50,20 @@ pub fn analyse(world: &World, askers: &[LoaderId]) -> Analysis {
 pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) -> Option<Analysis> {
     let goes_on = || (!progress.is_cancelled()).then_some(());
     let linker = Linker::new(world);
-    let mut links = Links::of(&linker, askers, progress);
+    let mut links = Links::read(world, askers, progress);
     goes_on()?;
-    progress.begin(Phase::Following, 0);
     let roles = Roles::of(world, &links);
-    let mut groups = duplicates::groups_of_all(world, askers);
+    // A search keeps one thread busy, and leaves the others to link.
+    let (reach, (broken, mut groups)) = rayon::join(
+        || Reach::of(&linker, &links, &roles, askers, progress),
+        || {
+            let found = (links.find_broken(&linker, progress), duplicates::groups_of_all(world, askers));
+            progress.begin(Phase::Following, 0);
+            found
+        },
+    );
+    goes_on()?;
+    links.broken = broken;
     let own_classes: Vec<_> = links
         .roots
         .iter()
@@ -63,10 +72,7 @@ pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) 
         .copied()
         .collect();
     let rivalries = duplicates::verify_rivals(&linker, &mut links, &groups, own_classes);
-    let (reach, contested) = rayon::join(
-        || Reach::of(&linker, &links, &roles, askers, progress),
-        || duplicates::rank(&linker, &links, &rivalries, &mut groups, progress),
-    );
+    let contested = duplicates::rank(&linker, &links, &rivalries, &mut groups, progress);
     goes_on()?;
 
     let survey = Survey {

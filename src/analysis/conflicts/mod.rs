@@ -7,13 +7,14 @@ mod fragments;
 mod named;
 mod scala;
 mod slf4j;
+mod stamps;
 mod table;
 mod versions;
 
 pub use table::RULES;
 
 use super::diagnosis::{Cause, Clash, Diagnosis, Symptom};
-use crate::classfile::parse;
+use crate::classfile::{integer_constants, parse};
 use crate::model::{Kind, LoaderId, Name};
 use crate::resolve::find;
 use crate::world::{Item, RootId, World};
@@ -26,11 +27,13 @@ pub struct Conflict {
     pub effect: Effect,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Effect {
     StopsTheStart,
     /// It throws once this class is initialized.
     FailsOnUse(Item),
+    /// The first root throws when any of these classes is used.
+    Refuses(Vec<Item>),
     /// Some of the first root's links to this package fail.
     BreaksLinksTo(&'static str),
     /// It fails where code asks this class, unless that code has loaded the first root's provider itself.
@@ -138,6 +141,15 @@ impl Scope<'_> {
         let Ok(class) = parse(&bytes) else { return Vec::new() };
         let slots = (0..=u16::MAX).take(class.pool.slots());
         slots.filter_map(|slot| class.pool.text(slot).ok()).map(String::from).collect()
+    }
+
+    /// Those in a class's constant pool. A capture has few of them.
+    fn integers(self, class: Item) -> Vec<u32> {
+        let bytes = self.world.read(class).unwrap_or_default();
+        match self.world.listing(class).captured() {
+            Some(_) => String::from_utf8_lossy(&bytes).lines().flat_map(str::parse).collect(),
+            None => integer_constants(&bytes).unwrap_or_default(),
+        }
     }
 
     /// Taking it away takes nothing else, and it is the user's to take.

@@ -55,7 +55,7 @@ pub(super) fn unavailable(
     let mut roots = world.application_roots(&[scope.from]);
     roots.retain(|&root| !world.roots[root].root.is_platform);
     let implements_it =
-        |class: Item| world.class(class).is_ok_and(|class| class.interfaces.contains(&ClassName::of(service)));
+        |class: Item| world.class(class).is_ok_and(|class| class.interfaces().contains(&ClassName::of(service)));
     let unlisted = live_classes(world, &roots).into_iter().find(|&class| implements_it(class) && is_it(class));
     let diagnosis = match unlisted {
         Some(provider) => {

@@ -6,6 +6,7 @@ use super::fragments::FragmentNames;
 use super::named::NamedProvider;
 use super::scala::ScalaVersions;
 use super::slf4j::{BridgeLoop, ExpectedBinding, OneBinding, SameGeneration};
+use super::stamps::{ParserFormat, Stamped, VisitorApi};
 use super::versions::SameMinorVersion;
 
 #[derive(Debug)]
@@ -17,7 +18,7 @@ pub struct Rule {
     pub(super) check: &'static dyn Check,
 }
 
-pub static RULES: [Rule; 11] = [
+pub static RULES: [Rule; 13] = [
     Rule {
         subject: "jackson-module-scala",
         phrases: &["requires Jackson Databind version", "Incompatible Jackson version", "Jackson version is too old"],
@@ -99,6 +100,16 @@ pub static RULES: [Rule; 11] = [
                 ["avro", "org.apache.spark", "spark-avro"],
             ],
         },
+    },
+    Rule {
+        subject: "antlr4-runtime",
+        phrases: &["Could not deserialize ATN with version"],
+        check: &Stamped { stamping: &ParserFormat, group: "org.antlr", name: "antlr4-runtime" },
+    },
+    Rule {
+        subject: "asm",
+        phrases: &["IllegalArgumentException: Unsupported api "],
+        check: &Stamped { stamping: &VisitorApi, group: "org.ow2.asm", name: "asm" },
     },
     Rule { subject: "scala-library", phrases: &[], check: &ScalaVersions },
 ];

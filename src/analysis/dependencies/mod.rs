@@ -121,10 +121,11 @@ impl<'w> Dependencies<'w> {
             .absent(user)
             .filter(|other| owner.is_some_and(|owner| owner.artifact.is_same_library(&other.artifact)));
         let in_pom = alike.map(|dependency| dependency.need).min();
+        let is_overruled = in_pom == Some(Need::Required) && declarations.imports_optional_by_default();
         Claims {
             in_pom,
             is_excluded: owner.is_some_and(|dependency| self.is_excluded(user, &dependency.artifact)),
-            in_descriptor: declarations.imports.get(package).copied().max(of_module),
+            in_descriptor: declarations.imports.get(package).copied().filter(|_| !is_overruled).max(of_module),
             lacks_only_optional: in_pom.is_none()
                 && self.absent(user).map(|dependency| dependency.need).min() == Some(Need::Optional),
         }

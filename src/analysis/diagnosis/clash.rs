@@ -23,10 +23,19 @@ pub enum Clash {
     UnscannedDriver(Item),
     /// The build, and Scala's library.
     ScalaVersions { built_for: String, found: String },
+    /// The library, and the jar whose class was made for this release of it.
+    Stamp { kind: Stamp, class: Item, release: String },
     /// None: nothing provides what was asked for by this name.
     Unprovided { service: &'static str, asked: String },
     /// A provider that no service file lists.
     Unlisted { service: &'static str, provider: Item },
     /// The modules that hold this package.
     SplitPackage(String),
+}
+
+/// A constant in a class that tells a library which release the class was made for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stamp {
+    Automaton,
+    ApiLevel,
 }

@@ -11,7 +11,7 @@ mod twins;
 mod verdict;
 
 pub use absence::{Search, missing};
-pub use clash::Clash;
+pub use clash::{Clash, Stamp};
 pub use logged::{Logged, Unsettled};
 pub use misfit::{of_failure, wrong_version};
 pub(super) use rivals::copy_behind_the_jdk;

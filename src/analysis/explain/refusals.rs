@@ -15,7 +15,11 @@ fn first(case: &Case, fits: impl Fn(&Conflict) -> bool) -> Option<Diagnosis> {
 
 /// A conflict that stops a class of which `is_used` holds.
 pub fn triggered_by(case: &Case, is_used: impl Fn(Item) -> bool) -> Option<Diagnosis> {
-    first(case, |conflict| matches!(conflict.effect, Effect::FailsOnUse(class) if is_used(class)))
+    first(case, |conflict| match &conflict.effect {
+        Effect::FailsOnUse(class) => is_used(*class),
+        Effect::Refuses(classes) => classes.iter().copied().any(&is_used),
+        _ => false,
+    })
 }
 
 pub fn between(case: &Case, one: RootId, other: RootId) -> Option<Diagnosis> {

@@ -40,7 +40,7 @@ impl Way {
             Usage::Field { .. } => Self::Field,
             Usage::Type | Usage::Literal | Usage::New | Usage::Catch => Self::Type,
             Usage::Annotation => Self::Annotation,
-            Usage::ForName | Usage::Probe | Usage::Named | Usage::Condition => Self::Name,
+            Usage::ForName | Usage::Probe | Usage::Named | Usage::Condition | Usage::Imported => Self::Name,
             Usage::Nested => return None,
         })
     }

@@ -117,9 +117,9 @@ impl Packer<'_> {
         self.class(shape.name);
         self.classes(shape.superclass.as_slice());
         self.classes(shape.nest_host.as_slice());
-        self.classes(&shape.interfaces);
-        self.classes(shape.admitted.as_ref().map_or(&[], |admitted| &admitted.nest_members));
-        self.classes(shape.admitted.as_ref().map_or(&[], |admitted| &admitted.subclasses));
+        self.classes(shape.interfaces());
+        self.classes(shape.nest_members());
+        self.classes(shape.permitted_subclasses());
         self.count(shape.members.len());
         for member in &shape.members {
             self.columns.flags.push(member.flags.0.into());
@@ -130,7 +130,7 @@ impl Packer<'_> {
     fn code(&mut self, shape: &Shape, code: &Code) {
         shape.numbered_members().for_each(|(member, _)| self.uses(code.uses_of(member)));
         self.uses(code.uses_of_class());
-        self.columns.defects.push(code.defect.as_deref().map(Stored::to_form));
+        self.columns.defects.push(code.defect().map(Stored::to_form));
     }
 
     fn uses(&mut self, uses: &[Use]) {

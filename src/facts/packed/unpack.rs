@@ -6,7 +6,7 @@ use crate::classfile::{Flags, Guards, Usage};
 use crate::facts::listed::Listed;
 use crate::facts::names::{Descriptor, MemberName, is_nearly_full};
 use crate::facts::pom::Pom;
-use crate::facts::shape::Admitted;
+use crate::facts::shape::Lists;
 use crate::facts::{ClassError, ClassName, Code, Defect, Handover, Member, Reference, Shape, Signature, Use, Used};
 use crate::model::Requirement;
 use crate::source::EntryId;
@@ -183,12 +183,10 @@ impl Input {
         let (major, minor, flags) = (number()?, number()?, Flags(number()?));
         let name = self.class()?;
         let mut classes = || self.list(Self::class);
-        let (superclass, nest_host, interfaces) = (classes()?.pop(), classes()?.pop(), classes()?.into());
-        let admitted = Admitted { nest_members: classes()?.into(), subclasses: classes()?.into() };
-        let admits_any = !admitted.nest_members.is_empty() || !admitted.subclasses.is_empty();
-        let admitted = admits_any.then(|| Box::new(admitted));
+        let (superclass, nest_host) = (classes()?.pop(), classes()?.pop());
+        let lists = Lists::new(name, [classes()?, classes()?, classes()?]);
         let members = self.list(Self::member).filter(|members| members.len() <= 2 * usize::from(u16::MAX))?.into();
-        Some(Shape { name, major, minor, flags, superclass, nest_host, interfaces, members, admitted })
+        Some(Shape { name, major, minor, flags, superclass, nest_host, members, lists })
     }
 
     fn member(&mut self) -> Option<Member> {

@@ -23,8 +23,9 @@ thread_local! {
     static INFLATER: RefCell<Decompress> = RefCell::new(Decompress::new(false));
 }
 
-/// Where an entry's bytes are.
+/// Where an entry's bytes are. It is loosely aligned, so that it needs no padding.
 #[derive(Debug, Clone, Copy, Default)]
+#[repr(C, packed(4))]
 pub struct Place {
     pub offset: u64,
     pub packed_size: u32,

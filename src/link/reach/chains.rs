@@ -1,30 +1,50 @@
-//! A list for each key, with all lists in one vector. Most hold a single value, which a `Vec` each would dwarf.
+//! A list for each of many small numbers, with all lists in one vector. Most hold a single value, which a `Vec`
+//! each would dwarf.
 
-use foldhash::HashMap;
-use std::hash::Hash;
+const KEYS_IN_A_PAGE: usize = 256;
+const NOWHERE: u32 = u32::MAX;
 
 #[derive(Debug)]
-pub struct Chains<K, V> {
+pub struct Chains<V> {
     /// Where each list's last value is.
-    lasts: HashMap<K, u32>,
+    lasts: Vec<Option<Box<[u32; KEYS_IN_A_PAGE]>>>,
     /// Each value, with where the next one is. A list's last leads back to its first.
     values: Vec<(V, u32)>,
+    /// The first of the places whose values were taken out. Each leads to the next.
+    free: u32,
 }
 
-impl<K, V> Default for Chains<K, V> {
+impl<V> Default for Chains<V> {
     fn default() -> Self {
-        Self { lasts: HashMap::default(), values: Vec::new() }
+        Self { lasts: Vec::new(), values: Vec::new(), free: NOWHERE }
     }
 }
 
-impl<K: Hash + Eq, V: Copy> Chains<K, V> {
-    pub fn push(&mut self, key: K, value: V) {
-        let new = self.values.len() as u32;
-        let first = match self.lasts.insert(key, new) {
-            Some(last) => std::mem::replace(&mut self.values[last as usize].1, new),
-            None => new,
-        };
-        self.values.push((value, first));
+impl<V: Copy> Chains<V> {
+    #[inline]
+    fn last(&self, key: usize) -> Option<u32> {
+        Some(self.lasts.get(key / KEYS_IN_A_PAGE)?.as_ref()?[key % KEYS_IN_A_PAGE]).filter(|&last| last != NOWHERE)
+    }
+
+    #[inline]
+    fn set_last(&mut self, key: usize, last: u32) {
+        let page = key / KEYS_IN_A_PAGE;
+        if page >= self.lasts.len() {
+            self.lasts.resize(page + 1, None);
+        }
+        self.lasts[page].get_or_insert_with(|| Box::new([NOWHERE; KEYS_IN_A_PAGE]))[key % KEYS_IN_A_PAGE] = last;
+    }
+
+    pub fn push(&mut self, key: usize, value: V) {
+        if self.free == NOWHERE {
+            self.free = self.values.len() as u32;
+            self.values.push((value, NOWHERE));
+        }
+        let new = self.free;
+        self.free = self.next(new);
+        let first = self.last(key).map_or(new, |last| std::mem::replace(&mut self.values[last as usize].1, new));
+        self.values[new as usize] = (value, first);
+        self.set_last(key, new);
     }
 
     fn next(&self, place: u32) -> u32 {
@@ -32,32 +52,30 @@ impl<K: Hash + Eq, V: Copy> Chains<K, V> {
     }
 
     /// In the order in which they were pushed.
-    pub fn of(&self, key: &K) -> impl Iterator<Item = V> {
-        let last = self.lasts.get(key).copied();
+    pub fn of(&self, key: usize) -> impl Iterator<Item = V> {
+        let last = self.last(key);
         let first = last.map(|last| self.next(last));
         let places = std::iter::successors(first, move |&place| (Some(place) != last).then(|| self.next(place)));
         places.map(|place| self.values[place as usize].0)
     }
 
     /// Takes the values that `is_wanted` picks out of a list.
-    pub fn extract(&mut self, key: K, is_wanted: impl Fn(&V) -> bool) -> Vec<V> {
-        let Some(&last) = self.lasts.get(&key) else { return Vec::new() };
+    pub fn extract(&mut self, key: usize, is_wanted: impl Fn(&V) -> bool) -> Vec<V> {
+        let Some(last) = self.last(key) else { return Vec::new() };
         let (mut taken, mut previous) = (Vec::new(), last);
         loop {
             let place = self.next(previous);
             let (value, next) = self.values[place as usize];
-            if !is_wanted(&value) {
-                previous = place;
-            } else if place == previous {
-                self.lasts.remove(&key);
+            if is_wanted(&value) {
                 taken.push(value);
-                return taken;
-            } else {
                 self.values[previous as usize].1 = next;
-                taken.push(value);
+                self.values[place as usize].1 = std::mem::replace(&mut self.free, place);
+                previous = if place == previous { NOWHERE } else { previous };
+            } else {
+                previous = place;
             }
             if place == last {
-                self.lasts.insert(key, previous);
+                self.set_last(key, previous);
                 return taken;
             }
         }
@@ -77,6 +95,6 @@ fn they_behave_as_a_vector_for_each_key() {
             let expected: Vec<u8> = vectors[key].extract_if(.., |own| *own <= value).collect();
             assert_eq!(chains.extract(key, |&own| own <= value), expected);
         }
-        assert_eq!(chains.of(&key).collect::<Vec<_>>(), vectors[key]);
+        assert_eq!(chains.of(key).collect::<Vec<_>>(), vectors[key]);
     }
 }

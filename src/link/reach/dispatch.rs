@@ -18,13 +18,13 @@ pub struct Override {
 #[derive(Debug, Default)]
 pub struct Calls {
     /// For each method, the types that it is called on, each with its first caller.
-    by_method: Chains<Signature, (ClassId, Node)>,
+    by_method: Chains<(ClassId, Node)>,
 }
 
 impl Calls {
     /// The first caller of this method on a type that `is_receiver` picks.
     pub fn caller(&self, method: Signature, is_receiver: impl Fn(ClassId) -> bool) -> Option<Node> {
-        self.by_method.of(&method).find(|&(receiver, _)| is_receiver(receiver)).map(|(_, caller)| caller)
+        self.by_method.of(method.index()).find(|&(receiver, _)| is_receiver(receiver)).map(|(_, caller)| caller)
     }
 }
 
@@ -54,12 +54,17 @@ impl Instances {
     }
 }
 
+/// Its receiver and its method. It is not aligned, so that with its likelihood it takes nine bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C, packed)]
+struct Call(ClassId, Signature);
+
 #[derive(Default)]
 pub struct Dispatcher {
     pub calls: Calls,
     /// Each call, with the surest queue that it waits in. `None` once its turn has come.
-    seen: HashMap<(ClassId, Signature), Option<Likelihood>>,
-    waiting: Chains<Signature, Override>,
+    seen: HashMap<Call, Option<Likelihood>>,
+    waiting: Chains<Override>,
     instances: Instances,
     /// The calls on each interface that has no instance yet.
     early_calls: HashMap<ClassId, Vec<(Signature, Node)>>,
@@ -68,7 +73,7 @@ pub struct Dispatcher {
 impl Dispatcher {
     /// Whether it is worth queueing: it is new, or surer than when it was queued.
     pub fn announce_call(&mut self, receiver: ClassId, method: Signature, likelihood: Likelihood) -> bool {
-        match self.seen.entry((receiver, method)) {
+        match self.seen.entry(Call(receiver, method)) {
             Entry::Occupied(known) if *known.get() <= Some(likelihood) => false,
             entry => {
                 entry.insert_entry(Some(likelihood));
@@ -79,7 +84,7 @@ impl Dispatcher {
 
     /// False if its turn has come before.
     pub fn begin_call(&mut self, receiver: ClassId, method: Signature) -> bool {
-        self.seen.insert((receiver, method), None).flatten().is_some()
+        self.seen.insert(Call(receiver, method), None).flatten().is_some()
     }
 
     pub fn first_instance(&self, class: ClassId) -> Option<ClassId> {
@@ -96,8 +101,11 @@ impl Dispatcher {
 
     /// Gives the methods that this call is the first to land on.
     pub fn add_call(&mut self, receiver: ClassId, method: Signature, caller: Node) -> Vec<Override> {
-        self.calls.by_method.push(method, (receiver, caller));
-        self.waiting.extract(method, |one| self.instances.first_as(one.class).contains(&receiver))
+        self.calls.by_method.push(method.index(), (receiver, caller));
+        if self.first_instance(receiver).is_none() {
+            return Vec::new();
+        }
+        self.waiting.extract(method.index(), |one| self.instances.first_as(one.class).contains(&receiver))
     }
 
     /// Takes a class with its supertypes. Gives those of them that had no instance before.
@@ -110,7 +118,7 @@ impl Dispatcher {
         let types = self.instances.first_as(class);
         let caller = self.calls.caller(signature, |receiver| types.contains(&receiver));
         if caller.is_none() {
-            self.waiting.push(signature, Override { class, method });
+            self.waiting.push(signature.index(), Override { class, method });
         }
         caller
     }

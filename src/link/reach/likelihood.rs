@@ -63,6 +63,12 @@ impl Reached {
         }
     }
 
+    /// Lower is surer.
+    #[inline]
+    pub(super) fn rank(self) -> (bool, Likelihood) {
+        (self.is_guessed, self.likelihood)
+    }
+
     pub fn catches_absence(self) -> bool {
         self.guards.has(Guards::CATCHES_ABSENCE | Guards::CATCHES_ALL)
     }

@@ -2,8 +2,7 @@
 
 use super::likelihood::Reached;
 use crate::facts::MemberId;
-use crate::world::{Item, World};
-use foldhash::HashMap;
+use crate::world::{Item, SmallItem, World};
 use std::num::NonZeroU16;
 
 /// Something that happens to a class.
@@ -47,36 +46,48 @@ pub struct Mark {
 #[derive(Debug, Default)]
 pub struct Marks {
     /// Each with its first node.
-    classes: Vec<(Item, Node)>,
-    ids: HashMap<(u32, u32), ClassId>,
+    classes: Vec<(SmallItem, Node)>,
+    /// For each root, where its entries begin in `ids`, from 1. Room is made when its first class is met.
+    roots: Vec<u32>,
+    ids: Vec<ClassId>,
     /// The two halves of each node's mark. Apart, they need no padding.
     reached: Vec<Option<NonZeroU16>>,
     from: Vec<Node>,
 }
 
-fn key(item: Item) -> (u32, u32) {
-    (item.root as u32, item.entry)
-}
+const NOT_MET: ClassId = ClassId::MAX;
 
 impl Marks {
     #[inline]
     pub fn meet(&mut self, world: &World, item: Item) -> ClassId {
-        *self.ids.entry(key(item)).or_insert_with(|| {
-            let members = world.class(item).map_or(0, |class| class.members.len());
-            self.classes.push((item, self.from.len() as Node));
-            let nodes = self.from.len() + STAGES_OF_THE_CLASS.len() + members;
-            self.reached.resize(nodes, None);
-            self.from.resize(nodes, 0);
-            self.classes.len() as ClassId - 1
-        })
+        self.id_of(item).unwrap_or_else(|| self.add(world, item))
     }
 
+    fn add(&mut self, world: &World, item: Item) -> ClassId {
+        self.roots.resize(self.roots.len().max(item.root + 1), 0);
+        if self.roots[item.root] == 0 {
+            self.roots[item.root] = self.ids.len() as u32 + 1;
+            self.ids.resize(self.ids.len() + world.entry_count(item), NOT_MET);
+        }
+        let id = self.classes.len() as ClassId;
+        self.ids[(self.roots[item.root] - 1 + item.entry) as usize] = id;
+        self.classes.push((item.into(), self.from.len() as Node));
+        let members = world.class(item).map_or(0, |class| class.members.len());
+        let nodes = self.from.len() + STAGES_OF_THE_CLASS.len() + members;
+        self.reached.resize(nodes, None);
+        self.from.resize(nodes, 0);
+        id
+    }
+
+    #[inline]
     pub fn id_of(&self, item: Item) -> Option<ClassId> {
-        self.ids.get(&key(item)).copied()
+        let start = self.roots.get(item.root)?.checked_sub(1)?;
+        Some(self.ids[(start + item.entry) as usize]).filter(|&id| id != NOT_MET)
     }
 
+    #[inline]
     pub fn item(&self, class: ClassId) -> Item {
-        self.classes[class as usize].0
+        self.classes[class as usize].0.into()
     }
 
     #[inline]

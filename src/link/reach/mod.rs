@@ -15,6 +15,7 @@ use super::linker::Linker;
 use super::links::Links;
 use super::progress::Progress;
 use super::roles::Roles;
+use crate::classfile::Usage;
 use crate::facts::Signature;
 use crate::model::LoaderId;
 use crate::world::{Item, World};
@@ -82,6 +83,9 @@ impl Reach {
                 let called = self.call_on(linker, class, method)?;
                 Some(Found { reached: called.reached.max(made.reached).at_most(Likelihood::Called), ..called })
             }
+            _ if link.usage == Some(Usage::Imported) => self
+                .class(world, class, Stage::Reflected)
+                .map(|found| Found { reached: found.reached.behind(link.guards), ..found }),
             _ => self
                 .place(world, link.caller)
                 .map(|found| Found { reached: found.reached.behind(link.guards), ..found }),

@@ -183,6 +183,13 @@ pub fn sentence(world: &World, advice: &Advice) -> String {
                 _ => format!("Replace {} with {wanted}, or {other_way}.{}", label(base), pin(wanted)),
             }
         }
+        Advice::ServeBoth { root, other, user, wanted } => format!(
+            "No one release serves both: {} needs {}, and {} needs {wanted}. Use versions of the two that agree, \
+             or bundle one with its release and relocate that ({RELOCATION}).",
+            label(other),
+            label(root),
+            label(user)
+        ),
         Advice::BreakTheLoop { binding, bridge } => format!(
             "Let logging flow one way: replace {} with another binding, \
              or {} with the library that it stands in for.",

@@ -27,7 +27,7 @@ pub fn about(world: &World, from: LoaderId, item: Item) -> Text {
     text.push(place(world, item));
     text.extend(rivalry(world, from, item));
     text.extend(supertypes(world, item, "superclass", class.superclass.map(|name| name.as_str())));
-    text.extend(supertypes(world, item, "interfaces", class.interfaces.iter().map(|name| name.as_str())));
+    text.extend(supertypes(world, item, "interfaces", class.interfaces().iter().map(|name| name.as_str())));
     text.push(fact("needs").plain(format!("Java {}", class.release())).into());
     let releases: Vec<String> =
         variants(world, item).iter().filter_map(|(release, _)| Some(format!("Java {}", (*release)?))).collect();

@@ -23,7 +23,7 @@ pub fn supertypes(world: &World, item: Item) -> Table<Destination> {
     while let Some(subtype) = pending.pop_front() {
         let (Ok(class), from) = (world.class(subtype), world.loader_of(subtype)) else { continue };
         let through = (subtype != item).then_some(subtype);
-        for name in class.superclass.iter().chain(&class.interfaces).map(|name| name.as_str()) {
+        for name in class.superclass.iter().chain(class.interfaces()).map(|name| name.as_str()) {
             if !seen.insert(name.to_owned()) {
                 continue;
             }
@@ -70,7 +70,7 @@ fn extensions_in(world: &World, root: RootId) -> Vec<(Item, Item)> {
     for entry in listing.distinct().filter(|&entry| class_of_file(listing.name(entry)).is_some()) {
         let subtype = Item { root, entry };
         let Ok(class) = world.class(subtype) else { continue };
-        let names = class.superclass.iter().chain(&class.interfaces).map(|name| name.as_str());
+        let names = class.superclass.iter().chain(class.interfaces()).map(|name| name.as_str());
         let found = names.filter_map(|name| find(world, world.roots[root].loader, Kind::Class, name));
         edges.extend(found.map(|supertype| (supertype, subtype)));
     }

@@ -7,6 +7,23 @@ use crate::facts::ClassName;
 use crate::link::{BrokenLink, Likelihood, LinkFailure, Reached, Stage};
 use crate::resolve::find_class;
 
+impl Exposure {
+    pub fn uncaught(reached: Option<Reached>) -> Self {
+        match reached {
+            None => Self::Unreached,
+            Some(reached) if reached.likelihood >= Likelihood::Gated => {
+                match reached.is_near_a_gate() || reached.is_guessed {
+                    true => Self::Gated,
+                    false => Self::Remote,
+                }
+            }
+            Some(Reached { is_guessed: true, .. }) => Self::Guessed,
+            Some(Reached { likelihood: Likelihood::Certain, .. }) => Self::Certain,
+            Some(_) => Self::Reached,
+        }
+    }
+}
+
 impl Witness<'_, '_> {
     pub(super) fn exposure(&self, link: &BrokenLink) -> Exposure {
         let is_an_absence = matches!(link.failure, LinkFailure::MissingClass | LinkFailure::Unloadable(_));
@@ -15,17 +32,8 @@ impl Witness<'_, '_> {
         let in_its_method = Reached::new(Likelihood::Certain, false).behind(link.guards);
         match self.reached(link) {
             _ if is_caught(in_its_method) => Exposure::Caught,
-            None => Exposure::Unreached,
             Some(reached) if is_caught(reached) => Exposure::Caught,
-            Some(reached) if reached.likelihood >= Likelihood::Gated => {
-                match reached.is_near_a_gate() || reached.is_guessed {
-                    true => Exposure::Gated,
-                    false => Exposure::Remote,
-                }
-            }
-            Some(Reached { is_guessed: true, .. }) => Exposure::Guessed,
-            Some(Reached { likelihood: Likelihood::Certain, .. }) => Exposure::Certain,
-            Some(_) => Exposure::Reached,
+            reached => Exposure::uncaught(reached),
         }
     }
 

@@ -42,10 +42,16 @@ impl<'s, 'w> Witness<'s, 'w> {
             (Some(name), _) => self.about_absent(package_of(name.as_str())),
             (None, culprit) => self.about_present(link, culprit.unwrap_or(link.caller.class)),
         };
-        // A test for a class is no declaration where its own failure is what ends the program.
-        let is_own_lookup = link.usage == Some(Usage::ForName) && self.survey.roles.is_own(self.root);
-        let is_meant = is_own_lookup && !link.guards.has(Guards::GATE);
-        Evidence { gap, exposure: self.exposure(link), declared: if is_meant { Declared::Own } else { declared } }
+        let declared = match link.usage {
+            // A test for a class is no declaration where its own failure is what ends the program.
+            Some(Usage::ForName) if self.survey.roles.is_own(self.root) && !link.guards.has(Guards::GATE) => {
+                Declared::Own
+            }
+            // What is optional stands in a condition, and then the import is no link.
+            Some(Usage::Imported) => Declared::Required.min(self.by_role()),
+            _ => declared,
+        };
+        Evidence { gap, exposure: self.exposure(link), declared }
     }
 
     /// For a link that another copy mends.

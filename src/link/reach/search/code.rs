@@ -14,7 +14,7 @@ impl Search<'_> {
     pub(super) fn follow(&mut self, id: ClassId, item: Item, class: &Shape, one: Use, step: Step) {
         match one.used() {
             // A name in a string may as well be a default that nothing uses, or a key.
-            Used::Reference(reference) if reference.usage() == Usage::Named => {
+            Used::Reference(reference) if matches!(reference.usage(), Usage::Named | Usage::Imported) => {
                 self.follow_reference(item, reference, one.guards(), step.at_most(Likelihood::Gated));
             }
             Used::Reference(reference) => self.follow_reference(item, reference, one.guards(), step),
@@ -37,7 +37,7 @@ impl Search<'_> {
     pub(super) fn follow_reference(&mut self, user: Item, reference: Reference, guards: Guards, step: Step) {
         let (world, usage, name) = (self.world, reference.usage(), reference.owner());
         let loader = world.loader_of(user);
-        if matches!(usage, Usage::Literal | Usage::ForName | Usage::Named) {
+        if matches!(usage, Usage::Literal | Usage::ForName | Usage::Named | Usage::Imported) {
             self.ask_for_service(name, step.behind(guards));
         }
         // Reflection mostly asks the context loader.
@@ -53,9 +53,9 @@ impl Search<'_> {
                 self.offer(owner, Stage::Loaded, guarded)
             }
             Usage::New => self.offer(owner, Stage::Instantiated, guarded),
-            Usage::Literal | Usage::ForName | Usage::Named => {
+            Usage::Literal | Usage::ForName | Usage::Named | Usage::Imported => {
                 let first = if usage == Usage::ForName { Stage::Initialized } else { Stage::Loaded };
-                if usage != Usage::Named {
+                if matches!(usage, Usage::Literal | Usage::ForName) {
                     self.offer(owner, first, guarded);
                 }
                 // A class names itself to get a logger or a resource.

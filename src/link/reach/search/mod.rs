@@ -12,6 +12,7 @@ use super::likelihood::{Likelihood, Reached};
 use super::marks::{ClassId, Mark, Marks, Node, Stage};
 use crate::classfile::{Flags, Guards};
 use crate::facts::{ClassName, Member, Shape, Signature};
+use crate::link::configuration::conditions_hold;
 use crate::link::linker::Linker;
 use crate::link::links::Links;
 use crate::link::progress::Progress;
@@ -152,8 +153,7 @@ impl Search<'_> {
     #[inline]
     fn offer_met(&mut self, class: ClassId, stage: Stage, Step { from, reached }: Step) {
         let node = self.marks.node(class, stage);
-        let rank = |reached: Reached| (reached.is_guessed, reached.likelihood);
-        let is_better = |mark: Mark| !self.is_supposing && rank(reached) < rank(mark.reached);
+        let is_better = |mark: Mark| !self.is_supposing && reached.rank() < mark.reached.rank();
         if self.marks.get(node).is_none_or(is_better) {
             self.marks.set(node, Mark { reached, from: from.unwrap_or(node) });
             self.queues[reached.likelihood as usize].push_back(Task::Visit(class, node));
@@ -168,7 +168,7 @@ impl Search<'_> {
         let Ok(class) = self.world.class(item) else { return self.offer_met(id, Stage::Loaded, step) };
         match stage {
             Stage::Loaded => class.supertypes().for_each(|name| self.offer_named(item, name, Stage::Loaded, step)),
-            Stage::Reflected if !self.conditions_hold(item, self.world.code(item).uses_of_class()) => {}
+            Stage::Reflected if !conditions_hold(self.world, item, self.world.code(item).uses_of_class()) => {}
             _ if define(self.world, item).is_err() => self.offer_met(id, Stage::Loaded, step),
             Stage::Initialized => {
                 self.offer_met(id, Stage::Loaded, step);

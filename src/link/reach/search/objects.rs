@@ -62,6 +62,12 @@ impl Search<'_> {
         }
     }
 
+    /// Then no call that comes after `step` can better its mark.
+    fn runs_as_surely_as_a_call_can(&self, class: ClassId, method: MemberId, step: Step) -> bool {
+        let mark = self.marks.get(self.marks.node(class, Stage::Runs(method)));
+        mark.is_some_and(|mark| mark.reached.rank() <= (step.reached.is_guessed, Likelihood::Called))
+    }
+
     pub(super) fn instantiate(&mut self, item: Item, step: Step) {
         let (world, hierarchy) = (self.world, &self.linker.hierarchy);
         self.offer(item, Stage::Initialized, step);
@@ -93,6 +99,9 @@ impl Search<'_> {
             for (method, member) in
                 members.filter(|(_, member)| member.is_virtual() && !member.flags.has(Flags::ABSTRACT))
             {
+                if self.runs_as_surely_as_a_call_can(id, method, step) {
+                    continue;
+                }
                 if !is_foreign(declarer) && is_called_back(member.signature) {
                     self.offer_met(id, Stage::Runs(method), step);
                 } else if let Some(caller) = self.dispatcher.add_override(id, method, member.signature) {

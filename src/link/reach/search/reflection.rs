@@ -3,6 +3,7 @@
 use super::{Search, Step};
 use crate::classfile::{Flags, Guards, Usage};
 use crate::facts::{ClassName, Shape, Use};
+use crate::link::configuration::conditions_hold;
 use crate::link::links::Links;
 use crate::link::reach::likelihood::Likelihood;
 use crate::link::reach::marks::Stage;
@@ -24,7 +25,7 @@ impl Search<'_> {
             let uses = code.uses_of(id);
             let is_annotated =
                 uses.first().and_then(|one| one.reference()).is_some_and(|first| first.usage() == Usage::Annotation);
-            if is_annotated && self.conditions_hold(item, uses) {
+            if is_annotated && conditions_hold(self.world, item, uses) {
                 let step = gated_by(uses, step);
                 self.offer(item, Stage::Runs(id), step);
                 member.signature.classes().for_each(|needed| self.offer_named(item, needed, Stage::Reflected, step));
@@ -34,16 +35,6 @@ impl Search<'_> {
                 self.offer(item, Stage::Runs(id), step);
             }
         }
-    }
-
-    pub(super) fn conditions_hold(&self, item: Item, uses: &[Use]) -> bool {
-        let references = uses.iter().filter_map(|one| one.reference());
-        let mut conditions = references.filter(|reference| reference.usage() == Usage::Condition);
-        conditions.all(|condition| {
-            let name = condition.owner();
-            find_class(self.world, self.world.loader_of(item), name).is_some()
-                || self.world.spec.may_be_provided(name.as_str())
-        })
     }
 
     pub(super) fn ask_for_service(&mut self, service: ClassName, step: Step) {

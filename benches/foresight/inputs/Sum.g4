@@ -1,3 +1,0 @@
-grammar Sum;
-sum : NUMBER ('+' NUMBER)* EOF ;
-NUMBER : [\p{Nd}]+ ;

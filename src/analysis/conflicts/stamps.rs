@@ -1,0 +1,186 @@
+//! Code that links with any release of a library, but hands it a constant that only some releases accept.
+
+use super::{Check, Conflict, Effect, Scope, minor_line};
+use crate::analysis::dependencies::built_against;
+use crate::analysis::diagnosis::{Clash, Diagnosis, Stamp};
+use crate::analysis::fix::{Advice, Choice};
+use crate::facts::{Artifact, Reference};
+use crate::link::live_classes;
+use crate::model::{Kind, Name};
+use crate::resolve::contest;
+use crate::world::{Item, RootId, World};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+/// One kind of constant. Its levels rise with the library's releases.
+pub(super) trait Stamping: Sync + std::fmt::Debug {
+    /// The library's class that tells which levels it accepts.
+    fn judge(&self) -> &'static str;
+    /// `None` for a copy that tests nothing.
+    fn accepted_by(&self, world: &World, judge: Item) -> Option<RangeInclusive<u32>>;
+    /// The classes that may be refused.
+    fn suspects(&self, scope: Scope, accepted: &RangeInclusive<u32>) -> Vec<Item>;
+    /// A class's level, with the first release that is known to accept it.
+    fn stamp_of(&self, scope: Scope, class: Item) -> Option<(u32, String)>;
+    fn kind(&self) -> Stamp;
+}
+
+#[derive(Debug)]
+pub struct Stamped {
+    pub(super) stamping: &'static dyn Stamping,
+    pub group: &'static str,
+    pub name: &'static str,
+}
+
+struct User {
+    class: Item,
+    level: u32,
+    release: String,
+}
+
+impl Check for Stamped {
+    fn conflicts(&self, scope: Scope) -> Vec<Conflict> {
+        let (world, stamping) = (scope.world, self.stamping);
+        let Some(judge) = scope.class(stamping.judge()) else { return Vec::new() };
+        let Some(accepted) = stamping.accepted_by(world, judge) else { return Vec::new() };
+        let user = |class| {
+            let (level, release) = stamping.stamp_of(scope, class)?;
+            (scope.of(class).class(stamping.judge()) == Some(judge)).then_some(User { class, level, release })
+        };
+        let users: Vec<User> = stamping.suspects(scope, &accepted).into_par_iter().filter_map(user).collect();
+        let (served, refused): (Vec<User>, Vec<User>) =
+            users.into_iter().partition(|user| accepted.contains(&user.level));
+        // One that accepts a single level cannot be changed for one user without failing the others.
+        let dependent = served.first().filter(|_| accepted.start() == accepted.end()).map(|user| user.class.root);
+        let mut by_root: BTreeMap<RootId, Vec<User>> = BTreeMap::new();
+        refused.into_iter().for_each(|user| by_root.entry(user.class.root).or_default().push(user));
+        by_root.into_values().filter_map(|users| self.conflict(scope, judge, &accepted, &users, dependent)).collect()
+    }
+}
+
+impl Stamped {
+    fn conflict(
+        &self,
+        scope: Scope,
+        judge: Item,
+        accepted: &RangeInclusive<u32>,
+        users: &[User],
+        dependent: Option<RootId>,
+    ) -> Option<Conflict> {
+        let (world, newest) = (scope.world, users.iter().rev().max_by_key(|user| user.level)?);
+        let (root, user) = (judge.root, newest.class.root);
+        let (_, hidden) = contest(world, world.loader_of(newest.class), Kind::Class, self.stamping.judge());
+        let fits = |&copy: &Item| self.stamping.accepted_by(world, copy).is_none_or(|own| own.contains(&newest.level));
+        let choice = hidden.into_iter().find(fits).map(|copy| Choice::new(copy.root, root).for_user(user));
+        let version = Some(newest.release.clone());
+        let known = Artifact { group: Some(self.group.into()), name: self.name.into(), version };
+        let wanted = built_against(world, user, root).filter(|built| built.is_same_library(&known)).unwrap_or(known);
+        let advice = match dependent {
+            _ if world.roots[root].root.is_platform && !world.roots[user].root.is_platform => {
+                Advice::BuildAgainstPlatform { root, user }
+            }
+            Some(other) => Advice::ServeBoth { root, other, user, wanted: wanted.clone() },
+            None if newest.level < *accepted.start() => Advice::BuildAgainst { root, user },
+            None => Advice::Replace { root, user: Some(user), by: Some(wanted.clone()) },
+        };
+        let clash = Clash::Stamp { kind: self.stamping.kind(), class: newest.class, release: newest.release.clone() };
+        let diagnosis = scope
+            .diagnosis(clash, Name::class(self.stamping.judge()))
+            .blaming([root, user])
+            .advising(choice.map_or_else(|| advice.into(), |choice| choice.fix(world)));
+        let effect = Effect::Refuses(users.iter().map(|user| user.class).collect());
+        Some(scope.conflict(effect, Diagnosis { wanted: Some(wanted), choice, ..diagnosis }))
+    }
+}
+
+fn has_member(world: &World, class: Item, name: &str) -> bool {
+    world.class(class).is_ok_and(|class| class.members.iter().any(|member| member.name() == name))
+}
+
+/// A generated lexer or parser holds its automaton as a string, whose format changed with ANTLR 4.10.
+#[derive(Debug)]
+pub struct ParserFormat;
+
+impl Stamping for ParserFormat {
+    fn judge(&self) -> &'static str {
+        "org/antlr/v4/runtime/atn/ATNDeserializer"
+    }
+
+    fn accepted_by(&self, world: &World, judge: Item) -> Option<RangeInclusive<u32>> {
+        let format = if has_member(world, judge, "SERIALIZED_UUID") { 3 } else { 4 };
+        world.class(judge).is_ok().then_some(format..=format)
+    }
+
+    fn suspects(&self, scope: Scope, _: &RangeInclusive<u32>) -> Vec<Item> {
+        let world = scope.world;
+        let in_root = |root: RootId| {
+            let entries = world.roots[root].listing.iter().flat_map(|listing| listing.ids());
+            entries.map(move |entry| Item { root, entry })
+        };
+        let is_generated = |&class: &Item| {
+            ["Lexer.class", "Parser.class"].iter().any(|ending| world.file_name(class).ends_with(ending))
+                && scope.class(world.class_name(class)) == Some(class)
+                && has_member(world, class, "_serializedATN")
+        };
+        world.application_roots(&[scope.from]).into_par_iter().flat_map_iter(in_root).filter(is_generated).collect()
+    }
+
+    /// It passes the version of its generator to the runtime.
+    fn stamp_of(&self, scope: Scope, class: Item) -> Option<(u32, String)> {
+        // A relocated parser has a runtime of its own.
+        scope.world.code(class).references().find(|used| used.owner().as_str() == self.judge())?;
+        scope.texts(class).into_iter().find_map(|text| {
+            let minor: u32 = minor_line(&text)?.strip_prefix("4.")?.parse().ok()?;
+            Some((if minor < 10 { 3 } else { 4 }, text))
+        })
+    }
+
+    fn kind(&self) -> Stamp {
+        Stamp::Automaton
+    }
+}
+
+/// A visitor gives ASM the level of the API that it was written for, and the compiler copies that constant in.
+#[derive(Debug)]
+pub struct VisitorApi;
+
+/// ASM 4.0 did not test it.
+const API_LEVELS: RangeInclusive<u32> = 5..=9;
+
+impl Stamping for VisitorApi {
+    fn judge(&self) -> &'static str {
+        "org/objectweb/asm/Opcodes"
+    }
+
+    fn accepted_by(&self, world: &World, judge: Item) -> Option<RangeInclusive<u32>> {
+        API_LEVELS.rev().find(|level| has_member(world, judge, &format!("ASM{level}"))).map(|newest| 0..=newest)
+    }
+
+    fn suspects(&self, scope: Scope, accepted: &RangeInclusive<u32>) -> Vec<Item> {
+        const PACKAGE: &str = "org/objectweb/asm/";
+        if accepted.contains(API_LEVELS.end()) {
+            return Vec::new();
+        }
+        let world = scope.world;
+        let passes_a_level = |used: Reference| {
+            let owner = used.owner().as_str();
+            owner.starts_with(PACKAGE)
+                && ["Visitor", "Adapter", "Remapper"].iter().any(|ending| owner.ends_with(ending))
+                && used.member().is_some_and(|member| member.is_constructor() && member.descriptor().starts_with("(I"))
+        };
+        let classes = live_classes(world, &world.application_roots(&[scope.from])).into_par_iter();
+        classes.filter(|&class| world.code(class).references().any(passes_a_level)).collect()
+    }
+
+    /// One that has several chooses among them.
+    fn stamp_of(&self, scope: Scope, class: Item) -> Option<(u32, String)> {
+        let constants = scope.integers(class);
+        let level = (4..=*API_LEVELS.end()).find(|level| constants.contains(&(level << 16)))?;
+        Some((level, format!("{level}.0")))
+    }
+
+    fn kind(&self) -> Stamp {
+        Stamp::ApiLevel
+    }
+}

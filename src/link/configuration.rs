@@ -1,0 +1,41 @@
+//! What annotations tell a framework about a class: when it applies, and which other classes it brings in.
+
+use super::broken::{BrokenLink, LinkFailure, Place};
+use crate::classfile::{Guards, Usage};
+use crate::facts::{ClassName, Use};
+use crate::resolve::find_class;
+use crate::world::{Item, World};
+
+/// Conditions on other objects are tested only after all imports have been read.
+const LATE_CONDITIONS: [&str; 2] = ["OnBean", "OnSingleCandidate"];
+
+fn named_as(uses: &[Use], usage: Usage) -> impl Iterator<Item = (ClassName, Guards)> {
+    let references = uses.iter().filter_map(|one| Some((one.reference()?, one.guards())));
+    references.filter(move |(used, _)| used.usage() == usage).map(|(used, guards)| (used.owner(), guards))
+}
+
+fn is_absent(world: &World, user: Item, name: ClassName) -> bool {
+    find_class(world, world.loader_of(user), name).is_none() && !world.spec.may_be_provided(name.as_str())
+}
+
+/// Whether the classes are here that the annotations among `uses` make their condition.
+pub fn conditions_hold(world: &World, class: Item, uses: &[Use]) -> bool {
+    !named_as(uses, Usage::Condition).any(|(name, _)| is_absent(world, class, name))
+}
+
+pub fn broken_imports(world: &World, class: Item) -> Vec<BrokenLink> {
+    let uses = world.code(class).uses_of_class();
+    let is_early_gate = |(annotation, guards): (ClassName, Guards)| {
+        guards.has(Guards::GATE) && !LATE_CONDITIONS.iter().any(|late| annotation.as_str().ends_with(late))
+    };
+    let broken = |(owner, _)| BrokenLink {
+        caller: Place { class, method: None },
+        owner,
+        member: None,
+        usage: Some(Usage::Imported),
+        guards: Guards(if named_as(uses, Usage::Annotation).any(is_early_gate) { Guards::GATE } else { 0 }),
+        failure: LinkFailure::MissingClass,
+    };
+    let absent = named_as(uses, Usage::Imported).filter(|&(name, _)| is_absent(world, class, name));
+    absent.filter(|_| conditions_hold(world, class, uses)).map(broken).collect()
+}

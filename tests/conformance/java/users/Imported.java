@@ -1,0 +1,4 @@
+package users;
+
+/** Only an annotation names it. */
+public class Imported {}
