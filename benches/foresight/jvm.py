@@ -12,7 +12,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from applications import HERE, JDK
+from applications import HERE, JDK, TOMCAT_HOME
 from copies import Copy
 
 QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
@@ -65,7 +65,7 @@ def run_workload(copy: Copy, log: Path) -> bool:
     command = [str(JDK / "bin/java"), *QUICK_START, f"-Dport={port}"]
     if copy == Copy.healthy(application):
         command.append(f"-Xlog:class+load:file={copy.folder / 'classes.txt'}:none:filecount=0")
-    command += copy.launch() + [argument.format(port=port) for argument in application.arguments]
+    command += copy.launch() + [argument.format(port=port, tomcat=TOMCAT_HOME) for argument in application.arguments]
     with tempfile.TemporaryDirectory() as scratch, log.open("wb") as output:
         folder = shutil.copytree(HERE / "inputs", Path(scratch) / "work")
         java = subprocess.Popen(command, cwd=folder, env={}, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
