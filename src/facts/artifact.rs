@@ -28,6 +28,10 @@ impl Artifact {
         own.filter(|family| own == theirs && !NO_FAMILY.contains(family))
     }
 
+    pub fn is_released_with(&self, other: &Self) -> bool {
+        self.version.is_some() && self.version == other.version && self.family_shared_with(other).is_some()
+    }
+
     pub fn version_numbers(&self) -> Vec<u64> {
         let parts = self.version.as_deref().unwrap_or_default().split(|letter: char| !letter.is_ascii_digit());
         parts.filter_map(|part| part.parse().ok()).collect()

@@ -168,15 +168,19 @@ impl<'w> Linker<'w> {
         }
     }
 
-    /// A jar agrees with itself, so a member that its own class lacks was to be inherited from another jar.
+    /// The jars of one release agree, so a member that their own class lacks was to be inherited from another jar.
     fn should_declare(&self, caller: Caller, owner: Item, reference: Reference) -> Item {
+        let Caller::Class(caller) = caller else { return owner };
+        let is_of_the_release = |item: Item| {
+            let artifact = |item: Item| &self.world.identity(item.root).artifact;
+            item.root == owner.root || artifact(item).is_released_with(artifact(owner))
+        };
         let can_be_inherited = reference.member().is_some_and(|member| !member.is_constructor());
-        let is_own_class = matches!(caller, Caller::Class(caller) if caller.root == owner.root);
-        let is_in_a_library = |item: &Item| item.root != owner.root && !self.world.roots[item.root].in_jdk;
+        let is_in_a_library = |item: &Item| !is_of_the_release(*item) && !self.world.roots[item.root].in_jdk;
         self.hierarchy
             .supertypes(owner)
             .find(is_in_a_library)
-            .filter(|_| is_own_class && can_be_inherited)
+            .filter(|_| can_be_inherited && is_of_the_release(caller))
             .unwrap_or(owner)
     }
 

@@ -22,7 +22,7 @@ pub enum Complaint {
     },
     /// Two loaders disagree about this class.
     Contested(String),
-    /// The verifier refused to take one type for another.
+    /// The JVM refused to take one type for another.
     NotAssignable {
         found: String,
         expected: String,
@@ -72,6 +72,7 @@ impl Complaint {
             NoSuchField => Member::field(message).map(Self::MissingMember),
             ClassCast => cast(message),
             Linkage => contested(message).or_else(worded),
+            IncompatibleClassChange => not_implemented(message).or_else(worded),
             Verify => not_assignable(message).or_else(worded),
             UnsupportedClassVersion => too_new(message),
             Security => security(message),
@@ -81,12 +82,7 @@ impl Complaint {
             }
             ModuleResolution | LayerInstantiation => split_package(message).or_else(worded),
             ModuleFind | Launcher => Some(Self::Worded(message.to_owned())),
-            AbstractMethod
-            | IncompatibleClassChange
-            | IllegalAccess
-            | Instantiation
-            | ClassFormat
-            | ClassCircularity => worded(),
+            AbstractMethod | IllegalAccess | Instantiation | ClassFormat | ClassCircularity => worded(),
         }
     }
 }
@@ -169,6 +165,12 @@ fn cast(message: &str) -> Option<Complaint> {
         (field.split_once(" to ")?.1, declared.rsplit(' ').next()?)
     };
     Some(Complaint::Cast { object: first_class(object)?, target: first_class(target)? })
+}
+
+fn not_implemented(message: &str) -> Option<Complaint> {
+    let (found, expected) =
+        message.strip_prefix("Class ")?.split_once(" does not implement the requested interface ")?;
+    Some(Complaint::NotAssignable { found: internal(found), expected: internal(expected), user: None })
 }
 
 fn contested(message: &str) -> Option<Complaint> {

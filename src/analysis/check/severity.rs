@@ -44,10 +44,14 @@ pub enum Exposure {
 pub enum Declared {
     /// It is the application's own code.
     Own,
-    /// Its POM says so, or it uses the library all over.
+    /// Several of its classes were built against another version of the library.
+    Throughout,
+    /// Its POM says so, it is the program's own jar, or it uses the library all over.
     Required,
     /// Its manifest or module descriptor says so, which a tool may have written from the code alone.
     Imported,
+    /// It says nothing, and more than one class that can run uses the library.
+    Repeated,
     Silent,
     /// It says both, or says nothing and keeps the absent library to a few classes.
     Doubtful,
@@ -67,29 +71,30 @@ impl Evidence {
     pub fn severity(self) -> Severity {
         use {Declared::*, Exposure::*, Gap::*, Severity::*};
         match (self.gap, self.exposure, self.declared) {
-            (_,        Caught,    _)                    => Note,    // the code goes on without it
-            (_,        Certain,   _)                    => Error,   // whatever is declared, it happens
+            (_,        Caught,    _)                      => Note,    // the code goes on without it
+            (_,        Certain,   _)                      => Error,   // whatever is declared, it happens
 
-            (Shadowed, Unreached, _)                    => Warning, // reflection may lead there
-            (Shadowed, _,         _)                    => Error,   // nobody means to hide the copy that works
+            (Shadowed, Unreached, _)                      => Warning, // reflection may lead there
+            (Shadowed, _,         _)                      => Error,   // nobody means to hide the copy that works
 
-            (Absent,   _,         Optional)             => Note,    // the library expects to go without
-            (_,        Unreached, Own)                  => Warning, // it was written to run, from somewhere
-            (_,        _,         Own)                  => Error,
-            (Misfit,   Unreached, Required)             => Warning, // the versions are known to disagree
-            (_,        Unreached, _)                    => Note,    // nothing leads there
+            (Absent,   _,         Optional)               => Note,    // the library expects to go without
+            (_,        Unreached, Own)                    => Warning, // it was written to run, from somewhere
+            (_,        _,         Own)                    => Error,
+            (Misfit,   Unreached, Throughout | Required)  => Warning, // the versions are known to disagree
+            (_,        Unreached, _)                      => Note,    // nothing leads there
 
-            (OtherJdk, Reached,   _)                    => Warning, // it may be behind a test of the version
-            (OtherJdk, _,         _)                    => Note,
+            (OtherJdk, Reached,   _)                      => Warning, // it may be behind a test of the version
+            (OtherJdk, _,         _)                      => Note,
 
-            (_,        Reached,   Doubtful | Optional)  => Warning, // the files do not settle whether it is meant
-            (_,        Reached,   _)                    => Error,
-            (_,        Remote,    Required)             => Error,   // no guard is about this library
-            (_,        Guessed,   Required | Imported)  => Error,   // whatever starts, that jar is incomplete
-            (_,        Gated,     Required)             => Warning, // a setting decides
-            (_,        Remote,    Imported)             => Warning,
-            (Misfit,   _,         _)                    => Warning,
-            (Absent,   _,         _)                    => Note,    // the usual loose end
+            (Misfit,   _,         Throughout)             => Error,   // a flag does not make versions agree
+            (_,        Reached,   Doubtful | Optional)    => Warning, // the files do not settle whether it is meant
+            (_,        Reached,   _)                      => Error,
+            (_,        Remote,    Required)               => Error,   // no guard is about this library
+            (_,        Guessed,   Required | Imported)    => Error,   // whatever starts, that jar is incomplete
+            (_,        Gated,     Required)               => Warning, // a setting decides
+            (_,        Remote,    Imported | Repeated)    => Warning,
+            (Misfit,   _,         _)                      => Warning,
+            (Absent,   _,         _)                      => Note,    // the usual loose end
         }
     }
 }
@@ -110,6 +115,9 @@ fn an_error_is_reached_unguarded_and_not_declared_optional() {
         (Absent, Reached, Doubtful, Warning, "an adapter for some other library"),
         (Absent, Guessed, Required, Error, "a folder of jars without a dependency"),
         (Misfit, Reached, Optional, Warning, "an optional library is here, in another version"),
+        (Misfit, Gated, Required, Warning, "the flag may be a test of the version"),
+        (Misfit, Gated, Throughout, Error, "but not in so many classes"),
+        (Absent, Remote, Repeated, Warning, "a jar with no POM may need what several of its classes use"),
         (Shadowed, Gated, Optional, Error, "the working copy is hidden"),
         (OtherJdk, Reached, Silent, Warning, "a library may test the Java version first"),
     ] {

@@ -6,7 +6,7 @@ use crate::analysis::diagnosis::{self, Cause, Diagnosis, Logged, Symptom, workin
 use crate::analysis::fix::Advice;
 use crate::facts::ClassName;
 use crate::link::{Linker, Trial};
-use crate::logs::loaders_in;
+use crate::logs::{JavaError, loaders_in};
 use crate::model::{Kind, Name};
 use crate::resolve::{copies, find};
 use crate::world::Item;
@@ -41,10 +41,12 @@ pub fn cast(case: &Case, object: &str, target: &str) -> Option<Diagnosis> {
     is_jdks(object).then(impossible)
 }
 
-/// The verifier was given `found` where it needs `expected`.
+/// The verifier, or a call on an interface, was given `found` where it needs `expected`.
 pub fn not_assignable(case: &Case, found: &str, expected: &str, user: Option<&str>) -> Option<Diagnosis> {
     let world = case.world;
     let user = user.and_then(|user| case.class(user).or_else(|| live_copies(world, user).first().copied()));
+    // The verifier names the class that it refuses. An interface is tested only by the call.
+    let user = user.or(case.caller.filter(|_| case.trace.error != Some(JavaError::Verify)));
     let from = user.map_or(case.from, |user| world.loader_of(user));
     let item = find(world, from, Kind::Class, found)?;
     if extends_by_name(&case.inquiry.linker, item, expected) {

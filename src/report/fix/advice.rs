@@ -124,6 +124,12 @@ pub fn sentence(world: &World, advice: &Advice) -> String {
         }
         Advice::NothingUnlessFeatureIsUsed => "Nothing, unless you use such a feature: then add its jar.".into(),
 
+        Advice::Replace { root, user, .. } if Some(root) == user.as_ref() => {
+            format!(
+                "The libraries inside {} do not go together: it has to be built with versions that do.",
+                label(root)
+            )
+        }
         Advice::Replace { root, user, by: Some(by) } => {
             format!("Replace {} with {by}, which {} was built against.{}", label(root), user_of(user), pin(by))
         }

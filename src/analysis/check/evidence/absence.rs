@@ -55,7 +55,12 @@ impl<'w> Witness<'_, 'w> {
             let reached = users(|exposure| exposure <= Exposure::Reached);
             reached.iter().any(|user| self.is_of_the_main_project(user))
         };
+        let speaks_for_itself = || self.is_the_program() && self.survey.world.identity(self.root).embedded.is_empty();
         match (claims.in_pom, claims.in_descriptor) {
+            // Optional means that its users need not bring it, and a program has none.
+            _ if speaks_for_itself() && is_woven_in() && !self.is_tested_for(library) => {
+                Declared::Required.min(self.by_role())
+            }
             (Some(Required), Some(Optional)) if !claims.is_excluded => Declared::Doubtful,
             (Some(Optional), _) | (_, Some(Optional)) => Declared::Optional,
             _ if claims.is_excluded => Declared::Optional,
@@ -74,7 +79,11 @@ impl<'w> Witness<'_, 'w> {
             _ if claims.lacks_only_optional && !self.is_bundle() => Declared::Optional,
             _ if is_woven_in() && !is_in_an_idle_package() => Declared::Required,
             _ if is_foreign && has_few_users() && is_in_adapters() => Declared::Doubtful,
+            _ if self.is_the_program() && !self.is_bundle() && self.trusts_poms() => Declared::Required,
             (_, Some(Required)) if self.trusts_poms() => Declared::Imported,
+            _ if outer_classes(&users(|exposure| exposure <= Exposure::Remote)) > 1 && !self.is_bundle() => {
+                Declared::Repeated
+            }
             _ => Declared::Silent,
         }
     }
@@ -152,7 +161,7 @@ impl<'w> Witness<'_, 'w> {
     }
 }
 
-fn outer_classes(classes: &BTreeSet<&str>) -> usize {
+pub(super) fn outer_classes(classes: &BTreeSet<&str>) -> usize {
     classes.iter().filter_map(|name| name.split('$').next()).collect::<BTreeSet<_>>().len()
 }
 

@@ -2,15 +2,17 @@
 
 mod absence;
 mod exposure;
+mod misfit;
 
 use super::severity::{Declared, Evidence, Exposure, Gap};
 use super::survey::Survey;
-use crate::analysis::dependencies::{Dependencies, built_against, declaration_of};
+use crate::analysis::dependencies::Dependencies;
 use crate::classfile::{Guards, Usage};
-use crate::facts::{ClassName, Need};
-use crate::link::{BrokenLink, LinkFailure, Role};
+use crate::facts::ClassName;
+use crate::link::{BrokenLink, LinkFailure, Role, Stage};
+use crate::model::Kind;
 use crate::model::name::package_of;
-use crate::resolve::FailureKind;
+use crate::resolve::{FailureKind, find};
 use crate::world::{Item, RootId};
 use foldhash::HashMap;
 use std::cell::OnceCell;
@@ -23,6 +25,8 @@ pub struct Witness<'s, 'w> {
     packages: HashMap<&'static str, (Gap, Declared)>,
     /// For each absent library, the classes that use it.
     users: OnceCell<HashMap<&'static str, Vec<(Exposure, &'w str)>>>,
+    /// The libraries with which several of its classes fail to link.
+    at_odds: OnceCell<Vec<RootId>>,
 }
 
 impl<'s, 'w> Witness<'s, 'w> {
@@ -33,6 +37,7 @@ impl<'s, 'w> Witness<'s, 'w> {
             dependencies: survey.dependencies(survey.world.roots[root].loader),
             packages: HashMap::default(),
             users: OnceCell::new(),
+            at_odds: OnceCell::new(),
         }
     }
 
@@ -65,6 +70,20 @@ impl<'s, 'w> Witness<'s, 'w> {
 
     fn is_bundle(&self) -> bool {
         self.survey.roles.of_root(self.root) == Role::Bundle
+    }
+
+    /// It holds the main class, as named or as its manifest has it, so no other jar's author answers for it.
+    fn is_the_program(&self) -> bool {
+        let Survey { world, reach, .. } = self.survey;
+        let placed = &world.roots[self.root];
+        let in_manifest = placed.listing.as_ref().and_then(|listing| listing.header("Main-Class"));
+        let in_manifest = in_manifest.map(|main| main.trim().replace('.', "/"));
+        let is_started = |main: &String| {
+            let class = find(world, placed.loader, Kind::Class, main).filter(|class| class.root == self.root);
+            let found = class.and_then(|class| reach.class(world, class, Stage::Initialized));
+            found.is_some_and(|found| Exposure::uncaught(Some(found.reached)) == Exposure::Certain)
+        };
+        !placed.root.is_platform && world.spec.mains.iter().map(|main| &main.class).chain(&in_manifest).any(is_started)
     }
 
     fn trusts_poms(&self) -> bool {
@@ -100,21 +119,6 @@ impl<'s, 'w> Witness<'s, 'w> {
             _ if culprit.root == self.root && self.by_role() == Declared::Silent => (Gap::Absent, Declared::Doubtful),
             _ if culprit.root == self.root => (Gap::Absent, self.by_role()),
             _ => (Gap::Misfit, self.declared_on(culprit.root)),
-        }
-    }
-
-    /// For a library that is here, but does not fit.
-    fn declared_on(&self, library: RootId) -> Declared {
-        let world = self.survey.world;
-        let need = declaration_of(world, self.root, library).map(|dependency| dependency.need);
-        match self.by_role() {
-            Declared::Own => Declared::Own,
-            _ if need == Some(Need::Optional) => Declared::Optional,
-            _ if !self.trusts_poms() => Declared::Silent,
-            Declared::Silent if need.is_some() || built_against(world, self.root, library).is_some() => {
-                Declared::Required
-            }
-            by_role => by_role,
         }
     }
 
