@@ -43,7 +43,7 @@ class Application:
 
     @property
     def packed(self) -> Path:
-        """The jar that Spring Boot's plugin packed, or the fat jar as it is published."""
+        """The jar that was built from `sources`, or the fat jar as it is published."""
         return self.build / "target" / f"{self.name}.jar"
 
     def jars(self) -> list[Path]:

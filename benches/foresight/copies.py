@@ -45,6 +45,8 @@ class Copy:
             with zipfile.ZipFile(application.packed) as packed:
                 names = [name.removeprefix(BOOT_LIB) for name in packed.namelist()]
             jars = [by_name[name] for name in names if name in by_name]
+        if application.shape == "class-path" and application.sources:
+            jars = [application.packed, *jars]
         return Copy(application, tuple(map(Jar.of, jars)))
 
     def without(self, name: str) -> "Copy":

@@ -26,7 +26,7 @@ pub fn symptom(world: &World, diagnosis: &Diagnosis, logged: &Logged) -> String 
         }
         Logged::NotASubtype { class, expected } => {
             format!(
-                "{} does not extend {}, as the code that uses it expects",
+                "{} is no subtype of {}, as the code that uses it expects",
                 class_in_root(world, *class),
                 dotted(expected.as_str())
             )

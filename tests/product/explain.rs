@@ -95,6 +95,8 @@ fn the_jar_at_fault_comes_first() {
     let older = "jar wire-3.0.jar\n class wire.Count extends wire.Message\n class wire.Message\n";
     let verify = "java.lang.VerifyError: Bad type on operand stack Exception Details: Location: app/Main.main([Ljava/lang/String;)V \
         @7: invokestatic Reason: Type 'wire/Count' (current frame, stack[0]) is not assignable to 'wire/Message' Current Frame:";
+    let not_implemented = "java.lang.IncompatibleClassChangeError: Class wire.Count does not implement the requested \
+        interface wire.Message\n\tat app.Main.main(Main.java:1)";
     let restart = "java.lang.ClassCastException: class app.Main cannot be cast to class app.Main (app.Main is in unnamed module of \
         loader 'app'; app.Main is in unnamed module of loader dev.RestartClassLoader @1f)";
     let inherits = "jar yaml-2.17.jar\n class lib.Lib extends core.Base\n  static void run()\n   call static lib.Lib: void added()\n\
@@ -105,6 +107,16 @@ fn the_jar_at_fault_comes_first() {
     for (jars, log, cause, blamed) in [
         (rebased.to_owned(), verify, "wrong-version", "wire-3.1.jar"),
         (format!("{rebased}{older}"), verify, "shadowed", "wire-3.1.jar"),
+        (rebased.to_owned(), not_implemented, "wrong-version", "wire-3.1.jar"),
+        (
+            "jar lib-api-2.jar\n maven org.acme.lib:lib-api:2\n class lib.Api extends core.Base\n\
+             jar lib-impl-2.jar\n maven org.acme.lib:lib-impl:2\n class lib.Lib\n  static void run()\n   \
+             call static lib.Api: void added()\njar core-2.9.jar\n class core.Base\n"
+                .into(),
+            "java.lang.NoSuchMethodError: 'void lib.Api.added()'\n\tat lib.Lib.run(Lib.java:1)",
+            "wrong-version",
+            "core-2.9.jar",
+        ),
         (String::new(), restart, "defined-twice", "app.jar"),
         (
             inherits.into(),

@@ -27,6 +27,55 @@ fn main_that(statements: &str) -> String {
     )
 }
 
+#[test]
+fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
+    let worst = |users: usize, user: fn(usize) -> String, others: &str| {
+        let calls: Vec<String> = (0..users).map(|at| format!("call static lib.User{at}: void run()")).collect();
+        let classes: String = (0..users).map(user).collect();
+        let site = Site::new(&format!("{}jar lib-1.jar\n{classes}{others}", main_that(&calls.join("\n"))));
+        let findings = check(&site, "--jdk none -- java -cp app.jar:lib-1.jar:base-1.jar app.Main");
+        findings[0]["severity"].as_str().unwrap().to_owned()
+    };
+    let base = "jar base-1.jar\n class base.Base\n";
+    let behind_a_flag = |at| {
+        format!(
+            " class lib.User{at}\n  static boolean on\n  static void run()\n   if lib.User{at}.on\n    \
+             call static base.Base: void added()\n"
+        )
+    };
+    assert_eq!(worst(2, behind_a_flag, base), "warning", "the flag may be a test of the version");
+    assert_eq!(worst(3, behind_a_flag, base), "error", "the jar was built against another version");
+
+    let far_behind_a_flag = |at| {
+        let steps: String = (0..5)
+            .map(|step| format!("  static void step{step}()\n   call static lib.User{at}: void step{}()\n", step + 1))
+            .collect();
+        format!(
+            " class lib.User{at}\n  static boolean on\n  static void run()\n   if lib.User{at}.on\n    \
+             call static lib.User{at}: void step0()\n{steps}  static void step5()\n   new org.gone.Thing\n"
+        )
+    };
+    assert_eq!(worst(1, far_behind_a_flag, base), "note", "a loose end");
+    assert_eq!(worst(2, far_behind_a_flag, base), "warning");
+}
+
+#[test]
+fn a_program_needs_what_it_uses_all_over_though_its_manifest_calls_it_optional() {
+    let calls: String = (0..6).map(|at| format!("   call static tool.User{at}: void run()\n")).collect();
+    let users: String = (0..6)
+        .map(|at| format!(" class tool.User{at}\n  static void run()\n   if always\n    new org.gone.Thing\n"))
+        .collect();
+    let site = Site::new(&format!(
+        "{}jar tool-1.jar\n manifest Import-Package: org.gone;resolution:=optional\n class tool.Main\n  \
+         static void main(java.lang.String[])\n{calls}{users}",
+        main_that("call static tool.Main: void main(java.lang.String[])")
+    ));
+    for (main, severity) in [("tool.Main", "error"), ("app.Main", "note")] {
+        let findings = check(&site, &format!("--jdk none -- java -cp app.jar:tool-1.jar {main}"));
+        assert_eq!(findings[0]["severity"], severity, "{main}");
+    }
+}
+
 /// A signature block in outline: the certificates are the fourth field of the data inside.
 fn signed_jar(scenario: &str, class: &str) -> Vec<u8> {
     let block = [0x30, 17, 6, 0, 0xA0, 13, 0x30, 11, 2, 0, 0x31, 0, 0x30, 0, 0xA0, 3, 1, 2, 3];

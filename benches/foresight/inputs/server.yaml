@@ -1,0 +1,5 @@
+server:
+  type: simple
+  connector:
+    type: http
+    bindHost: 127.0.0.1

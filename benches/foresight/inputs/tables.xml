@@ -1,0 +1,9 @@
+<configuration>
+  <generator>
+    <database>
+      <name>org.jooq.meta.extensions.ddl.DDLDatabase</name>
+      <properties><property><key>scripts</key><value>migrations/*.sql</value></property></properties>
+    </database>
+    <target><packageName>shop</packageName><directory>generated</directory></target>
+  </generator>
+</configuration>
