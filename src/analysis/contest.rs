@@ -68,18 +68,16 @@ impl Rivalry {
             .is_none_or(|(one, other)| !links_alike(one, other))
     }
 
-    fn differs_in_superclass(&self, world: &World) -> bool {
-        world
-            .class(self.winner)
-            .ok()
-            .zip(world.class(self.rival).ok())
-            .is_some_and(|(one, other)| one.superclass != other.superclass)
+    fn differs_in_supertypes(&self, world: &World) -> bool {
+        world.class(self.winner).ok().zip(world.class(self.rival).ok()).is_some_and(|(one, other)| {
+            one.superclass != other.superclass || other.supertypes().any(|name| one.supertypes().all(|own| own != name))
+        })
     }
 }
 
-/// The classes that the verifier may refuse because a winner has another superclass than its rival.
+/// The classes that may fail because a winner has other supertypes than its rival.
 pub fn suspects_for_the_verifier(world: &World, links: &Links, rivalries: &BTreeSet<Rivalry>) -> Vec<Item> {
-    let rebased: Vec<&Rivalry> = rivalries.iter().filter(|rivalry| rivalry.differs_in_superclass(world)).collect();
+    let rebased: Vec<&Rivalry> = rivalries.iter().filter(|rivalry| rivalry.differs_in_supertypes(world)).collect();
     let libraries: BTreeSet<RootId> =
         rebased.iter().map(|rivalry| rivalry.winner.root).filter(|&root| !world.roots[root].in_jdk).collect();
     let names = rebased.iter().map(|rivalry| ClassName::of(world.class_name(rivalry.winner))).collect();

@@ -52,6 +52,8 @@ pub enum LinkFailure {
     Constraint(Item, Box<[Item; 2]>),
     /// The caller passes it as this other class, which it does not extend.
     NotASubclass(Item, ClassName),
+    /// The caller passes it as this interface, which only another copy of it implements.
+    NotAnImplementation(Item, ClassName),
     /// The caller's own file is damaged.
     Damaged(Box<Defect>),
 }
@@ -69,7 +71,8 @@ impl BrokenLink {
             | LinkFailure::Uninstantiable(item)
             | LinkFailure::Unimplemented(item)
             | LinkFailure::Constraint(item, _)
-            | LinkFailure::NotASubclass(item, _) => Some(*item),
+            | LinkFailure::NotASubclass(item, _)
+            | LinkFailure::NotAnImplementation(item, _) => Some(*item),
         }
     }
 
@@ -102,7 +105,9 @@ impl BrokenLink {
             LinkFailure::Unloadable(failure) => failure.kind.java_error(world.release()),
             LinkFailure::MissingMember(_) if self.is_on_a_field() => "NoSuchFieldError",
             LinkFailure::MissingMember(_) => "NoSuchMethodError",
-            LinkFailure::WrongKind(_) | LinkFailure::Staticness(_) => "IncompatibleClassChangeError",
+            LinkFailure::WrongKind(_) | LinkFailure::Staticness(_) | LinkFailure::NotAnImplementation(..) => {
+                "IncompatibleClassChangeError"
+            }
             LinkFailure::Inaccessible(_) => "IllegalAccessError",
             LinkFailure::Uninstantiable(_) => "InstantiationError",
             LinkFailure::Unimplemented(_) => "AbstractMethodError",
@@ -130,7 +135,8 @@ impl BrokenLink {
             | LinkFailure::Inaccessible(item)
             | LinkFailure::Uninstantiable(item)
             | LinkFailure::Unimplemented(item)
-            | LinkFailure::NotASubclass(item, _) => *item = translate(*item),
+            | LinkFailure::NotASubclass(item, _)
+            | LinkFailure::NotAnImplementation(item, _) => *item = translate(*item),
         }
         self
     }

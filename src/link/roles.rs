@@ -1,6 +1,7 @@
 //! Tells the application's own code from its libraries, whose loose ends are mostly harmless.
 
 use super::links::Links;
+use crate::facts::{Facts, Need};
 use crate::model::{Kind, Order, Origin, Source};
 use crate::resolve::find;
 use crate::world::{RootId, World};
@@ -73,8 +74,21 @@ fn is_bundle(world: &World, root: RootId) -> bool {
         package.split('/').take(if is_domain { 2 } else { 1 }).collect::<Vec<_>>().join("/")
     };
     let makers: BTreeSet<String> = facts.packages().iter().map(|package| maker(package)).collect();
-    let has_libraries = facts.identity().embedded.len() > 1 || makers.len() >= MAKERS_OF_A_BUNDLE;
+    let has_libraries = facts.identity().embedded.len() > 1
+        || (makers.len() >= MAKERS_OF_A_BUNDLE && !has_its_libraries_beside_it(world, root, facts));
     has_libraries && world.roots[root].root.source.is_jar()
+}
+
+/// A thin jar may hold a patched class of several other makers.
+fn has_its_libraries_beside_it(world: &World, root: RootId, facts: &Facts) -> bool {
+    let others = world.application_roots(&[world.roots[root].loader]);
+    let others = others.into_iter().filter(|&other| world.roots[other].listing.is_some());
+    let names: BTreeSet<&str> = others.map(|other| world.identity(other).artifact.name.as_str()).collect();
+    let declared = facts.declarations().poms.iter().flat_map(|pom| &pom.dependencies);
+    let (beside, elsewhere): (Vec<_>, Vec<_>) = declared
+        .filter(|dependency| dependency.need == Need::Required)
+        .partition(|dependency| names.contains(dependency.artifact.name.as_str()));
+    beside.len() > elsewhere.len()
 }
 
 /// As in `-cp shop.jar:lib/*`: named first, and apart from the libraries.

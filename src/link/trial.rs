@@ -102,7 +102,9 @@ impl<'w> Trial<'w> {
         let mut relinked = Relinked { replaced, ..Relinked::default() };
         for class in affected {
             let earlier = before.get(&class).map_or(&[][..], Vec::as_slice);
-            let is_unverifiable = |&at: &usize| matches!(links.broken[at].failure, LinkFailure::NotASubclass(..));
+            let is_unverifiable = |&at: &usize| {
+                matches!(links.broken[at].failure, LinkFailure::NotASubclass(..) | LinkFailure::NotAnImplementation(..))
+            };
             let verifies = handing_over.binary_search(&class).is_ok() || earlier.iter().any(is_unverifiable);
             let later = self.broken_links(&linker, class, verifies).unwrap_or_default();
             let still_broken = Targets::of(later.iter());

@@ -83,9 +83,10 @@ pub fn link(world: &World, link: &BrokenLink) -> String {
             let (is, expected) = if is_interface { ("an interface", "a class") } else { ("a class", "an interface") };
             format!("{needs}, but {} is {is}, not {expected}", class_in_root(world, *item))
         }
-        LinkFailure::NotASubclass(item, expected) => {
+        LinkFailure::NotASubclass(item, expected) | LinkFailure::NotAnImplementation(item, expected) => {
+            let verb = if matches!(link.failure, LinkFailure::NotASubclass(..)) { "extend" } else { "implement" };
             format!(
-                "{place} passes a {} as a {}, which the class in {} does not extend",
+                "{place} passes a {} as a {}, which the class in {} does not {verb}",
                 class(world, *item),
                 dotted(expected.as_str()),
                 root(item)

@@ -27,36 +27,73 @@ fn main_that(statements: &str) -> String {
     )
 }
 
+/// The worst severity where `main` calls so many classes of one jar, each of which runs `statement` so many calls
+/// below a flag.
+fn behind_flags(users: usize, calls_down: usize, statement: &str, declaration: &str) -> String {
+    let user = |at| {
+        let step = |step| format!("call static lib.User{at}: void step{step}()\n  static void step{step}()\n   ");
+        let steps: String = (0..calls_down).map(step).collect();
+        format!(
+            " class lib.User{at}\n  static boolean on\n  static void run()\n   if lib.User{at}.on\n    {steps}{statement}\n"
+        )
+    };
+    let calls: Vec<String> = (0..users).map(|at| format!("call static lib.User{at}: void run()")).collect();
+    let site = Site::new(&format!(
+        "{}jar lib-1.jar\n{declaration}{}jar base-1.jar\n class base.Base\n",
+        main_that(&calls.join("\n")),
+        (0..users).map(user).collect::<String>()
+    ));
+    let findings = check(&site, "--jdk none -- java -cp app.jar:lib-1.jar:base-1.jar app.Main");
+    findings[0]["severity"].as_str().unwrap().to_owned()
+}
+
 #[test]
 fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
-    let worst = |users: usize, user: fn(usize) -> String, others: &str| {
-        let calls: Vec<String> = (0..users).map(|at| format!("call static lib.User{at}: void run()")).collect();
-        let classes: String = (0..users).map(user).collect();
-        let site = Site::new(&format!("{}jar lib-1.jar\n{classes}{others}", main_that(&calls.join("\n"))));
-        let findings = check(&site, "--jdk none -- java -cp app.jar:lib-1.jar:base-1.jar app.Main");
-        findings[0]["severity"].as_str().unwrap().to_owned()
-    };
-    let base = "jar base-1.jar\n class base.Base\n";
-    let behind_a_flag = |at| {
-        format!(
-            " class lib.User{at}\n  static boolean on\n  static void run()\n   if lib.User{at}.on\n    \
-             call static base.Base: void added()\n"
-        )
-    };
-    assert_eq!(worst(2, behind_a_flag, base), "warning", "the flag may be a test of the version");
-    assert_eq!(worst(3, behind_a_flag, base), "error", "the jar was built against another version");
+    const FAR: usize = 9;
+    let (added, nested, gone) = ("call static base.Base: void added()", "new base.Base$Added", "new org.gone.Thing");
+    let pom = " file META-INF/maven/g/lib/pom.xml\n  | <project><artifactId>lib</artifactId><dependencies><dependency>\
+        <groupId>org.gone</groupId><artifactId>gone</artifactId></dependency></dependencies></project>\n";
+    for (users, calls_down, statement, declaration, expected, why) in [
+        (2, 0, added, "", "warning", "the flag may be a test of the version"),
+        (3, 0, added, "", "error", "the jar was built against another version"),
+        (3, 0, nested, "", "error", "which a missing nested class shows too"),
+        (1, FAR, added, "", "warning", "one call may never be made"),
+        (2, FAR, added, "", "error", "the flags are too far up to be about it"),
+        (1, FAR, gone, "", "note", "a loose end"),
+        (2, FAR, gone, "", "warning", "it may be needed"),
+        (2, 0, gone, pom, "warning", "a setting may switch a required library off"),
+        (3, 0, gone, pom, "error", "but not in so many places"),
+    ] {
+        assert_eq!(behind_flags(users, calls_down, statement, declaration), expected, "{why}");
+    }
+}
 
-    let far_behind_a_flag = |at| {
-        let steps: String = (0..5)
-            .map(|step| format!("  static void step{step}()\n   call static lib.User{at}: void step{}()\n", step + 1))
-            .collect();
-        format!(
-            " class lib.User{at}\n  static boolean on\n  static void run()\n   if lib.User{at}.on\n    \
-             call static lib.User{at}: void step0()\n{steps}  static void step5()\n   new org.gone.Thing\n"
-        )
-    };
-    assert_eq!(worst(1, far_behind_a_flag, base), "note", "a loose end");
-    assert_eq!(worst(2, far_behind_a_flag, base), "warning");
+#[test]
+fn the_static_methods_of_a_provider_that_has_no_others_are_called() {
+    for (other_method, is_reached) in [("", true), ("  void other()\n", false)] {
+        let site = Site::new(&format!(
+            "{}jar lib-1.jar\n class lib.Api\n class lib.Factory\n{other_method}  static void create()\n   \
+             new org.gone.Thing\n file META-INF/services/lib.Api\n  | lib.Factory\n",
+            main_that("load lib.Api")
+        ));
+        let findings = check(&site, "--jdk none -- java -cp app.jar:lib-1.jar app.Main");
+        let is_missing = |found: &Value| found["kind"] == "missing-class" && found["severity"] == "error";
+        assert_eq!(findings.iter().any(is_missing), is_reached, "{findings:#?}");
+    }
+}
+
+#[test]
+fn patched_classes_of_other_makers_make_no_fat_jar_of_one_whose_libraries_lie_beside_it() {
+    let site = Site::new(
+        "jar tool-1.jar\n file META-INF/maven/g/tool/pom.xml\n  | <project><artifactId>tool</artifactId><dependencies>\
+         <dependency><groupId>g</groupId><artifactId>base</artifactId></dependency></dependencies></project>\n \
+         class org.one.A\n class org.two.B\n class org.three.C\n class org.tool.Main\n  \
+         static void main(java.lang.String[])\n   if always\n    new org.gone.Thing\njar base-1.jar\n class base.Base\n",
+    );
+    for (path, severity) in [("tool-1.jar:base-1.jar", "error"), ("tool-1.jar", "warning")] {
+        let findings = check(&site, &format!("--jdk none -- java -cp {path} org.tool.Main"));
+        assert_eq!(findings[0]["severity"], severity, "{path}");
+    }
 }
 
 #[test]

@@ -227,7 +227,8 @@ fn kind_of(link: &BrokenLink) -> FindingKind {
         LinkFailure::WrongKind(_)
         | LinkFailure::Staticness(_)
         | LinkFailure::Uninstantiable(_)
-        | LinkFailure::NotASubclass(..) => FindingKind::IncompatibleChange,
+        | LinkFailure::NotASubclass(..)
+        | LinkFailure::NotAnImplementation(..) => FindingKind::IncompatibleChange,
     }
 }
 

@@ -44,7 +44,7 @@ pub enum Exposure {
 pub enum Declared {
     /// It is the application's own code.
     Own,
-    /// Several of its classes were built against another version of the library.
+    /// Several of its classes that can run need a library that it requires, or another version of one that is here.
     Throughout,
     /// Its POM says so, it is the program's own jar, or it uses the library all over.
     Required,
@@ -86,10 +86,11 @@ impl Evidence {
             (OtherJdk, Reached,   _)                      => Warning, // it may be behind a test of the version
             (OtherJdk, _,         _)                      => Note,
 
-            (Misfit,   _,         Throughout)             => Error,   // a flag does not make versions agree
+            (_,        _,         Throughout)             => Error,   // so many flags are not all about this library
             (_,        Reached,   Doubtful | Optional)    => Warning, // the files do not settle whether it is meant
             (_,        Reached,   _)                      => Error,
             (_,        Remote,    Required)               => Error,   // no guard is about this library
+            (Misfit,   Remote,    Repeated)               => Error,   // nor about its version
             (_,        Guessed,   Required | Imported)    => Error,   // whatever starts, that jar is incomplete
             (_,        Gated,     Required)               => Warning, // a setting decides
             (_,        Remote,    Imported | Repeated)    => Warning,
@@ -117,6 +118,8 @@ fn an_error_is_reached_unguarded_and_not_declared_optional() {
         (Misfit, Reached, Optional, Warning, "an optional library is here, in another version"),
         (Misfit, Gated, Required, Warning, "the flag may be a test of the version"),
         (Misfit, Gated, Throughout, Error, "but not in so many classes"),
+        (Misfit, Remote, Repeated, Error, "the flag is too far up to be a test of the version"),
+        (Absent, Gated, Throughout, Error, "a required library is used behind many flags"),
         (Absent, Remote, Repeated, Warning, "a jar with no POM may need what several of its classes use"),
         (Shadowed, Gated, Optional, Error, "the working copy is hidden"),
         (OtherJdk, Reached, Silent, Warning, "a library may test the Java version first"),

@@ -72,6 +72,13 @@ fn is_below(package: &str, top: &str) -> bool {
     package.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
+/// Whether the library's name has words beyond the project's, and the package has none of them.
+pub fn is_another_part(package: &str, library: &Artifact) -> bool {
+    let is_in = |path: &str, word: &str| path.split('/').any(|part| is_same_word(part, word));
+    let mut beyond = words(&library.name).filter(|word| !is_in(library_prefix(package), word)).peekable();
+    beyond.peek().is_some() && !beyond.any(|word| is_in(package, word))
+}
+
 /// Higher is likelier. `None` where nothing telling is shared.
 pub fn likeness(package: &str, library: &Artifact) -> Option<usize> {
     let is_it = |known: &&crate::analysis::inventory::Known| {
@@ -126,6 +133,16 @@ mod tests {
                 .map(|text| artifact(text))
                 .filter_map(|library| Some((likeness(package, &library)?, library.name)));
             assert_eq!(scored.max().map(|(_, name)| name).as_deref(), expected, "{package}");
+        }
+    }
+
+    #[test]
+    fn a_part_of_a_project_is_told_by_the_words_beyond_the_projects() {
+        for (name, expected) in
+            [("acme-jmx", true), ("acme-socket", false), ("socket-core", false), ("acme-api", false)]
+        {
+            let library = Artifact { group: None, name: name.into(), version: None };
+            assert_eq!(is_another_part("org/acme/socket/server", &library), expected, "{name}");
         }
     }
 

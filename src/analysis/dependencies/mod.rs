@@ -8,7 +8,7 @@ use crate::model::name::dotted;
 use crate::world::{RootId, World};
 use foldhash::{HashMap, HashSet};
 pub use likeness::library_prefix;
-use likeness::{known_owner, likeness};
+use likeness::{is_another_part, known_owner, likeness};
 use std::sync::OnceLock;
 
 /// The libraries in sight of one loader.
@@ -97,7 +97,13 @@ impl<'w> Dependencies<'w> {
         let could_hold_it = |dependency: &&Dependency| {
             self.holder_of(dependency).is_none_or(|holder| has_package(self.world, holder, package))
         };
-        likeliest(package, declared(self.world, user).filter(could_hold_it))
+        // The project's name alone does not make an optional part of it the one that is missed.
+        let is_convincing = |dependency: &&Dependency| {
+            dependency.need == Need::Required
+                || !self.has_project_of(package)
+                || !is_another_part(package, &dependency.artifact)
+        };
+        likeliest(package, declared(self.world, user).filter(could_hold_it).filter(is_convincing))
             .filter(|best| self.holder_of(best).is_none())
     }
 
@@ -195,7 +201,9 @@ impl<'w> Dependencies<'w> {
             let mut required = self.absent(user?).filter(|dependency| dependency.need == Need::Required);
             required.next().filter(|_| required.next().is_none())
         };
-        let declared = of_user().or_else(of_others).map(|dependency| &dependency.artifact);
+        let of_this_part = |dependency: &&Dependency| !is_another_part(package, &dependency.artifact);
+        let declared = of_user().filter(of_this_part).or_else(|| of_others().filter(of_this_part));
+        let declared = declared.or_else(of_user).or_else(of_others).map(|dependency| &dependency.artifact);
         declared.or_else(known).or_else(|| Some(&only_one()?.artifact)).cloned()
     }
 }

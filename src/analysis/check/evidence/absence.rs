@@ -1,6 +1,6 @@
 //! What a jar declares, or shows, about a library that is absent.
 
-use super::{Witness, missing_class};
+use super::{USERS_THROUGHOUT, Witness, missing_class};
 use crate::analysis::check::severity::{Declared, Exposure, Gap};
 use crate::analysis::check::survey::Survey;
 use crate::analysis::dependencies::library_prefix;
@@ -37,10 +37,7 @@ impl<'w> Witness<'_, 'w> {
         let library = self.dependencies.library_of(package);
         let users = |is_counted: fn(Exposure) -> bool| self.users_of(library, is_counted);
         let has_few_users = || outer_classes(&users(|exposure| exposure <= Exposure::Remote)) <= FEW_USERS;
-        let is_woven_in = || {
-            outer_classes(&users(|exposure| exposure <= Exposure::Guessed || exposure == Exposure::Caught))
-                >= MANY_USERS
-        };
+        let is_woven_in = || outer_classes(&users(|exposure| exposure != Exposure::Unreached)) >= MANY_USERS;
         let is_in_adapters =
             || users(|exposure| exposure <= Exposure::Guessed).iter().all(|user| is_named_after(user, library));
         let is_foreign = !self.is_of_own_maker(package);
@@ -55,10 +52,18 @@ impl<'w> Witness<'_, 'w> {
             let reached = users(|exposure| exposure <= Exposure::Reached);
             reached.iter().any(|user| self.is_of_the_main_project(user))
         };
+        let is_kept_apart = || {
+            let reached = users(|exposure| exposure <= Exposure::Gated);
+            is_foreign && reached.iter().all(|user| is_named_after(package_of(user), package))
+        };
+        let required = || match outer_classes(&users(|exposure| exposure <= Exposure::Gated)) >= USERS_THROUGHOUT {
+            true => Declared::Throughout,
+            false => Declared::Required,
+        };
         let speaks_for_itself = || self.is_the_program() && self.survey.world.identity(self.root).embedded.is_empty();
         match (claims.in_pom, claims.in_descriptor) {
             // Optional means that its users need not bring it, and a program has none.
-            _ if speaks_for_itself() && is_woven_in() && !self.is_tested_for(library) => {
+            _ if speaks_for_itself() && is_woven_in() && !is_kept_apart() && !self.is_tested_for(library) => {
                 Declared::Required.min(self.by_role())
             }
             (Some(Required), Some(Optional)) if !claims.is_excluded => Declared::Doubtful,
@@ -72,14 +77,17 @@ impl<'w> Witness<'_, 'w> {
             {
                 Declared::Doubtful
             }
-            (Some(Required), _) if self.by_role() == Declared::Silent && self.trusts_poms() => Declared::Required,
+            (Some(Required), _) if self.by_role() == Declared::Silent && self.trusts_poms() => required(),
             _ if self.is_tested_for(library) => Declared::Optional,
             _ if self.by_role() == Declared::Own => Declared::Own,
             _ if self.catches_absence_of(package) && has_few_users() => Declared::Optional,
             _ if claims.lacks_only_optional && !self.is_bundle() => Declared::Optional,
             _ if is_woven_in() && !is_in_an_idle_package() => Declared::Required,
             _ if is_foreign && has_few_users() && is_in_adapters() => Declared::Doubtful,
-            _ if self.is_the_program() && !self.is_bundle() && self.trusts_poms() => Declared::Required,
+            _ if self.is_the_program() && !self.is_bundle() && self.trusts_poms() && !is_kept_apart() => {
+                Declared::Required
+            }
+            (_, Some(Required)) if self.trusts_poms() && !is_foreign => required(),
             (_, Some(Required)) if self.trusts_poms() => Declared::Imported,
             _ if outer_classes(&users(|exposure| exposure <= Exposure::Remote)) > 1 && !self.is_bundle() => {
                 Declared::Repeated

@@ -1,43 +1,52 @@
 //! What a jar declares, or shows, about a library that is here but does not fit.
 
-use super::Witness;
 use super::absence::outer_classes;
+use super::{USERS_THROUGHOUT, Witness, missing_class};
 use crate::analysis::check::severity::{Declared, Exposure};
 use crate::analysis::dependencies::{built_against, declaration_of};
-use crate::facts::Need;
+use crate::facts::{ClassName, Need};
+use crate::model::Kind;
+use crate::resolve::find;
 use crate::world::RootId;
 use foldhash::HashMap;
 use std::collections::BTreeSet;
 
-/// Code that copes with several versions of a library keeps that to fewer classes.
-const USERS_OF_ANOTHER_VERSION: usize = 3;
-
-impl Witness<'_, '_> {
+impl<'w> Witness<'_, 'w> {
     pub(super) fn declared_on(&self, library: RootId) -> Declared {
         let world = self.survey.world;
         let need = declaration_of(world, self.root, library).map(|dependency| dependency.need);
+        let nobody = BTreeSet::new();
+        let users = self.at_odds().get(&library).unwrap_or(&nobody);
         match self.by_role() {
             Declared::Own => Declared::Own,
             _ if need == Some(Need::Optional) => Declared::Optional,
             _ if !self.trusts_poms() => Declared::Silent,
-            _ if self.is_at_odds_throughout(library) => Declared::Throughout,
+            _ if outer_classes(users) >= USERS_THROUGHOUT => Declared::Throughout,
             _ if need.is_some() || built_against(world, self.root, library).is_some() => Declared::Required,
+            _ if users.len() > 1 && !self.is_bundle() => Declared::Repeated,
             by_role => by_role,
         }
     }
 
-    fn is_at_odds_throughout(&self, library: RootId) -> bool {
+    /// The other jar that has the class in which this one is nested, and so is of another version.
+    pub(super) fn holder_of_outer(&self, nested: ClassName) -> Option<RootId> {
+        let world = self.survey.world;
+        let outer = find(world, world.roots[self.root].loader, Kind::Class, nested.as_str().split_once('$')?.0)?;
+        Some(outer.root).filter(|&root| root != self.root && !world.roots[root].in_jdk)
+    }
+
+    fn at_odds(&self) -> &HashMap<RootId, BTreeSet<&'w str>> {
         let (world, links) = (self.survey.world, self.survey.links);
-        let at_odds = self.at_odds.get_or_init(|| {
+        self.at_odds.get_or_init(|| {
             let mut users: HashMap<RootId, BTreeSet<&str>> = HashMap::default();
             for link in &links.broken[links.broken_in(self.root)] {
-                if let Some(culprit) = link.culprit().filter(|_| self.exposure(link) <= Exposure::Gated) {
-                    users.entry(culprit.root).or_default().insert(world.class_name(link.caller.class));
+                let library =
+                    link.culprit().map(|culprit| culprit.root).or_else(|| self.holder_of_outer(missing_class(link)?));
+                if let Some(library) = library.filter(|_| self.exposure(link) <= Exposure::Gated) {
+                    users.entry(library).or_default().insert(world.class_name(link.caller.class));
                 }
             }
-            users.retain(|_, users| outer_classes(users) >= USERS_OF_ANOTHER_VERSION);
-            users.into_keys().collect()
-        });
-        at_odds.contains(&library)
+            users
+        })
     }
 }

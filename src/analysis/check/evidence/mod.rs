@@ -16,6 +16,10 @@ use crate::resolve::{FailureKind, find};
 use crate::world::{Item, RootId};
 use foldhash::HashMap;
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+/// Code that can go without a library, or copes with several versions of it, keeps that to fewer classes.
+const USERS_THROUGHOUT: usize = 3;
 
 /// For the links of one root, most of which are about a few packages.
 pub struct Witness<'s, 'w> {
@@ -25,8 +29,8 @@ pub struct Witness<'s, 'w> {
     packages: HashMap<&'static str, (Gap, Declared)>,
     /// For each absent library, the classes that use it.
     users: OnceCell<HashMap<&'static str, Vec<(Exposure, &'w str)>>>,
-    /// The libraries with which several of its classes fail to link.
-    at_odds: OnceCell<Vec<RootId>>,
+    /// For each library that is here, the classes that can run and fail to link with it.
+    at_odds: OnceCell<HashMap<RootId, BTreeSet<&'w str>>>,
 }
 
 impl<'s, 'w> Witness<'s, 'w> {
@@ -44,7 +48,10 @@ impl<'s, 'w> Witness<'s, 'w> {
     pub fn evidence(&mut self, link: &BrokenLink) -> Evidence {
         let (gap, declared) = match (missing_class(link), link.culprit()) {
             (Some(name), _) if self.is_for_a_child_loader(name) => (Gap::Absent, Declared::Optional),
-            (Some(name), _) => self.about_absent(package_of(name.as_str())),
+            (Some(name), _) => match self.holder_of_outer(name) {
+                Some(library) => (Gap::Misfit, self.declared_on(library)),
+                None => self.about_absent(package_of(name.as_str())),
+            },
             (None, culprit) => self.about_present(link, culprit.unwrap_or(link.caller.class)),
         };
         let declared = match link.usage {

@@ -42,7 +42,21 @@ impl Search<'_> {
         if let Some(providers) = self.providers.get(&service)
             && self.services_asked.insert((service, step.reached.likelihood))
         {
-            providers.iter().for_each(|&provider| self.offer(provider, Stage::Reflected, step));
+            for &provider in providers {
+                self.offer(provider, Stage::Reflected, step);
+                self.call_factory_methods(provider, step);
+            }
+        }
+    }
+
+    /// A class whose methods are all static is of use to whoever names it only through them.
+    fn call_factory_methods(&mut self, item: Item, step: Step) {
+        let Ok(class) = self.world.class(item) else { return };
+        let methods = || class.numbered_members().filter(|(_, member)| member.is_method() && !member.is_constructor());
+        if class.supertypes().count() == 1 && methods().all(|(_, method)| method.flags.has(Flags::STATIC)) {
+            for (id, _) in methods().filter(|(_, method)| method.flags.has(Flags::PUBLIC)) {
+                self.offer(item, Stage::Runs(id), step);
+            }
         }
     }
 
@@ -60,7 +74,7 @@ impl Search<'_> {
     }
 
     /// Code casts to a type that nothing is seen to make, so reflection makes it from a name that we cannot
-    /// read. Where the type's own jar has only a few classes to choose from, it is one of those.
+    /// read. Where there are only a few classes to choose from, it is one of those, and of the type's own jar first.
     pub(super) fn suppose_instances(&mut self, links: &Links) {
         const MOST_CANDIDATES: usize = 3;
         let world = self.world;
@@ -72,14 +86,15 @@ impl Search<'_> {
             let wanted = self.marks.item(id);
             let subtypes =
                 links.with_subtypes(world, world.class(wanted).map(|class| class.name).into_iter().collect());
-            let is_candidate = |class: &Item| {
-                class.root == wanted.root && world.class(*class).is_ok_and(|class| !class.flags.has(Flags::ABSTRACT))
-            };
+            let is_candidate = |class: &Item| world.class(*class).is_ok_and(|class| !class.flags.has(Flags::ABSTRACT));
             let mut candidates: Vec<Item> = subtypes
                 .into_iter()
                 .filter_map(|name| find_class(world, world.loader_of(wanted), name))
                 .filter(is_candidate)
                 .collect();
+            if candidates.iter().any(|class| class.root == wanted.root) {
+                candidates.retain(|class| class.root == wanted.root);
+            }
             candidates.sort_unstable();
             if candidates.len() <= MOST_CANDIDATES {
                 candidates
