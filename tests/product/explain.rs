@@ -109,8 +109,8 @@ fn the_jar_at_fault_comes_first() {
         (format!("{rebased}{older}"), verify, "shadowed", "wire-3.1.jar"),
         (rebased.to_owned(), not_implemented, "wrong-version", "wire-3.1.jar"),
         (
-            "jar lib-api-2.jar\n maven org.acme.lib:lib-api:2\n class lib.Api extends core.Base\n\
-             jar lib-impl-2.jar\n maven org.acme.lib:lib-impl:2\n class lib.Lib\n  static void run()\n   \
+            "jar yaml-api-2.jar\n maven org.acme.lib:yaml-api:2\n class lib.Api extends core.Base\n\
+             jar yaml-impl-2.jar\n maven org.acme.lib:yaml-impl:2\n class lib.Lib\n  static void run()\n   \
              call static lib.Api: void added()\njar core-2.9.jar\n class core.Base\n"
                 .into(),
             "java.lang.NoSuchMethodError: 'void lib.Api.added()'\n\tat lib.Lib.run(Lib.java:1)",

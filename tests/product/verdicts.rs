@@ -53,6 +53,7 @@ fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
     let (added, nested, gone) = ("call static base.Base: void added()", "new base.Base$Added", "new org.gone.Thing");
     let pom = " file META-INF/maven/g/lib/pom.xml\n  | <project><artifactId>lib</artifactId><dependencies><dependency>\
         <groupId>org.gone</groupId><artifactId>gone</artifactId></dependency></dependencies></project>\n";
+    let optional = " manifest Import-Package: org.gone;resolution:=optional\n";
     for (users, calls_down, statement, declaration, expected, why) in [
         (2, 0, added, "", "warning", "the flag may be a test of the version"),
         (3, 0, added, "", "error", "the jar was built against another version"),
@@ -63,6 +64,8 @@ fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
         (2, FAR, gone, "", "warning", "it may be needed"),
         (2, 0, gone, pom, "warning", "a setting may switch a required library off"),
         (3, 0, gone, pom, "error", "but not in so many places"),
+        (29, FAR, gone, optional, "note", "a framework has many adapters for what is optional"),
+        (30, FAR, gone, optional, "error", "but it does not use that everywhere"),
     ] {
         assert_eq!(behind_flags(users, calls_down, statement, declaration), expected, "{why}");
     }

@@ -33,6 +33,8 @@ impl<'w> Witness<'_, 'w> {
         use Need::{Optional, Required};
         const FEW_USERS: usize = 4;
         const MANY_USERS: usize = 6;
+        /// Three times what the adapters for an optional library come to.
+        const USERS_EVERYWHERE: usize = 30;
         let claims = self.dependencies.claims(self.root, package);
         let library = self.dependencies.library_of(package);
         let users = |is_counted: fn(Exposure) -> bool| self.users_of(library, is_counted);
@@ -56,6 +58,8 @@ impl<'w> Witness<'_, 'w> {
             let reached = users(|exposure| exposure <= Exposure::Gated);
             is_foreign && reached.iter().all(|user| is_named_after(package_of(user), package))
         };
+        let is_a_part_that_it_builds_on =
+            || self.dependencies.has_project_of(package) && outer_classes(&users(|_| true)) >= USERS_EVERYWHERE;
         let required = || match outer_classes(&users(|exposure| exposure <= Exposure::Gated)) >= USERS_THROUGHOUT {
             true => Declared::Throughout,
             false => Declared::Required,
@@ -66,7 +70,13 @@ impl<'w> Witness<'_, 'w> {
             _ if speaks_for_itself() && is_woven_in() && !is_kept_apart() && !self.is_tested_for(library) => {
                 Declared::Required.min(self.by_role())
             }
-            (Some(Required), Some(Optional)) if !claims.is_excluded => Declared::Doubtful,
+            _ if outer_classes(&users(|exposure| exposure <= Exposure::Remote)) >= USERS_EVERYWHERE => {
+                Declared::Required.min(self.by_role())
+            }
+            (Some(Required), Some(Optional)) if !claims.is_excluded => {
+                let has_several_users = outer_classes(&users(|exposure| exposure <= Exposure::Reached)) > 1;
+                if has_several_users && self.trusts_poms() { Declared::Required } else { Declared::Doubtful }
+            }
             (Some(Optional), _) | (_, Some(Optional)) => Declared::Optional,
             _ if claims.is_excluded => Declared::Optional,
             // Whoever made the fat jar left that whole library out, or took another version of it.
@@ -83,6 +93,7 @@ impl<'w> Witness<'_, 'w> {
             _ if self.catches_absence_of(package) && has_few_users() => Declared::Optional,
             _ if claims.lacks_only_optional && !self.is_bundle() => Declared::Optional,
             _ if is_woven_in() && !is_in_an_idle_package() => Declared::Required,
+            _ if is_a_part_that_it_builds_on() => Declared::Required,
             _ if is_foreign && has_few_users() && is_in_adapters() => Declared::Doubtful,
             _ if self.is_the_program() && !self.is_bundle() && self.trusts_poms() && !is_kept_apart() => {
                 Declared::Required
