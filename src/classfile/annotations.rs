@@ -10,6 +10,8 @@ const DEEPEST_VALUE: usize = 16;
 /// These describe code to compilers and readers. No framework acts on them.
 const INERT_PACKAGES: [&str; 4] = ["Ljava/lang/", "Lscala/", "Lkotlin/", "Lorg/checkerframework/"];
 const INERT_WORDS: [&str; 6] = ["null", "deprecated", "beta", "experimental", "visiblefortesting", "returnvalue"];
+/// Spring Boot takes no application for a reactive one that lacks this class.
+const MARK_OF_A_REACTIVE_APPLICATION: &str = "org/springframework/web/reactive/HandlerResult";
 
 struct Scan<'a, 'f> {
     pool: &'a Pool<'a>,
@@ -63,7 +65,13 @@ impl Scan<'_, '_> {
         let target = match input.u8()? {
             b'@' => return self.annotation(input, depth + 1),
             b'[' => return (0..input.u16()?).try_for_each(|_| self.value(input, usage, depth + 1)),
-            b'e' => return input.take(4).map(drop),
+            b'e' => {
+                let (kind, value) = (self.pool.bytes(input.u16()?)?, self.pool.bytes(input.u16()?)?);
+                if !(kind.ends_with(b"/ConditionalOnWebApplication$Type;") && value == b"REACTIVE") {
+                    return Ok(());
+                }
+                Target::Implied(MARK_OF_A_REACTIVE_APPLICATION)
+            }
             b'c' => Target::Descriptor(input.u16()?),
             b's' => match input.u16()? {
                 text if reads_as_class_name(self.pool.bytes(text)?) => Target::Dotted(text),

@@ -66,6 +66,7 @@ fn a_site_knows_how_it_is_used_and_what_guards_it() {
             Target::Class(constant) => class.pool.class_name(constant),
             Target::Member(constant) => class.pool.class_name(class.pool.member(constant)?.owner),
             Target::Dotted(text) | Target::Descriptor(text) => class.pool.text(text),
+            Target::Implied(name) => Ok(name.into()),
         };
         let site = sites.iter().find(|site| name(site).unwrap().replace('.', "/") == "b/B").unwrap();
         assert_eq!((site.usage, site.guards), (usage, Guards(guards)), "{why}");

@@ -129,6 +129,8 @@ pub enum Target {
     Dotted(Constant),
     /// A text constant such as `La/b/C;`, or a method's descriptor, whose result is meant.
     Descriptor(Constant),
+    /// A class that an annotation stands for without naming it.
+    Implied(&'static str),
 }
 
 /// One place that names a class or a member.

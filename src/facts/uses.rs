@@ -93,6 +93,7 @@ impl Draft<'_> {
                 _ => (class_in(&pool.class_name(class)?).map(ClassName::of), Usage::Type),
             },
             Target::Dotted(text) => (Some(ClassName::of(&pool.text(text)?.replace('.', "/"))), usage),
+            Target::Implied(name) => (Some(ClassName::of(name)), usage),
             Target::Descriptor(text) => (class_in(result_of(&pool.text(text)?)).map(ClassName::of), usage),
         };
         let says_something = |class: &ClassName| *class != self.shape.name || usage != Usage::Type;

@@ -27,6 +27,10 @@ fn main_that(statements: &str) -> String {
     )
 }
 
+const REQUIRES_WHAT_IS_GONE: &str = " file META-INF/maven/g/lib/pom.xml\n  | <project><artifactId>lib</artifactId>\
+    <dependencies><dependency><groupId>org.gone</groupId><artifactId>gone</artifactId></dependency></dependencies>\
+    </project>\n";
+
 /// The worst severity where `main` calls so many classes of one jar, each of which runs `statement` so many calls
 /// below a flag.
 fn behind_flags(users: usize, calls_down: usize, statement: &str, declaration: &str) -> String {
@@ -51,9 +55,7 @@ fn behind_flags(users: usize, calls_down: usize, statement: &str, declaration: &
 fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
     const FAR: usize = 9;
     let (added, nested, gone) = ("call static base.Base: void added()", "new base.Base$Added", "new org.gone.Thing");
-    let pom = " file META-INF/maven/g/lib/pom.xml\n  | <project><artifactId>lib</artifactId><dependencies><dependency>\
-        <groupId>org.gone</groupId><artifactId>gone</artifactId></dependency></dependencies></project>\n";
-    let optional = " manifest Import-Package: org.gone;resolution:=optional\n";
+    let pom = REQUIRES_WHAT_IS_GONE;
     for (users, calls_down, statement, declaration, expected, why) in [
         (2, 0, added, "", "warning", "the flag may be a test of the version"),
         (3, 0, added, "", "error", "the jar was built against another version"),
@@ -64,8 +66,6 @@ fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
         (2, FAR, gone, "", "warning", "it may be needed"),
         (2, 0, gone, pom, "warning", "a setting may switch a required library off"),
         (3, 0, gone, pom, "error", "but not in so many places"),
-        (29, FAR, gone, optional, "note", "a framework has many adapters for what is optional"),
-        (30, FAR, gone, optional, "error", "but it does not use that everywhere"),
     ] {
         assert_eq!(behind_flags(users, calls_down, statement, declaration), expected, "{why}");
     }
@@ -99,20 +99,35 @@ fn patched_classes_of_other_makers_make_no_fat_jar_of_one_whose_libraries_lie_be
     }
 }
 
-#[test]
-fn a_program_needs_what_it_uses_all_over_though_its_manifest_calls_it_optional() {
-    let calls: String = (0..6).map(|at| format!("   call static tool.User{at}: void run()\n")).collect();
-    let users: String = (0..6)
-        .map(|at| format!(" class tool.User{at}\n  static void run()\n   if always\n    new org.gone.Thing\n"))
-        .collect();
+/// The worst severity where `tool.Main`, in a jar of this name and with these lines, calls so many users of what is gone.
+fn with_users(jar: &str, lines: &str, users: usize, main: &str) -> String {
+    let calls: String = (0..users).map(|at| format!("   call static tool.User{at}: void run()\n")).collect();
+    let user = |at| format!(" class tool.User{at}\n  static void run()\n   if always\n    new org.gone.Thing\n");
     let site = Site::new(&format!(
-        "{}jar tool-1.jar\n manifest Import-Package: org.gone;resolution:=optional\n class tool.Main\n  \
-         static void main(java.lang.String[])\n{calls}{users}",
-        main_that("call static tool.Main: void main(java.lang.String[])")
+        "{}jar {jar}\n{lines} class tool.Main\n  static void main(java.lang.String[])\n{calls}{}",
+        main_that("call static tool.Main: void main(java.lang.String[])"),
+        (0..users).map(user).collect::<String>()
     ));
-    for (main, severity) in [("tool.Main", "error"), ("app.Main", "note")] {
-        let findings = check(&site, &format!("--jdk none -- java -cp app.jar:tool-1.jar {main}"));
-        assert_eq!(findings[0]["severity"], severity, "{main}");
+    let findings = check(&site, &format!("--jdk none -- java -cp app.jar:{jar} {main}"));
+    findings[0]["severity"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn wide_use_outweighs_a_hint_that_a_library_is_optional() {
+    let import = " manifest Import-Package: org.gone;resolution:=optional\n";
+    let probe =
+        " class tool.Probe\n  static void run()\n   try java.lang.ClassNotFoundException\n    load org.gone.Thing\n";
+    let both = format!("{import}{REQUIRES_WHAT_IS_GONE}");
+    for (jar, lines, users, main, expected, why) in [
+        ("tool-1.jar", import, 6, "tool.Main", "error", "a program has no users who could go without it"),
+        ("tool-1.jar", import, 30, "app.Main", "note", "a library has"),
+        ("tool-1.jar", probe, 29, "app.Main", "note", "it tests for the library"),
+        ("tool-1.jar", probe, 30, "app.Main", "error", "one test does not speak for so many classes"),
+        ("tool-1.jar", &both, 1, "app.Main", "warning", "its POM and its manifest disagree"),
+        ("tool-1.jar", &both, 2, "app.Main", "error", "and its code sides with the POM"),
+        ("jakarta.tool-api-1.jar", "", 1, "app.Main", "warning", "an API names a class of an implementation"),
+    ] {
+        assert_eq!(with_users(jar, lines, users, main), expected, "{why}");
     }
 }
 

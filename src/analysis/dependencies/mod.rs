@@ -7,8 +7,8 @@ use crate::model::LoaderId;
 use crate::model::name::dotted;
 use crate::world::{RootId, World};
 use foldhash::{HashMap, HashSet};
-pub use likeness::library_prefix;
-use likeness::{is_another_part, known_owner, likeness};
+use likeness::{is_another_part, likeness};
+pub use likeness::{known_owner, library_prefix};
 use std::sync::OnceLock;
 
 /// The libraries in sight of one loader.

@@ -109,8 +109,14 @@ impl Finder<'_> {
             let components =
                 own.iter().flat_map(|&root| links.classes_of(root)).filter(|&&class| is_annotated(world, class));
             self.add(components.copied(), Way::Made, Likelihood::Reflected);
-            // A jar that nothing refers to is on the path to be loaded by name.
-            let plugins = on_top.iter().filter(|root| !main_roots.contains(root) && !own.contains(root));
+            // A jar that nothing refers to, and that lists no way in, is on the path to be loaded by name.
+            let lists_a_way_in = |root: RootId| {
+                let mut listed = world.roots[root].facts.iter().flat_map(|facts| facts.listed_classes());
+                listed.any(|listed| listed.key.is_some())
+            };
+            let is_a_plugin =
+                |root: &&RootId| !main_roots.contains(root) && !own.contains(root) && !lists_a_way_in(**root);
+            let plugins = on_top.iter().filter(is_a_plugin);
             return plugins.for_each(|&root| self.guess(root));
         }
         let is_named = !world.entry_points.is_empty() && self.entries.known.iter().any(is_entered);

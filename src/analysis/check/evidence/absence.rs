@@ -1,9 +1,10 @@
 //! What a jar declares, or shows, about a library that is absent.
 
-use super::{USERS_THROUGHOUT, Witness, missing_class};
+use super::users::{COUNTLESS, FEW, MANY, SEVERAL, Users, is_named_after};
+use super::{Witness, missing_class};
 use crate::analysis::check::severity::{Declared, Exposure, Gap};
 use crate::analysis::check::survey::Survey;
-use crate::analysis::dependencies::library_prefix;
+use crate::analysis::dependencies::{known_owner, library_prefix};
 use crate::classfile::Guards;
 use crate::facts::{ClassName, Need};
 use crate::model::Kind;
@@ -11,7 +12,100 @@ use crate::model::name::package_of;
 use crate::resolve::copies;
 use crate::world::Item;
 use foldhash::HashMap;
-use std::collections::BTreeSet;
+
+/// One jar's use of one absent package.
+struct Absence<'a, 'w> {
+    witness: &'a Witness<'a, 'w>,
+    package: &'a str,
+    library: &'a str,
+    users: &'a Users<'w>,
+    /// It is of another maker than the jar.
+    is_foreign: bool,
+}
+
+impl Absence<'_, '_> {
+    /// The rows are in order of weight: a later one counts only where the earlier ones say nothing.
+    fn declared(&self) -> Declared {
+        use Need::{Optional, Required};
+        let Self { witness, package, library, users, is_foreign } = *self;
+        let claims = witness.dependencies.claims(witness.root, package);
+        let (is_own, is_bundle, trusts_poms) =
+            (witness.by_role() == Declared::Own, witness.is_bundle(), witness.trusts_poms());
+        let has_few_users = users.count_up_to(Exposure::Remote) <= FEW;
+        let is_woven_in = users.count_in_reach() >= MANY;
+        let is_tested_for = witness.is_tested_for(library);
+        let required =
+            if users.count_up_to(Exposure::Gated) >= SEVERAL { Declared::Throughout } else { Declared::Required };
+        match (claims.in_pom, claims.in_descriptor) {
+            // Optional means that its users need not bring it, and a program has none.
+            _ if is_woven_in && !is_tested_for && self.is_for_the_program() && !witness.embeds_libraries() => {
+                Declared::Required.min(witness.by_role())
+            }
+            (_, None | Some(Required)) if self.is_used_everywhere() => Declared::Required.min(witness.by_role()),
+            (Some(Required), Some(Optional)) if !claims.is_excluded => {
+                if !is_bundle && trusts_poms && users.count_up_to(Exposure::Reached) > 1 {
+                    Declared::Required
+                } else {
+                    Declared::Doubtful
+                }
+            }
+            (Some(Optional), _) | (_, Some(Optional)) => Declared::Optional,
+            _ if claims.is_excluded => Declared::Optional,
+            _ if is_bundle && has_few_users && !is_tested_for && self.is_left_out_of_the_bundle() => Declared::Doubtful,
+            (Some(Required), _) if !is_own && trusts_poms => required,
+            _ if is_tested_for => Declared::Optional,
+            _ if is_own => Declared::Own,
+            _ if has_few_users && witness.catches_absence_of(package) => Declared::Optional,
+            _ if claims.lacks_only_optional && !is_bundle => Declared::Optional,
+            _ if is_foreign && has_few_users && (self.is_in_adapters() || witness.is_an_api()) => Declared::Doubtful,
+            _ if is_woven_in && !self.is_in_an_idle_package() => Declared::Required,
+            // One part of a project is built on the other.
+            _ if users.count() >= COUNTLESS && witness.dependencies.has_project_of(package) => Declared::Required,
+            _ if !is_bundle && trusts_poms && self.is_for_the_program() => Declared::Required,
+            (_, Some(Required)) if trusts_poms && !is_foreign => required,
+            (_, Some(Required)) if trusts_poms => Declared::Imported,
+            _ if !is_bundle && users.count_up_to(Exposure::Remote) > 1 => Declared::Repeated,
+            _ => Declared::Silent,
+        }
+    }
+
+    fn is_used_everywhere(&self) -> bool {
+        self.users.count_up_to(Exposure::Remote) >= COUNTLESS && self.users.count_up_to(Exposure::Reached) >= SEVERAL
+    }
+
+    /// The jar holds the main class, and uses it outside a package of adapters.
+    fn is_for_the_program(&self) -> bool {
+        let is_apart = |user: &&str| self.is_foreign && self.lies_apart(user);
+        self.users.count_up_to(Exposure::Remote) > 0
+            && !self.users.up_to(Exposure::Gated).iter().all(is_apart)
+            && self.witness.is_the_program()
+    }
+
+    /// Whoever made the fat jar left that whole library out, or took another version of it.
+    fn is_left_out_of_the_bundle(&self) -> bool {
+        let reached = self.users.up_to(Exposure::Reached);
+        (self.is_foreign || self.witness.has_package(self.package))
+            && !reached.iter().any(|user| self.witness.is_of_the_main_project(user))
+    }
+
+    fn is_in_adapters(&self) -> bool {
+        let name = known_owner(self.package).map(|(library, _)| library.name.as_str());
+        let is_adapter =
+            |user: &&str| is_named_after(user, self.library) || name.is_some_and(|name| is_named_after(user, name));
+        self.users.up_to(Exposure::Guessed).iter().all(is_adapter)
+    }
+
+    /// A guess enters all of a jar, and so also a package of adapters that nothing calls.
+    fn is_in_an_idle_package(&self) -> bool {
+        !self.witness.dependencies.has_project_of(self.package)
+            && self.users.count_up_to(Exposure::Remote) == 0
+            && self.users.up_to(Exposure::Guessed).iter().all(|user| self.lies_apart(user))
+    }
+
+    fn lies_apart(&self, user: &str) -> bool {
+        is_named_after(package_of(user), self.package)
+    }
+}
 
 impl<'w> Witness<'_, 'w> {
     pub(super) fn about_absent(&mut self, package: &'static str) -> (Gap, Declared) {
@@ -28,90 +122,30 @@ impl<'w> Witness<'_, 'w> {
         *self.packages.entry(package).or_insert(found)
     }
 
-    /// The rows are in order of weight: a later one counts only where the earlier ones say nothing.
-    pub(super) fn declared_for(&self, package: &str) -> Declared {
-        use Need::{Optional, Required};
-        const FEW_USERS: usize = 4;
-        const MANY_USERS: usize = 6;
-        /// Three times what the adapters for an optional library come to.
-        const USERS_EVERYWHERE: usize = 30;
-        let claims = self.dependencies.claims(self.root, package);
+    fn declared_for(&self, package: &str) -> Declared {
         let library = self.dependencies.library_of(package);
-        let users = |is_counted: fn(Exposure) -> bool| self.users_of(library, is_counted);
-        let has_few_users = || outer_classes(&users(|exposure| exposure <= Exposure::Remote)) <= FEW_USERS;
-        let is_woven_in = || outer_classes(&users(|exposure| exposure != Exposure::Unreached)) >= MANY_USERS;
-        let is_in_adapters =
-            || users(|exposure| exposure <= Exposure::Guessed).iter().all(|user| is_named_after(user, library));
-        let is_foreign = !self.is_of_own_maker(package);
-        // A guess enters all of a jar, and so also a package of adapters that nothing calls.
-        let is_in_an_idle_package = || {
-            let lies_apart = |user: &&str| is_named_after(package_of(user), package);
-            !self.dependencies.has_project_of(package)
-                && users(|exposure| exposure <= Exposure::Remote).is_empty()
-                && users(|exposure| exposure == Exposure::Guessed).iter().all(lies_apart)
-        };
-        let is_used_by_the_program = || {
-            let reached = users(|exposure| exposure <= Exposure::Reached);
-            reached.iter().any(|user| self.is_of_the_main_project(user))
-        };
-        let is_kept_apart = || {
-            let reached = users(|exposure| exposure <= Exposure::Gated);
-            is_foreign && reached.iter().all(|user| is_named_after(package_of(user), package))
-        };
-        let is_a_part_that_it_builds_on =
-            || self.dependencies.has_project_of(package) && outer_classes(&users(|_| true)) >= USERS_EVERYWHERE;
-        let required = || match outer_classes(&users(|exposure| exposure <= Exposure::Gated)) >= USERS_THROUGHOUT {
-            true => Declared::Throughout,
-            false => Declared::Required,
-        };
-        let speaks_for_itself = || self.is_the_program() && self.survey.world.identity(self.root).embedded.is_empty();
-        match (claims.in_pom, claims.in_descriptor) {
-            // Optional means that its users need not bring it, and a program has none.
-            _ if speaks_for_itself() && is_woven_in() && !is_kept_apart() && !self.is_tested_for(library) => {
-                Declared::Required.min(self.by_role())
-            }
-            _ if outer_classes(&users(|exposure| exposure <= Exposure::Remote)) >= USERS_EVERYWHERE => {
-                Declared::Required.min(self.by_role())
-            }
-            (Some(Required), Some(Optional)) if !claims.is_excluded => {
-                let has_several_users = outer_classes(&users(|exposure| exposure <= Exposure::Reached)) > 1;
-                if has_several_users && self.trusts_poms() { Declared::Required } else { Declared::Doubtful }
-            }
-            (Some(Optional), _) | (_, Some(Optional)) => Declared::Optional,
-            _ if claims.is_excluded => Declared::Optional,
-            // Whoever made the fat jar left that whole library out, or took another version of it.
-            _ if self.is_bundle()
-                && (is_foreign || (self.has_package(package) && !is_used_by_the_program()))
-                && has_few_users()
-                && !self.is_tested_for(library) =>
-            {
-                Declared::Doubtful
-            }
-            (Some(Required), _) if self.by_role() == Declared::Silent && self.trusts_poms() => required(),
-            _ if self.is_tested_for(library) => Declared::Optional,
-            _ if self.by_role() == Declared::Own => Declared::Own,
-            _ if self.catches_absence_of(package) && has_few_users() => Declared::Optional,
-            _ if claims.lacks_only_optional && !self.is_bundle() => Declared::Optional,
-            _ if is_woven_in() && !is_in_an_idle_package() => Declared::Required,
-            _ if is_a_part_that_it_builds_on() => Declared::Required,
-            _ if is_foreign && has_few_users() && is_in_adapters() => Declared::Doubtful,
-            _ if self.is_the_program() && !self.is_bundle() && self.trusts_poms() && !is_kept_apart() => {
-                Declared::Required
-            }
-            (_, Some(Required)) if self.trusts_poms() && !is_foreign => required(),
-            (_, Some(Required)) if self.trusts_poms() => Declared::Imported,
-            _ if outer_classes(&users(|exposure| exposure <= Exposure::Remote)) > 1 && !self.is_bundle() => {
-                Declared::Repeated
-            }
-            _ => Declared::Silent,
-        }
+        let nobody = Users::default();
+        let users = self.users_of_absent().get(library).unwrap_or(&nobody);
+        Absence { witness: self, package, library, users, is_foreign: !self.is_of_own_maker(package) }.declared()
     }
 
     /// In a fat jar, that is the code for whose sake the libraries were chosen.
     fn is_of_the_main_project(&self, class: &str) -> bool {
         let listing = self.survey.world.roots[self.root].listing.as_ref();
         let main = listing.and_then(|listing| listing.header("Main-Class")).map(|main| main.trim().replace('.', "/"));
+        // One word is no project's name: shading puts it in front of every library.
+        let main = main.filter(|main| package_of(main).contains('/'));
         main.is_some_and(|main| library_prefix(package_of(&main)) == library_prefix(package_of(class)))
+    }
+
+    fn embeds_libraries(&self) -> bool {
+        !self.survey.world.identity(self.root).embedded.is_empty()
+    }
+
+    /// A specification's jar may name classes of an implementation, for a feature that few use.
+    fn is_an_api(&self) -> bool {
+        let name = &self.survey.world.identity(self.root).artifact.name;
+        name.ends_with("-api") && ["javax.", "jakarta."].iter().any(|start| name.starts_with(start))
     }
 
     fn has_package(&self, package: &str) -> bool {
@@ -127,7 +161,7 @@ impl<'w> Witness<'_, 'w> {
     }
 
     /// One part of a family may test on behalf of the others, though not for the family's own parts.
-    pub(super) fn is_tested_for(&self, library: &str) -> bool {
+    fn is_tested_for(&self, library: &str) -> bool {
         let world = self.survey.world;
         let is_of_family =
             |tester| world.identity(self.root).artifact.family_shared_with(&world.identity(tester).artifact).is_some();
@@ -142,7 +176,7 @@ impl<'w> Witness<'_, 'w> {
         probes.any(|probe| self.dependencies.library_of(package_of(probe.as_str())) == library)
     }
 
-    pub(super) fn is_of_own_maker(&self, package: &str) -> bool {
+    fn is_of_own_maker(&self, package: &str) -> bool {
         if self.is_bundle() {
             return self.dependencies.has_project_of(package);
         }
@@ -150,25 +184,17 @@ impl<'w> Witness<'_, 'w> {
         own.any(|own| own.split('/').take(2).eq(package.split('/').take(2)))
     }
 
-    /// The classes of this root that miss a class of this library.
-    pub(super) fn users_of(&self, library: &str, is_counted: fn(Exposure) -> bool) -> BTreeSet<&'w str> {
+    fn users_of_absent(&self) -> &HashMap<&'static str, Users<'w>> {
         let Survey { world, links, .. } = self.survey;
-        let users = self.users.get_or_init(|| {
-            let mut users: HashMap<&str, Vec<(Exposure, &str)>> = HashMap::default();
+        self.users.get_or_init(|| {
+            let mut users: HashMap<&str, Users> = HashMap::default();
             for link in &links.broken[links.broken_in(self.root)] {
                 let Some(name) = missing_class(link) else { continue };
                 let of_library = users.entry(self.dependencies.library_of(package_of(name.as_str()))).or_default();
-                of_library.push((self.exposure(link), world.class_name(link.caller.class)));
+                of_library.add(self.exposure(link), world.class_name(link.caller.class));
             }
             users
-        });
-        users
-            .get(library)
-            .into_iter()
-            .flatten()
-            .filter(|(exposure, _)| is_counted(*exposure))
-            .map(|&(_, user)| user)
-            .collect()
+        })
     }
 
     /// A launcher's helper that a loader below is meant to run finds its classes there.
@@ -178,20 +204,6 @@ impl<'w> Witness<'_, 'w> {
         let is_below = |copy: &Item| world.descends_from(world.loader_of(*copy), placed.loader);
         placed.root.is_platform && copies(world, Kind::Class, name.as_str()).iter().any(is_below)
     }
-}
-
-pub(super) fn outer_classes(classes: &BTreeSet<&str>) -> usize {
-    classes.iter().filter_map(|name| name.split('$').next()).collect::<BTreeSet<_>>().len()
-}
-
-/// A library that can work with another has a few classes named after it, as `GsonConverter` is.
-fn is_named_after(class: &str, library: &str) -> bool {
-    // Two makers may share a word, as `org/acme` and `com/acme` do.
-    let class = class.splitn(3, '/').last().unwrap_or(class).to_lowercase();
-    library
-        .split('/')
-        .filter(|word| !["org", "com", "net", "io", "apache"].contains(word))
-        .any(|word| class.contains(&word.to_lowercase()))
 }
 
 /// Packages that no library supplies.

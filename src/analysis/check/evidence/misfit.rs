@@ -1,7 +1,7 @@
 //! What a jar declares, or shows, about a library that is here but does not fit.
 
-use super::absence::outer_classes;
-use super::{USERS_THROUGHOUT, Witness, missing_class};
+use super::users::{SEVERAL, Users};
+use super::{Witness, missing_class};
 use crate::analysis::check::severity::{Declared, Exposure};
 use crate::analysis::dependencies::{built_against, declaration_of};
 use crate::facts::{ClassName, Need};
@@ -9,21 +9,20 @@ use crate::model::Kind;
 use crate::resolve::find;
 use crate::world::RootId;
 use foldhash::HashMap;
-use std::collections::BTreeSet;
 
 impl<'w> Witness<'_, 'w> {
     pub(super) fn declared_on(&self, library: RootId) -> Declared {
         let world = self.survey.world;
         let need = declaration_of(world, self.root, library).map(|dependency| dependency.need);
-        let nobody = BTreeSet::new();
+        let nobody = Users::default();
         let users = self.at_odds().get(&library).unwrap_or(&nobody);
         match self.by_role() {
             Declared::Own => Declared::Own,
             _ if need == Some(Need::Optional) => Declared::Optional,
             _ if !self.trusts_poms() => Declared::Silent,
-            _ if outer_classes(users) >= USERS_THROUGHOUT => Declared::Throughout,
+            _ if users.count_up_to(Exposure::Gated) >= SEVERAL => Declared::Throughout,
             _ if need.is_some() || built_against(world, self.root, library).is_some() => Declared::Required,
-            _ if users.len() > 1 && !self.is_bundle() => Declared::Repeated,
+            _ if users.up_to(Exposure::Gated).len() > 1 && !self.is_bundle() => Declared::Repeated,
             by_role => by_role,
         }
     }
@@ -35,15 +34,15 @@ impl<'w> Witness<'_, 'w> {
         Some(outer.root).filter(|&root| root != self.root && !world.roots[root].in_jdk)
     }
 
-    fn at_odds(&self) -> &HashMap<RootId, BTreeSet<&'w str>> {
+    fn at_odds(&self) -> &HashMap<RootId, Users<'w>> {
         let (world, links) = (self.survey.world, self.survey.links);
         self.at_odds.get_or_init(|| {
-            let mut users: HashMap<RootId, BTreeSet<&str>> = HashMap::default();
+            let mut users: HashMap<RootId, Users> = HashMap::default();
             for link in &links.broken[links.broken_in(self.root)] {
                 let library =
                     link.culprit().map(|culprit| culprit.root).or_else(|| self.holder_of_outer(missing_class(link)?));
-                if let Some(library) = library.filter(|_| self.exposure(link) <= Exposure::Gated) {
-                    users.entry(library).or_default().insert(world.class_name(link.caller.class));
+                if let Some(library) = library {
+                    users.entry(library).or_default().add(self.exposure(link), world.class_name(link.caller.class));
                 }
             }
             users

@@ -3,6 +3,7 @@
 mod absence;
 mod exposure;
 mod misfit;
+mod users;
 
 use super::severity::{Declared, Evidence, Exposure, Gap};
 use super::survey::Survey;
@@ -16,10 +17,7 @@ use crate::resolve::{FailureKind, find};
 use crate::world::{Item, RootId};
 use foldhash::HashMap;
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
-
-/// Code that can go without a library, or copes with several versions of it, keeps that to fewer classes.
-const USERS_THROUGHOUT: usize = 3;
+use users::Users;
 
 /// For the links of one root, most of which are about a few packages.
 pub struct Witness<'s, 'w> {
@@ -28,9 +26,9 @@ pub struct Witness<'s, 'w> {
     dependencies: &'s Dependencies<'w>,
     packages: HashMap<&'static str, (Gap, Declared)>,
     /// For each absent library, the classes that use it.
-    users: OnceCell<HashMap<&'static str, Vec<(Exposure, &'w str)>>>,
-    /// For each library that is here, the classes that can run and fail to link with it.
-    at_odds: OnceCell<HashMap<RootId, BTreeSet<&'w str>>>,
+    users: OnceCell<HashMap<&'static str, Users<'w>>>,
+    /// For each library that is here, the classes that fail to link with it.
+    at_odds: OnceCell<HashMap<RootId, Users<'w>>>,
 }
 
 impl<'s, 'w> Witness<'s, 'w> {

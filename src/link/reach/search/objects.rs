@@ -75,6 +75,7 @@ impl Search<'_> {
         if is_annotated(world, item) {
             self.offer(item, Stage::Reflected, step.at_most(Likelihood::Reflected));
         }
+        self.inject_fields(item, step.at_most(Likelihood::Reflected));
         let is_foreign = |other: Item| {
             let placed = &world.roots[other.root];
             placed.in_jdk || (placed.root.is_platform && !world.roots[item.root].root.is_platform)

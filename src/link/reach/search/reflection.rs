@@ -37,6 +37,15 @@ impl Search<'_> {
         }
     }
 
+    /// A framework that fills an object's fields makes the classes that their annotations name.
+    pub(super) fn inject_fields(&mut self, item: Item, step: Step) {
+        let (world, code) = (self.world, self.world.code(item));
+        let members = world.class(item).into_iter().flat_map(Shape::numbered_members);
+        for (field, _) in members.filter(|(id, member)| !member.is_method() && !code.uses_of(*id).is_empty()) {
+            self.offer(item, Stage::Runs(field), step);
+        }
+    }
+
     pub(super) fn ask_for_service(&mut self, service: ClassName, step: Step) {
         let step = step.at_most(Likelihood::Reflected);
         if let Some(providers) = self.providers.get(&service)
