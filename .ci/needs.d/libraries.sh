@@ -20,7 +20,7 @@ libraries=(
     org.slf4j:slf4j-jcl:1.7.36
     org.slf4j:slf4j-reload4j:1.7.36
     org.slf4j:slf4j-simple:1.7.36
-    org.springframework.boot:spring-boot:3.5.16
+    org.springframework.boot:spring-boot{,-autoconfigure}:3.5.16
     org.springframework:spring-{aop,beans,context,core,expression,jcl}:6.2.19
 )
 items=

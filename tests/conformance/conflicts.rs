@@ -43,7 +43,7 @@ pub fn compile(site: &Site, folder: &str, release: u16, class_path: &str) {
 
 /// What follows `--` for classwalk. Java 11 does not repeat a failed initializer's cause, and Spring needs 17.
 fn java(main: &str, jars: &str) -> Vec<String> {
-    let launcher = jdk(if ["Boots", "Imports"].contains(&main) { 17 } else { 11 }).join("bin/java");
+    let launcher = jdk(if ["Boots", "Imports", "Reacts"].contains(&main) { 17 } else { 11 }).join("bin/java");
     let class_path: String = jars.split_whitespace().map(|jar| format!(":{jar}.jar")).collect();
     words(&format!("{} -XX:TieredStopAtLevel=1 -cp app{class_path} users.{main}", launcher.display()))
 }
@@ -188,19 +188,29 @@ fn code_made_for_another_release_is_foreseen_in_a_capture_too_and_mended_by_the_
 
 #[test]
 #[ignore = "needs real JDKs and libraries"]
-fn an_import_of_an_absent_class_is_the_error_that_spring_throws() {
-    let (site, command) = (site(), java("Imports", SPRING));
-    let errors = || {
-        let mut findings = ask(&site, "check --json", &[words("--"), command.clone()].concat(), "");
-        findings.retain(|found| found["severity"] == "error");
-        findings
-    };
-    assert!(log_of(&site, &command).contains(WELL));
-    assert_eq!(errors(), [] as [Value; 0]);
-    fs::remove_file(site.root.join("app/users/Imported.class")).unwrap();
-    let (log, errors) = (log_of(&site, &command), errors());
-    assert!(log.contains("FileNotFoundException: class path resource [users/Imported.class]"), "{log}");
-    assert_eq!((errors.len(), &errors[0]["subject"]), (1, &"users.Imported".into()));
+fn a_class_that_only_annotations_lead_to_is_an_error_where_the_framework_needs_it() {
+    let site = site();
+    let boot = format!("{SPRING} spring-boot-autoconfigure-3.5.16");
+    let jackson = "jackson-annotations-2.19.2 jackson-core-2.19.2 jackson-databind-2.19.2";
+    for (main, jars, deleted, logged) in [
+        ("Imports", SPRING, "Imported", "FileNotFoundException: class path resource [users/Imported.class]"),
+        ("Reacts", &boot, "Reacts$ForReactive", WELL),
+        ("Serializes", jackson, "Serializes$Wording", "NoClassDefFoundError: users/Serializes$Wording"),
+    ] {
+        let command = java(main, jars);
+        let errors = || -> Vec<Value> {
+            let findings = ask(&site, "check --json", &[words("--"), command.clone()].concat(), "");
+            findings.iter().filter(|found| found["severity"] == "error").map(|found| found["subject"].clone()).collect()
+        };
+        assert!(log_of(&site, &command).contains(WELL));
+        assert_eq!(errors(), [] as [Value; 0], "{main}");
+        let class_file = site.root.join(format!("app/users/{deleted}.class"));
+        fs::rename(&class_file, site.root.join("aside")).unwrap();
+        let log = log_of(&site, &command);
+        assert!(log.contains(logged), "{log}");
+        assert_eq!(errors(), Vec::from_iter((logged != WELL).then(|| format!("users.{deleted}"))), "{main}");
+        fs::rename(site.root.join("aside"), class_file).unwrap();
+    }
 }
 
 #[test]
