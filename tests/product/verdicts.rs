@@ -386,3 +386,20 @@ fn a_fat_jars_own_program_needs_what_it_calls_where_a_bundled_library_may_not() 
         assert_eq!(check(&Site::new(&jar), "-- java -jar all.jar")[0]["severity"], severity, "{call}");
     }
 }
+
+#[test]
+fn no_library_is_wanted_where_only_the_projects_name_fits_several() {
+    let wanted = |parts: &[&str]| {
+        let dependency =
+            |part| format!("<dependency><groupId>org.acme</groupId><artifactId>{part}</artifactId></dependency>");
+        let site = Site::new(&format!(
+            "jar lib/lib-1.jar\n file META-INF/maven/g/lib/pom.xml\n  | <project><artifactId>lib</artifactId>\
+             <dependencies>{}</dependencies></project>\n class lib.Lib\n  static void run()\n   new org.acme.text.Util\n",
+            parts.iter().map(dependency).collect::<String>()
+        ));
+        check(&site, "lib")[0]["wanted"]["name"].clone()
+    };
+    assert_eq!(wanted(&["acme-compiler"]), "acme-compiler");
+    assert_eq!(wanted(&["acme-compiler", "acme-text"]), "acme-text");
+    assert_eq!(wanted(&["acme-compiler", "acme-runner"]), Value::Null);
+}

@@ -35,6 +35,8 @@ const FOR_A_WORD_OF_THE_NAME: usize = 40;
 const FOR_A_WORD_OF_THE_GROUP: usize = 20;
 const FOR_A_PART: usize = 10;
 const AGAINST_A_STRAY_WORD: usize = 3;
+/// Libraries within this of each other differ only in the length of their names.
+pub const NEAR_LIKENESS: usize = FOR_A_PART - 1;
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_ascii_alphanumeric())

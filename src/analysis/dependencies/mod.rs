@@ -7,7 +7,7 @@ use crate::model::LoaderId;
 use crate::model::name::dotted;
 use crate::world::{RootId, World};
 use foldhash::{HashMap, HashSet};
-use likeness::{is_another_part, likeness};
+use likeness::{NEAR_LIKENESS, is_another_part, likeness};
 pub use likeness::{known_owner, library_prefix};
 use std::sync::OnceLock;
 
@@ -203,7 +203,18 @@ impl<'w> Dependencies<'w> {
         };
         let of_this_part = |dependency: &&Dependency| !is_another_part(package, &dependency.artifact);
         let declared = of_user().filter(of_this_part).or_else(|| of_others().filter(of_this_part));
-        let declared = declared.or_else(of_user).or_else(of_others).map(|dependency| &dependency.artifact);
+        // The project's name alone does not tell which of several absent parts has the package.
+        let has_no_rival = |part: &&Dependency| {
+            let score = likeness(package, &part.artifact);
+            let is_rival = |other: &Dependency| {
+                other.need == Need::Required
+                    && other.artifact.name != part.artifact.name
+                    && likeness(package, &other.artifact).is_some_and(|own| Some(own + NEAR_LIKENESS) >= score)
+            };
+            !self.roots.iter().flat_map(|&root| self.absent(root)).any(is_rival)
+        };
+        let declared = declared.or_else(|| of_user().or_else(of_others).filter(has_no_rival));
+        let declared = declared.map(|dependency| &dependency.artifact);
         declared.or_else(known).or_else(|| Some(&only_one()?.artifact)).cloned()
     }
 }

@@ -87,7 +87,7 @@ pub fn sentence(world: &World, advice: &Advice) -> String {
         Advice::NothingUnlessObjectsCross => "Nothing, unless its objects pass between the two loaders.".into(),
 
         Advice::Add { name, loader, library: Some(library) } => {
-            format!("Add {library}, which holds {name}, to {}.", place(world, *loader))
+            format!("Add {library}, which should hold {name}, to {}.", place(world, *loader))
         }
         Advice::Add { name, loader, .. } => format!("Add the jar that holds {name} to {}.", place(world, *loader)),
         Advice::AddWhatLeftTheJdk(replacement) => format!("Add {replacement}."),
