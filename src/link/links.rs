@@ -14,6 +14,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// Classes in one piece of work, and in one entry of `Referrers`.
 const BATCH: usize = 128;
@@ -173,6 +174,16 @@ fn batches(classes: &[Item]) -> Vec<Range<usize>> {
     classes.chunk_by(|a, b| a.root == b.root).flat_map(|root| root.chunks(BATCH)).map(next_range).collect()
 }
 
+/// Whoever keeps a class's name in a static field, where a literal would do, expects that it may be absent.
+fn is_in_a_table(world: &World, class: Item, name: ClassName) -> bool {
+    static INITIALIZER: LazyLock<Signature> = LazyLock::new(|| Signature::of("<clinit>", "()V"));
+    let Some(initializer) = world.class(class).ok().and_then(|shape| shape.member_id(*INITIALIZER)) else {
+        return false;
+    };
+    let mut named = world.code(class).uses_of(initializer).iter().filter_map(|one| one.reference());
+    named.any(|reference| reference.usage() == Usage::Named && reference.owner() == name)
+}
+
 /// Looks into no other class: one that was read for its shape alone would have to be read again.
 fn read(world: &World, classes: &[Item]) -> Batch {
     world.facts(classes[0]).read_all(classes.iter().map(|class| class.entry));
@@ -188,7 +199,8 @@ fn read(world: &World, classes: &[Item]) -> Batch {
                 continue;
             }
             mentioned.insert(owner);
-            let is_test = matches!(usage, Usage::ForName | Usage::Probe | Usage::Condition);
+            let is_test = matches!(usage, Usage::ForName | Usage::Probe | Usage::Condition)
+                || (usage == Usage::Named && is_in_a_table(world, class, owner));
             if is_test && find_class(world, loader, owner).is_none() && !batch.probes.contains(&owner) {
                 batch.probes.push(owner);
             }

@@ -214,6 +214,16 @@ fn a_class_that_only_annotations_lead_to_is_an_error_where_the_framework_needs_i
 }
 
 #[test]
+#[ignore = "needs real JDKs and libraries"]
+fn a_table_of_class_names_is_a_test_for_their_library() {
+    let (site, command) = (site(), java("Lists", ""));
+    assert!(log_of(&site, &command).contains(WELL));
+    let findings = ask(&site, "check --json --all", &[words("--"), command].concat(), "");
+    assert!(findings.iter().any(|found| found["kind"] == "optional-dependency"), "{findings:#?}");
+    assert!(findings.iter().all(|found| found["severity"] != "error"), "{findings:#?}");
+}
+
+#[test]
 #[ignore = "needs real JDKs and Spark"]
 fn a_data_source_that_spark_lacks_is_named_with_its_library() {
     let site = site();

@@ -219,3 +219,28 @@ fn verify_tells_each_jar_once() {
     assert_eq!((reply.status, reply.out.matches("b.jar").count()), (1, 1), "{}", reply.out);
     crate::assert_has(&reply.out, &["2 classes", "p.A", "p.B"]);
 }
+
+#[test]
+fn a_cast_between_two_libraries_of_a_fat_jar_is_not_denied() {
+    let jar = "jar all-1.jar\n class org.one.Cat\n class org.one.Dog\n class org.other.Dog\n";
+    for (target, cause) in [("org.one.Dog", "not-class-path"), ("org.other.Dog", "cannot-tell")] {
+        let (_, found) =
+            explain_on(jar, &format!("java.lang.ClassCastException: org.one.Cat cannot be cast to {target}"));
+        assert_eq!(found[0]["cause"], cause, "{target}");
+    }
+}
+
+#[test]
+fn a_package_that_an_old_release_of_a_known_library_lacks_is_blamed_on_that_release() {
+    let (site, found) = explain_on(
+        "jar lib-1.jar\n file META-INF/maven/g/lib/pom.xml\n  | <project><artifactId>lib</artifactId><dependencies>\
+         <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency></dependencies></project>\n \
+         class lib.Lib\n  static void run()\n   new org.apache.commons.io.function.Task\n\
+         jar commons-io-2.4.jar\n class org.apache.commons.io.IOUtils\n",
+        "java.lang.NoClassDefFoundError: org/apache/commons/io/function/Task\n\tat lib.Lib.run(Lib.java:1)",
+    );
+    assert_eq!(
+        (&found[0]["cause"], site.short(&found[0]["roots"][0])),
+        (&"wrong-version".into(), "commons-io-2.4.jar".into())
+    );
+}

@@ -403,3 +403,17 @@ fn no_library_is_wanted_where_only_the_projects_name_fits_several() {
     assert_eq!(wanted(&["acme-compiler", "acme-text"]), "acme-text");
     assert_eq!(wanted(&["acme-compiler", "acme-runner"]), Value::Null);
 }
+
+#[test]
+fn a_library_that_a_pom_excludes_is_optional_also_for_a_jar_without_a_pom() {
+    for (excluded, severity) in [("org.gone", "note"), ("org.other", "error")] {
+        let site = Site::new(&format!(
+            "{} file META-INF/maven/g/app/pom.xml\n  | <project><artifactId>app</artifactId><dependencies><dependency>\
+             <groupId>g</groupId><artifactId>lib</artifactId><exclusions><exclusion><artifactId>{excluded}</artifactId>\
+             </exclusion></exclusions></dependency></dependencies></project>\n\
+             jar lib-1.jar\n class lib.Lib\n  static void run()\n   if always\n    new org.gone.part.Thing\n",
+            main_that("call static lib.Lib: void run()")
+        ));
+        assert_eq!(check(&site, "--jdk none -- java -cp app.jar:lib-1.jar app.Main")[0]["severity"], severity);
+    }
+}

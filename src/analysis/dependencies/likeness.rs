@@ -55,9 +55,13 @@ pub fn library_prefix(package: &str) -> &str {
     // Shading puts its own words in front of a whole package, as in `shop/shaded/org/acme`.
     let relocated = ["/org/", "/com/"].iter().filter_map(|start| package.find(start)).min();
     let mut end = relocated.map_or(0, |at| at + 1);
+    let mut before = "";
     for word in package[end..].split('/') {
         end += word.len() + 1;
-        if !EMPTY_WORDS.contains(&word) && !UMBRELLAS.contains(&word) {
+        // After `commons`, `io` and `net` are names and no domains.
+        let is_empty = EMPTY_WORDS.contains(&word) && before != "commons";
+        before = word;
+        if !is_empty && !UMBRELLAS.contains(&word) {
             break;
         }
     }
@@ -152,6 +156,7 @@ mod tests {
     fn a_librarys_prefix_ends_at_its_first_word_of_its_own() {
         for (package, prefix) in [
             ("org/apache/commons/cli/help", "org/apache/commons/cli"),
+            ("org/apache/commons/io/function", "org/apache/commons/io"),
             ("okio/internal", "okio"),
             ("shop/org/acme/io", "shop/org/acme"),
             ("org", "org"),

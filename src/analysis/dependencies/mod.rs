@@ -130,7 +130,10 @@ impl<'w> Dependencies<'w> {
         let is_overruled = in_pom == Some(Need::Required) && declarations.imports_optional_by_default();
         Claims {
             in_pom,
-            is_excluded: owner.is_some_and(|dependency| self.is_excluded(user, &dependency.artifact)),
+            is_excluded: match owner {
+                Some(dependency) => self.is_excluded(user, &dependency.artifact),
+                None => self.is_excluded_by_name(user, package),
+            },
             in_descriptor: declarations.imports.get(package).copied().filter(|_| !is_overruled).max(of_module),
             lacks_only_optional: in_pom.is_none()
                 && self.absent(user).map(|dependency| dependency.need).min() == Some(Need::Optional),
@@ -159,6 +162,17 @@ impl<'w> Dependencies<'w> {
         others().any(excludes_it) && !others().any(requires_it)
     }
 
+    /// For a jar without a POM: whoever depends on it left out a library that is named after the package.
+    fn is_excluded_by_name(&self, user: RootId, package: &str) -> bool {
+        let dotted = dotted(package) + ".";
+        let on_user = self.roots.iter().flat_map(|&root| declared(self.world, root));
+        let mut names = on_user.filter(|one| self.holder_of(one) == Some(user)).flat_map(|one| &one.exclusions);
+        names.any(|name| {
+            dotted.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'))
+                && self.is_excluded(user, &Artifact { group: None, name: name.clone(), version: None })
+        })
+    }
+
     /// A library that is here and should have this package, but in an older version than `user` was built against.
     pub fn too_old_for(&self, user: RootId, package: &str) -> Option<RootId> {
         let world = self.world;
@@ -180,7 +194,11 @@ impl<'w> Dependencies<'w> {
             let version = declaration_of(world, user, root).map(|dependency| &dependency.artifact.version);
             version.is_some_and(Option::is_none) && self.absent_owner(user, package).is_none()
         };
-        holders.clone().chain(declared_holder()).find(is_older).or_else(|| holders.clone().find(is_declared))
+        let is_known_to_have_it = |&root: &RootId| {
+            known_owner(package).is_some_and(|(owner, _)| owner.is_same_library(&world.identity(root).artifact))
+        };
+        let older = holders.clone().chain(declared_holder()).find(is_older);
+        older.or_else(|| holders.clone().chain(declared_holder().filter(is_known_to_have_it)).find(is_declared))
     }
 
     /// The library to add for this package: as `user` declares it, as any other jar does, or as it is known.

@@ -2,11 +2,13 @@
 
 use super::case::{Case, live_copies};
 use super::refusals;
+use crate::analysis::dependencies::library_prefix;
 use crate::analysis::diagnosis::{self, Cause, Diagnosis, Logged, Symptom, working_copy};
 use crate::analysis::fix::Advice;
 use crate::facts::ClassName;
 use crate::link::{Linker, Trial};
 use crate::logs::{JavaError, loaders_in};
+use crate::model::name::package_of;
 use crate::model::{Kind, Name};
 use crate::resolve::{copies, find};
 use crate::world::Item;
@@ -33,7 +35,9 @@ pub fn cast(case: &Case, object: &str, target: &str) -> Option<Diagnosis> {
         let mended =
             hidden_subtype(case, item, target, Logged::NotASubtype { class: item, expected: ClassName::of(target) });
         let expected = case.class(target);
+        // A fat jar holds many libraries, and the choice between them is the class path's.
         let is_settled = copies(world, Kind::Class, object).len() == 1
+            && library_prefix(package_of(object)) == library_prefix(package_of(target))
             && expected.is_some_and(|expected| expected.root == item.root);
         let conflict = || refusals::between(case, item.root, expected?.root);
         return mended.or_else(conflict).or_else(|| (is_settled || is_jdks(target)).then(impossible));

@@ -41,7 +41,9 @@ impl Absence<'_, '_> {
             _ if is_woven_in && !is_tested_for && self.is_for_the_program() && !witness.embeds_libraries() => {
                 Declared::Required.min(witness.by_role())
             }
-            (_, None | Some(Required)) if self.is_used_everywhere() => Declared::Required.min(witness.by_role()),
+            (_, None | Some(Required)) if self.is_used_everywhere() && !claims.is_excluded => {
+                Declared::Required.min(witness.by_role())
+            }
             (Some(Required), Some(Optional)) if !claims.is_excluded => {
                 if !is_bundle && trusts_poms && users.count_up_to(Exposure::Reached) > 1 {
                     Declared::Required
