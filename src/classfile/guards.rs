@@ -11,6 +11,8 @@ use std::ops::Range;
 
 /// A handler that has not ended by then is taken to go on.
 const LONGEST_HANDLER: usize = 200;
+/// In bytes. An arm that does more than make an object is a command, and not one choice of several.
+const LONGEST_CHOICE: usize = 24;
 /// Words in the name of a test for a feature.
 const FEATURE_WORDS: [&[u8]; 5] = [b"Present", b"vailable", b"upported", b"Installed", b"lasspath"];
 
@@ -21,11 +23,14 @@ pub struct Watch {
     lookups_caught: Vec<Range<usize>>,
     branch_ends: usize,
     gate_ends: usize,
+    /// The end of the arm that runs only if two strings are equal.
+    choice_ends: usize,
 }
 
 impl Watch {
     pub fn new(pool: &Pool, body: &Body, is_main: bool) -> Result<Self, Malformed> {
-        let mut watch = Self { covered: Vec::new(), lookups_caught: Vec::new(), branch_ends: 0, gate_ends: 0 };
+        let mut watch =
+            Self { covered: Vec::new(), lookups_caught: Vec::new(), branch_ends: 0, gate_ends: 0, choice_ends: 0 };
         for handler in &body.handlers {
             let Some(caught) = handler.catches else { continue };
             let guards = match pool.class_bytes(caught)?.strip_prefix(b"java/lang/").unwrap_or_default() {
@@ -55,6 +60,11 @@ impl Watch {
         let gate = if at < self.gate_ends { Guards::GATE } else { 0 };
         let handlers = self.covered.iter().filter(|(covers, _)| covers.contains(&at));
         handlers.fold(Guards(branch | gate), |guards, &(_, bits)| guards.with(bits))
+    }
+
+    /// An object that is made only if a string has some value is chosen by a setting, as by a flag.
+    pub fn guards_of_new_at(&self, at: usize) -> Guards {
+        self.guards_at(at).with(if at < self.choice_ends { Guards::GATE } else { 0 })
     }
 
     pub fn catches_lookup_at(&self, at: usize) -> bool {
@@ -89,10 +99,14 @@ impl Watch {
         }
         let Some(target) = target else { return Ok(()) };
         self.branch_ends = self.branch_ends.max(target);
-        if let Some(previous) = previous
-            && (follows_probe || tests_a_flag(pool, previous, instruction.opcode)?)
-        {
+        let Some(previous) = previous else { return Ok(()) };
+        if follows_probe || tests_a_flag(pool, previous, instruction.opcode)? {
             self.gate_ends = self.gate_ends.max(target);
+        } else if instruction.opcode == IFEQ
+            && target <= instruction.end + LONGEST_CHOICE
+            && compares_strings(pool, previous)?
+        {
+            self.choice_ends = target;
         }
         Ok(())
     }
@@ -113,6 +127,14 @@ fn tests_a_flag(pool: &Pool, test: &Instruction, branch: u8) -> Result<bool, Mal
         }
         _ => false,
     })
+}
+
+fn compares_strings(pool: &Pool, test: &Instruction) -> Result<bool, Malformed> {
+    if test.opcode != INVOKEVIRTUAL {
+        return Ok(false);
+    }
+    let member = pool.member(test.constant())?;
+    Ok(pool.bytes(member.name)?.starts_with(b"equals") && pool.class_bytes(member.owner)? == b"java/lang/String")
 }
 
 /// Where the method goes on after the handler. `None` if it throws again, or ends the program.
