@@ -93,10 +93,10 @@ fn a_file_that_is_cut_anywhere_is_refused() {
 
 #[test]
 fn an_object_that_is_made_only_for_one_value_of_a_string_is_behind_a_gate() {
+    use super::opcode::{IFEQ, INVOKEVIRTUAL};
     const POP_AND_PUSH_TRUE: [u8; 2] = [0x57, 0x04];
     for (owner, guards) in [("java.lang.String", Guards::BRANCH | Guards::GATE), ("c.C", Guards::BRANCH)] {
-        let mut bytes =
-            class_with(&format!("call virtual {owner}: boolean equals(java.lang.Object)\n  if always\n   new b.B"));
+        let mut bytes = class_with(&format!("call {owner}: boolean equals(java.lang.Object)\n  if always\n   new b.B"));
         // A scenario cannot branch on a result, so the call is moved up to the branch.
         let is_call_and_branch =
             |code: &[u8]| code[0] == INVOKEVIRTUAL && code[3..] == [POP_AND_PUSH_TRUE.as_slice(), &[IFEQ]].concat();

@@ -103,23 +103,13 @@ impl Finder<'_> {
         let own: Vec<RootId> = roots.iter().copied().filter(|&root| self.roles.is_own(root)).collect();
         let is_entered = |entry: &Entry| roots.contains(&entry.class.root);
         let mains = world.spec.mains.iter().chain(&world.spec.job_mains).filter_map(|main| self.resolve(main));
-        let main_roots: Vec<RootId> = mains.map(|main| main.root).collect();
-        let on_top: Vec<RootId> = roots.iter().copied().filter(|root| !links.used_roots.contains(root)).collect();
-        if main_roots.iter().any(|root| roots.contains(root)) {
+        if mains.into_iter().any(|main| roots.contains(&main.root)) {
             let components =
                 own.iter().flat_map(|&root| links.classes_of(root)).filter(|&&class| is_annotated(world, class));
-            self.add(components.copied(), Way::Made, Likelihood::Reflected);
-            // A jar that nothing refers to, and that lists no way in, is on the path to be loaded by name.
-            let lists_a_way_in = |root: RootId| {
-                let mut listed = world.roots[root].facts.iter().flat_map(|facts| facts.listed_classes());
-                listed.any(|listed| listed.key.is_some())
-            };
-            let is_a_plugin =
-                |root: &&RootId| !main_roots.contains(root) && !own.contains(root) && !lists_a_way_in(**root);
-            let plugins = on_top.iter().filter(is_a_plugin);
-            return plugins.for_each(|&root| self.guess(root));
+            return self.add(components.copied(), Way::Made, Likelihood::Reflected);
         }
         let is_named = !world.entry_points.is_empty() && self.entries.known.iter().any(is_entered);
+        let on_top: Vec<RootId> = roots.iter().copied().filter(|root| !links.used_roots.contains(root)).collect();
         // As `java -jar` would start it.
         let lone_main = if let [only] = on_top[..] { self.main_class_of(only) } else { None };
         if let Some(main) = lone_main.or_else(|| own.iter().find_map(|&root| self.main_class_of(root))) {
