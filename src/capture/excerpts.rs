@@ -3,7 +3,7 @@
 use crate::classfile;
 use crate::facts::Facts;
 use crate::files::{Layer, decode_text};
-use crate::model::name::simple_name;
+use crate::model::name::{around_anonymous, simple_name};
 use crate::model::{Circumstance, Source};
 use crate::source::{EntryId, KeptListing, Library, Listing, Manifest, provider_names, xml};
 use std::path::Path;
@@ -65,13 +65,15 @@ pub fn of_entry(library: &Library, source: &Source, listing: &Listing, entry: En
 pub fn add_api_levels(kept: &mut KeptListing, listing: &Listing, facts: &Facts, entry: EntryId) {
     let uses_asm =
         || facts.code(entry).references().any(|used| used.owner().as_str().starts_with("org/objectweb/asm/"));
-    if listing.name(entry).ends_with(".class")
-        && uses_asm()
-        && let Ok(bytes) = listing.contents(entry)
-    {
-        let integers = classfile::integer_constants(&bytes).unwrap_or_default();
-        let levels = integers.iter().filter(|&&integer| integer % (1 << 16) == 0 && integer >> 16 < 100);
-        add_lines(kept, entry, levels.map(u32::to_string).collect());
+    let Some(class) = listing.name(entry).strip_suffix(".class").filter(|_| uses_asm()) else { return };
+    let levels_in = |bytes: Vec<u8>| {
+        let mut integers = classfile::integer_constants(&bytes).ok()?;
+        integers.retain(|integer| integer % (1 << 16) == 0 && integer >> 16 < 100);
+        (!integers.is_empty()).then_some(integers)
+    };
+    let of_maker = || levels_in(listing.read_named(&format!("{}.class", around_anonymous(class)?))?);
+    if let Some(levels) = listing.contents(entry).ok().and_then(levels_in).or_else(of_maker) {
+        add_lines(kept, entry, levels.iter().map(u32::to_string).collect());
     }
 }
 

@@ -77,6 +77,11 @@ pub fn simple_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, simple)| simple)
 }
 
+/// `a/B` for `a/B$1`. It holds the code that makes the anonymous class, and so its constructor's arguments.
+pub fn around_anonymous(path: &str) -> Option<&str> {
+    path.rsplit_once('$').filter(|(_, number)| number.parse::<u32>().is_ok()).map(|(outer, _)| outer)
+}
+
 /// Whether a JDK could be where this class lives. Used only when there is no JDK to look in.
 pub fn may_be_in_a_jdk(path: &str) -> bool {
     ["java/", "javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/", "org/ietf/", "org/omg/"]

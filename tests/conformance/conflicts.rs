@@ -62,6 +62,14 @@ pub fn jars_of(record: &Value) -> String {
     record["roots"].as_array().unwrap().iter().map(stem).collect::<Vec<_>>().join(" ")
 }
 
+/// The subjects of errors that begin so. All programs share `app`, so the libraries of the others are missed too.
+fn errors_about(site: &Site, command: &[String], start: &str) -> Vec<String> {
+    let findings = ask(site, "check --json", &[&words("--"), command].concat(), "");
+    let errors = findings.iter().filter(|found| found["severity"] == "error");
+    let subjects = errors.flat_map(|found| found["subjects"].as_array().unwrap()).filter_map(Value::as_str);
+    subjects.filter(|subject| subject.starts_with(start)).map(str::to_owned).collect()
+}
+
 /// `explain` puts the conflict of these jars first, and `check` has it at this severity.
 fn expect_conflict(
     tally: &mut Tally,
@@ -198,12 +206,9 @@ fn a_class_that_only_annotations_lead_to_is_an_error_where_the_framework_needs_i
         ("Serializes", jackson, "Serializes$Wording", "NoClassDefFoundError: users/Serializes$Wording"),
     ] {
         let command = java(main, jars);
-        let errors = || -> Vec<Value> {
-            let findings = ask(&site, "check --json", &[words("--"), command.clone()].concat(), "");
-            findings.iter().filter(|found| found["severity"] == "error").map(|found| found["subject"].clone()).collect()
-        };
+        let errors = || errors_about(&site, &command, "users.");
         assert!(log_of(&site, &command).contains(WELL));
-        assert_eq!(errors(), [] as [Value; 0], "{main}");
+        assert_eq!(errors(), [] as [&str; 0], "{main}");
         let class_file = site.root.join(format!("app/users/{deleted}.class"));
         fs::rename(&class_file, site.root.join("aside")).unwrap();
         let log = log_of(&site, &command);
@@ -218,9 +223,10 @@ fn a_class_that_only_annotations_lead_to_is_an_error_where_the_framework_needs_i
 fn a_table_of_class_names_is_a_test_for_their_library() {
     let (site, command) = (site(), java("Lists", ""));
     assert!(log_of(&site, &command).contains(WELL));
-    let findings = ask(&site, "check --json --all", &[words("--"), command].concat(), "");
-    assert!(findings.iter().any(|found| found["kind"] == "optional-dependency"), "{findings:#?}");
-    assert!(findings.iter().all(|found| found["severity"] != "error"), "{findings:#?}");
+    assert_eq!(errors_about(&site, &command, "org.h2."), [] as [&str; 0]);
+    // The same library is missed where no table names it.
+    fs::remove_file(site.root.join("app/users/Lists$Table.class")).unwrap();
+    assert_eq!(errors_about(&site, &command, "org.h2."), ["org.h2.Driver"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use crate::analysis::diagnosis::{Clash, Diagnosis, Stamp};
 use crate::analysis::fix::{Advice, Choice};
 use crate::facts::{Artifact, Reference};
 use crate::link::live_classes;
+use crate::model::name::around_anonymous;
 use crate::model::{Kind, Name};
 use crate::resolve::contest;
 use crate::world::{Item, RootId, World};
@@ -175,8 +176,12 @@ impl Stamping for VisitorApi {
 
     /// One that has several chooses among them.
     fn stamp_of(&self, scope: Scope, class: Item) -> Option<(u32, String)> {
-        let constants = scope.integers(class);
-        let level = (4..=*API_LEVELS.end()).find(|level| constants.contains(&(level << 16)))?;
+        let level_in = |class| {
+            let constants = scope.integers(class);
+            (4..=*API_LEVELS.end()).find(|level| constants.contains(&(level << 16)))
+        };
+        let maker = || scope.of(class).class(around_anonymous(scope.world.class_name(class))?);
+        let level = level_in(class).or_else(|| level_in(maker()?))?;
         Some((level, format!("{level}.0")))
     }
 

@@ -2,11 +2,13 @@ package users;
 
 /** Uses a library only if the classes in a table are there. */
 public class Lists {
-    private static final String[] INDICATORS = {"org.h2.Driver"};
+    static class Table {
+        static final String[] INDICATORS = {"org.h2.Driver"};
+    }
 
     private static int present() {
         int found = 0;
-        for (String name : INDICATORS) {
+        for (String name : Table.INDICATORS) {
             if (Lists.class.getResource("/" + name.replace('.', '/') + ".class") != null) {
                 found++;
             }
@@ -15,7 +17,7 @@ public class Lists {
     }
 
     public static void main(String[] arguments) {
-        if (present() == INDICATORS.length) {
+        if (present() == Table.INDICATORS.length) {
             org.h2.Driver.load();
         }
         System.out.println("all is well");
