@@ -175,13 +175,12 @@ fn batches(classes: &[Item]) -> Vec<Range<usize>> {
 }
 
 /// Whoever keeps a class's name in a static field, where a literal would do, expects that it may be absent.
-fn is_in_a_table(world: &World, class: Item, name: ClassName) -> bool {
+fn names_in_tables(world: &World, class: Item) -> impl Iterator<Item = ClassName> {
     static INITIALIZER: LazyLock<Signature> = LazyLock::new(|| Signature::of("<clinit>", "()V"));
-    let Some(initializer) = world.class(class).ok().and_then(|shape| shape.member_id(*INITIALIZER)) else {
-        return false;
-    };
-    let mut named = world.code(class).uses_of(initializer).iter().filter_map(|one| one.reference());
-    named.any(|reference| reference.usage() == Usage::Named && reference.owner() == name)
+    let initializer = world.class(class).ok().and_then(|shape| shape.member_id(*INITIALIZER));
+    let uses = initializer.map_or(&[][..], |id| world.code(class).uses_of(id));
+    let references = uses.iter().filter_map(|one| one.reference());
+    references.filter(|reference| reference.usage() == Usage::Named).map(|reference| reference.owner())
 }
 
 /// Looks into no other class: one that was read for its shape alone would have to be read again.
@@ -190,6 +189,11 @@ fn read(world: &World, classes: &[Item]) -> Batch {
     let (root, loader) = (classes[0].root, world.loader_of(classes[0]));
     let mut batch = Batch::default();
     let (mut linked, mut mentioned) = (HashSet::default(), HashSet::default());
+    let mut note_test_for = |name| {
+        if find_class(world, loader, name).is_none() && !batch.probes.contains(&name) {
+            batch.probes.push(name);
+        }
+    };
     for &class in classes {
         linked.extend(world.class(class).into_iter().flat_map(|class| class.supertypes()));
         for reference in world.code(class).references() {
@@ -199,12 +203,11 @@ fn read(world: &World, classes: &[Item]) -> Batch {
                 continue;
             }
             mentioned.insert(owner);
-            let is_test = matches!(usage, Usage::ForName | Usage::Probe | Usage::Condition)
-                || (usage == Usage::Named && is_in_a_table(world, class, owner));
-            if is_test && find_class(world, loader, owner).is_none() && !batch.probes.contains(&owner) {
-                batch.probes.push(owner);
+            if matches!(usage, Usage::ForName | Usage::Probe | Usage::Condition) {
+                note_test_for(owner);
             }
         }
+        names_in_tables(world, class).for_each(&mut note_test_for);
     }
     let holders = linked.iter().filter_map(|&name| find_class(world, loader, name)).map(|item| item.root);
     batch.used_roots = holders.filter(|&holder| holder != root).collect();

@@ -16,6 +16,7 @@ use crate::model::name::package_of;
 use crate::resolve::{FailureKind, find};
 use crate::world::{Item, RootId};
 use foldhash::HashMap;
+use misfit::AtOdds;
 use std::cell::OnceCell;
 use users::Users;
 
@@ -27,8 +28,7 @@ pub struct Witness<'s, 'w> {
     packages: HashMap<&'static str, (Gap, Declared)>,
     /// For each absent library, the classes that use it.
     users: OnceCell<HashMap<&'static str, Users<'w>>>,
-    /// For each library that is here, the classes that fail to link with it.
-    at_odds: OnceCell<HashMap<RootId, Users<'w>>>,
+    at_odds: OnceCell<HashMap<RootId, AtOdds>>,
 }
 
 impl<'s, 'w> Witness<'s, 'w> {
