@@ -15,6 +15,7 @@ pub mod packed;
 mod paged;
 mod pom;
 mod reader;
+mod recent;
 mod shape;
 mod store;
 mod texts;

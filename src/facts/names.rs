@@ -5,8 +5,10 @@
 use super::class_names::{self, ClassName};
 use super::descriptors;
 use super::interner::{Interner, NUMBER_BITS};
+use super::recent::Recent;
 use super::texts::Texts;
 use crate::classfile::Usage;
+use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::fmt;
 use std::num::NonZeroU32;
@@ -84,12 +86,26 @@ impl Signature {
 
     /// For names and their descriptors as a class file stores them.
     pub(super) fn of_all(names: &[&[u8]], descriptors: &[&[u8]]) -> Vec<Self> {
-        let parts = TABLES.member_names.numbers_of(names).into_iter().zip(TABLES.descriptors.numbers_of(descriptors));
-        let keys: Vec<u64> = parts.map(|(name, descriptor)| Self::key(name, descriptor)).collect();
-        let numbers = TABLES.signatures.numbers_of(&keys).into_iter().zip(names.iter().zip(descriptors));
-        numbers
-            .map(|(number, (name, descriptor))| Self::new(number, name == b"<init>", descriptor.starts_with(b"(")))
-            .collect()
+        thread_local!(static RECENT: RefCell<Recent<Signature>> = RefCell::default());
+        let tables = &*TABLES;
+        let name_keys: Vec<u64> = names.iter().map(|name| tables.member_names.key(name)).collect();
+        let descriptor_keys: Vec<u64> = descriptors.iter().map(|text| tables.descriptors.key(text)).collect();
+        // The two tables hash with different seeds.
+        let hashes: Vec<u64> = name_keys.iter().zip(&descriptor_keys).map(|(name, text)| name ^ text).collect();
+        let look_up = |places: &[usize]| {
+            let numbers = |table: &Texts, keys: &[u64], texts: &[&[u8]]| {
+                let keys: Vec<u64> = places.iter().map(|&at| keys[at]).collect();
+                table.numbers_by_key(&keys, |at| texts[places[at]])
+            };
+            let parts = numbers(&tables.member_names, &name_keys, names).into_iter();
+            let parts = parts.zip(numbers(&tables.descriptors, &descriptor_keys, descriptors));
+            let keys: Vec<u64> = parts.map(|(name, descriptor)| Self::key(name, descriptor)).collect();
+            let signature = |(number, &at): (_, &usize)| {
+                Self::new(number, names[at] == b"<init>", descriptors[at].starts_with(b"("))
+            };
+            tables.signatures.numbers_of(&keys).into_iter().zip(places).map(signature).collect()
+        };
+        RECENT.with_borrow_mut(|recent| recent.values_of(&hashes, look_up))
     }
 
     fn key(name: NonZeroU32, descriptor: NonZeroU32) -> u64 {

@@ -3,6 +3,7 @@
 use super::class_names::ClassName;
 use super::names::Signature;
 use crate::classfile::{Flags, MAJOR_OFFSET, Malformed};
+use std::sync::LazyLock;
 
 /// Why an entry gives no class.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -140,6 +141,12 @@ impl Shape {
     #[inline]
     pub fn member(&self, signature: Signature) -> Option<Member> {
         self.members.iter().find(|member| member.signature == signature).copied()
+    }
+
+    /// Its static initializer.
+    pub fn initializer(&self) -> Option<MemberId> {
+        static INITIALIZER: LazyLock<Signature> = LazyLock::new(|| Signature::of("<clinit>", "()V"));
+        self.member_id(*INITIALIZER)
     }
 
     pub fn numbered_members(&self) -> impl Iterator<Item = (MemberId, Member)> + '_ {

@@ -44,7 +44,7 @@ impl Texts {
     }
 
     #[inline]
-    fn key(&self, text: &[u8]) -> u64 {
+    pub fn key(&self, text: &[u8]) -> u64 {
         let mut hasher = self.hasher.build_hasher();
         hasher.write(text);
         hasher.finish()
@@ -58,7 +58,12 @@ impl Texts {
     /// For texts as a class file stores them. Only those that are new are decoded.
     pub fn numbers_of(&self, stored: &[&[u8]]) -> Vec<NonZeroU32> {
         let keys: Vec<u64> = stored.iter().map(|text| self.key(text)).collect();
-        self.interner.numbers_adding(&keys, |adder, at| match decode(stored[at]) {
+        self.numbers_by_key(&keys, |at| stored[at])
+    }
+
+    /// As `numbers_of`, where each text's `key` is known.
+    pub fn numbers_by_key<'a>(&self, keys: &[u64], stored: impl Fn(usize) -> &'a [u8]) -> Vec<NonZeroU32> {
+        self.interner.numbers_adding(keys, |adder, at| match decode(stored(at)) {
             Cow::Borrowed(text) => self.add(adder, keys[at], text),
             Cow::Owned(text) => self.add(adder, self.key(text.as_bytes()), &text),
         })

@@ -5,7 +5,7 @@ use super::linker::Linker;
 use super::progress::{Phase, Progress};
 use super::referrers::{Referrers, names_in};
 use crate::classfile::Usage;
-use crate::facts::{ClassName, Signature, join_equal_jars};
+use crate::facts::{ClassName, Shape, Signature, join_equal_jars};
 use crate::model::name::class_of_file;
 use crate::model::{Kind, LoaderId};
 use crate::resolve::{find, find_class};
@@ -14,7 +14,6 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::LazyLock;
 
 /// Classes in one piece of work, and in one entry of `Referrers`.
 const BATCH: usize = 128;
@@ -176,8 +175,7 @@ fn batches(classes: &[Item]) -> Vec<Range<usize>> {
 
 /// Whoever keeps a class's name in a static field, where a literal would do, expects that it may be absent.
 fn names_in_tables(world: &World, class: Item) -> impl Iterator<Item = ClassName> {
-    static INITIALIZER: LazyLock<Signature> = LazyLock::new(|| Signature::of("<clinit>", "()V"));
-    let initializer = world.class(class).ok().and_then(|shape| shape.member_id(*INITIALIZER));
+    let initializer = world.class(class).ok().and_then(Shape::initializer);
     let uses = initializer.map_or(&[][..], |id| world.code(class).uses_of(id));
     let references = uses.iter().filter_map(|one| one.reference());
     references.filter(|reference| reference.usage() == Usage::Named).map(|reference| reference.owner())

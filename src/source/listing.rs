@@ -156,6 +156,11 @@ impl Listing {
         self.manifest()?.header(name)
     }
 
+    /// The manifest's `Main-Class`, as `a/b/C`.
+    pub fn main_class(&self) -> Option<String> {
+        Some(self.header("Main-Class")?.trim().replace('.', "/"))
+    }
+
     /// Whether both are archives with the same bytes. It reads them through.
     pub fn has_same_bytes(&self, other: &Self) -> bool {
         const PIECE: u64 = 1 << 16;

@@ -1,6 +1,6 @@
 //! Whether a package is likely to belong to a library. A POM names libraries, and code names packages.
 
-use crate::analysis::inventory::KNOWN;
+use crate::analysis::inventory::known_holders;
 use crate::facts::Artifact;
 
 /// Words that many libraries share, and that therefore tell none apart.
@@ -68,14 +68,8 @@ pub fn library_prefix(package: &str) -> &str {
     &package[..(end - 1).min(package.len())]
 }
 
-/// The library that this package is known to be of, with the length of the match.
-pub fn known_owner(package: &str) -> Option<(&'static Artifact, usize)> {
-    let owners = KNOWN.iter().filter(|known| is_below(package, &known.package));
-    owners.rev().max_by_key(|known| known.package.len()).map(|known| (&known.artifact, known.package.len()))
-}
-
-fn is_below(package: &str, top: &str) -> bool {
-    package.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+pub fn known_owner(package: &str) -> Option<&'static Artifact> {
+    known_holders(package).next().map(|known| &known.artifact)
 }
 
 /// Whether the library's name has words beyond the project's, and the package has none of them.
@@ -87,10 +81,7 @@ pub fn is_another_part(package: &str, library: &Artifact) -> bool {
 
 /// Higher is likelier. `None` where nothing telling is shared.
 pub fn likeness(package: &str, library: &Artifact) -> Option<usize> {
-    let is_it = |known: &&crate::analysis::inventory::Known| {
-        known.artifact.is_same_library(library) && is_below(package, &known.package)
-    };
-    if let Some(known) = KNOWN.iter().find(is_it) {
+    if let Some(known) = known_holders(package).find(|known| known.artifact.is_same_library(library)) {
         return Some(FOR_A_KNOWN_PACKAGE + known.package.len());
     }
     let is_in_package = |word: &&str| package.split('/').any(|part| is_same_word(part, word));

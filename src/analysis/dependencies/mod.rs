@@ -195,7 +195,7 @@ impl<'w> Dependencies<'w> {
             version.is_some_and(Option::is_none) && self.absent_owner(user, package).is_none()
         };
         let is_known_to_have_it = |&root: &RootId| {
-            known_owner(package).is_some_and(|(owner, _)| owner.is_same_library(&world.identity(root).artifact))
+            known_owner(package).is_some_and(|owner| owner.is_same_library(&world.identity(root).artifact))
         };
         let older = holders.clone().chain(declared_holder()).find(is_older);
         older.or_else(|| holders.clone().chain(declared_holder().filter(is_known_to_have_it)).find(is_declared))
@@ -203,37 +203,35 @@ impl<'w> Dependencies<'w> {
 
     /// The library to add for this package: as `user` declares it, as any other jar does, or as it is known.
     pub fn absent_library(&self, user: Option<RootId>, package: &str) -> Option<Artifact> {
-        let of_user = || self.absent_owner(user?, package);
-        let of_others = || {
-            likeliest(
-                package,
-                self.roots.iter().flat_map(|&root| self.absent(root)).filter(|other| other.need == Need::Required),
-            )
-        };
-        let known = || {
-            known_owner(package)
-                .map(|(library, _)| library)
-                .filter(|library| !self.present.contains_key(plain_name(library)))
-        };
+        let known = || known_owner(package).filter(|library| !self.present.contains_key(plain_name(library)));
         let only_one = || {
             let mut required = self.absent(user?).filter(|dependency| dependency.need == Need::Required);
-            required.next().filter(|_| required.next().is_none())
+            Some(&required.next().filter(|_| required.next().is_none())?.artifact)
         };
-        let of_this_part = |dependency: &&Dependency| !is_another_part(package, &dependency.artifact);
-        let declared = of_user().filter(of_this_part).or_else(|| of_others().filter(of_this_part));
-        // The project's name alone does not tell which of several absent parts has the package.
-        let has_no_rival = |part: &&Dependency| {
-            let score = likeness(package, &part.artifact);
-            let is_rival = |other: &Dependency| {
-                other.need == Need::Required
-                    && other.artifact.name != part.artifact.name
-                    && likeness(package, &other.artifact).is_some_and(|own| Some(own + NEAR_LIKENESS) >= score)
-            };
-            !self.roots.iter().flat_map(|&root| self.absent(root)).any(is_rival)
-        };
-        let declared = declared.or_else(|| of_user().or_else(of_others).filter(has_no_rival));
-        let declared = declared.map(|dependency| &dependency.artifact);
-        declared.or_else(known).or_else(|| Some(&only_one()?.artifact)).cloned()
+        self.declared_library(user, package).or_else(known).or_else(only_one).cloned()
+    }
+
+    fn declared_library(&self, user: Option<RootId>, package: &str) -> Option<&'w Artifact> {
+        let is_this_part = |dependency: &&Dependency| !is_another_part(package, &dependency.artifact);
+        let of_user = user.and_then(|user| self.absent_owner(user, package));
+        let found = of_user.filter(is_this_part).or_else(|| {
+            let of_others = likeliest(package, self.required_and_absent());
+            of_others
+                .filter(is_this_part)
+                .or_else(|| of_user.or(of_others).filter(|part| !self.has_rival(part, package)))
+        });
+        found.map(|dependency| &dependency.artifact)
+    }
+
+    fn required_and_absent(&self) -> impl Iterator<Item = &'w Dependency> {
+        self.roots.iter().flat_map(|&root| self.absent(root)).filter(|dependency| dependency.need == Need::Required)
+    }
+
+    /// The project's name alone does not tell which of several absent parts has the package.
+    fn has_rival(&self, part: &Dependency, package: &str) -> bool {
+        let score = likeness(package, &part.artifact);
+        let others = self.required_and_absent().filter(|other| other.artifact.name != part.artifact.name);
+        others.filter_map(|other| likeness(package, &other.artifact)).any(|own| Some(own + NEAR_LIKENESS) >= score)
     }
 }
 

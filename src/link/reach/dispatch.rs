@@ -15,16 +15,39 @@ pub struct Override {
     pub method: MemberId,
 }
 
+/// Some methods, such as `apply`, are called on thousands of types.
+const LONGEST_LIST: usize = 8;
+
 #[derive(Debug, Default)]
 pub struct Calls {
-    /// For each method, the types that it is called on, each with its first caller.
+    /// For each method, the first types that it is called on, each with its first caller.
     by_method: Chains<(ClassId, Node)>,
+    /// The others, each with its place in the order in which they came.
+    later: HashMap<Call, (u32, Node)>,
 }
 
 impl Calls {
-    /// The first caller of this method on a type that `is_receiver` picks.
-    pub fn caller(&self, method: Signature, is_receiver: impl Fn(ClassId) -> bool) -> Option<Node> {
-        self.by_method.of(method.index()).find(|&(receiver, _)| is_receiver(receiver)).map(|(_, caller)| caller)
+    fn add(&mut self, receiver: ClassId, method: Signature, caller: Node) {
+        if self.by_method.of(method.index()).count() < LONGEST_LIST {
+            self.by_method.push(method.index(), (receiver, caller));
+        } else {
+            self.later.insert(Call(receiver, method), (self.later.len() as u32, caller));
+        }
+    }
+
+    /// The first caller of this method on one of these types.
+    pub fn caller(&self, method: Signature, receivers: &[ClassId]) -> Option<Node> {
+        let mut listed = self.by_method.of(method.index()).zip(1..);
+        let ((receiver, caller), _) =
+            listed.find(|&((receiver, _), count)| receivers.contains(&receiver) || count == LONGEST_LIST)?;
+        if receivers.contains(&receiver) {
+            return Some(caller);
+        }
+        receivers
+            .iter()
+            .filter_map(|&receiver| self.later.get(&Call(receiver, method)))
+            .min()
+            .map(|&(_, caller)| caller)
     }
 }
 
@@ -55,7 +78,7 @@ impl Instances {
 }
 
 /// Its receiver and its method. It is not aligned, so that with its likelihood it takes nine bytes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(C, packed)]
 struct Call(ClassId, Signature);
 
@@ -101,7 +124,7 @@ impl Dispatcher {
 
     /// Gives the methods that this call is the first to land on.
     pub fn add_call(&mut self, receiver: ClassId, method: Signature, caller: Node) -> Vec<Override> {
-        self.calls.by_method.push(method.index(), (receiver, caller));
+        self.calls.add(receiver, method, caller);
         if self.first_instance(receiver).is_none() {
             return Vec::new();
         }
@@ -115,11 +138,19 @@ impl Dispatcher {
 
     /// Takes a method of a type that has just got its first instance. Gives a caller, if it has one already.
     pub fn add_override(&mut self, class: ClassId, method: MemberId, signature: Signature) -> Option<Node> {
-        let types = self.instances.first_as(class);
-        let caller = self.calls.caller(signature, |receiver| types.contains(&receiver));
+        let caller = self.calls.caller(signature, self.instances.first_as(class));
         if caller.is_none() {
             self.waiting.push(signature.index(), Override { class, method });
         }
         caller
+    }
+}
+
+#[test]
+fn the_first_caller_is_found_however_many_types_a_method_is_called_on() {
+    let (mut calls, method) = (Calls::default(), Signature::of("apply", "()V"));
+    (0..20).for_each(|receiver| calls.add(receiver, method, 100 + receiver));
+    for (receivers, expected) in [([3, 2], Some(102)), ([9, 7], Some(107)), ([19, 8], Some(108)), ([20, 21], None)] {
+        assert_eq!(calls.caller(method, &receivers), expected, "{receivers:?}");
     }
 }

@@ -141,8 +141,7 @@ impl Finder<'_> {
 
     fn main_class_of(&self, root: RootId) -> Option<Item> {
         let placed = &self.world.roots[root];
-        let name = placed.listing.as_ref()?.header("Main-Class")?.trim().replace('.', "/");
-        find(self.world, placed.loader, Kind::Class, &name)
+        find(self.world, placed.loader, Kind::Class, &placed.listing.as_ref()?.main_class()?)
     }
 
     fn read_lists(&mut self, root: RootId) {

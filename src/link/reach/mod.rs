@@ -94,7 +94,8 @@ impl Reach {
 
     fn call_on(&self, linker: &Linker, class: Item, method: Signature) -> Option<Found<'_>> {
         let found = self.searches_for(linker.world, class).filter_map(|(marks, calls)| {
-            Found::at(marks, calls.caller(method, |receiver| linker.hierarchy.is_subtype(class, marks.item(receiver)))?)
+            let types = linker.hierarchy.supertypes(class).chain([class]);
+            Found::at(marks, calls.caller(method, &types.filter_map(|one| marks.id_of(one)).collect::<Vec<_>>())?)
         });
         found.min_by_key(|found| found.reached)
     }

@@ -97,7 +97,7 @@ fn describe(
             (info.module, info.main_class)
         }
         None => {
-            let main_class = listing.header("Main-Class").map(|class| class.trim().replace('.', "/"));
+            let main_class = listing.main_class();
             (automatic(&listing, jar.ok_or(DescriptorFault::Missing)?, versions)?, main_class)
         }
     };

@@ -91,7 +91,7 @@ impl Absence<'_, '_> {
     }
 
     fn is_in_adapters(&self) -> bool {
-        let name = known_owner(self.package).map(|(library, _)| library.name.as_str());
+        let name = known_owner(self.package).map(|library| library.name.as_str());
         let is_adapter =
             |user: &&str| is_named_after(user, self.library) || name.is_some_and(|name| is_named_after(user, name));
         self.users.up_to(Exposure::Guessed).iter().all(is_adapter)
@@ -134,7 +134,7 @@ impl<'w> Witness<'_, 'w> {
     /// In a fat jar, that is the code for whose sake the libraries were chosen.
     fn is_of_the_main_project(&self, class: &str) -> bool {
         let listing = self.survey.world.roots[self.root].listing.as_ref();
-        let main = listing.and_then(|listing| listing.header("Main-Class")).map(|main| main.trim().replace('.', "/"));
+        let main = listing.and_then(|listing| listing.main_class());
         // One word is no project's name: shading puts it in front of every library.
         let main = main.filter(|main| package_of(main).contains('/'));
         main.is_some_and(|main| library_prefix(package_of(&main)) == library_prefix(package_of(class)))

@@ -81,8 +81,7 @@ impl<'s, 'w> Witness<'s, 'w> {
     fn is_the_program(&self) -> bool {
         let Survey { world, reach, .. } = self.survey;
         let placed = &world.roots[self.root];
-        let in_manifest = placed.listing.as_ref().and_then(|listing| listing.header("Main-Class"));
-        let in_manifest = in_manifest.map(|main| main.trim().replace('.', "/"));
+        let in_manifest = placed.listing.as_ref().and_then(|listing| listing.main_class());
         let is_started = |main: &String| {
             let class = find(world, placed.loader, Kind::Class, main).filter(|class| class.root == self.root);
             let found = class.and_then(|class| reach.class(world, class, Stage::Initialized));

@@ -4,8 +4,9 @@ use super::{Search, Step};
 use crate::classfile::{Dispatch, Flags, Guards, Usage};
 use crate::facts::{Reference, Shape, Use, Used};
 use crate::link::reach::entries::is_annotated;
-use crate::link::reach::likelihood::Likelihood;
+use crate::link::reach::likelihood::{Likelihood, Reached};
 use crate::link::reach::marks::{ClassId, Stage};
+use crate::model::LoaderId;
 use crate::resolve::find_class;
 use crate::world::Item;
 
@@ -13,11 +14,14 @@ impl Search<'_> {
     #[inline]
     pub(super) fn follow(&mut self, id: ClassId, item: Item, class: &Shape, one: Use, step: Step) {
         match one.used() {
-            // A name in a string may as well be a default that nothing uses, or a key.
-            Used::Reference(reference) if matches!(reference.usage(), Usage::Named | Usage::Imported) => {
-                self.follow_reference(item, reference, one.guards(), step.at_most(Likelihood::Gated));
+            Used::Reference(reference) => {
+                let loader = self.world.loader_of(item);
+                if !self.followed.is_settled(loader, reference, step.reached)
+                    && let Some(reached) = self.follow_in_code(item, reference, one.guards(), step)
+                {
+                    self.followed.settle(loader, reference, reached);
+                }
             }
-            Used::Reference(reference) => self.follow_reference(item, reference, one.guards(), step),
             Used::OwnMethod { method, is_virtual } => {
                 let step = step.behind(one.guards());
                 let may_be_overridden = is_virtual && !class.flags.has(Flags::FINAL);
@@ -34,25 +38,62 @@ impl Search<'_> {
         }
     }
 
-    pub(super) fn follow_reference(&mut self, user: Item, reference: Reference, guards: Guards, step: Step) {
-        let (world, usage, name) = (self.world, reference.usage(), reference.owner());
-        let loader = world.loader_of(user);
+    /// Gives how surely all that it leads to is now reached, unless that depends on who makes the reference.
+    fn follow_in_code(&mut self, user: Item, reference: Reference, guards: Guards, step: Step) -> Option<Reached> {
+        match reference.usage() {
+            usage if usage.is_linked() && usage != Usage::Literal => {
+                return Some(self.follow_link(self.world.loader_of(user), reference, guards, step));
+            }
+            // A name in a string may as well be a default that nothing uses, or a key.
+            Usage::Named | Usage::Imported => {
+                self.follow_name(user, reference, guards, step.at_most(Likelihood::Gated))
+            }
+            _ => self.follow_name(user, reference, guards, step),
+        }
+        None
+    }
+
+    /// Gives the least sure of the marks that it offers.
+    fn follow_link(&mut self, loader: LoaderId, reference: Reference, guards: Guards, step: Step) -> Reached {
+        let (world, usage, guarded) = (self.world, reference.usage(), step.behind(guards));
+        let owner = find_class(world, loader, reference.owner()).filter(|owner| !world.roots[owner.root].in_jdk);
+        let Some(owner) = owner else { return Reached::new(Likelihood::Certain, false) };
+        match usage {
+            Usage::Type => self.note_cast(owner, guarded),
+            Usage::New => self.offer(owner, Stage::Instantiated, guarded),
+            Usage::Field { is_static: true } | Usage::Call { .. }
+                if let Some((declarer, member)) = self.linker.resolve(loader, reference).member =>
+            {
+                if declarer != owner {
+                    self.offer(owner, Stage::Loaded, guarded);
+                }
+                match usage {
+                    Usage::Call { dispatch: Dispatch::Virtual, .. } => {
+                        return self.call_virtual(owner, declarer, member, guards, step);
+                    }
+                    Usage::Call { .. } => self.offer(declarer, Stage::Runs(member), guarded),
+                    _ => self.offer(declarer, Stage::Initialized, guarded),
+                }
+            }
+            _ => self.offer(owner, Stage::Loaded, guarded),
+        }
+        guarded.reached
+    }
+
+    /// For a class that is named for reflection: by a literal, a string or an annotation.
+    pub(super) fn follow_name(&mut self, user: Item, reference: Reference, guards: Guards, step: Step) {
+        let (world, usage, name, guarded) = (self.world, reference.usage(), reference.owner(), step.behind(guards));
         if matches!(usage, Usage::Literal | Usage::ForName | Usage::Named | Usage::Imported) {
-            self.ask_for_service(name, step.behind(guards));
+            self.ask_for_service(name, guarded);
         }
         // Reflection mostly asks the context loader.
         let by_context = || find_class(world, self.asker, name).filter(|_| !usage.is_linked());
-        let Some(owner) = find_class(world, loader, name).or_else(by_context) else { return };
+        let Some(owner) = find_class(world, world.loader_of(user), name).or_else(by_context) else { return };
         if world.roots[owner.root].in_jdk {
             return;
         }
-        let guarded = step.behind(guards);
         match usage {
-            Usage::Type => self.note_cast(owner, guarded),
-            Usage::Catch | Usage::Field { is_static: false } | Usage::Probe => {
-                self.offer(owner, Stage::Loaded, guarded)
-            }
-            Usage::New => self.offer(owner, Stage::Instantiated, guarded),
+            Usage::Probe => self.offer(owner, Stage::Loaded, guarded),
             Usage::Literal | Usage::ForName | Usage::Named | Usage::Imported => {
                 let first = if usage == Usage::ForName { Stage::Initialized } else { Stage::Loaded };
                 if matches!(usage, Usage::Literal | Usage::ForName) {
@@ -65,22 +106,7 @@ impl Search<'_> {
             }
             Usage::Annotation => self.offer(owner, Stage::Reflected, step.at_most(Likelihood::Reflected)),
             Usage::Nested if is_annotated(world, owner) => self.offer(owner, Stage::Reflected, step),
-            Usage::Nested | Usage::Condition => {}
-            Usage::Field { is_static: true } | Usage::Call { .. } => {
-                let Some((declarer, member)) = self.linker.resolve(loader, reference).member else {
-                    return self.offer(owner, Stage::Loaded, guarded);
-                };
-                if declarer != owner {
-                    self.offer(owner, Stage::Loaded, guarded);
-                }
-                match usage {
-                    Usage::Call { dispatch: Dispatch::Virtual, .. } => {
-                        self.call_virtual(owner, declarer, member, guards, step)
-                    }
-                    Usage::Call { .. } => self.offer(declarer, Stage::Runs(member), guarded),
-                    _ => self.offer(declarer, Stage::Initialized, guarded),
-                }
-            }
+            _ => {}
         }
     }
 }

@@ -3,6 +3,7 @@
 //! The JDK's code is not followed. Whatever overrides one of its methods is taken to be called.
 
 mod code;
+mod followed;
 mod objects;
 mod reflection;
 
@@ -20,6 +21,7 @@ use crate::model::LoaderId;
 use crate::resolve::{define, find_class};
 use crate::world::{Item, World};
 use foldhash::{HashMap, HashSet};
+use followed::Followed;
 use std::collections::VecDeque;
 
 const SHORT_QUEUE: usize = 1 << 14;
@@ -55,7 +57,7 @@ struct Search<'a> {
     marks: Marks,
     dispatcher: Dispatcher,
     queues: [VecDeque<Task>; Likelihood::ALL.len()],
-    initializer: Signature,
+    followed: Followed,
     /// Abstract types that code casts to, each with the first step that does.
     casts: Vec<(ClassId, Step)>,
     cast_to: HashSet<ClassId>,
@@ -79,7 +81,7 @@ pub fn search<'a>(
         marks: Marks::default(),
         dispatcher: Dispatcher::default(),
         queues: Default::default(),
-        initializer: Signature::of("<clinit>", "()V"),
+        followed: Followed::default(),
         casts: Vec::new(),
         cast_to: HashSet::default(),
         is_supposing: false,
@@ -173,10 +175,7 @@ impl Search<'_> {
             Stage::Initialized => {
                 self.offer_met(id, Stage::Loaded, step);
                 class.superclass.into_iter().for_each(|name| self.offer_named(item, name, Stage::Initialized, step));
-                class
-                    .member_id(self.initializer)
-                    .into_iter()
-                    .for_each(|method| self.offer_met(id, Stage::Runs(method), step));
+                class.initializer().into_iter().for_each(|method| self.offer_met(id, Stage::Runs(method), step));
             }
             Stage::Instantiated => self.instantiate(item, step),
             Stage::Reflected => self.reflect(item, class, step),

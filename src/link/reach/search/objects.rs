@@ -10,11 +10,19 @@ use crate::link::reach::marks::{ClassId, Node, Stage};
 use crate::world::Item;
 
 impl Search<'_> {
-    pub(super) fn call_virtual(&mut self, owner: Item, declarer: Item, id: MemberId, guards: Guards, step: Step) {
-        let Ok(class) = self.world.class(declarer) else { return };
-        if self.world.roots[declarer.root].in_jdk {
-            return;
-        }
+    /// Gives the least sure of the marks that it offers.
+    pub(super) fn call_virtual(
+        &mut self,
+        owner: Item,
+        declarer: Item,
+        id: MemberId,
+        guards: Guards,
+        step: Step,
+    ) -> Reached {
+        let mut least = step.behind(guards).reached;
+        let Some(class) = self.world.class(declarer).ok().filter(|_| !self.world.roots[declarer.root].in_jdk) else {
+            return least;
+        };
         let (method, receiver) = (class.members[id as usize], self.marks.meet(self.world, owner));
         let is_made =
             self.marks.get(self.marks.node(receiver, Stage::Instantiated)).map(|mark| mark.reached.likelihood);
@@ -22,11 +30,13 @@ impl Search<'_> {
         if !method.flags.has(Flags::ABSTRACT) {
             let as_sure_as_its_object = step.behind(guards).at_most(is_made.unwrap_or(Likelihood::Gated));
             self.offer(declarer, Stage::Runs(id), as_sure_as_its_object);
+            least = as_sure_as_its_object.reached;
         }
         // A handler for everything around `task.run()` is there for any task, and guards none of them.
         let step = step.behind(Guards(guards.0 & !Guards::CATCHES_ALL).with(Guards::BRANCH));
         let is_generic = method.flags.has(Flags::ABSTRACT) || !guards.has(Guards::CATCHES_ALL);
         self.call(receiver, method.signature, if is_generic { step } else { step.behind(guards) });
+        least.at_most(Likelihood::Called)
     }
 
     pub(super) fn call(&mut self, receiver: ClassId, method: Signature, step: Step) {

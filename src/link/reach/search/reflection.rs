@@ -16,7 +16,7 @@ impl Search<'_> {
         let code = self.world.code(item);
         let step = gated_by(code.uses_of_class(), step);
         for reference in code.uses_of_class().iter().filter_map(|one| one.reference()) {
-            self.follow_reference(item, reference, Guards::default(), step);
+            self.follow_name(item, reference, Guards::default(), step);
         }
         let is_concrete = !class.flags.has(Flags::ABSTRACT);
         self.offer(item, if is_concrete { Stage::Instantiated } else { Stage::Loaded }, step);

@@ -1,0 +1,46 @@
+//! The references that need not be followed again. Most are made by many methods.
+
+use crate::facts::Reference;
+use crate::link::reach::likelihood::{Likelihood, Reached};
+use crate::model::LoaderId;
+
+/// For each loader and reference, how surely all that it leads to is reached. Higher is surer, and 0 is not at all.
+#[derive(Default)]
+pub struct Followed(Vec<Vec<u8>>);
+
+#[inline]
+fn sureness(reached: Reached) -> u8 {
+    let likelihoods = Likelihood::ALL.len() as u8;
+    u8::from(!reached.is_guessed) * likelihoods + likelihoods - reached.likelihood as u8
+}
+
+impl Followed {
+    /// Whether to come here so can better no mark.
+    #[inline]
+    pub fn is_settled(&self, loader: LoaderId, reference: Reference, reached: Reached) -> bool {
+        let known = self.0.get(loader).and_then(|known| known.get(reference.index()));
+        known.is_some_and(|&known| known >= sureness(reached))
+    }
+
+    pub fn settle(&mut self, loader: LoaderId, reference: Reference, reached: Reached) {
+        self.0.resize(self.0.len().max(loader + 1), Vec::new());
+        let known = &mut self.0[loader];
+        known.resize(known.len().max(reference.index() + 1), 0);
+        known[reference.index()] = known[reference.index()].max(sureness(reached));
+    }
+}
+
+#[test]
+fn a_reference_is_followed_again_only_by_a_surer_way_or_from_another_loader() {
+    use crate::{classfile::Usage, facts::ClassName};
+    let (mut followed, reference) = (Followed::default(), Reference::of(ClassName::of("a/B"), None, Usage::New));
+    let ways = [true, false].map(|is_guessed| Likelihood::ALL.map(|one| Reached::new(one, is_guessed)));
+    for &way in ways.iter().flat_map(|ways| ways.iter().rev()) {
+        assert!(!followed.is_settled(2, reference, way));
+        followed.settle(2, reference, way);
+        for &other in ways.as_flattened() {
+            assert_eq!(followed.is_settled(2, reference, other), other.rank() >= way.rank());
+            assert!(!followed.is_settled(1, reference, other));
+        }
+    }
+}
