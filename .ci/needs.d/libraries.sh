@@ -1,6 +1,30 @@
 # shellcheck shell=bash
-# Real libraries that refuse one another, for tests/conformance/conflicts.rs.
+# Real libraries, for tests/conformance/conflicts.rs and apis.rs.
 command -v mvn >/dev/null || debian_packages maven
+
+# Fetches jars without their dependencies: maven_jars FOLDER GROUP:ARTIFACT:VERSION...
+maven_jars() {
+    local folder=$1 items='' library group artifact version
+    shift
+    for library in "$@"; do
+        IFS=: read -r group artifact version <<<"$library"
+        [[ -f $folder/$artifact-$version.jar ]] ||
+            items+="<artifactItem><groupId>$group</groupId><artifactId>$artifact</artifactId><version>$version</version></artifactItem>"
+    done
+    [[ $items ]] || return 0
+    mkdir -p "$folder"
+    cat >"$folder/pom.xml" <<POM
+<project>
+  <modelVersion>4.0.0</modelVersion><groupId>needs</groupId><artifactId>$folder</artifactId><version>1</version>
+  <build><plugins><plugin>
+    <artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version>
+    <configuration><outputDirectory>.</outputDirectory><artifactItems>$items</artifactItems></configuration>
+  </plugin></plugins></build>
+</project>
+POM
+    mvn --batch-mode --quiet --file "$folder/pom.xml" dependency:copy
+}
+
 libraries=(
     ch.qos.logback:logback-classic:1.2.3
     ch.qos.logback:logback-classic:1.5.18
@@ -10,6 +34,7 @@ libraries=(
     com.fasterxml.jackson.core:jackson-core:2.19.2
     com.fasterxml.jackson.core:jackson-databind:2.19.2
     com.h2database:h2:2.3.232
+    io.micrometer:micrometer-{commons,observation}:1.15.12
     org.antlr:antlr4-runtime:4.13.2
     org.apache.logging.log4j:log4j-to-slf4j:2.20.0
     org.ow2.asm:asm:{7.2,9.9}
@@ -23,22 +48,23 @@ libraries=(
     org.springframework.boot:spring-boot{,-autoconfigure}:3.5.16
     org.springframework:spring-{aop,beans,context,core,expression,jcl}:6.2.19
 )
-items=
-for library in "${libraries[@]}"; do
-    IFS=: read -r group artifact version <<<"$library"
-    [[ -f libraries/$artifact-$version.jar ]] ||
-        items+="<artifactItem><groupId>$group</groupId><artifactId>$artifact</artifactId><version>$version</version></artifactItem>"
-done
-if [[ $items ]]; then
-    mkdir -p libraries
-    cat >libraries/pom.xml <<POM
-<project>
-  <modelVersion>4.0.0</modelVersion><groupId>needs</groupId><artifactId>libraries</artifactId><version>1</version>
-  <build><plugins><plugin>
-    <artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version>
-    <configuration><outputDirectory>.</outputDirectory><artifactItems>$items</artifactItems></configuration>
-  </plugin></plugins></build>
-</project>
-POM
-    mvn --batch-mode --quiet --file libraries/pom.xml dependency:copy
-fi
+maven_jars libraries "${libraries[@]}"
+
+apis=(
+    com.h2database:h2:2.3.232
+    jakarta.activation:jakarta.activation-api:2.1.3
+    jakarta.json.bind:jakarta.json.bind-api:3.0.1
+    jakarta.json:jakarta.json-api:2.1.3
+    jakarta.persistence:jakarta.persistence-api:3.1.0
+    jakarta.validation:jakarta.validation-api:3.0.2
+    jakarta.xml.bind:jakarta.xml.bind-api:4.0.2
+    javax.activation:javax.activation-api:1.2.0
+    javax.json.bind:javax.json.bind-api:1.0
+    javax.json:javax.json-api:1.1.4
+    javax.persistence:javax.persistence-api:2.2
+    javax.validation:validation-api:2.0.1.Final
+    javax.xml.bind:jaxb-api:2.3.1
+    org.eclipse.parsson:parsson:1.1.7
+    org.glassfish:javax.json:1.1.4
+)
+maven_jars apis "${apis[@]}"

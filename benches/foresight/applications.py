@@ -35,6 +35,7 @@ class Application:
     requests: list[str] = field(default_factory=list)
     expect: str = ""
     creates: str | None = None
+    provocations: list[list[str]] = field(default_factory=list)
 
     @property
     def build(self) -> Path:

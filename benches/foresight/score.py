@@ -39,6 +39,7 @@ class Score:
     application: Application
     copies: int
     shipped: Answer
+    provoked: list[str]
     # On the broken copies.
     foreseen: Tally = field(default_factory=Tally)
     remedies: Tally = field(default_factory=Tally)
@@ -50,7 +51,17 @@ class Score:
 
     @property
     def errors(self) -> list[str]:
-        return [describe(row) for row in self.shipped.of_severity("error")]
+        return [describe(row) for row in self.shipped.of_severity("error") if not self.is_reproduced(row)]
+
+    @property
+    def reproduced_errors(self) -> list[str]:
+        return [describe(row) for row in self.shipped.of_severity("error") if self.is_reproduced(row)]
+
+    def is_reproduced(self, error: Row) -> bool:
+        """A JVM stops at the first failure, so one stands for all errors about the same jars."""
+        alike = [row for row in self.shipped.of_severity("error") if row["roots"] == error["roots"]]
+        names = [subject.split("(")[0] for row in alike for subject in row["subjects"]]
+        return any(name in line.replace("/", ".") for name in names for line in self.provoked)
 
     @property
     def warnings(self) -> list[str]:
@@ -60,7 +71,7 @@ class Score:
 def score(classwalk: Classwalk, application: Application) -> Score:
     broken = breakages(application)
     shipped = classwalk.check(Copy.healthy(application))
-    result = Score(application, len(broken), shipped)
+    result = Score(application, len(broken), shipped, jvm.provoked_errors(Copy.healthy(application)))
     for breakage in broken:
         run = jvm.run(breakage.copy)
         if run.works:

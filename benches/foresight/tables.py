@@ -48,8 +48,12 @@ def by_half(scores: list[Score]) -> str:
     ]
     errors = [str(sum(len(score.errors) for score in group)) for group in groups]
     warnings = [str(max(len(score.warnings) for score in group)) for group in groups]
-    rows.insert(2, ["errors on the applications as shipped", "0", *errors])
-    rows.insert(3, ["most warnings on one of them", str(MOST_WARNINGS), *warnings])
+    reproduced = [str(sum(len(score.reproduced_errors) for score in group)) for group in groups]
+    rows[2:2] = [
+        ["errors on the applications as shipped, not reproduced on a JVM", "0", *errors],
+        ["and those that are", "", *reproduced],
+        ["most warnings on one application", str(MOST_WARNINGS), *warnings],
+    ]
     return table(["", "target", *(half for half, group in halves.items() if group)], rows)
 
 
@@ -69,6 +73,7 @@ def by_application(scores: list[Score]) -> str:
 def details(score: Score) -> str:
     """Everything that counted against classwalk."""
     lines = [f"error as shipped: {error}" for error in score.errors]
+    lines += [f"error as shipped, reproduced: {error}" for error in score.reproduced_errors]
     lines += [f"warning as shipped: {warning}" for warning in score.warnings]
     for label, tally in [
         ("not foreseen", score.foreseen),

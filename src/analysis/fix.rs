@@ -1,5 +1,6 @@
 //! What to do about a problem: as advice, and where possible as an edit that can be tried.
 
+use super::apis::Api;
 use super::dependencies::library_prefix;
 use crate::facts::{Artifact, ClassName};
 use crate::model::name::class_of_file;
@@ -180,6 +181,7 @@ pub enum Advice {
         wanted: Artifact,
         library: RootId,
     },
+    AddImplementation(&'static Api),
     AddNamedProvider {
         asked: String,
         library: Option<Artifact>,

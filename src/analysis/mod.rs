@@ -4,6 +4,7 @@
 
 pub mod advice;
 pub mod answer;
+pub mod apis;
 pub mod changes;
 pub mod check;
 pub mod compare;

@@ -23,14 +23,22 @@ pub struct Watch {
     lookups_caught: Vec<Range<usize>>,
     branch_ends: usize,
     gate_ends: usize,
-    /// The end of the arm that runs only if two strings are equal.
+    /// The end of the arm that runs only for one value of a setting.
     choice_ends: usize,
+    /// The same, once that arm has made an object.
+    chosen_ends: usize,
 }
 
 impl Watch {
     pub fn new(pool: &Pool, body: &Body, is_main: bool) -> Result<Self, Malformed> {
-        let mut watch =
-            Self { covered: Vec::new(), lookups_caught: Vec::new(), branch_ends: 0, gate_ends: 0, choice_ends: 0 };
+        let mut watch = Self {
+            covered: Vec::new(),
+            lookups_caught: Vec::new(),
+            branch_ends: 0,
+            gate_ends: 0,
+            choice_ends: 0,
+            chosen_ends: 0,
+        };
         for handler in &body.handlers {
             let Some(caught) = handler.catches else { continue };
             let guards = match pool.class_bytes(caught)?.strip_prefix(b"java/lang/").unwrap_or_default() {
@@ -57,14 +65,16 @@ impl Watch {
     #[inline]
     pub fn guards_at(&self, at: usize) -> Guards {
         let branch = if at < self.branch_ends { Guards::BRANCH } else { 0 };
-        let gate = if at < self.gate_ends { Guards::GATE } else { 0 };
+        let gate = if at < self.gate_ends.max(self.chosen_ends) { Guards::GATE } else { 0 };
         let handlers = self.covered.iter().filter(|(covers, _)| covers.contains(&at));
         handlers.fold(Guards(branch | gate), |guards, &(_, bits)| guards.with(bits))
     }
 
-    /// An object that is made only if a string has some value is chosen by a setting, as by a flag.
-    pub fn guards_of_new_at(&self, at: usize) -> Guards {
-        self.guards_at(at).with(if at < self.choice_ends { Guards::GATE } else { 0 })
+    /// An object that is made only if a string or an enum has some value is chosen by a setting, as by a flag.
+    pub fn note_new_at(&mut self, at: usize) {
+        if at < self.choice_ends {
+            self.chosen_ends = self.choice_ends;
+        }
     }
 
     pub fn catches_lookup_at(&self, at: usize) -> bool {
@@ -102,10 +112,7 @@ impl Watch {
         let Some(previous) = previous else { return Ok(()) };
         if follows_probe || tests_a_flag(pool, previous, instruction.opcode)? {
             self.gate_ends = self.gate_ends.max(target);
-        } else if instruction.opcode == IFEQ
-            && target <= instruction.end + LONGEST_CHOICE
-            && compares_strings(pool, previous)?
-        {
+        } else if target <= instruction.end + LONGEST_CHOICE && tests_a_setting(pool, previous, instruction.opcode)? {
             self.choice_ends = target;
         }
         Ok(())
@@ -129,18 +136,23 @@ fn tests_a_flag(pool: &Pool, test: &Instruction, branch: u8) -> Result<bool, Mal
     })
 }
 
-fn compares_strings(pool: &Pool, test: &Instruction) -> Result<bool, Malformed> {
-    if test.opcode != INVOKEVIRTUAL {
+/// Whether the code behind the branch runs only if a value equals a string, or a constant of an enum.
+fn tests_a_setting(pool: &Pool, test: &Instruction, branch: u8) -> Result<bool, Malformed> {
+    if !matches!((test.opcode, branch), (INVOKEVIRTUAL, IFEQ) | (GETSTATIC, IF_ACMPNE)) {
         return Ok(false);
     }
     let member = pool.member(test.constant())?;
-    Ok(pool.bytes(member.name)?.starts_with(b"equals") && pool.class_bytes(member.owner)? == b"java/lang/String")
+    let owner = pool.class_bytes(member.owner)?;
+    Ok(match pool.bytes(member.descriptor)? {
+        [b'L', own_type @ .., b';'] => own_type == owner,
+        _ => pool.bytes(member.name)?.starts_with(b"equals") && owner == b"java/lang/String",
+    })
 }
 
 /// Where the method goes on after the handler. `None` if it throws again, or ends the program.
 fn goes_on_at(pool: &Pool, body: &Body, handler: &Handler) -> Result<Option<usize>, Malformed> {
     let joined_at = jump_over(body, handler)?;
-    let mut branch_ends = 0;
+    let (mut branch_ends, mut has_tested_the_type) = (0, false);
     for instruction in body.instructions_from(handler.starts_at).take(LONGEST_HANDLER) {
         let instruction = instruction?;
         let is_certain = instruction.at >= branch_ends;
@@ -151,6 +163,10 @@ fn goes_on_at(pool: &Pool, body: &Body, handler: &Handler) -> Result<Option<usiz
             ATHROW if is_certain => return Ok(None),
             IRETURN..=RETURN => return Ok(Some(joined_at.unwrap_or(instruction.at))),
             INVOKEVIRTUAL | INVOKESTATIC if is_certain && gives_up(pool, &instruction)? => return Ok(None),
+            INVOKEVIRTUAL | INVOKESTATIC if !has_tested_the_type && lets_fatal_errors_pass(pool, &instruction)? => {
+                return Ok(None);
+            }
+            INSTANCEOF => has_tested_the_type = true,
             _ => branch_ends = branch_ends.max(instruction.jump().unwrap_or(0)),
         }
     }
@@ -166,6 +182,13 @@ fn jump_over(body: &Body, handler: &Handler) -> Result<Option<usize>, Malformed>
 fn gives_up(pool: &Pool, call: &Instruction) -> Result<bool, Malformed> {
     let name = pool.bytes(pool.member(call.constant())?.name)?;
     Ok(matches!(name, b"exit" | b"halt") || name.starts_with(b"rethrow") || name.starts_with(b"sneakyThrow"))
+}
+
+/// To Scala, Reactor and RxJava, every `LinkageError` is fatal.
+fn lets_fatal_errors_pass(pool: &Pool, call: &Instruction) -> Result<bool, Malformed> {
+    let member = pool.member(call.constant())?;
+    Ok(pool.class_bytes(member.owner)?.ends_with(b"scala/util/control/NonFatal$")
+        || matches!(pool.bytes(member.name)?, b"throwIfFatal" | b"throwIfJvmFatal"))
 }
 
 /// A `main` that does nothing after its handler has wrapped the whole program in it.

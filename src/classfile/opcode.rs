@@ -17,6 +17,7 @@ pub const SWAP: u8 = 0x5F;
 pub const IINC: u8 = 0x84;
 pub const IFEQ: u8 = 0x99;
 pub const IFNE: u8 = 0x9A;
+pub const IF_ACMPNE: u8 = 0xA6;
 pub const GOTO: u8 = 0xA7;
 pub const JSR: u8 = 0xA8;
 pub const TABLESWITCH: u8 = 0xAA;

@@ -71,7 +71,10 @@ impl Scan<'_, '_> {
             ANEWARRAY | CHECKCAST | INSTANCEOF | MULTIANEWARRAY => {
                 self.add(Target::Class(constant), Usage::Type, guards)
             }
-            NEW => self.add(Target::Class(constant), Usage::New, self.watch.guards_of_new_at(instruction.at)),
+            NEW => {
+                self.watch.note_new_at(instruction.at);
+                self.add(Target::Class(constant), Usage::New, self.watch.guards_at(instruction.at));
+            }
             GETSTATIC | PUTSTATIC => self.field(constant, true, guards)?,
             GETFIELD | PUTFIELD => self.field(constant, false, guards)?,
             INVOKEVIRTUAL | INVOKEINTERFACE => self.call(constant, Dispatch::Virtual, guards)?,

@@ -92,18 +92,28 @@ fn a_file_that_is_cut_anywhere_is_refused() {
 }
 
 #[test]
-fn an_object_that_is_made_only_for_one_value_of_a_string_is_behind_a_gate() {
-    use super::opcode::{IFEQ, INVOKEVIRTUAL};
+fn an_object_that_is_made_only_for_one_value_of_a_setting_is_behind_a_gate() {
+    use super::opcode::{GETSTATIC, IF_ACMPNE, IFEQ, INVOKEVIRTUAL};
     const POP_AND_PUSH_TRUE: [u8; 2] = [0x57, 0x04];
-    for (owner, guards) in [("java.lang.String", Guards::BRANCH | Guards::GATE), ("c.C", Guards::BRANCH)] {
-        let mut bytes = class_with(&format!("call {owner}: boolean equals(java.lang.Object)\n  if always\n   new b.B"));
-        // A scenario cannot branch on a result, so the call is moved up to the branch.
-        let is_call_and_branch =
-            |code: &[u8]| code[0] == INVOKEVIRTUAL && code[3..] == [POP_AND_PUSH_TRUE.as_slice(), &[IFEQ]].concat();
-        let at = bytes.windows(6).position(is_call_and_branch).unwrap();
+    for (test, branch, is_a_gate) in [
+        ("call java.lang.String: boolean equals(java.lang.Object)", IFEQ, true),
+        ("call c.C: boolean equals(java.lang.Object)", IFEQ, false),
+        ("get static c.Mode: c.Mode FAST", IF_ACMPNE, true),
+        ("get static c.C: java.lang.Object NOTHING", IF_ACMPNE, false),
+    ] {
+        let mut bytes = class_with(&format!("{test}\n  if always\n   new b.B"));
+        // A scenario cannot branch on a result, so the test is moved up to the branch.
+        let is_test_and_branch = |code: &[u8]| {
+            matches!(code[0], INVOKEVIRTUAL | GETSTATIC)
+                && code[3..] == [POP_AND_PUSH_TRUE.as_slice(), &[IFEQ]].concat()
+        };
+        let at = bytes.windows(6).position(is_test_and_branch).unwrap();
         bytes[at..at + 5].rotate_right(POP_AND_PUSH_TRUE.len());
+        bytes[at + 5] = branch;
         let (class, mut sites) = (parse(&bytes).unwrap(), Vec::new());
         code_sites(&class, &class.members[0], &mut sites).unwrap();
-        assert_eq!(sites.iter().find(|site| site.usage == Usage::New).unwrap().guards, Guards(guards), "{owner}");
+        let [.., made, constructed] = &sites[..] else { panic!("{sites:?}") };
+        assert_eq!(made.usage, Usage::New);
+        assert_eq!([made, constructed].map(|site| site.guards.has(Guards::GATE)), [is_a_gate; 2], "{test}");
     }
 }

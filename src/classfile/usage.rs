@@ -40,11 +40,13 @@ pub enum Usage {
     Nested,
     /// An `@Import` on the class names it, so a framework will not go on without it.
     Imported,
+    /// The verifier loads it before any method of the class runs, to check a value that is passed on.
+    Verified,
 }
 
 impl Usage {
     /// Each has its place here as its number. Captures store it, so new ones go last.
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 20] = [
         Self::Type,
         Self::Literal,
         Self::New,
@@ -64,6 +66,7 @@ impl Usage {
         Self::Condition,
         Self::Nested,
         Self::Imported,
+        Self::Verified,
     ];
 
     #[inline]
@@ -82,6 +85,7 @@ impl Usage {
             Self::Condition => 16,
             Self::Nested => 17,
             Self::Imported => 18,
+            Self::Verified => 19,
         }
     }
 

@@ -17,9 +17,10 @@ pub struct Declarations {
 }
 
 impl Declarations {
-    /// No author means a package of `java` to be optional, so a wildcard has marked whatever was left.
+    /// No author means a package of `java` to be optional, nor all of several, so a wildcard has marked them.
     pub fn imports_optional_by_default(&self) -> bool {
         self.imports.iter().any(|(package, need)| package.starts_with("java/") && *need == Need::Optional)
+            || (self.imports.len() > 2 && self.imports.values().all(|&need| need == Need::Optional))
     }
 
     pub(super) fn of(listing: &Listing) -> Self {

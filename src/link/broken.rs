@@ -82,8 +82,14 @@ impl BrokenLink {
 
     /// Whether the verifier meets it, so that no method of the caller's class can run.
     pub fn stops_the_class(&self) -> bool {
-        self.usage == Some(Usage::Catch)
+        matches!(self.usage, Some(Usage::Catch | Usage::Verified))
             || matches!(self.failure, LinkFailure::NotASubclass(..) | LinkFailure::Damaged(_))
+    }
+
+    /// Whether `Linker::unverifiable_links` finds it.
+    pub(super) fn is_the_verifiers(&self) -> bool {
+        self.usage == Some(Usage::Verified)
+            || matches!(self.failure, LinkFailure::NotASubclass(..) | LinkFailure::NotAnImplementation(..))
     }
 
     /// The caller is an inner class whose outer class has been replaced, so that nothing leads to it.

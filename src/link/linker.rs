@@ -6,9 +6,9 @@ use super::hierarchy::{Hierarchy, Lookup};
 use super::resolution::{Resolution, Resolutions};
 use crate::classfile::{Dispatch, Flags, Guards, Usage};
 use crate::facts::{ClassName, Defect, Member, Reference, Shape, Signature};
-use crate::model::{Kind, LoaderId, Policy};
+use crate::model::{LoaderId, Policy};
 use crate::resolve::{
-    Failure, FailureKind, are_nestmates, copies, define, find_class, is_accessible, is_open_to_the_class_path,
+    Failure, FailureKind, are_nestmates, define, find_class, is_accessible, is_open_to_the_class_path,
 };
 use crate::world::{Item, World};
 
@@ -244,40 +244,6 @@ impl<'w> Linker<'w> {
         }
         broken
     }
-
-    /// What fails because a class has lost a supertype. It reads the file again, so it is for suspects.
-    pub fn unverifiable_links(&self, caller: Item) -> Vec<BrokenLink> {
-        let world = self.world;
-        let Ok(class) = world.class(caller) else { return Vec::new() };
-        let loaded =
-            |name| find_class(world, world.loader_of(caller), name).filter(|&item| define(world, item).is_ok());
-        let mut broken = Vec::new();
-        for handover in world.handovers(caller).iter() {
-            let Some((value, expected)) = loaded(handover.value).zip(loaded(handover.expected)) else { continue };
-            // The verifier compares classes by name.
-            let is_it = |item| world.class(item).is_ok_and(|class| class.name == handover.expected);
-            if self.hierarchy.supertypes(value).any(is_it) || !self.hierarchy.is_complete(value) {
-                continue;
-            }
-            let implements_it = |copy: &Item| {
-                world.class(*copy).is_ok_and(|copy| copy.supertypes().any(|name| name == handover.expected))
-            };
-            let failure = match world.class(expected).is_ok_and(Shape::is_interface) {
-                false => LinkFailure::NotASubclass(value, handover.expected),
-                true if copies(world, Kind::Class, handover.value.as_str()).iter().any(implements_it) => {
-                    LinkFailure::NotAnImplementation(value, handover.expected)
-                }
-                // Only a call on it can fail, and some compilers leave out the cast to an interface.
-                true => continue,
-            };
-            let method = Some(class.members[handover.method as usize].signature);
-            broken.push(BrokenLink {
-                caller: Place { class: caller, method },
-                ..of_class(caller, handover.value, None, failure)
-            });
-        }
-        broken
-    }
 }
 
 /// The nearest class decides; among interfaces, any default method will do.
@@ -292,7 +258,7 @@ fn has_body(types: &[(Item, &Shape)], method: Signature) -> bool {
     false
 }
 
-fn of_class(class: Item, owner: ClassName, member: Option<Signature>, failure: LinkFailure) -> BrokenLink {
+pub(super) fn of_class(class: Item, owner: ClassName, member: Option<Signature>, failure: LinkFailure) -> BrokenLink {
     BrokenLink { caller: Place { class, method: None }, owner, member, usage: None, guards: Guards::default(), failure }
 }
 

@@ -15,12 +15,13 @@ mod roles;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod verifier;
 
 pub use broken::{BrokenLink, LinkFailure, Place, subject};
 pub use hierarchy::Lookup;
 pub use linker::Linker;
 pub use links::{Links, live_classes};
 pub use progress::{Phase, Progress};
-pub use reach::{Likelihood, Reach, Reached, Stage};
+pub use reach::{Found, Likelihood, Reach, Reached, Stage};
 pub use roles::{Role, Roles};
 pub use trial::{Relinked, Trial, links_alike};

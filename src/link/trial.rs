@@ -1,9 +1,10 @@
 //! Tries one edit: makes the world that it leads to, and links again only what it can affect.
 
-use super::broken::{BrokenLink, LinkFailure};
+use super::broken::BrokenLink;
 use super::linker::Linker;
 use super::links::Links;
 use super::referrers::names_in;
+use crate::classfile::Usage;
 use crate::facts::{ClassName, Member, Shape, Signature};
 use crate::model::LoaderId;
 use crate::model::name::{class_of_file, package_of};
@@ -102,15 +103,17 @@ impl<'w> Trial<'w> {
         let mut relinked = Relinked { replaced, ..Relinked::default() };
         for class in affected {
             let earlier = before.get(&class).map_or(&[][..], Vec::as_slice);
-            let is_unverifiable = |&at: &usize| {
-                matches!(links.broken[at].failure, LinkFailure::NotASubclass(..) | LinkFailure::NotAnImplementation(..))
-            };
+            let is_unverifiable = |&at: &usize| links.broken[at].is_the_verifiers();
             let verifies = handing_over.binary_search(&class).is_ok() || earlier.iter().any(is_unverifiable);
             let later = self.broken_links(&linker, class, verifies).unwrap_or_default();
             let still_broken = Targets::of(later.iter());
             relinked.mended.extend(earlier.iter().filter(|&&at| !still_broken.has(&links.broken[at])));
             let broken_before = Targets::of(earlier.iter().map(|&at| &links.broken[at]));
-            relinked.new.extend(later.into_iter().filter(|link| !broken_before.has(link)));
+            // Not every class was verified before, so what it lacks may have been lacking all along.
+            let was_absent = |link: &BrokenLink| {
+                link.usage == Some(Usage::Verified) && find_class(base, base.loader_of(class), link.owner).is_none()
+            };
+            relinked.new.extend(later.into_iter().filter(|link| !broken_before.has(link) && !was_absent(link)));
         }
         relinked.left_behind = self.left_behind(links, &relinked);
         relinked

@@ -69,6 +69,10 @@ pub fn clash(world: &World, diagnosis: &Diagnosis, clash: &Clash) -> String {
             class(world, *visitor)
         ),
         Clash::Unprovided { service, asked } => format!("No jar here provides a {} for {asked}", dotted(service)),
+        Clash::Unimplemented(api) if labels.len() > 1 => {
+            format!("{first} needs {}, and no jar here holds one", api.needs)
+        }
+        Clash::Unimplemented(api) => format!("The program needs {}, and no jar here holds one", api.needs),
         Clash::Unlisted { service, provider } => format!(
             "{first} holds {}, but no {} lists it. A fat jar keeps only one of several files of the same name",
             class(world, *provider),

@@ -68,6 +68,7 @@ pub fn link(world: &World, link: &BrokenLink) -> String {
         None if link.usage == Some(Usage::Imported) => "has an @Import of",
         None if link.caller.method.is_none() => "needs",
         _ if link.usage == Some(Usage::Catch) => "catches",
+        _ if link.usage == Some(Usage::Verified) => "cannot be verified without",
         _ if link.usage == Some(Usage::ForName) => "looks up",
         _ => "uses",
     };

@@ -14,7 +14,8 @@ const OLD_LOGBACK: &str = "logback-classic-1.2.3 logback-core-1.2.3";
 const LOGBACK: &str = "logback-classic-1.5.18 logback-core-1.5.18";
 const JACKSON_SCALA: &str = "jackson-module-scala_2.12-2.15.2 paranamer-2.8";
 const SPRING: &str = "spring-boot-3.5.16 spring-aop-6.2.19 spring-beans-6.2.19 spring-context-6.2.19 \
-    spring-core-6.2.19 spring-expression-6.2.19 spring-jcl-6.2.19";
+    spring-core-6.2.19 spring-expression-6.2.19 spring-jcl-6.2.19 \
+    micrometer-commons-1.15.12 micrometer-observation-1.15.12";
 
 /// With the compiled programs in `app`, and a link to every real jar.
 fn site() -> Site {
@@ -206,7 +207,8 @@ fn a_class_that_only_annotations_lead_to_is_an_error_where_the_framework_needs_i
         ("Serializes", jackson, "Serializes$Wording", "NoClassDefFoundError: users/Serializes$Wording"),
     ] {
         let command = java(main, jars);
-        let errors = || errors_about(&site, &command, "users.");
+        // Only this program's class path has all that its libraries require.
+        let errors = || errors_about(&site, &command, if main == "Imports" { "" } else { "users." });
         assert!(log_of(&site, &command).contains(WELL));
         assert_eq!(errors(), [] as [&str; 0], "{main}");
         let class_file = site.root.join(format!("app/users/{deleted}.class"));
@@ -226,6 +228,14 @@ fn a_table_of_class_names_is_a_test_for_their_library() {
     assert_eq!(errors_about(&site, &command, "org.h2."), [] as [&str; 0]);
     // The same library is missed where no table names it.
     fs::remove_file(site.root.join("app/users/Lists$Table.class")).unwrap();
+    assert_eq!(errors_about(&site, &command, "org.h2."), ["org.h2.Driver"]);
+}
+
+#[test]
+#[ignore = "needs real JDKs and libraries"]
+fn a_handler_for_what_is_not_fatal_guards_nothing() {
+    let (site, command) = (site(), java("Tries", "scala-library-2.13.16"));
+    assert!(log_of(&site, &command).contains("NoClassDefFoundError: org/h2/Driver"));
     assert_eq!(errors_about(&site, &command, "org.h2."), ["org.h2.Driver"]);
 }
 

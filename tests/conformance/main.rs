@@ -10,6 +10,7 @@ mod support;
 #[path = "../support/reach_cases.rs"]
 mod reach_cases;
 
+mod apis;
 mod archives;
 mod boot;
 mod builds;

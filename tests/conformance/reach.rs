@@ -25,6 +25,35 @@ fn what_is_reached_crashes_and_what_is_guarded_runs() {
     tally.finish("guards and reach");
 }
 
+#[test]
+#[ignore = "needs JDK 17"]
+fn the_jdk_asks_for_a_provider_only_once_that_part_of_it_is_used() {
+    for (statement, is_asked) in [("new javax.script.ScriptEngineManager", true), ("new java.lang.Object", false)] {
+        let site = Site::new(&format!(
+            "jar app.jar
+ class app.Main
+  static void main(java.lang.String[])
+   {statement}
+jar engine-1.jar
+ file META-INF/services/javax.script.ScriptEngineFactory
+  | lib.Engine
+ class lib.Engine implements javax.script.ScriptEngineFactory
+  void <init>()
+   call static base.Base: void added()
+jar base-1.jar
+ class base.Base
+"
+        ));
+        let launch = "-cp app.jar:engine-1.jar:base-1.jar app.Main";
+        let run = finish(site.command(jdk(17).join("bin/java")).args(launch.split(' ')), "");
+        assert_eq!(run.err.contains("lib.Engine could not be instantiated"), is_asked, "{}", run.err);
+        let findings = site.run(&format!("check --json --jdk {} -- java {launch}", jdk(17).display())).records();
+        let is_foreseen =
+            findings.iter().any(|found| found["severity"] == "error" && found["kind"] == "missing-method");
+        assert_eq!(is_foreseen, is_asked, "{findings:#?}");
+    }
+}
+
 fn spark_jar(start: &str) -> PathBuf {
     let mut jars = need("spark/jars").read_dir().unwrap().map(|entry| entry.unwrap().path());
     jars.find(|jar| jar.file_name().unwrap().to_string_lossy().starts_with(start)).unwrap()

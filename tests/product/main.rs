@@ -6,6 +6,7 @@ mod support;
 #[path = "../support/reach_cases.rs"]
 mod reach_cases;
 
+mod apis;
 mod bad_input;
 mod captures;
 mod commands;

@@ -60,12 +60,14 @@ fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
         (2, 0, added, "", "warning", "the flag may be a test of the version"),
         (3, 0, added, "", "error", "the jar was built against another version"),
         (3, 0, nested, "", "error", "which a missing nested class shows too"),
-        (1, FAR, added, "", "warning", "one call may never be made"),
-        (2, FAR, added, "", "error", "the flags are too far up to be about it"),
+        (1, FAR, added, "", "error", "the flag is too far up to be about it"),
+        (1, FAR, added, " maven g:a:1\n maven g:b:1\n", "warning", "but a fat jar holds much that is never run"),
         (1, FAR, gone, "", "note", "a loose end"),
         (2, FAR, gone, "", "warning", "it may be needed"),
         (2, 0, gone, pom, "warning", "a setting may switch a required library off"),
         (3, 0, gone, pom, "error", "but not in so many places"),
+        (1, FAR, gone, pom, "error", "no flag is about a required library"),
+        (3, FAR, gone, "", "warning", "three may still be adapters for another project"),
     ] {
         assert_eq!(behind_flags(users, calls_down, statement, declaration), expected, "{why}");
     }
@@ -128,6 +130,31 @@ fn wide_use_outweighs_a_hint_that_a_library_is_optional() {
         ("jakarta.tool-api-1.jar", "", 1, "app.Main", "warning", "an API names a class of an implementation"),
     ] {
         assert_eq!(with_users(jar, lines, users, main), expected, "{why}");
+    }
+}
+
+#[test]
+fn a_jar_is_built_on_a_part_of_its_own_project_that_several_of_its_classes_use() {
+    for (users, expected) in [(2, "warning"), (3, "error")] {
+        assert_eq!(behind_flags(users, 9, "new lib.part.Thing", ""), expected);
+    }
+}
+
+#[test]
+fn one_stray_use_in_a_fat_jar_is_no_error() {
+    let fat = " maven g:a:1\n maven g:b:1\n class org.gone.other.Part\n".to_owned() + REQUIRES_WHAT_IS_GONE;
+    for (users, expected) in [(1, "note"), (2, "error")] {
+        assert_eq!(behind_flags(users, 9, "new org.gone.part.Thing", &fat), expected);
+    }
+}
+
+#[test]
+fn a_manifest_that_calls_every_import_optional_does_not_outweigh_a_pom() {
+    for (imports, expected) in
+        [("a;b;org.gone;resolution:=optional", "error"), ("a,b;org.gone;resolution:=optional", "note")]
+    {
+        let declarations = format!(" manifest Import-Package: {imports}\n{REQUIRES_WHAT_IS_GONE}");
+        assert_eq!(behind_flags(1, 9, "new org.gone.Thing", &declarations), expected, "{imports}");
     }
 }
 
@@ -200,6 +227,10 @@ fn every_kind_of_finding_is_found() {
         ("error loader-constraint", twins("call static host.Host: api.Token token()")),
         ("warning defined-twice", twins("call static host.Host: java.lang.Object make()\ncast api.Token")),
         ("error missing-class", lib("new gone.Thing", "class lib.Lib")),
+        (
+            "error missing-implementation",
+            lib("call static jakarta.json.Json: void read()", "class jakarta.json.Json\n  static void read()"),
+        ),
         ("error broken-class", lib("new lib.Lib", "file lib/Lib.class\n  | text")),
         ("note optional-dependency", lib("", "class lib.Lib extends gone.Base")),
         ("error sealed-package", lib("", "manifest Sealed: true\n class app.Other")),

@@ -1,6 +1,7 @@
 //! What libraries' own checks will refuse. `analysis::conflicts` has the table; this says what each is worth.
 
 use super::finding::Finding;
+use super::implementations::{UseInVain, use_in_vain};
 use super::registry::FindingKind;
 use super::severity::{Declared, Evidence, Exposure, Gap, Severity};
 use super::survey::Survey;
@@ -21,7 +22,7 @@ pub fn findings(survey: &Survey) -> Vec<Finding> {
     all.filter_map(|conflict| finding(survey, conflict)).collect()
 }
 
-fn finding(survey: &Survey, Conflict { subject, diagnosis, effect }: Conflict) -> Option<Finding> {
+fn finding(survey: &Survey, Conflict { subject, mut diagnosis, effect }: Conflict) -> Option<Finding> {
     let by_reach = |way: Option<Way>| match way {
         Some((reached, path)) if reached.likelihood <= Likelihood::Reflected => (Severity::Error, path),
         // A what-if links nothing, and has to take every conflict for one that happens.
@@ -38,10 +39,17 @@ fn finding(survey: &Survey, Conflict { subject, diagnosis, effect }: Conflict) -
             (Severity::Warning, Vec::new())
         }
         Effect::FailsIfAsked(_) => return None,
+        Effect::NeedsAnImplementation(api) => {
+            let UseInVain { severity, user, path } = use_in_vain(survey, diagnosis.from, api)?;
+            diagnosis.roots.retain(|&root| root != user);
+            diagnosis.roots.insert(0, user);
+            (severity, path)
+        }
         Effect::Degrades => (Severity::Warning, Vec::new()),
     };
     let kind = match diagnosis.symptom {
         Symptom::Conflict(Clash::SeveralBindings | Clash::IgnoredBindings { .. }) => FindingKind::Slf4jBindings,
+        Symptom::Conflict(Clash::Unimplemented(_)) => FindingKind::MissingImplementation,
         _ => FindingKind::LibraryConflict,
     };
     Some(Finding { path, ..Finding::diagnosed(kind, severity, subject, diagnosis, Detail) })

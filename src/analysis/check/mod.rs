@@ -6,6 +6,7 @@ mod coverage;
 pub mod defined_twice;
 mod evidence;
 mod finding;
+mod implementations;
 pub mod jdk_hidden;
 pub mod linkage;
 pub mod packages;
@@ -64,14 +65,9 @@ pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) 
     );
     goes_on()?;
     links.broken = broken;
-    let own_classes: Vec<_> = links
-        .roots
-        .iter()
-        .filter(|&&root| roles.is_own(root))
-        .flat_map(|&root| links.classes_of(root))
-        .copied()
-        .collect();
-    let rivalries = duplicates::verify_rivals(&linker, &mut links, &groups, own_classes);
+    let own_classes = links.roots.iter().filter(|&&root| roles.is_own(root)).flat_map(|&root| links.classes_of(root));
+    let suspects = own_classes.copied().chain(reach.used_in_part(&linker, &links.broken)).collect();
+    let rivalries = duplicates::verify_rivals(&linker, &mut links, &groups, suspects);
     let contested = duplicates::rank(&linker, &links, &rivalries, &mut groups, progress);
     goes_on()?;
 
@@ -118,7 +114,8 @@ fn add_doubts(world: &World, finding: &mut Finding) {
         .doubts
         .extend(walk.doubts.into_iter().filter(|doubt| !is_about_order || !matches!(doubt, Doubt::UnknownOrder(_))));
     let may_be_unseen = |doubt: &Doubt| matches!(doubt, Doubt::Opaque(_) | Doubt::ModelJdk | Doubt::Unread);
-    if finding.kind == FindingKind::MissingClass && finding.doubts.iter().any(may_be_unseen) {
+    let is_an_absence = matches!(finding.kind, FindingKind::MissingClass | FindingKind::MissingImplementation);
+    if is_an_absence && finding.doubts.iter().any(may_be_unseen) {
         finding.severity = finding.severity.max(Severity::Warning);
     }
 }

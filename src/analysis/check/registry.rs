@@ -37,7 +37,8 @@ macro_rules! checks {
 checks! {
     startup => Startup: Launch "launch", UnreadableRoot "unreadable-root", MissingRoot "missing-root";
     servlet => Servlet: JavaxOnJakarta "javax-servlet", ServletApi "servlet-api";
-    conflicts => Conflict: LibraryConflict "library-conflict", Slf4jBindings "slf4j-bindings";
+    conflicts => Conflict: LibraryConflict "library-conflict", MissingImplementation "missing-implementation",
+        Slf4jBindings "slf4j-bindings";
     linkage => Linkage: TooNew "too-new", MissingMethod "missing-method", MissingField "missing-field",
         IncompatibleChange "incompatible-change", IllegalAccess "illegal-access", AbstractMethod "abstract-method",
         MixedVersions "mixed-versions", LoaderConstraint "loader-constraint", MissingClass "missing-class",

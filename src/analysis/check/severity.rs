@@ -50,8 +50,8 @@ pub enum Declared {
     Required,
     /// Its manifest or module descriptor says so, which a tool may have written from the code alone.
     Imported,
-    /// It says nothing, and more than one class that can run uses the library.
-    Repeated,
+    /// It says nothing, and more than one class that can run uses the absent library, or one does not fit it.
+    Implied,
     Silent,
     /// It says both, or says nothing and keeps the absent library to a few classes.
     Doubtful,
@@ -90,10 +90,10 @@ impl Evidence {
             (_,        Reached,   Doubtful | Optional)    => Warning, // the files do not settle whether it is meant
             (_,        Reached,   _)                      => Error,
             (_,        Remote,    Required)               => Error,   // no guard is about this library
-            (Misfit,   Remote,    Repeated)               => Error,   // nor about its version
+            (Misfit,   Remote,    Implied)                => Error,   // nor about its version
             (_,        Guessed,   Required | Imported)    => Error,   // whatever starts, that jar is incomplete
             (_,        Gated,     Required)               => Warning, // a setting decides
-            (_,        Remote,    Imported | Repeated)    => Warning,
+            (_,        Remote,    Imported | Implied)     => Warning,
             (Misfit,   _,         _)                      => Warning,
             (Absent,   _,         _)                      => Note,    // the usual loose end
         }
@@ -118,9 +118,9 @@ fn an_error_is_reached_unguarded_and_not_declared_optional() {
         (Misfit, Reached, Optional, Warning, "an optional library is here, in another version"),
         (Misfit, Gated, Required, Warning, "the flag may be a test of the version"),
         (Misfit, Gated, Throughout, Error, "but not in so many classes"),
-        (Misfit, Remote, Repeated, Error, "the flag is too far up to be a test of the version"),
+        (Misfit, Remote, Implied, Error, "the flag is too far up to be a test of the version"),
         (Absent, Gated, Throughout, Error, "a required library is used behind many flags"),
-        (Absent, Remote, Repeated, Warning, "a jar with no POM may need what several of its classes use"),
+        (Absent, Remote, Implied, Warning, "a jar with no POM may need what several of its classes use"),
         (Shadowed, Gated, Optional, Error, "the working copy is hidden"),
         (OtherJdk, Reached, Silent, Warning, "a library may test the Java version first"),
     ] {

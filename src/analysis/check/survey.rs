@@ -1,12 +1,14 @@
 //! What every check starts from.
 
+use super::severity::Exposure;
 use crate::analysis::contest::ContestedLink;
 use crate::analysis::dependencies::Dependencies;
 use crate::analysis::duplicates::Group;
-use crate::link::{LinkFailure, Linker, Links, Reach, Roles};
-use crate::model::LoaderId;
+use crate::link::{LinkFailure, Linker, Links, Reach, Roles, Stage};
 use crate::model::name::package_of;
-use crate::world::{RootId, World};
+use crate::model::{Kind, LoaderId};
+use crate::resolve::find;
+use crate::world::{Item, RootId, World};
 use foldhash::HashSet;
 use std::sync::OnceLock;
 
@@ -24,6 +26,7 @@ pub struct Survey<'a> {
     pub contested: &'a [ContestedLink],
     pub(super) dependencies: Vec<OnceLock<Dependencies<'a>>>,
     pub(super) is_pruned: Vec<OnceLock<bool>>,
+    pub(super) main_classes: OnceLock<Vec<Item>>,
 }
 
 impl<'a> Survey<'a> {
@@ -43,6 +46,7 @@ impl<'a> Survey<'a> {
             contested: &[],
             dependencies,
             is_pruned: world.loaders.iter().map(|_| OnceLock::new()).collect(),
+            main_classes: OnceLock::new(),
         }
     }
 
@@ -62,6 +66,23 @@ impl<'a> Survey<'a> {
                 packages.into_iter().filter_map(|(user, package)| self.dependencies(loader).lacking(user, package));
             lacking.collect::<HashSet<_>>().len() > MOST_LOST_BY_ACCIDENT
         })
+    }
+
+    /// Those that start the program, as named or as a manifest has them. A container's are left out.
+    pub fn main_classes(&self) -> &[Item] {
+        let world = self.world;
+        let main_classes_in = |&root: &RootId| {
+            let placed = &world.roots[root];
+            let in_manifest = placed.listing.as_ref().and_then(|listing| listing.main_class());
+            let names = world.spec.mains.iter().map(|main| main.class.clone()).chain(in_manifest);
+            let classes = names.filter_map(move |name| find(world, placed.loader, Kind::Class, &name));
+            classes.filter(move |class| class.root == root && !placed.root.is_platform)
+        };
+        let is_started = |&class: &Item| {
+            let found = self.reach.class(world, class, Stage::Initialized);
+            Exposure::uncaught(found.map(|found| found.reached)) == Exposure::Certain
+        };
+        self.main_classes.get_or_init(|| self.roots.iter().flat_map(main_classes_in).filter(is_started).collect())
     }
 
     pub fn dependencies(&self, loader: LoaderId) -> &Dependencies<'a> {

@@ -4,6 +4,7 @@
 
 mod drivers;
 mod fragments;
+mod implemented;
 mod named;
 mod scala;
 mod slf4j;
@@ -13,6 +14,7 @@ mod versions;
 
 pub use table::RULES;
 
+use super::apis::Api;
 use super::diagnosis::{Cause, Clash, Diagnosis, Symptom};
 use crate::classfile::{integer_constants, parse};
 use crate::model::{Kind, LoaderId, Name};
@@ -38,6 +40,8 @@ pub enum Effect {
     BreaksLinksTo(&'static str),
     /// It fails where code asks this class, unless that code has loaded the first root's provider itself.
     FailsIfAsked(&'static str),
+    /// It fails where code uses this API, unless a class that no service file lists implements it.
+    NeedsAnImplementation(&'static Api),
     /// The program runs, but not as it is meant to.
     Degrades,
 }
@@ -110,7 +114,7 @@ impl Scope<'_> {
     /// `name` is the one whose walk shows it.
     fn diagnosis(self, clash: Clash, name: Name) -> Diagnosis {
         let cause = match clash {
-            Clash::NoBinding | Clash::Unprovided { .. } => Cause::Missing,
+            Clash::NoBinding | Clash::Unprovided { .. } | Clash::Unimplemented(_) => Cause::Missing,
             Clash::Unlisted { .. } => Cause::ServiceFile,
             _ => Cause::LibraryConflict,
         };

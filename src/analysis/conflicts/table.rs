@@ -1,13 +1,16 @@
-//! All that is known of particular libraries. `tests/conformance/conflicts.rs` provokes each row on a real JVM.
+//! All that is known of particular libraries. `tests/conformance/conflicts.rs` provokes each row on a real JVM, and
+//! `analysis::apis` says where its own are.
 
 use super::Check;
 use super::drivers::DriverScan;
 use super::fragments::FragmentNames;
+use super::implemented::Implemented;
 use super::named::NamedProvider;
 use super::scala::ScalaVersions;
 use super::slf4j::{BridgeLoop, ExpectedBinding, OneBinding, SameGeneration};
 use super::stamps::{ParserFormat, Stamped, VisitorApi};
 use super::versions::SameMinorVersion;
+use crate::analysis::apis;
 
 #[derive(Debug)]
 pub struct Rule {
@@ -18,7 +21,7 @@ pub struct Rule {
     pub(super) check: &'static dyn Check,
 }
 
-pub static RULES: [Rule; 13] = [
+pub static RULES: [Rule; 20] = [
     Rule {
         subject: "jackson-module-scala",
         phrases: &["requires Jackson Databind version", "Incompatible Jackson version", "Jackson version is too old"],
@@ -112,4 +115,30 @@ pub static RULES: [Rule; 13] = [
         check: &Stamped { stamping: &VisitorApi, group: "org.ow2.asm", name: "asm" },
     },
     Rule { subject: "scala-library", phrases: &[], check: &ScalaVersions },
+    Rule {
+        subject: "jdbc",
+        phrases: &["Failed to determine a suitable driver class"],
+        check: &Implemented(apis::JDBC),
+    },
+    Rule {
+        subject: "jpa",
+        phrases: &["No Persistence provider for EntityManager named"],
+        check: &Implemented(apis::PERSISTENCE),
+    },
+    Rule {
+        subject: "jaxb",
+        phrases: &[
+            "Implementation of JAXB-API has not been found",
+            "Implementation of Jakarta XML Binding-API has not",
+        ],
+        check: &Implemented(apis::XML_BINDING),
+    },
+    Rule { subject: "json-b", phrases: &["JSON Binding provider"], check: &Implemented(apis::JSON_BINDING) },
+    Rule { subject: "json-p", phrases: &["JsonException: Provider"], check: &Implemented(apis::JSON_PROCESSING) },
+    Rule {
+        subject: "bean-validation",
+        phrases: &["Validation provider could be found"],
+        check: &Implemented(apis::VALIDATION),
+    },
+    Rule { subject: "spring-web", phrases: &[], check: &Implemented(apis::CONTROLLERS) },
 ];

@@ -30,6 +30,8 @@ pub struct Claims {
     pub in_descriptor: Option<Need>,
     /// Some POM here leaves that library out on purpose.
     pub is_excluded: bool,
+    /// No dependency matches, but one that another jar requires does. Builds pass those on.
+    pub is_required_by_another: bool,
     /// No dependency matches, but all that are absent are optional.
     pub lacks_only_optional: bool,
 }
@@ -127,7 +129,11 @@ impl<'w> Dependencies<'w> {
             .absent(user)
             .filter(|other| owner.is_some_and(|owner| owner.artifact.is_same_library(&other.artifact)));
         let in_pom = alike.map(|dependency| dependency.need).min();
-        let is_overruled = in_pom == Some(Need::Required) && declarations.imports_optional_by_default();
+        let is_required_by_another = in_pom.is_none()
+            && likeliest(package, self.required_and_absent())
+                .is_some_and(|other| !is_another_part(package, &other.artifact) && self.lacks(&other.artifact));
+        let is_overruled =
+            (in_pom == Some(Need::Required) || is_required_by_another) && declarations.imports_optional_by_default();
         Claims {
             in_pom,
             is_excluded: match owner {
@@ -135,6 +141,7 @@ impl<'w> Dependencies<'w> {
                 None => self.is_excluded_by_name(user, package),
             },
             in_descriptor: declarations.imports.get(package).copied().filter(|_| !is_overruled).max(of_module),
+            is_required_by_another,
             lacks_only_optional: in_pom.is_none()
                 && self.absent(user).map(|dependency| dependency.need).min() == Some(Need::Optional),
         }
@@ -221,6 +228,13 @@ impl<'w> Dependencies<'w> {
                 .or_else(|| of_user.or(of_others).filter(|part| !self.has_rival(part, package)))
         });
         found.map(|dependency| &dependency.artifact)
+    }
+
+    /// Whether some jar here requires this library, and it is absent.
+    pub fn lacks(&self, library: &Artifact) -> bool {
+        let is_it =
+            |dependency: &Dependency| dependency.need == Need::Required && dependency.artifact.is_same_library(library);
+        self.roots.iter().any(|&root| self.absent(root).any(is_it) && !self.is_excluded(root, library))
     }
 
     fn required_and_absent(&self) -> impl Iterator<Item = &'w Dependency> {

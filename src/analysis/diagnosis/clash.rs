@@ -1,5 +1,6 @@
 //! How libraries that link can still be at odds. `analysis::conflicts` finds these.
 
+use crate::analysis::apis::Api;
 use crate::world::Item;
 
 /// Each says which roots its diagnosis has.
@@ -27,6 +28,8 @@ pub enum Clash {
     Stamp { kind: Stamp, class: Item, release: String },
     /// None: nothing provides what was asked for by this name.
     Unprovided { service: &'static str, asked: String },
+    /// The jar with the API. `check` puts a jar that uses it in front.
+    Unimplemented(&'static Api),
     /// A provider that no service file lists.
     Unlisted { service: &'static str, provider: Item },
     /// The modules that hold this package.

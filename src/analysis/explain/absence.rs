@@ -3,7 +3,7 @@
 use super::case::Case;
 use super::loading;
 use crate::analysis::diagnosis::{self, Diagnosis, Search, Symptom};
-use crate::facts::ClassName;
+use crate::facts::{ClassName, Signature};
 use crate::link::{BrokenLink, LinkFailure};
 use crate::model::Name;
 use crate::resolve::{FailureKind, Outcome, find_class, load};
@@ -51,14 +51,15 @@ fn user_without_a_link(case: &Case, name: ClassName) -> Option<Item> {
     let (world, links) = (case.world, &case.inquiry.analysis().links);
     let is_in_sight = |loader| world.descends_from(case.from, loader);
     let by_name = || links.referrers(world, &[name].into_iter().collect(), is_in_sight).first().copied();
-    let in_a_signature = || {
-        let declares_it = |&class: &Item| {
-            world.class(class).is_ok_and(|shape| {
-                shape.members.iter().any(|member| member.signature.classes().any(|used| used == name))
-            }) && find_class(world, world.loader_of(class), name).is_none()
-        };
-        links.classes.iter().copied().filter(|&class| is_in_sight(world.loader_of(class))).find(declares_it)
+    let names_it = |signature: Signature| signature.classes().any(|used| used == name);
+    let declares_it =
+        |class| world.class(class).is_ok_and(|shape| shape.members.iter().any(|one| names_it(one.signature)));
+    // The verifier loads the types that a call takes and gives.
+    let passes_it = |class| world.code(class).references().filter_map(|used| used.member()).any(names_it);
+    let first = |has_it: &dyn Fn(Item) -> bool| {
+        let in_sight = links.classes.iter().copied().filter(|&class| is_in_sight(world.loader_of(class)));
+        in_sight.filter(|&class| has_it(class)).find(|&class| find_class(world, world.loader_of(class), name).is_none())
     };
     let asking = case.caller.filter(|caller| !world.roots[caller.root].root.is_platform);
-    by_name().or_else(in_a_signature).or(asking)
+    by_name().or_else(|| first(&declares_it)).or_else(|| first(&passes_it)).or(asking)
 }

@@ -35,6 +35,15 @@ pub struct Entries {
     pub guessed: Vec<Entry>,
     /// The providers of each service. They are entered when code that runs names the service.
     pub providers: HashMap<ClassName, Vec<Item>>,
+    /// The providers that the JDK asks for once code uses one of its optional parts, such as `javax/script`.
+    pub for_the_jdk: HashMap<&'static str, Vec<Item>>,
+}
+
+/// `javax/script` for `javax/script/ScriptEngine`. `None` outside `javax`.
+pub fn part_of_the_jdk(class: ClassName) -> Option<&'static str> {
+    const TOP: &str = "javax/";
+    let name = class.as_str();
+    Some(&name[..TOP.len() + name.strip_prefix(TOP)?.find('/')?])
 }
 
 struct Finder<'a> {
@@ -157,6 +166,9 @@ impl Finder<'_> {
                     self.add([class], Way::Made, Likelihood::Reflected);
                 }
                 Some(Some(holder)) if !holder.in_jdk => {}
+                Some(Some(_)) if let Some(part) = listed.key.and_then(part_of_the_jdk) => {
+                    self.entries.for_the_jdk.entry(part).or_default().push(class);
+                }
                 Some(None) if listed.key.is_some_and(|key| !world.spec.may_be_provided(key.as_str())) => {}
                 None if world.roots[root].root.is_platform => {}
                 _ => self.add([class], Way::Made, Likelihood::Gated),

@@ -92,6 +92,18 @@ impl Reach {
         }
     }
 
+    /// The classes that are more surely used than some of their code that misses a class. The verifier may miss it too.
+    pub fn used_in_part(&self, linker: &Linker, broken: &[BrokenLink]) -> Vec<Item> {
+        let is_used_in_part = |links: &&[BrokenLink]| {
+            let Some(used) = self.class(linker.world, links[0].caller.class, Stage::Initialized) else { return false };
+            let is_met_as_surely =
+                |link| self.link(linker, link).is_some_and(|found| found.reached.rank() <= used.reached.rank());
+            links.iter().any(|link| link.failure == LinkFailure::MissingClass && !is_met_as_surely(link))
+        };
+        let by_class = broken.chunk_by(|a, b| a.caller.class == b.caller.class);
+        by_class.filter(is_used_in_part).map(|links| links[0].caller.class).collect()
+    }
+
     fn call_on(&self, linker: &Linker, class: Item, method: Signature) -> Option<Found<'_>> {
         let found = self.searches_for(linker.world, class).filter_map(|(marks, calls)| {
             let types = linker.hierarchy.supertypes(class).chain([class]);

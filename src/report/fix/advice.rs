@@ -226,6 +226,10 @@ pub fn sentence(world: &World, advice: &Advice) -> String {
         }
         Advice::AddNamedProvider { library: Some(library), .. } => format!("Add {library}, with its dependencies."),
         Advice::AddNamedProvider { asked, .. } => format!("Add the jar that provides {asked}, or correct that name."),
+        Advice::AddImplementation(api) => match api.usual {
+            Some([group, name, line]) => format!("Add one, such as {group}:{name} ({line}), with its dependencies."),
+            None => "Add the one for your database.".into(),
+        },
         Advice::JoinModules([one, other]) => format!(
             "Take {} or {} off the module path: put it on the class path, \
              or merge it into the other with --patch-module.",

@@ -4,7 +4,7 @@ use super::users::{COUNTLESS, FEW, MANY, SEVERAL, Users, is_named_after};
 use super::{Witness, missing_class};
 use crate::analysis::check::severity::{Declared, Exposure, Gap};
 use crate::analysis::check::survey::Survey;
-use crate::analysis::dependencies::{known_owner, library_prefix};
+use crate::analysis::dependencies::{Claims, known_owner, library_prefix};
 use crate::classfile::Guards;
 use crate::facts::{ClassName, Need};
 use crate::model::Kind;
@@ -24,51 +24,101 @@ struct Absence<'a, 'w> {
 }
 
 impl Absence<'_, '_> {
-    /// The rows are in order of weight: a later one counts only where the earlier ones say nothing.
+    /// In order of weight: each counts only where those before it say nothing.
     fn declared(&self) -> Declared {
+        let claims = self.witness.dependencies.claims(self.witness.root, self.package);
+        let decided = self.by_wide_use(claims).or_else(|| self.by_declaration(claims));
+        decided.or_else(|| self.by_signs_of_an_option(claims)).unwrap_or_else(|| self.by_use(claims))
+    }
+
+    /// Use so wide that it outweighs the word `optional`.
+    fn by_wide_use(&self, claims: Claims) -> Option<Declared> {
+        let witness = self.witness;
+        // Optional means that its users need not bring it, and a program has none.
+        let is_needed_by_the_program = self.is_woven_in()
+            && !witness.is_tested_for(self.library)
+            && self.is_for_the_program()
+            && !witness.embeds_libraries();
+        let is_used_everywhere =
+            self.is_used_everywhere() && claims.in_descriptor != Some(Need::Optional) && !claims.is_excluded;
+        (is_needed_by_the_program || is_used_everywhere).then(|| Declared::Required.min(witness.by_role()))
+    }
+
+    fn by_declaration(&self, claims: Claims) -> Option<Declared> {
         use Need::{Optional, Required};
-        let Self { witness, package, library, users, is_foreign } = *self;
-        let claims = witness.dependencies.claims(witness.root, package);
-        let (is_own, is_bundle, trusts_poms) =
-            (witness.by_role() == Declared::Own, witness.is_bundle(), witness.trusts_poms());
-        let has_few_users = users.count_up_to(Exposure::Remote) <= FEW;
-        let is_woven_in = users.count_in_reach() >= MANY;
-        let is_tested_for = witness.is_tested_for(library);
-        let required =
-            if users.count_up_to(Exposure::Gated) >= SEVERAL { Declared::Throughout } else { Declared::Required };
-        match (claims.in_pom, claims.in_descriptor) {
-            // Optional means that its users need not bring it, and a program has none.
-            _ if is_woven_in && !is_tested_for && self.is_for_the_program() && !witness.embeds_libraries() => {
-                Declared::Required.min(witness.by_role())
-            }
-            (_, None | Some(Required)) if self.is_used_everywhere() && !claims.is_excluded => {
-                Declared::Required.min(witness.by_role())
-            }
-            (Some(Required), Some(Optional)) if !claims.is_excluded => {
-                if !is_bundle && trusts_poms && users.count_up_to(Exposure::Reached) > 1 {
-                    Declared::Required
-                } else {
-                    Declared::Doubtful
+        let witness = self.witness;
+        let is_own = witness.by_role() == Declared::Own;
+        Some(match (claims.in_pom, claims.in_descriptor) {
+            _ if claims.is_excluded => Declared::Optional,
+            (Some(Required), Some(Optional)) => {
+                match self.speaks_for_itself() && self.users.count_up_to(Exposure::Reached) > 1 {
+                    true => Declared::Required,
+                    false => Declared::Doubtful,
                 }
             }
             (Some(Optional), _) | (_, Some(Optional)) => Declared::Optional,
-            _ if claims.is_excluded => Declared::Optional,
-            _ if is_bundle && has_few_users && !is_tested_for && self.is_left_out_of_the_bundle() => Declared::Doubtful,
-            (Some(Required), _) if !is_own && trusts_poms => required,
-            _ if is_tested_for => Declared::Optional,
+            _ if self.is_left_out_of_the_bundle() => Declared::Doubtful,
+            (Some(Required), _) if !is_own && witness.trusts_poms() => self.required(),
+            _ if witness.is_tested_for(self.library) => Declared::Optional,
             _ if is_own => Declared::Own,
-            _ if has_few_users && witness.catches_absence_of(package) => Declared::Optional,
-            _ if claims.lacks_only_optional && !is_bundle => Declared::Optional,
-            _ if is_foreign && has_few_users && (self.is_in_adapters() || witness.is_an_api()) => Declared::Doubtful,
-            _ if is_woven_in && !self.is_in_an_idle_package() => Declared::Required,
-            // One part of a project is built on the other.
-            _ if users.count() >= COUNTLESS && witness.dependencies.has_project_of(package) => Declared::Required,
-            _ if !is_bundle && trusts_poms && self.is_for_the_program() => Declared::Required,
-            (_, Some(Required)) if trusts_poms && !is_foreign => required,
-            (_, Some(Required)) if trusts_poms => Declared::Imported,
-            _ if !is_bundle && users.count_up_to(Exposure::Remote) > 1 => Declared::Repeated,
+            _ => return None,
+        })
+    }
+
+    fn by_signs_of_an_option(&self, claims: Claims) -> Option<Declared> {
+        let witness = self.witness;
+        if self.has_few_users() && witness.catches_absence_of(self.package) {
+            Some(Declared::Optional)
+        } else if claims.is_required_by_another && self.speaks_for_itself() {
+            // The jar need not declare what its own dependencies bring, so its silence is no sign.
+            None
+        } else if claims.lacks_only_optional && !witness.is_bundle() {
+            Some(Declared::Optional)
+        } else {
+            let is_kept_apart =
+                self.is_foreign && self.has_few_users() && (self.is_in_adapters() || witness.is_an_api());
+            is_kept_apart.then_some(Declared::Doubtful)
+        }
+    }
+
+    fn by_use(&self, claims: Claims) -> Declared {
+        let witness = self.witness;
+        match claims.in_descriptor {
+            _ if self.is_woven_in() && !self.is_in_an_idle_package() => Declared::Required,
+            _ if self.is_built_on_it() => Declared::Required,
+            _ if self.speaks_for_itself() && self.is_for_the_program() => Declared::Required,
+            Some(Need::Required) if witness.trusts_poms() && !self.is_foreign => self.required(),
+            Some(Need::Required) if witness.trusts_poms() => Declared::Imported,
+            _ if !witness.is_bundle() && self.users.count_up_to(Exposure::Remote) > 1 => Declared::Implied,
             _ => Declared::Silent,
         }
+    }
+
+    fn required(&self) -> Declared {
+        if self.users.count_up_to(Exposure::Gated) >= SEVERAL { Declared::Throughout } else { Declared::Required }
+    }
+
+    /// Nobody has picked libraries over its head, for a fat jar or a distribution.
+    fn speaks_for_itself(&self) -> bool {
+        !self.witness.is_bundle() && self.witness.trusts_poms()
+    }
+
+    fn has_few_users(&self) -> bool {
+        self.users.count_up_to(Exposure::Remote) <= FEW
+    }
+
+    fn is_woven_in(&self) -> bool {
+        self.users.count_in_reach() >= MANY
+    }
+
+    /// One part of a project is built on another.
+    fn is_built_on_it(&self) -> bool {
+        let is_of_the_project = |user: &&str| library_prefix(package_of(user)) == library_prefix(self.package);
+        let is_used_from_within = self.users.count_up_to(Exposure::Remote) >= SEVERAL
+            && self.users.up_to(Exposure::Remote).iter().all(is_of_the_project)
+            && self.speaks_for_itself();
+        is_used_from_within
+            || (self.users.count() >= COUNTLESS && self.witness.dependencies.has_project_of(self.package))
     }
 
     fn is_used_everywhere(&self) -> bool {
@@ -85,16 +135,22 @@ impl Absence<'_, '_> {
 
     /// Whoever made the fat jar left that whole library out, or took another version of it.
     fn is_left_out_of_the_bundle(&self) -> bool {
-        let reached = self.users.up_to(Exposure::Reached);
-        (self.is_foreign || self.witness.has_package(self.package))
-            && !reached.iter().any(|user| self.witness.is_of_the_main_project(user))
+        let (witness, reached) = (self.witness, self.users.up_to(Exposure::Reached));
+        let is_a_stray_use = reached.is_empty() && self.users.count() == 1;
+        witness.is_bundle()
+            && self.has_few_users()
+            && !witness.is_tested_for(self.library)
+            && (self.is_foreign || is_a_stray_use || witness.has_package(self.package))
+            && !reached.iter().any(|user| witness.is_of_the_main_project(user))
     }
 
     fn is_in_adapters(&self) -> bool {
         let name = known_owner(self.package).map(|library| library.name.as_str());
         let is_adapter =
             |user: &&str| is_named_after(user, self.library) || name.is_some_and(|name| is_named_after(user, name));
-        self.users.up_to(Exposure::Guessed).iter().all(is_adapter)
+        let jar = &self.witness.survey.world.identity(self.witness.root).artifact.name;
+        // A jar that is named after the library is there for its sake.
+        !is_named_after(jar, self.library) && self.users.up_to(Exposure::Guessed).iter().all(is_adapter)
     }
 
     /// A guess enters all of a jar, and so also a package of adapters that nothing calls.

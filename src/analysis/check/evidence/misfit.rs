@@ -10,25 +10,18 @@ use crate::resolve::find;
 use crate::world::RootId;
 use foldhash::HashMap;
 
-/// How many of a jar's classes that can run fail to link with one library.
-#[derive(Clone, Copy, Default)]
-pub(super) struct AtOdds {
-    classes: usize,
-    outer_classes: usize,
-}
-
 impl Witness<'_, '_> {
     pub(super) fn declared_on(&self, library: RootId) -> Declared {
         let world = self.survey.world;
         let need = declaration_of(world, self.root, library).map(|dependency| dependency.need);
-        let at_odds = self.at_odds().get(&library).copied().unwrap_or_default();
+        let classes_at_odds = self.at_odds().get(&library).copied().unwrap_or_default();
         match self.by_role() {
             Declared::Own => Declared::Own,
             _ if need == Some(Need::Optional) => Declared::Optional,
             _ if !self.trusts_poms() => Declared::Silent,
-            _ if at_odds.outer_classes >= SEVERAL => Declared::Throughout,
+            _ if classes_at_odds >= SEVERAL => Declared::Throughout,
             _ if need.is_some() || built_against(world, self.root, library).is_some() => Declared::Required,
-            _ if at_odds.classes > 1 && !self.is_bundle() => Declared::Repeated,
+            _ if !self.is_bundle() => Declared::Implied,
             by_role => by_role,
         }
     }
@@ -40,7 +33,8 @@ impl Witness<'_, '_> {
         Some(outer.root).filter(|&root| root != self.root && !world.roots[root].in_jdk)
     }
 
-    fn at_odds(&self) -> &HashMap<RootId, AtOdds> {
+    /// For each library, how many of the jar's classes that can run fail to link with it.
+    fn at_odds(&self) -> &HashMap<RootId, usize> {
         let (world, links) = (self.survey.world, self.survey.links);
         self.at_odds.get_or_init(|| {
             let mut users: HashMap<RootId, Users> = HashMap::default();
@@ -51,11 +45,7 @@ impl Witness<'_, '_> {
                     users.entry(library).or_default().add(self.exposure(link), world.class_name(link.caller.class));
                 }
             }
-            let count = |users: Users| AtOdds {
-                classes: users.up_to(Exposure::Gated).len(),
-                outer_classes: users.count_up_to(Exposure::Gated),
-            };
-            users.into_iter().map(|(library, users)| (library, count(users))).collect()
+            users.into_iter().map(|(library, users)| (library, users.count_up_to(Exposure::Gated))).collect()
         })
     }
 }

@@ -5,18 +5,18 @@ mod exposure;
 mod misfit;
 mod users;
 
-use super::severity::{Declared, Evidence, Exposure, Gap};
+pub use users::MANY;
+
+use super::severity::{Declared, Evidence, Gap};
 use super::survey::Survey;
 use crate::analysis::dependencies::Dependencies;
 use crate::classfile::{Guards, Usage};
 use crate::facts::ClassName;
-use crate::link::{BrokenLink, LinkFailure, Role, Stage};
-use crate::model::Kind;
+use crate::link::{BrokenLink, LinkFailure, Role};
 use crate::model::name::package_of;
-use crate::resolve::{FailureKind, find};
+use crate::resolve::FailureKind;
 use crate::world::{Item, RootId};
 use foldhash::HashMap;
-use misfit::AtOdds;
 use std::cell::OnceCell;
 use users::Users;
 
@@ -28,7 +28,7 @@ pub struct Witness<'s, 'w> {
     packages: HashMap<&'static str, (Gap, Declared)>,
     /// For each absent library, the classes that use it.
     users: OnceCell<HashMap<&'static str, Users<'w>>>,
-    at_odds: OnceCell<HashMap<RootId, AtOdds>>,
+    at_odds: OnceCell<HashMap<RootId, usize>>,
 }
 
 impl<'s, 'w> Witness<'s, 'w> {
@@ -79,15 +79,7 @@ impl<'s, 'w> Witness<'s, 'w> {
 
     /// It holds the main class, as named or as its manifest has it, so no other jar's author answers for it.
     fn is_the_program(&self) -> bool {
-        let Survey { world, reach, .. } = self.survey;
-        let placed = &world.roots[self.root];
-        let in_manifest = placed.listing.as_ref().and_then(|listing| listing.main_class());
-        let is_started = |main: &String| {
-            let class = find(world, placed.loader, Kind::Class, main).filter(|class| class.root == self.root);
-            let found = class.and_then(|class| reach.class(world, class, Stage::Initialized));
-            found.is_some_and(|found| Exposure::uncaught(Some(found.reached)) == Exposure::Certain)
-        };
-        !placed.root.is_platform && world.spec.mains.iter().map(|main| &main.class).chain(&in_manifest).any(is_started)
+        self.survey.main_classes().iter().any(|main| main.root == self.root)
     }
 
     fn trusts_poms(&self) -> bool {

@@ -57,7 +57,10 @@ impl Search<'_> {
     fn follow_link(&mut self, loader: LoaderId, reference: Reference, guards: Guards, step: Step) -> Reached {
         let (world, usage, guarded) = (self.world, reference.usage(), step.behind(guards));
         let owner = find_class(world, loader, reference.owner()).filter(|owner| !world.roots[owner.root].in_jdk);
-        let Some(owner) = owner else { return Reached::new(Likelihood::Certain, false) };
+        let Some(owner) = owner else {
+            self.let_the_jdk_ask(reference.owner(), step);
+            return Reached::new(Likelihood::Certain, false);
+        };
         match usage {
             Usage::Type => self.note_cast(owner, guarded),
             Usage::New => self.offer(owner, Stage::Instantiated, guarded),

@@ -5,7 +5,8 @@ use crate::classfile::{Flags, Guards, Usage};
 use crate::facts::{ClassName, Shape, Use};
 use crate::link::configuration::conditions_hold;
 use crate::link::links::Links;
-use crate::link::reach::likelihood::Likelihood;
+use crate::link::reach::entries::part_of_the_jdk;
+use crate::link::reach::likelihood::{Likelihood, Reached};
 use crate::link::reach::marks::Stage;
 use crate::resolve::find_class;
 use crate::world::Item;
@@ -55,6 +56,15 @@ impl Search<'_> {
                 self.offer(provider, Stage::Reflected, step);
                 self.call_factory_methods(provider, step);
             }
+        }
+    }
+
+    /// Which of its services the JDK asks for is not followed.
+    pub(super) fn let_the_jdk_ask(&mut self, used: ClassName, step: Step) {
+        let providers = part_of_the_jdk(used).and_then(|part| self.for_the_jdk.remove(part));
+        let reached = Reached::new(step.reached.likelihood, step.reached.is_guessed).at_most(Likelihood::Gated);
+        for provider in providers.into_iter().flatten() {
+            self.offer(provider, Stage::Reflected, Step { reached, ..step });
         }
     }
 

@@ -1,0 +1,3 @@
+grammar Item;
+item : NAME EOF ;
+NAME : [a-z]+ ;

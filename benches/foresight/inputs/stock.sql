@@ -1,0 +1,2 @@
+connect 'jdbc:derby:memory:shop;create=true';
+values upper('tea');

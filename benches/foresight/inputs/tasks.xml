@@ -1,0 +1,1 @@
+<project><echo>tea</echo></project>

@@ -1,0 +1,2 @@
+Feature: Tea
+  Scenario: It is on the menu

@@ -1,0 +1,119 @@
+//! The APIs that need an implementation beside them. `tests/conformance/apis.rs` provokes them on a real JVM,
+//! and `benches/foresight` the controllers.
+
+use crate::facts::Artifact;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Api {
+    /// What has to be here, in words: `a JDBC driver`.
+    pub needs: &'static str,
+    /// Code that uses one of these classes is of no use without it. The first is the API's own.
+    pub fronts: &'static [&'static str],
+    /// An implementation is, extends or implements one of these.
+    pub bases: &'static [&'static str],
+    /// The group, name and line of releases of the usual implementation, where there is one.
+    pub usual: Option<[&'static str; 3]>,
+}
+
+impl Api {
+    pub fn usual_library(&self) -> Option<Artifact> {
+        self.usual.map(|[group, name, _]| Artifact { group: Some(group.into()), name: name.into(), version: None })
+    }
+}
+
+pub const JDBC: &[Api] = &[Api {
+    needs: "a JDBC driver",
+    fronts: &[
+        "java/sql/DriverManager",
+        "com/zaxxer/hikari/HikariDataSource",
+        "org/apache/commons/dbcp2/BasicDataSource",
+        "org/springframework/jdbc/core/JdbcTemplate",
+        "org/springframework/jdbc/core/namedparam/NamedParameterJdbcTemplate",
+        "org/springframework/jdbc/core/simple/JdbcClient",
+        "org/springframework/data/jpa/repository/JpaRepository",
+    ],
+    bases: &["java/sql/Driver"],
+    usual: None,
+}];
+
+pub const PERSISTENCE: &[Api] = &[
+    Api {
+        needs: "a provider of Jakarta Persistence",
+        fronts: &["jakarta/persistence/Persistence", "org/springframework/data/jpa/repository/JpaRepository"],
+        bases: &["jakarta/persistence/spi/PersistenceProvider"],
+        usual: Some(["org.hibernate.orm", "hibernate-core", "6 or later"]),
+    },
+    Api {
+        needs: "a provider of JPA for javax.persistence",
+        fronts: &["javax/persistence/Persistence", "org/springframework/data/jpa/repository/JpaRepository"],
+        bases: &["javax/persistence/spi/PersistenceProvider"],
+        usual: Some(["org.hibernate", "hibernate-core", "5"]),
+    },
+];
+
+pub const XML_BINDING: &[Api] = &[
+    Api {
+        needs: "an implementation of Jakarta XML Binding",
+        fronts: &["jakarta/xml/bind/JAXBContext", "jakarta/xml/bind/JAXB"],
+        bases: &["jakarta/xml/bind/JAXBContextFactory", "jakarta/xml/bind/JAXBContext"],
+        usual: Some(["org.glassfish.jaxb", "jaxb-runtime", "3 or later"]),
+    },
+    Api {
+        needs: "an implementation of JAXB for javax.xml.bind",
+        fronts: &["javax/xml/bind/JAXBContext", "javax/xml/bind/JAXB"],
+        bases: &["javax/xml/bind/JAXBContext", "javax/xml/bind/JAXBContextFactory"],
+        usual: Some(["org.glassfish.jaxb", "jaxb-runtime", "2.3"]),
+    },
+];
+
+pub const JSON_BINDING: &[Api] = &[
+    Api {
+        needs: "an implementation of Jakarta JSON Binding",
+        fronts: &["jakarta/json/bind/JsonbBuilder"],
+        bases: &["jakarta/json/bind/spi/JsonbProvider"],
+        usual: Some(["org.eclipse", "yasson", "2 or later"]),
+    },
+    Api {
+        needs: "an implementation of JSON-B for javax.json.bind",
+        fronts: &["javax/json/bind/JsonbBuilder"],
+        bases: &["javax/json/bind/spi/JsonbProvider"],
+        usual: Some(["org.eclipse", "yasson", "1"]),
+    },
+];
+
+pub const JSON_PROCESSING: &[Api] = &[
+    Api {
+        needs: "an implementation of Jakarta JSON Processing",
+        fronts: &["jakarta/json/Json"],
+        bases: &["jakarta/json/spi/JsonProvider"],
+        usual: Some(["org.eclipse.parsson", "parsson", "1"]),
+    },
+    Api {
+        needs: "an implementation of JSON-P for javax.json",
+        fronts: &["javax/json/Json"],
+        bases: &["javax/json/spi/JsonProvider"],
+        usual: Some(["org.glassfish", "javax.json", "1.1"]),
+    },
+];
+
+pub const VALIDATION: &[Api] = &[
+    Api {
+        needs: "a provider of Jakarta Validation",
+        fronts: &["jakarta/validation/Validation"],
+        bases: &["jakarta/validation/spi/ValidationProvider"],
+        usual: Some(["org.hibernate.validator", "hibernate-validator", "7 or later"]),
+    },
+    Api {
+        needs: "a provider of Bean Validation for javax.validation",
+        fronts: &["javax/validation/Validation"],
+        bases: &["javax/validation/spi/ValidationProvider"],
+        usual: Some(["org.hibernate.validator", "hibernate-validator", "6"]),
+    },
+];
+
+pub const CONTROLLERS: &[Api] = &[Api {
+    needs: "Spring MVC or WebFlux to pass it any request",
+    fronts: &["org/springframework/web/bind/annotation/RestController"],
+    bases: &["org/springframework/web/servlet/DispatcherServlet", "org/springframework/web/reactive/DispatcherHandler"],
+    usual: Some(["org.springframework", "spring-webmvc", "the version of spring-web"]),
+}];

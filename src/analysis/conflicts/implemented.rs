@@ -1,0 +1,34 @@
+//! An API whose jar holds no implementation, and fails on first use where no other jar has one.
+
+use super::{Check, Conflict, Effect, Scope};
+use crate::analysis::apis::Api;
+use crate::analysis::diagnosis::Clash;
+use crate::analysis::fix::Advice;
+use crate::analysis::services::{file_of, providers};
+
+/// The generations of one API, such as `jakarta` and `javax`. An implementation serves only its own.
+#[derive(Debug)]
+pub struct Implemented(pub &'static [Api]);
+
+impl Check for Implemented {
+    fn conflicts(&self, scope: Scope) -> Vec<Conflict> {
+        self.0.iter().filter_map(|api| unimplemented(scope, api)).collect()
+    }
+}
+
+/// As far as service files tell.
+fn unimplemented(scope: Scope, api: &'static Api) -> Option<Conflict> {
+    let (world, front) = (scope.world, scope.class(api.fronts[0])?);
+    let is_provided = |base: &&str| {
+        // A JDK or a container implements what it has outside `java`.
+        let is_built_in = world.spec.may_be_provided(base) || world.roots[front.root].in_jdk;
+        (is_built_in && !base.starts_with("java/"))
+            || providers(world, scope.from, base).iter().any(|provider| provider.item.is_some())
+    };
+    if api.bases.iter().any(is_provided) {
+        return None;
+    }
+    let mut diagnosis = scope.diagnosis(Clash::Unimplemented(api), file_of(api.bases[0])).blaming([front.root]);
+    diagnosis.wanted = api.usual_library();
+    Some(scope.conflict(Effect::NeedsAnImplementation(api), diagnosis.advising(Advice::AddImplementation(api))))
+}

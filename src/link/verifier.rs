@@ -1,0 +1,64 @@
+//! What the verifier refuses where a method passes a value of one class as another.
+
+use super::broken::{BrokenLink, LinkFailure, Place};
+use super::linker::{Linker, of_class};
+use crate::classfile::Usage;
+use crate::facts::{ClassName, Handover, Shape};
+use crate::model::{Kind, LoaderId};
+use crate::resolve::{copies, define, find_class};
+use crate::world::Item;
+
+impl Linker<'_> {
+    /// It reads the file again, so it is for suspects.
+    pub fn unverifiable_links(&self, caller: Item) -> Vec<BrokenLink> {
+        let (world, loader) = (self.world, self.world.loader_of(caller));
+        let Ok(class) = world.class(caller) else { return Vec::new() };
+        let mut broken: Vec<BrokenLink> = Vec::new();
+        for handover in world.handovers(caller).iter() {
+            let link = match self.absent_in(loader, handover) {
+                Some(name) if broken.iter().any(|known| known.owner == name) => continue,
+                Some(name) => BrokenLink {
+                    usage: Some(Usage::Verified),
+                    ..of_class(caller, name, None, LinkFailure::MissingClass)
+                },
+                None if let Some(failure) = self.lost_supertype(loader, handover) => {
+                    of_class(caller, handover.value, None, failure)
+                }
+                None => continue,
+            };
+            let method = Some(class.members[handover.method as usize].signature);
+            broken.push(BrokenLink { caller: Place { class: caller, method }, ..link });
+        }
+        broken
+    }
+
+    /// The verifier loads the expected class, and then the value's, unless the first is an interface.
+    fn absent_in(&self, loader: LoaderId, handover: &Handover) -> Option<ClassName> {
+        let world = self.world;
+        let sought = match find_class(world, loader, handover.expected) {
+            None => handover.expected,
+            Some(expected) if world.class(expected).ok()?.is_interface() => return None,
+            Some(_) => handover.value,
+        };
+        (find_class(world, loader, sought).is_none() && !world.spec.may_be_provided(sought.as_str())).then_some(sought)
+    }
+
+    fn lost_supertype(&self, loader: LoaderId, handover: &Handover) -> Option<LinkFailure> {
+        let world = self.world;
+        let loaded = |name| find_class(world, loader, name).filter(|&item| define(world, item).is_ok());
+        let (value, expected) = loaded(handover.value).zip(loaded(handover.expected))?;
+        // The verifier compares classes by name.
+        let is_it = |item| world.class(item).is_ok_and(|class| class.name == handover.expected);
+        if self.hierarchy.supertypes(value).any(is_it) || !self.hierarchy.is_complete(value) {
+            return None;
+        }
+        if !world.class(expected).is_ok_and(Shape::is_interface) {
+            return Some(LinkFailure::NotASubclass(value, handover.expected));
+        }
+        // Only a call on it can fail, and some compilers leave out the cast to an interface.
+        let implements_it =
+            |copy: &Item| world.class(*copy).is_ok_and(|copy| copy.supertypes().any(|name| name == handover.expected));
+        let has_a_copy_that_does = copies(world, Kind::Class, handover.value.as_str()).iter().any(implements_it);
+        has_a_copy_that_does.then_some(LinkFailure::NotAnImplementation(value, handover.expected))
+    }
+}
