@@ -96,8 +96,7 @@ pub fn unfit(linker: &Linker, provider: Item, service: Option<Item>) -> Option<P
         return Some(ProviderFailure::NotASubtype);
     }
     let class = linker.world.class(provider).ok()?;
-    let can_be_made = class.flags.has(Flags::PUBLIC)
-        && !class.flags.has(Flags::ABSTRACT)
+    let can_be_made = class.can_be_made_by_anyone()
         && class.member(Signature::of("<init>", "()V")).is_some_and(|constructor| constructor.flags.has(Flags::PUBLIC));
     (!can_be_made).then_some(ProviderFailure::NoConstructor)
 }

@@ -94,7 +94,7 @@ fn a_file_that_is_cut_anywhere_is_refused() {
 #[test]
 fn an_object_that_is_made_only_for_one_value_of_a_setting_is_behind_a_gate() {
     use super::opcode::{GETSTATIC, IF_ACMPNE, IFEQ, INVOKEVIRTUAL};
-    const POP_AND_PUSH_TRUE: [u8; 2] = [0x57, 0x04];
+    const PUSH_TRUE: u8 = 0x04;
     for (test, branch, is_a_gate) in [
         ("call java.lang.String: boolean equals(java.lang.Object)", IFEQ, true),
         ("call c.C: boolean equals(java.lang.Object)", IFEQ, false),
@@ -103,13 +103,10 @@ fn an_object_that_is_made_only_for_one_value_of_a_setting_is_behind_a_gate() {
     ] {
         let mut bytes = class_with(&format!("{test}\n  if always\n   new b.B"));
         // A scenario cannot branch on a result, so the test is moved up to the branch.
-        let is_test_and_branch = |code: &[u8]| {
-            matches!(code[0], INVOKEVIRTUAL | GETSTATIC)
-                && code[3..] == [POP_AND_PUSH_TRUE.as_slice(), &[IFEQ]].concat()
-        };
-        let at = bytes.windows(6).position(is_test_and_branch).unwrap();
-        bytes[at..at + 5].rotate_right(POP_AND_PUSH_TRUE.len());
-        bytes[at + 5] = branch;
+        let jump = bytes.windows(2).rposition(|code| code == [PUSH_TRUE, IFEQ]).unwrap() + 1;
+        let start = bytes[..jump].iter().rposition(|byte| [INVOKEVIRTUAL, GETSTATIC].contains(byte)).unwrap();
+        bytes[start..jump].rotate_left(3);
+        bytes[jump] = branch;
         let (class, mut sites) = (parse(&bytes).unwrap(), Vec::new());
         code_sites(&class, &class.members[0], &mut sites).unwrap();
         let [.., made, constructed] = &sites[..] else { panic!("{sites:?}") };

@@ -128,6 +128,11 @@ impl Shape {
         self.flags.has(Flags::INTERFACE)
     }
 
+    /// Public, and neither abstract nor an interface.
+    pub fn can_be_made_by_anyone(&self) -> bool {
+        self.flags.has(Flags::PUBLIC) && !self.flags.has(Flags::ABSTRACT)
+    }
+
     /// The oldest Java release that can load it.
     pub fn release(&self) -> u16 {
         self.major.saturating_sub(MAJOR_OFFSET)

@@ -4,7 +4,7 @@ use crate::classfile::descriptor::member_to_java;
 use crate::classfile::{Flags, Guards, Usage};
 use crate::facts::{ClassName, Defect, Signature};
 use crate::model::name::dotted;
-use crate::resolve::Failure;
+use crate::resolve::{Failure, FailureKind};
 use crate::world::{Item, World};
 
 /// A method, or a class as a whole.
@@ -73,6 +73,15 @@ impl BrokenLink {
             | LinkFailure::Constraint(item, _)
             | LinkFailure::NotASubclass(item, _)
             | LinkFailure::NotAnImplementation(item, _) => Some(*item),
+        }
+    }
+
+    /// The class that is not found, whether the link names it or a class below it.
+    pub fn missing_class(&self) -> Option<ClassName> {
+        match &self.failure {
+            LinkFailure::MissingClass => Some(self.owner),
+            LinkFailure::Unloadable(failure) if let FailureKind::MissingSupertype(name) = failure.kind => Some(name),
+            _ => None,
         }
     }
 

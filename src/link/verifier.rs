@@ -5,7 +5,7 @@ use super::linker::{Linker, of_class};
 use crate::classfile::Usage;
 use crate::facts::{ClassName, Handover, Shape};
 use crate::model::{Kind, LoaderId};
-use crate::resolve::{copies, define, find_class};
+use crate::resolve::{FailureKind, copies, define, find_class};
 use crate::world::Item;
 
 impl Linker<'_> {
@@ -36,11 +36,16 @@ impl Linker<'_> {
     fn absent_in(&self, loader: LoaderId, handover: &Handover) -> Option<ClassName> {
         let world = self.world;
         let sought = match find_class(world, loader, handover.expected) {
-            None => handover.expected,
+            Some(expected) if define(world, expected).is_err() => handover.expected,
             Some(expected) if world.class(expected).ok()?.is_interface() => return None,
             Some(_) => handover.value,
+            None => handover.expected,
         };
-        (find_class(world, loader, sought).is_none() && !world.spec.may_be_provided(sought.as_str())).then_some(sought)
+        match find_class(world, loader, sought).map(|class| define(world, class)) {
+            None => Some(sought).filter(|name| !world.spec.may_be_provided(name.as_str())),
+            Some(Err(failure)) if let FailureKind::MissingSupertype(name) = failure.kind => Some(name),
+            Some(_) => None,
+        }
     }
 
     fn lost_supertype(&self, loader: LoaderId, handover: &Handover) -> Option<LinkFailure> {

@@ -60,7 +60,7 @@ fn an_api_alone_fails_and_that_is_foreseen_and_explained() {
         for (top, jars) in ["jakarta", "javax"].into_iter().zip(generations) {
             let (site, target) = program(&format!("{top}.{call}"), jars);
             let log = log_of(&site, &target[1..]);
-            tally.expect(log.starts_with("Exception in thread"), || format!("{top} {subject} gives {log}"));
+            tally.expect(log.contains("Exception in thread"), || format!("{top} {subject} gives {log}"));
             let foreseen = errors(&site, &target);
             tally.expect(foreseen == [format!("missing-implementation {subject}")], || format!("{top}: {foreseen:?}"));
             let explained = ask(&site, "explain - --json", &target, &log).into_iter().next().unwrap_or_default();

@@ -57,3 +57,15 @@ fn it_names_the_user_the_way_there_and_what_to_add() {
     );
     assert_eq!((&found["path"], &found["wanted"]["name"]), (&json!(["app.Main.main"]), &json!("parsson")));
 }
+
+#[test]
+fn explain_tells_an_absent_implementation_from_one_that_no_file_lists() {
+    let log = "jakarta.json.JsonException: Provider org.eclipse.parsson.JsonProviderImpl not found\n";
+    for (lines, cause) in
+        [("", "missing"), (" class lib.Reader extends jakarta.json.spi.JsonProvider\n", "service-file")]
+    {
+        let site = site(CALL, lines);
+        site.write("app.log", log);
+        assert_eq!(site.run(&format!("explain app.log --json --jdk none {STARTED}")).records()[0]["cause"], cause);
+    }
+}

@@ -35,13 +35,13 @@ const REQUIRES_WHAT_IS_GONE: &str = " file META-INF/maven/g/lib/pom.xml\n  | <pr
 /// below a flag.
 fn behind_flags(users: usize, calls_down: usize, statement: &str, declaration: &str) -> String {
     let user = |at| {
-        let step = |step| format!("call static lib.User{at}: void step{step}()\n  static void step{step}()\n   ");
+        let step = |step| format!("call static acme.User{at}: void step{step}()\n  static void step{step}()\n   ");
         let steps: String = (0..calls_down).map(step).collect();
         format!(
-            " class lib.User{at}\n  static boolean on\n  static void run()\n   if lib.User{at}.on\n    {steps}{statement}\n"
+            " class acme.User{at}\n  static boolean on\n  static void run()\n   if acme.User{at}.on\n    {steps}{statement}\n"
         )
     };
-    let calls: Vec<String> = (0..users).map(|at| format!("call static lib.User{at}: void run()")).collect();
+    let calls: Vec<String> = (0..users).map(|at| format!("call static acme.User{at}: void run()")).collect();
     let site = Site::new(&format!(
         "{}jar lib-1.jar\n{declaration}{}jar base-1.jar\n class base.Base\n",
         main_that(&calls.join("\n")),
@@ -136,7 +136,7 @@ fn wide_use_outweighs_a_hint_that_a_library_is_optional() {
 #[test]
 fn a_jar_is_built_on_a_part_of_its_own_project_that_several_of_its_classes_use() {
     for (users, expected) in [(2, "warning"), (3, "error")] {
-        assert_eq!(behind_flags(users, 9, "new lib.part.Thing", ""), expected);
+        assert_eq!(behind_flags(users, 9, "new acme.part.Thing", ""), expected);
     }
 }
 

@@ -5,8 +5,8 @@ use super::severity::{Exposure, Severity};
 use super::survey::Survey;
 use crate::analysis::apis::Api;
 use crate::analysis::dependencies::library_prefix;
-use crate::classfile::{Flags, Guards, Usage};
-use crate::facts::{ClassName, Reference};
+use crate::classfile::{Guards, Usage};
+use crate::facts::{ClassName, Reference, Shape};
 use crate::link::{Found, Place, Stage};
 use crate::model::LoaderId;
 use crate::model::name::package_of;
@@ -101,5 +101,5 @@ fn is_implemented(survey: &Survey, from: LoaderId, api: &Api) -> bool {
     let world = survey.world;
     let subtypes = survey.links.with_subtypes(world, names(api.bases));
     let mut classes = subtypes.into_iter().filter_map(|name| world.class(find_class(world, from, name)?).ok());
-    classes.any(|class| class.flags.has(Flags::PUBLIC) && !class.flags.has(Flags::ABSTRACT))
+    classes.any(Shape::can_be_made_by_anyone)
 }

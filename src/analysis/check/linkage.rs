@@ -1,6 +1,6 @@
 //! Turns broken links into findings: one for each cause, and one note for each jar's loose ends.
 
-use super::evidence::{Witness, missing_class};
+use super::evidence::Witness;
 use super::finding::Finding;
 use super::registry::FindingKind;
 use super::severity::{Evidence, Exposure, Severity};
@@ -106,7 +106,7 @@ pub fn findings(survey: &Survey) -> Vec<Finding> {
 }
 
 fn absent_package(world: &World, link: &BrokenLink) -> Option<(LoaderId, &'static str)> {
-    Some((world.loader_of(link.caller.class), package_of(missing_class(link)?.as_str())))
+    Some((world.loader_of(link.caller.class), package_of(link.missing_class()?.as_str())))
 }
 
 fn grade_root<'a>(survey: &'a Survey, root: RootId, contested: &HashMap<usize, &'a ContestedLink>) -> Vec<Graded<'a>> {

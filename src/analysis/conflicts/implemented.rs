@@ -1,10 +1,12 @@
 //! An API whose jar holds no implementation, and fails on first use where no other jar has one.
 
+use super::named::unlisted;
 use super::{Check, Conflict, Effect, Scope};
 use crate::analysis::apis::Api;
 use crate::analysis::diagnosis::Clash;
 use crate::analysis::fix::Advice;
 use crate::analysis::services::{file_of, providers};
+use crate::facts::Shape;
 
 /// The generations of one API, such as `jakarta` and `javax`. An implementation serves only its own.
 #[derive(Debug)]
@@ -13,6 +15,14 @@ pub struct Implemented(pub &'static [Api]);
 impl Check for Implemented {
     fn conflicts(&self, scope: Scope) -> Vec<Conflict> {
         self.0.iter().filter_map(|api| unimplemented(scope, api)).collect()
+    }
+
+    /// A fat jar may hold an implementation, and have lost its service file.
+    fn behind(&self, scope: Scope, _: &str) -> Option<Conflict> {
+        let (api, conflict) = self.0.iter().find_map(|api| Some((api, unimplemented(scope, api)?)))?;
+        let can_be_made = |class| scope.world.class(class).is_ok_and(Shape::can_be_made_by_anyone);
+        let unlisted = api.bases.iter().find_map(|base| unlisted(scope, base, can_be_made));
+        Some(Conflict { diagnosis: unlisted.unwrap_or(conflict.diagnosis), ..conflict })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Providers that a program asks for by a short name, as with a data source's format.
 
 use super::{Check, Conflict, Effect, Scope};
-use crate::analysis::diagnosis::Clash;
+use crate::analysis::diagnosis::{Clash, Diagnosis};
 use crate::analysis::fix::Advice;
 use crate::analysis::services::{file_of, providers};
 use crate::facts::{Artifact, ClassName};
@@ -52,22 +52,21 @@ pub(super) fn unavailable(
     if providers(world, scope.from, service).iter().filter_map(|provider| provider.item).any(&is_it) {
         return None;
     }
+    let diagnosis = unlisted(scope, service, is_it).unwrap_or_else(|| {
+        let mut diagnosis = scope.diagnosis(Clash::Unprovided { service, asked: asked.to_owned() }, file_of(service));
+        diagnosis.wanted = library.clone();
+        diagnosis.advising(Advice::AddNamedProvider { asked: asked.to_owned(), library })
+    });
+    Some(scope.conflict(Effect::FailsIfAsked(service), diagnosis))
+}
+
+/// For a service that lacks a provider: a class that `is_it`, and that would be one if a file listed it.
+pub(super) fn unlisted(scope: Scope, service: &'static str, is_it: impl Fn(Item) -> bool) -> Option<Diagnosis> {
+    let (world, name) = (scope.world, ClassName::of(service));
     let mut roots = world.application_roots(&[scope.from]);
     roots.retain(|&root| !world.roots[root].root.is_platform);
-    let implements_it =
-        |class: Item| world.class(class).is_ok_and(|class| class.interfaces().contains(&ClassName::of(service)));
-    let unlisted = live_classes(world, &roots).into_iter().find(|&class| implements_it(class) && is_it(class));
-    let diagnosis = match unlisted {
-        Some(provider) => {
-            let diagnosis = scope.diagnosis(Clash::Unlisted { service, provider }, file_of(service));
-            diagnosis.blaming([provider.root]).advising(Advice::JoinServiceFiles)
-        }
-        None => {
-            let mut diagnosis =
-                scope.diagnosis(Clash::Unprovided { service, asked: asked.to_owned() }, file_of(service));
-            diagnosis.wanted = library.clone();
-            diagnosis.advising(Advice::AddNamedProvider { asked: asked.to_owned(), library })
-        }
-    };
-    Some(scope.conflict(Effect::FailsIfAsked(service), diagnosis))
+    let implements_it = |class: Item| world.class(class).is_ok_and(|class| class.supertypes().any(|own| own == name));
+    let provider = live_classes(world, &roots).into_iter().find(|&class| implements_it(class) && is_it(class))?;
+    let diagnosis = scope.diagnosis(Clash::Unlisted { service, provider }, file_of(service));
+    Some(diagnosis.blaming([provider.root]).advising(Advice::JoinServiceFiles))
 }

@@ -4,9 +4,9 @@ use super::case::Case;
 use super::loading;
 use crate::analysis::diagnosis::{self, Diagnosis, Search, Symptom};
 use crate::facts::{ClassName, Signature};
-use crate::link::{BrokenLink, LinkFailure};
+use crate::link::BrokenLink;
 use crate::model::Name;
-use crate::resolve::{FailureKind, Outcome, find_class, load};
+use crate::resolve::{Outcome, find_class, load};
 use crate::world::Item;
 
 pub fn diagnose(case: &Case, class: &str) -> Option<Diagnosis> {
@@ -39,11 +39,7 @@ pub fn diagnose(case: &Case, class: &str) -> Option<Diagnosis> {
 }
 
 fn lacks(link: &BrokenLink, name: ClassName) -> bool {
-    match &link.failure {
-        LinkFailure::MissingClass => link.owner == name,
-        LinkFailure::Unloadable(failure) => failure.kind == FailureKind::MissingSupertype(name),
-        _ => false,
-    }
+    link.missing_class() == Some(name)
 }
 
 /// Reflection loads the types in signatures and annotations, and names in strings and configuration.

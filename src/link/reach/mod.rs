@@ -98,7 +98,7 @@ impl Reach {
             let Some(used) = self.class(linker.world, links[0].caller.class, Stage::Initialized) else { return false };
             let is_met_as_surely =
                 |link| self.link(linker, link).is_some_and(|found| found.reached.rank() <= used.reached.rank());
-            links.iter().any(|link| link.failure == LinkFailure::MissingClass && !is_met_as_surely(link))
+            links.iter().any(|link| link.missing_class().is_some() && !is_met_as_surely(link))
         };
         let by_class = broken.chunk_by(|a, b| a.caller.class == b.caller.class);
         by_class.filter(is_used_in_part).map(|links| links[0].caller.class).collect()

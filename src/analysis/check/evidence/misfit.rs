@@ -1,7 +1,7 @@
 //! What a jar declares, or shows, about a library that is here but does not fit.
 
+use super::Witness;
 use super::users::{SEVERAL, Users};
-use super::{Witness, missing_class};
 use crate::analysis::check::severity::{Declared, Exposure};
 use crate::analysis::dependencies::{built_against, declaration_of};
 use crate::facts::{ClassName, Need};
@@ -40,7 +40,7 @@ impl Witness<'_, '_> {
             let mut users: HashMap<RootId, Users> = HashMap::default();
             for link in &links.broken[links.broken_in(self.root)] {
                 let library =
-                    link.culprit().map(|culprit| culprit.root).or_else(|| self.holder_of_outer(missing_class(link)?));
+                    link.culprit().map(|culprit| culprit.root).or_else(|| self.holder_of_outer(link.missing_class()?));
                 if let Some(library) = library {
                     users.entry(library).or_default().add(self.exposure(link), world.class_name(link.caller.class));
                 }

@@ -3,6 +3,7 @@
 mod absence;
 mod exposure;
 mod misfit;
+mod need;
 mod users;
 
 pub use users::MANY;
@@ -11,7 +12,6 @@ use super::severity::{Declared, Evidence, Gap};
 use super::survey::Survey;
 use crate::analysis::dependencies::Dependencies;
 use crate::classfile::{Guards, Usage};
-use crate::facts::ClassName;
 use crate::link::{BrokenLink, LinkFailure, Role};
 use crate::model::name::package_of;
 use crate::resolve::FailureKind;
@@ -44,7 +44,7 @@ impl<'s, 'w> Witness<'s, 'w> {
     }
 
     pub fn evidence(&mut self, link: &BrokenLink) -> Evidence {
-        let (gap, declared) = match (missing_class(link), link.culprit()) {
+        let (gap, declared) = match (link.missing_class(), link.culprit()) {
             (Some(name), _) if self.is_for_a_child_loader(name) => (Gap::Absent, Declared::Optional),
             (Some(name), _) => match self.holder_of_outer(name) {
                 Some(library) => (Gap::Misfit, self.declared_on(library)),
@@ -123,20 +123,5 @@ impl<'s, 'w> Witness<'s, 'w> {
         let world = self.survey.world;
         let mut classes = self.survey.links.classes_of(root).iter().take(SAMPLE);
         classes.all(|&item| world.class(item).ok().is_none_or(|class| Some(class.release()) > world.release()))
-    }
-}
-
-/// The class that is not found, whether the link names it or a class below it.
-pub fn missing_class(link: &BrokenLink) -> Option<ClassName> {
-    match &link.failure {
-        LinkFailure::MissingClass => Some(link.owner),
-        LinkFailure::Unloadable(failure) => {
-            if let FailureKind::MissingSupertype(name) = failure.kind {
-                Some(name)
-            } else {
-                None
-            }
-        }
-        _ => None,
     }
 }

@@ -51,8 +51,26 @@ fn outer_classes(classes: BTreeSet<&str>) -> usize {
 pub fn is_named_after(class: &str, library: &str) -> bool {
     // Two makers may share a word, as `org/acme` and `com/acme` do.
     let class = class.splitn(3, '/').last().unwrap_or(class).to_lowercase();
-    library
-        .split('/')
-        .filter(|word| !["org", "com", "net", "io", "apache"].contains(word))
-        .any(|word| class.contains(&word.to_lowercase()))
+    let mut words = library.split('/').filter(|word| !["org", "com", "net", "io", "apache"].contains(word));
+    words.any(|word| class.contains(&stem(word).to_lowercase()))
+}
+
+/// `kotlin` for `kotlinx`, and `okhttp` for `okhttp3`. A short word needs all its letters to tell anything.
+fn stem(word: &str) -> &str {
+    const SHORTEST: usize = 6;
+    word.strip_suffix(|last: char| last == 'x' || last.is_ascii_digit())
+        .filter(|stem| stem.len() >= SHORTEST)
+        .unwrap_or(word)
+}
+
+#[test]
+fn a_class_is_named_after_a_library_by_a_word_of_its_own() {
+    for (class, library, expected) in [
+        ("org/shop/GsonReader", "com/google/gson", true),
+        ("org/shop/KotlinExtensions", "kotlinx", true),
+        ("org/shop/JavaReader", "javax", false),
+        ("org/acme/Reader", "com/acme", false),
+    ] {
+        assert_eq!(is_named_after(class, library), expected, "{class}");
+    }
 }
