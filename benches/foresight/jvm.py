@@ -89,7 +89,9 @@ def provoked_errors(healthy: Copy) -> list[str]:
         with tempfile.TemporaryDirectory() as scratch:
             folder = shutil.copytree(HERE / "inputs", Path(scratch) / "work")
             command = [str(JDK / "bin/java"), *QUICK_START, "-cp", class_path, *arguments]
-            done = subprocess.run(command, cwd=folder, env={}, capture_output=True, timeout=PATIENCE_SECONDS, check=False)
+            done = subprocess.run(
+                command, cwd=folder, env={}, capture_output=True, timeout=PATIENCE_SECONDS, check=False
+            )
         errors += [found.group() for found in LOADING_ERROR.finditer(done.stderr.decode(errors="replace"))]
     return errors
 

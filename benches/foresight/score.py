@@ -58,10 +58,11 @@ class Score:
         return [describe(row) for row in self.shipped.of_severity("error") if self.is_reproduced(row)]
 
     def is_reproduced(self, error: Row) -> bool:
-        """A JVM stops at the first failure, so one stands for all errors about the same jars."""
+        """A JVM stops at the first failure, so one in a missed package stands for all errors about those jars."""
         alike = [row for row in self.shipped.of_severity("error") if row["roots"] == error["roots"]]
-        names = [subject.split("(")[0] for row in alike for subject in row["subjects"]]
-        return any(name in line.replace("/", ".") for name in names for line in self.provoked)
+        subjects = [subject for row in alike for subject in row["subjects"]]
+        packages = {re.split(r"\.[A-Z]", subject)[0] + "." for subject in subjects}
+        return any(package in line.replace("/", ".") for package in packages for line in self.provoked)
 
     @property
     def warnings(self) -> list[str]:
