@@ -1,5 +1,5 @@
 //! The APIs that need an implementation beside them. `tests/conformance/apis.rs` provokes them on a real JVM,
-//! and `benches/foresight` the controllers.
+//! and `benches/foresight` Spring's.
 
 use crate::facts::Artifact;
 
@@ -39,15 +39,22 @@ pub const JDBC: &[Api] = &[Api {
 pub const PERSISTENCE: &[Api] = &[
     Api {
         needs: "a provider of Jakarta Persistence",
-        fronts: &["jakarta/persistence/Persistence", "org/springframework/data/jpa/repository/JpaRepository"],
+        fronts: &["jakarta/persistence/Persistence"],
         bases: &["jakarta/persistence/spi/PersistenceProvider"],
         usual: Some(["org.hibernate.orm", "hibernate-core", "6 or later"]),
     },
     Api {
         needs: "a provider of JPA for javax.persistence",
-        fronts: &["javax/persistence/Persistence", "org/springframework/data/jpa/repository/JpaRepository"],
+        fronts: &["javax/persistence/Persistence"],
         bases: &["javax/persistence/spi/PersistenceProvider"],
         usual: Some(["org.hibernate", "hibernate-core", "5"]),
+    },
+    // Its name does not tell which generation it is for.
+    Api {
+        needs: "a provider of JPA",
+        fronts: &["org/springframework/data/jpa/repository/JpaRepository"],
+        bases: &["jakarta/persistence/spi/PersistenceProvider", "javax/persistence/spi/PersistenceProvider"],
+        usual: Some(["org.hibernate.orm", "hibernate-core", "the version that Spring Data JPA expects"]),
     },
 ];
 

@@ -69,3 +69,17 @@ fn explain_tells_an_absent_implementation_from_one_that_no_file_lists() {
         assert_eq!(site.run(&format!("explain app.log --json --jdk none {STARTED}")).records()[0]["cause"], cause);
     }
 }
+
+#[test]
+fn a_stray_api_of_the_other_generation_needs_no_provider() {
+    let repository = "org.springframework.data.jpa.repository.JpaRepository";
+    let apis = format!(
+        " interface {repository}\n  void flush()\n class jakarta.persistence.Persistence\n class javax.persistence.Persistence
+ interface jakarta.persistence.spi.PersistenceProvider\n class db.Driver implements java.sql.Driver\n"
+    );
+    let provider = " class orm.Provider implements jakarta.persistence.spi.PersistenceProvider\n";
+    for (lines, expected) in [(provider, json!(null)), ("", json!("jpa"))] {
+        let site = site(&format!("call interface {repository}: void flush()"), &(apis.clone() + lines));
+        assert_eq!(finding(&site, STARTED)["subject"], expected);
+    }
+}
