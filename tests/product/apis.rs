@@ -79,7 +79,10 @@ fn a_stray_api_of_the_other_generation_needs_no_provider() {
     );
     let provider = " class orm.Provider implements jakarta.persistence.spi.PersistenceProvider\n";
     for (lines, expected) in [(provider, json!(null)), ("", json!("jpa"))] {
-        let site = site(&format!("call interface {repository}: void flush()"), &(apis.clone() + lines));
-        assert_eq!(finding(&site, STARTED)["subject"], expected);
+        // An unknown JDK might have anything in `javax`.
+        let site = site(&format!("call interface {repository}: void flush()"), &(apis.clone() + lines)).on_model(17);
+        let findings = site.run(&format!("check --json {STARTED}")).records();
+        let found = findings.into_iter().find(|found| found["kind"] == "missing-implementation").unwrap_or_default();
+        assert_eq!(found["subject"], expected);
     }
 }
