@@ -4,6 +4,9 @@ use crate::facts::Reference;
 use crate::link::reach::likelihood::{Likelihood, Reached};
 use crate::model::LoaderId;
 
+/// Bounds the memory. Much-used references get their numbers early, and any other is just followed again.
+const MOST_KEPT: usize = 1 << 21;
+
 /// For each loader and reference, how surely all that it leads to is reached. Higher is surer, and 0 is not at all.
 #[derive(Default)]
 pub struct Followed(Vec<Vec<u8>>);
@@ -23,6 +26,9 @@ impl Followed {
     }
 
     pub fn settle(&mut self, loader: LoaderId, reference: Reference, reached: Reached) {
+        if reference.index() >= MOST_KEPT {
+            return;
+        }
         self.0.resize(self.0.len().max(loader + 1), Vec::new());
         let known = &mut self.0[loader];
         known.resize(known.len().max(reference.index() + 1), 0);
