@@ -117,10 +117,13 @@ class Copy:
         )
         (base / "conf/context.xml").write_text(f"<Context><Resources>{mounts}</Resources></Context>\n")
 
+    def class_path(self) -> str:
+        return ":".join(str(self.folder / "lib" / jar.name) for jar in self.jars)
+
     def launch(self) -> list[str]:
         """The arguments of `java`, up to the main class."""
         application = self.application
-        class_path = ":".join(str(self.folder / "lib" / jar.name) for jar in self.jars)
+        class_path = self.class_path()
         match application.shape:
             case "class-path":
                 return [*application.options, "-cp", class_path, application.main]

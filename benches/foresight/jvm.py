@@ -83,12 +83,11 @@ def run_workload(copy: Copy, log: Path) -> bool:
 def provoked_errors(healthy: Copy) -> list[str]:
     """The class-loading errors that other uses of the application as shipped run into."""
     errors = []
-    class_path = ":".join(str(healthy.folder / "lib" / jar.name) for jar in healthy.jars)
     for provocation in healthy.application.provocations:
         arguments = [argument.format(sources=HERE / "sources") for argument in provocation]
         with tempfile.TemporaryDirectory() as scratch:
             folder = shutil.copytree(HERE / "inputs", Path(scratch) / "work")
-            command = [str(JDK / "bin/java"), *QUICK_START, "-cp", class_path, *arguments]
+            command = [str(JDK / "bin/java"), *QUICK_START, "-cp", healthy.class_path(), *arguments]
             done = subprocess.run(
                 command, cwd=folder, env={}, capture_output=True, timeout=PATIENCE_SECONDS, check=False
             )

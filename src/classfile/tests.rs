@@ -111,6 +111,7 @@ fn an_object_that_is_made_only_for_one_value_of_a_setting_is_behind_a_gate() {
         code_sites(&class, &class.members[0], &mut sites).unwrap();
         let [.., made, constructed] = &sites[..] else { panic!("{sites:?}") };
         assert_eq!(made.usage, Usage::New);
-        assert_eq!([made, constructed].map(|site| site.guards.has(Guards::GATE)), [is_a_gate; 2], "{test}");
+        let guards = Guards(if is_a_gate { Guards::BRANCH | Guards::GATE } else { Guards::BRANCH });
+        assert_eq!([made.guards, constructed.guards], [guards; 2], "{test}");
     }
 }

@@ -25,8 +25,11 @@ pub struct UseInVain {
 /// only where a POM requires the implementation.
 pub fn use_in_vain(survey: &Survey, from: LoaderId, api: &Api) -> Option<UseInVain> {
     let (world, fronts) = (survey.world, names(api.fronts));
-    let is_required = api.usual_library().is_some_and(|library| survey.dependencies(from).lacks(&library));
     let mut users = survey.links.referrers(world, &fronts, |loader| loader == from);
+    if users.is_empty() {
+        return None;
+    }
+    let is_required = api.usual_library().is_some_and(|library| survey.dependencies(from).lacks(&library));
     users.retain(|&user| is_the_programs(survey, user) || (is_required && !is_of(survey, user, api)));
     let (exposure, user, found) = users
         .into_iter()

@@ -4,7 +4,6 @@ use super::case::Case;
 use super::loading;
 use crate::analysis::diagnosis::{self, Diagnosis, Search, Symptom};
 use crate::facts::{ClassName, Signature};
-use crate::link::BrokenLink;
 use crate::model::Name;
 use crate::resolve::{Outcome, find_class, load};
 use crate::world::Item;
@@ -18,15 +17,18 @@ pub fn diagnose(case: &Case, class: &str) -> Option<Diagnosis> {
         return None;
     }
     let own_links = case.caller.map(|caller| case.inquiry.linker.broken_links(caller)).unwrap_or_default();
-    if let Some(link) = own_links.iter().find(|link| lacks(link, name)) {
+    if let Some(link) = own_links.iter().find(|link| link.missing_class() == Some(name)) {
         return Some(diagnosis::of_link(world, link));
     }
     // A supertype is sought by the loader of the class that names it, and the trace shows neither.
     let is_a_supertype = case.frames.first().is_some_and(|top| top.frame.method.starts_with("defineClass"));
     let is_absent = load(world, case.from, class) == Outcome::NotFound;
-    let extends_it =
-        || case.likeliest_link(|link| lacks(link, name) && link.caller.method.is_none() && link.owner == name);
-    let refers_to_it = || case.likeliest_link(|link| lacks(link, name) && link.owner == name);
+    let extends_it = || {
+        case.likeliest_link(|link| {
+            link.missing_class() == Some(name) && link.caller.method.is_none() && link.owner == name
+        })
+    };
+    let refers_to_it = || case.likeliest_link(|link| link.missing_class() == Some(name) && link.owner == name);
     let link = is_a_supertype
         .then(extends_it)
         .flatten()
@@ -36,10 +38,6 @@ pub fn diagnose(case: &Case, class: &str) -> Option<Diagnosis> {
     }
     let user = is_absent.then(|| user_without_a_link(case, name))?;
     Some(diagnosis::missing(world, case.from, &Name::class(class), user, Symptom::NotFound, Search::Thorough))
-}
-
-fn lacks(link: &BrokenLink, name: ClassName) -> bool {
-    link.missing_class() == Some(name)
 }
 
 /// Reflection loads the types in signatures and annotations, and names in strings and configuration.

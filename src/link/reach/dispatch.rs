@@ -37,17 +37,18 @@ impl Calls {
 
     /// The first caller of this method on one of these types.
     pub fn caller(&self, method: Signature, receivers: &[ClassId]) -> Option<Node> {
-        let mut listed = self.by_method.of(method.index()).zip(1..);
-        let ((receiver, caller), _) =
-            listed.find(|&((receiver, _), count)| receivers.contains(&receiver) || count == LONGEST_LIST)?;
-        if receivers.contains(&receiver) {
-            return Some(caller);
+        let mut listed = 0;
+        for (receiver, caller) in self.by_method.of(method.index()) {
+            if receivers.contains(&receiver) {
+                return Some(caller);
+            }
+            listed += 1;
         }
-        receivers
-            .iter()
-            .filter_map(|&receiver| self.later.get(&Call(receiver, method)))
-            .min()
-            .map(|&(_, caller)| caller)
+        if listed < LONGEST_LIST {
+            return None;
+        }
+        let later = receivers.iter().filter_map(|&receiver| self.later.get(&Call(receiver, method)));
+        later.min().map(|&(_, caller)| caller)
     }
 }
 
