@@ -11,7 +11,7 @@ const DEEPEST_VALUE: usize = 16;
 const INERT_PACKAGES: [&str; 4] = ["Ljava/lang/", "Lscala/", "Lkotlin/", "Lorg/checkerframework/"];
 const INERT_WORDS: [&str; 6] = ["null", "deprecated", "beta", "experimental", "visiblefortesting", "returnvalue"];
 /// Spring Boot takes no application for a reactive one that lacks this class.
-const MARK_OF_A_REACTIVE_APPLICATION: &str = "org/springframework/web/reactive/HandlerResult";
+pub const MARK_OF_A_REACTIVE_APPLICATION: &str = "org/springframework/web/reactive/HandlerResult";
 
 struct Scan<'a, 'f> {
     pool: &'a Pool<'a>,
@@ -48,7 +48,7 @@ impl Scan<'_, '_> {
             // A condition on classes is settled by its values. Any other is settled at run time.
             let is_gate = is_condition && !name.ends_with("OnClass;") && !name.contains("Missing");
             let guards = Guards(if is_gate { Guards::GATE } else { 0 });
-            self.sites.push(Site { target: Target::Descriptor(kind), usage: Usage::Annotation, guards });
+            self.sites.push(Site::new(Target::Descriptor(kind), Usage::Annotation, guards));
         }
         for _ in 0..input.u16()? {
             let element = self.pool.bytes(input.u16()?)?;
@@ -70,7 +70,7 @@ impl Scan<'_, '_> {
                 if !(kind.ends_with(b"/ConditionalOnWebApplication$Type;") && value == b"REACTIVE") {
                     return Ok(());
                 }
-                Target::Implied(MARK_OF_A_REACTIVE_APPLICATION)
+                Target::ReactiveMark
             }
             b'c' => Target::Descriptor(input.u16()?),
             b's' => match input.u16()? {
@@ -79,7 +79,7 @@ impl Scan<'_, '_> {
             },
             _ => return input.take(2).map(drop),
         };
-        self.sites.extend(usage.map(|usage| Site { target, usage, guards: Guards::default() }));
+        self.sites.extend(usage.map(|usage| Site::new(target, usage, Guards::default())));
         Ok(())
     }
 }

@@ -30,6 +30,7 @@ pub struct Instruction<'a> {
 }
 
 impl<'a> Body<'a> {
+    #[inline]
     pub fn read(mut attribute: Bytes<'a>) -> Result<Self, Malformed> {
         let _stack_and_locals = attribute.take(4)?;
         let length = attribute.u32()? as usize;
@@ -72,7 +73,7 @@ impl<'a> Body<'a> {
 }
 
 impl<'a> Instruction<'a> {
-    #[inline]
+    #[inline(always)]
     fn read(code: &mut Bytes<'a>, at: usize) -> Result<Self, Malformed> {
         let code_end = at + code.0.len();
         let opcode = code.u8()?;
@@ -98,6 +99,11 @@ impl<'a> Instruction<'a> {
             [only] => only.into(),
             [] => 0,
         }
+    }
+
+    #[inline]
+    pub fn names_a_member(&self) -> bool {
+        matches!(self.opcode, GETSTATIC..=INVOKEINTERFACE)
     }
 
     pub fn is_call(&self) -> bool {

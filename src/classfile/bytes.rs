@@ -51,6 +51,7 @@ impl<'a> Bytes<'a> {
     }
 
     /// A 16-bit count, then that many items.
+    #[inline]
     pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T, Malformed>) -> Result<Vec<T>, Malformed> {
         let count = usize::from(self.u16()?);
         let mut items = Vec::with_capacity(count.min(self.0.len()));
@@ -61,6 +62,7 @@ impl<'a> Bytes<'a> {
     }
 
     /// An attribute: the pool index of its name, and its body.
+    #[inline]
     pub fn attribute(&mut self) -> Result<(u16, Self), Malformed> {
         let name = self.u16()?;
         let length = self.u32()? as usize;

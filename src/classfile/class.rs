@@ -4,6 +4,8 @@ use super::bytes::{Bytes, Malformed};
 use super::flags::Flags;
 use super::pool::{Constant, Pool};
 
+const USUAL_MEMBERS: usize = 24;
+
 pub struct ClassFile<'a> {
     pub pool: Pool<'a>,
     pub flags: Flags,
@@ -51,8 +53,12 @@ pub fn parse(bytes: &[u8]) -> Result<ClassFile<'_>, Malformed> {
     let name = input.u16()?;
     let superclass = Some(input.u16()?).filter(|&index| index != 0);
     let interfaces = input.list(Bytes::u16)?;
-    let mut members = input.list(|input| declaration(&pool, input, false))?;
-    members.extend(input.list(|input| declaration(&pool, input, true))?);
+    let mut members = Vec::with_capacity(USUAL_MEMBERS);
+    for is_method in [false, true] {
+        for _ in 0..input.u16()? {
+            members.push(declaration(&pool, input, is_method)?);
+        }
+    }
     let mut class = ClassFile {
         pool,
         flags,
@@ -74,6 +80,7 @@ pub fn parse(bytes: &[u8]) -> Result<ClassFile<'_>, Malformed> {
     if input.0.is_empty() { Ok(class) } else { Err(Malformed::Invalid("extra bytes at the end")) }
 }
 
+#[inline]
 fn declaration<'a>(pool: &Pool, input: &mut Bytes<'a>, is_method: bool) -> Result<Declaration<'a>, Malformed> {
     let flags = Flags(input.u16()?);
     let (name, descriptor) = (input.u16()?, input.u16()?);

@@ -7,15 +7,20 @@ use super::bytes::Malformed;
 use super::opcode::*;
 use super::pool::Pool;
 use super::usage::Guards;
+use aho_corasick::AhoCorasick;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// A handler that has not ended by then is taken to go on.
 const LONGEST_HANDLER: usize = 200;
 /// In bytes. An arm that does more than make an object is a command, and not one choice of several.
 const LONGEST_CHOICE: usize = 24;
 /// Words in the name of a test for a feature.
-const FEATURE_WORDS: [&[u8]; 5] = [b"Present", b"vailable", b"upported", b"Installed", b"lasspath"];
+static FEATURE_WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    AhoCorasick::new(["Present", "vailable", "upported", "Installed", "lasspath"]).expect("five words fit")
+});
 
+#[derive(Default)]
 pub struct Watch {
     /// The code that handlers cover, and the guards that they give it.
     covered: Vec<(Range<usize>, u8)>,
@@ -30,15 +35,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(pool: &Pool, body: &Body, is_main: bool) -> Result<Self, Malformed> {
-        let mut watch = Self {
-            covered: Vec::new(),
-            lookups_caught: Vec::new(),
-            branch_ends: 0,
-            gate_ends: 0,
-            choice_ends: 0,
-            chosen_ends: 0,
-        };
+    pub fn note_handlers(&mut self, pool: &Pool, body: &Body, is_main: bool) -> Result<(), Malformed> {
         for handler in &body.handlers {
             let Some(caught) = handler.catches else { continue };
             let guards = match pool.class_bytes(caught)?.strip_prefix(b"java/lang/").unwrap_or_default() {
@@ -51,15 +48,15 @@ impl Watch {
                 _ => continue,
             };
             match goes_on_at(pool, body, handler)? {
-                Some(_) if guards == 0 => watch.lookups_caught.push(handler.covers.clone()),
+                Some(_) if guards == 0 => self.lookups_caught.push(handler.covers.clone()),
                 Some(end) if guards == Guards::CATCHES_ALL && is_main && !calls_after(body, end) => {}
-                Some(_) => watch.covered.push((handler.covers.clone(), guards)),
+                Some(_) => self.covered.push((handler.covers.clone(), guards)),
                 None if guards == 0 || guards == Guards::CATCHES_ALL => {}
                 // It gives up, but its author saw this very failure coming.
-                None => watch.covered.push((handler.covers.clone(), Guards::GATE)),
+                None => self.covered.push((handler.covers.clone(), Guards::GATE)),
             }
         }
-        Ok(watch)
+        Ok(())
     }
 
     #[inline]
@@ -86,7 +83,7 @@ impl Watch {
         self.gate_ends = usize::MAX;
     }
 
-    /// Takes note of one instruction. `follows_probe` if `previous` tests for a class.
+    /// Takes note of an instruction that names no member. `follows_probe` if `previous` tests for a class.
     #[inline]
     pub fn pass(
         &mut self,
@@ -121,7 +118,7 @@ impl Watch {
 
 /// Whether a branch on what `test` yields is the same for the whole run, as for a feature.
 fn tests_a_flag(pool: &Pool, test: &Instruction, branch: u8) -> Result<bool, Malformed> {
-    if !matches!(branch, IFEQ | IFNE | IFNULL | IFNONNULL) || !matches!(test.opcode, GETSTATIC..=INVOKEINTERFACE) {
+    if !matches!(branch, IFEQ | IFNE | IFNULL | IFNONNULL) || !test.names_a_member() {
         return Ok(false);
     }
     let member = pool.member(test.constant())?;
@@ -129,8 +126,7 @@ fn tests_a_flag(pool: &Pool, test: &Instruction, branch: u8) -> Result<bool, Mal
     Ok(match (test.opcode, descriptor) {
         (GETSTATIC, b"Z" | b"Ljava/lang/Class;" | b"Ljava/lang/reflect/Method;") | (INVOKESTATIC, b"()Z") => true,
         (_, [.., b'Z']) if !pool.class_bytes(member.owner)?.starts_with(b"java/") => {
-            let name = pool.bytes(member.name)?;
-            FEATURE_WORDS.iter().any(|word| name.windows(word.len()).any(|part| part == *word))
+            FEATURE_WORDS.is_match(pool.bytes(member.name)?)
         }
         _ => false,
     })

@@ -18,13 +18,13 @@ mod sites;
 mod tests;
 mod usage;
 
-pub use annotations::annotation_sites;
+pub use annotations::{MARK_OF_A_REACTIVE_APPLICATION, annotation_sites};
 pub use bytes::Malformed;
 pub use class::{ClassFile, parse};
 pub use flags::Flags;
 pub use handovers::handovers;
 pub use module_info::parse_module;
-pub use pool::{BAD_INDEX, Constant, class_constants, decode, integer_constants};
+pub use pool::{Constant, MemberConstant, class_constants, decode, integer_constants};
 pub use sites::code_sites;
 pub use usage::{Dispatch, Guards, Site, Target, Usage};
 

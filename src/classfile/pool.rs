@@ -64,8 +64,8 @@ pub struct Pool<'a> {
 /// Every class that a class file names, at the cost of reading its pool alone.
 pub fn class_constants(file: &[u8]) -> Result<Vec<String>, Malformed> {
     let pool = Pool::read(&mut Bytes(file))?;
-    let [classes, _] = pool.classes_and_members();
-    classes.into_iter().map(|index| Ok(pool.class_name(index)?.into_owned())).collect()
+    let classes = (0..pool.slots() as Constant).filter(|&index| pool.tag(index) == Some(CLASS));
+    classes.map(|index| Ok(pool.class_name(index)?.into_owned())).collect()
 }
 
 /// The `int` constants that are too large for an instruction.
@@ -110,21 +110,6 @@ impl<'a> Pool<'a> {
         }
         input.0 = file.get(at..).ok_or(Malformed::Truncated)?;
         Ok(Self { major, minor, file, offsets })
-    }
-
-    /// The class constants, and the field and method constants.
-    pub fn classes_and_members(&self) -> [Vec<Constant>; 2] {
-        let [mut classes, mut members] = [(); 2].map(|()| vec![0; self.slots()]);
-        let (mut class_count, mut member_count) = (0, 0);
-        for (index, &offset) in self.offsets.iter().enumerate() {
-            let tag = self.file[offset as usize];
-            (classes[class_count], members[member_count]) = (index as Constant, index as Constant);
-            class_count += usize::from(tag == CLASS);
-            member_count += usize::from(matches!(tag, FIELD..=INTERFACE_METHOD));
-        }
-        classes.truncate(class_count);
-        members.truncate(member_count);
-        [classes, members]
     }
 
     pub fn slots(&self) -> usize {

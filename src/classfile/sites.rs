@@ -17,6 +17,19 @@ const DEEPEST_CONSTANT: usize = 3;
 /// A name that no call has taken by then went somewhere else.
 const LONGEST_ARGUMENT_LIST: usize = 16;
 
+/// By the opcode from `getstatic` on, and by the constant's tag from `FIELD` on: the number of the usage.
+const MEMBER_USAGES: [[Option<u8>; 3]; 8] = {
+    const fn field(is_static: bool) -> [Option<u8>; 3] {
+        [Some(Usage::Field { is_static }.number()), None, None]
+    }
+    const fn call(dispatch: Dispatch) -> [Option<u8>; 3] {
+        let on_class = Usage::Call { dispatch, on_interface: false };
+        [None, Some(on_class.number()), Some(Usage::Call { dispatch, on_interface: true }.number())]
+    }
+    use Dispatch::*;
+    [field(true), field(true), field(false), field(false), call(Virtual), call(Direct), call(Static), call(Virtual)]
+};
+
 struct Scan<'a, 'f> {
     class: &'a ClassFile<'a>,
     watch: Watch,
@@ -29,15 +42,23 @@ struct Scan<'a, 'f> {
 pub fn code_sites(class: &ClassFile, method: &Declaration, sites: &mut Vec<Site>) -> Result<(), Malformed> {
     let Some(code) = method.code else { return Ok(()) };
     let body = Body::read(code)?;
-    let is_main = !body.handlers.is_empty() && class.pool.bytes(method.name)? == b"main";
-    let mut scan = Scan { class, watch: Watch::new(&class.pool, &body, is_main)?, pushed: None, sites };
-    let mut last: Option<Instruction> = None;
+    let mut scan = Scan { class, watch: Watch::default(), pushed: None, sites };
+    if !body.handlers.is_empty() {
+        scan.watch.note_handlers(&class.pool, &body, class.pool.bytes(method.name)? == b"main")?;
+    }
+    let (mut last, mut at): (Option<Instruction>, _) = (None, 0);
     let mut follows_probe = false;
-    while let Some(instruction) = body.notable_from(last.map_or(0, |last| last.end))? {
-        let previous = last.filter(|last| last.end == instruction.at);
-        scan.watch.pass(&class.pool, &instruction, previous.as_ref(), follows_probe)?;
-        follows_probe = scan.read(&instruction)? == Some(Usage::Probe);
-        last = Some(instruction);
+    while let Some(instruction) = body.notable_from(at)? {
+        if instruction.names_a_member() {
+            scan.member(instruction.opcode, instruction.constant(), scan.watch.guards_at(instruction.at))?;
+            follows_probe = scan.pushed.is_some() && scan.pass_name(&instruction)? == Some(Usage::Probe);
+        } else {
+            let previous = last.filter(|_| at == instruction.at);
+            scan.watch.pass(&class.pool, &instruction, previous.as_ref(), follows_probe)?;
+            scan.read(&instruction)?;
+            follows_probe = false;
+        }
+        (last, at) = (Some(instruction), instruction.end);
     }
     scan.settle_name(Usage::Named);
     for caught in body.handlers.iter().filter_map(|handler| handler.catches) {
@@ -47,15 +68,26 @@ pub fn code_sites(class: &ClassFile, method: &Declaration, sites: &mut Vec<Site>
 }
 
 impl Scan<'_, '_> {
+    #[inline]
     fn add(&mut self, target: Target, usage: Usage, guards: Guards) {
-        self.sites.push(Site { target, usage, guards });
+        self.sites.push(Site::new(target, usage, guards));
     }
 
-    /// Gives what the instruction does with a class name that was pushed for it.
+    /// Most instructions that name anything come here, in no order that a processor can predict. Hence the table.
     #[inline]
-    fn read(&mut self, instruction: &Instruction) -> Result<Option<Usage>, Malformed> {
-        if !matches!(instruction.opcode, LDC..=LDC2_W | GETSTATIC..=MULTIANEWARRAY) {
-            return Ok(None);
+    fn member(&mut self, opcode: u8, member: Constant, guards: Guards) -> Result<(), Malformed> {
+        let kind = self.class.pool.tag(member).unwrap_or_default().wrapping_sub(pool::FIELD);
+        let usages = &MEMBER_USAGES[usize::from(opcode - GETSTATIC)];
+        let usage_number = usages.get(usize::from(kind)).copied().flatten().ok_or(BAD_INDEX)?;
+        self.sites.push(Site { target: Target::Member(member), usage_number, guards });
+        Ok(())
+    }
+
+    /// For an instruction that names no member.
+    #[inline]
+    fn read(&mut self, instruction: &Instruction) -> Result<(), Malformed> {
+        if !matches!(instruction.opcode, LDC..=LDC2_W | INVOKEDYNAMIC..=MULTIANEWARRAY) {
+            return Ok(());
         }
         let constant = instruction.constant();
         let guards = self.watch.guards_at(instruction.at);
@@ -75,17 +107,17 @@ impl Scan<'_, '_> {
                 self.watch.note_new_at(instruction.at);
                 self.add(Target::Class(constant), Usage::New, self.watch.guards_at(instruction.at));
             }
-            GETSTATIC | PUTSTATIC => self.field(constant, true, guards)?,
-            GETFIELD | PUTFIELD => self.field(constant, false, guards)?,
-            INVOKEVIRTUAL | INVOKEINTERFACE => self.call(constant, Dispatch::Virtual, guards)?,
-            INVOKESPECIAL => self.call(constant, Dispatch::Direct, guards)?,
-            INVOKESTATIC => self.call(constant, Dispatch::Static, guards)?,
             INVOKEDYNAMIC => self.dynamic(constant, guards, 0)?,
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Gives what the instruction does with a class name that was pushed for it.
+    fn pass_name(&mut self, instruction: &Instruction) -> Result<Option<Usage>, Malformed> {
         let Some((_, pushed_at)) = self.pushed.filter(|_| instruction.is_call()) else { return Ok(None) };
         let usage = match instruction.at - pushed_at {
-            ..=LONGEST_ARGUMENT_LIST => self.use_of_name(constant)?,
+            ..=LONGEST_ARGUMENT_LIST => self.use_of_name(instruction.constant())?,
             _ => Some(Usage::Named),
         };
         usage.inspect(|&usage| self.settle_name(usage));
@@ -110,6 +142,7 @@ impl Scan<'_, '_> {
         }))
     }
 
+    #[inline]
     fn settle_name(&mut self, usage: Usage) {
         let Some((text, at)) = self.pushed.take() else { return };
         let mut guards = self.watch.guards_at(at);
@@ -120,22 +153,6 @@ impl Scan<'_, '_> {
             self.watch.gate_the_rest();
         }
         self.add(Target::Dotted(text), usage, guards);
-    }
-
-    fn field(&mut self, field: Constant, is_static: bool, guards: Guards) -> Result<(), Malformed> {
-        self.class.pool.body(field, pool::FIELD)?;
-        self.add(Target::Member(field), Usage::Field { is_static }, guards);
-        Ok(())
-    }
-
-    fn call(&mut self, method: Constant, dispatch: Dispatch, guards: Guards) -> Result<(), Malformed> {
-        let on_interface = match self.class.pool.tag(method) {
-            Some(pool::METHOD) => false,
-            Some(pool::INTERFACE_METHOD) => true,
-            _ => return Err(BAD_INDEX),
-        };
-        self.add(Target::Member(method), Usage::Call { dispatch, on_interface }, guards);
-        Ok(())
     }
 
     /// A constant that is pushed, or passed to a bootstrap method.
@@ -155,14 +172,14 @@ impl Scan<'_, '_> {
         let (kind, member) = (body.u8()?, body.u16()?);
         let guards = guards.with(Guards::BRANCH);
         match kind {
-            1 | 3 => self.field(member, false, guards),
-            2 | 4 => self.field(member, true, guards),
-            5 | 9 => self.call(member, Dispatch::Virtual, guards),
-            6 => self.call(member, Dispatch::Static, guards),
-            7 => self.call(member, Dispatch::Direct, guards),
+            1 | 3 => self.member(GETFIELD, member, guards),
+            2 | 4 => self.member(GETSTATIC, member, guards),
+            5 | 9 => self.member(INVOKEVIRTUAL, member, guards),
+            6 => self.member(INVOKESTATIC, member, guards),
+            7 => self.member(INVOKESPECIAL, member, guards),
             8 => {
                 self.add(Target::Class(self.class.pool.member(member)?.owner), Usage::New, guards);
-                self.call(member, Dispatch::Direct, guards)
+                self.member(INVOKESPECIAL, member, guards)
             }
             _ => Err(Malformed::Invalid("an unknown kind of method handle")),
         }

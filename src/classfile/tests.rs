@@ -66,10 +66,10 @@ fn a_site_knows_how_it_is_used_and_what_guards_it() {
             Target::Class(constant) => class.pool.class_name(constant),
             Target::Member(constant) => class.pool.class_name(class.pool.member(constant)?.owner),
             Target::Dotted(text) | Target::Descriptor(text) => class.pool.text(text),
-            Target::Implied(name) => Ok(name.into()),
+            Target::ReactiveMark => unreachable!(),
         };
         let site = sites.iter().find(|site| name(site).unwrap().replace('.', "/") == "b/B").unwrap();
-        assert_eq!((site.usage, site.guards), (usage, Guards(guards)), "{why}");
+        assert_eq!((site.usage(), site.guards), (usage, Guards(guards)), "{why}");
     }
 }
 
@@ -110,7 +110,7 @@ fn an_object_that_is_made_only_for_one_value_of_a_setting_is_behind_a_gate() {
         let (class, mut sites) = (parse(&bytes).unwrap(), Vec::new());
         code_sites(&class, &class.members[0], &mut sites).unwrap();
         let [.., made, constructed] = &sites[..] else { panic!("{sites:?}") };
-        assert_eq!(made.usage, Usage::New);
+        assert_eq!(made.usage(), Usage::New);
         let guards = Guards(if is_a_gate { Guards::BRANCH | Guards::GATE } else { Guards::BRANCH });
         assert_eq!([made.guards, constructed.guards], [guards; 2], "{test}");
     }

@@ -70,14 +70,14 @@ impl Usage {
     ];
 
     #[inline]
-    pub fn number(self) -> u8 {
+    pub const fn number(self) -> u8 {
         match self {
             Self::Type => 0,
             Self::Literal => 1,
             Self::New => 2,
             Self::Catch => 3,
-            Self::Field { is_static } => 4 + u8::from(is_static),
-            Self::Call { dispatch, on_interface } => 6 + 2 * dispatch as u8 + u8::from(on_interface),
+            Self::Field { is_static } => 4 + is_static as u8,
+            Self::Call { dispatch, on_interface } => 6 + 2 * dispatch as u8 + on_interface as u8,
             Self::ForName => 12,
             Self::Probe => 13,
             Self::Named => 14,
@@ -133,16 +133,48 @@ pub enum Target {
     Dotted(Constant),
     /// A text constant such as `La/b/C;`, or a method's descriptor, whose result is meant.
     Descriptor(Constant),
-    /// A class that an annotation stands for without naming it.
-    Implied(&'static str),
+    /// `MARK_OF_A_REACTIVE_APPLICATION`, which an annotation stands for without naming it.
+    ReactiveMark,
+}
+
+impl Target {
+    /// 0, where no constant is, for what is not in the pool.
+    #[inline]
+    pub fn constant(self) -> Constant {
+        match self {
+            Self::Class(at) | Self::Member(at) | Self::Dotted(at) | Self::Descriptor(at) => at,
+            Self::ReactiveMark => 0,
+        }
+    }
 }
 
 /// One place that names a class or a member.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Site {
     pub target: Target,
-    pub usage: Usage,
+    /// Numbers compare without a branch.
+    pub usage_number: u8,
     pub guards: Guards,
+}
+
+impl Site {
+    #[inline]
+    pub fn new(target: Target, usage: Usage, guards: Guards) -> Self {
+        Self { target, usage_number: usage.number(), guards }
+    }
+
+    /// Whether the two differ in their guards at most.
+    #[inline]
+    pub fn is_alike(self, other: Self) -> bool {
+        (std::mem::discriminant(&self.target) == std::mem::discriminant(&other.target))
+            & (self.target.constant() == other.target.constant())
+            & (self.usage_number == other.usage_number)
+    }
+
+    #[inline]
+    pub fn usage(self) -> Usage {
+        Usage::ALL[usize::from(self.usage_number)]
+    }
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Class names as numbers. They sort by their text, so that an order is the same in every run.
 
+use super::recent::Recent;
 use super::texts::Texts;
+use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::fmt;
 use std::num::NonZeroU32;
@@ -18,12 +20,24 @@ pub struct ClassName(pub(super) NonZeroU32);
 
 impl ClassName {
     pub fn of(name: &str) -> Self {
-        Self(NAMES.number_of(name))
+        Self::of_stored(name.as_bytes())
     }
 
-    /// For names as a class file stores them.
-    pub(super) fn of_all(stored: &[&[u8]]) -> impl Iterator<Item = Self> + use<> {
-        NAMES.numbers_of(stored).into_iter().map(Self)
+    /// For many names that are likely to be new.
+    pub fn of_all(names: &[&str]) -> Vec<Self> {
+        const AT_ONCE: usize = 64;
+        let numbers_of = |names: &[&str]| {
+            let keys: Vec<u64> = names.iter().map(|name| NAMES.key(name.as_bytes())).collect();
+            NAMES.numbers_by_key(&keys, |at| names[at].as_bytes())
+        };
+        names.chunks(AT_ONCE).flat_map(numbers_of).map(Self).collect()
+    }
+
+    /// For a name as a class file stores it.
+    pub(super) fn of_stored(name: &[u8]) -> Self {
+        thread_local!(static RECENT: RefCell<Recent<4096>> = RefCell::default());
+        let key = NAMES.key(name);
+        Self(RECENT.with_borrow_mut(|recent| recent.number_of(key, || NAMES.number_by_key(key, name))))
     }
 
     #[inline]

@@ -27,6 +27,15 @@ const GUARDS_SHIFT: u32 = u32::BITS - Guards::BITS;
 const _: () = assert!(NUMBER_BITS < GUARDS_SHIFT);
 
 impl Use {
+    /// Equal to no use that a class has.
+    pub(super) const FILLER: Self = Self(0);
+
+    #[inline]
+    pub(super) fn bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline]
     pub fn new(used: Used, guards: Guards) -> Self {
         let number = match used {
             Used::Reference(reference) => reference.0.get(),
@@ -164,17 +173,24 @@ impl Code {
     }
 
     /// Every reference of every member, with repeats.
+    #[inline]
     pub fn references(&self) -> impl Iterator<Item = Reference> + '_ {
         self.parts().uses.iter().filter_map(|one| one.reference())
     }
 
-    pub fn references_by_member(&self) -> impl Iterator<Item = (MemberId, Reference, Guards)> + '_ {
-        let parts = self.parts();
-        (0..parts.members).flat_map(move |member| {
-            parts
-                .uses_of(member)
-                .iter()
-                .filter_map(move |one| Some((member as MemberId, one.reference()?, one.guards())))
+    /// Those of its members that `is_wanted` picks.
+    #[inline]
+    pub fn references_by_member(
+        &self,
+        is_wanted: impl Fn(Reference) -> bool,
+    ) -> impl Iterator<Item = (MemberId, Reference, Guards)> {
+        let (parts, mut member) = (self.parts(), 0);
+        parts.uses[..parts.start(parts.members)].iter().enumerate().filter_map(move |(at, one)| {
+            let reference = one.reference().filter(|&reference| is_wanted(reference))?;
+            while parts.start(member + 1) <= at {
+                member += 1;
+            }
+            Some((member as MemberId, reference, one.guards()))
         })
     }
 }

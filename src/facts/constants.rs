@@ -1,100 +1,79 @@
-//! A class file's names as numbers. They are interned all at once, which is several times as fast as one by one.
+//! A class file's names as numbers. Members are interned all at once, which is several times as fast as one by one.
 
 use super::class_names::ClassName;
 use super::names::Signature;
-use crate::classfile::{BAD_INDEX, ClassFile, Constant, Malformed};
-
-#[derive(Clone, Copy)]
-pub enum Known {
-    Nothing,
-    /// No array.
-    Class(ClassName),
-    Member {
-        owner: Constant,
-        signature: Signature,
-    },
-}
+use super::shape::MemberId;
+use crate::classfile::{ClassFile, Constant, Malformed, MemberConstant};
 
 pub struct Constants<'a> {
     pub class: &'a ClassFile<'a>,
+    /// By constant.
     known: Vec<Known>,
-    /// Those of the members that it declares come first.
-    signatures: Vec<Signature>,
+    /// For each member, the one before it that has the same name.
+    overloads: Vec<Option<MemberId>>,
+    /// Names with their descriptors. Those of the members that the class declares come first.
+    wanted: Vec<[&'a [u8]; 2]>,
+}
+
+#[derive(Clone, Copy)]
+enum Known {
+    Nothing,
+    /// No array.
+    Class(ClassName),
+    /// The last member that has this name.
+    NameOf(MemberId),
 }
 
 impl<'a> Constants<'a> {
-    /// With what `which` needs.
-    pub fn of_shape(class: &'a ClassFile<'a>) -> Result<Self, Malformed> {
-        let lists = [&[class.name][..], class.superclass.as_slice(), &class.interfaces, &class.nest_members];
-        Self::of(class, lists.concat(), Vec::new())
-    }
-
-    pub fn of_code(class: &'a ClassFile<'a>) -> Result<Self, Malformed> {
-        let [classes, members] = class.pool.classes_and_members();
-        Self::of(class, classes, members)
-    }
-
-    /// A bad constant is left out, and is an error only where it is used.
-    fn of(class: &'a ClassFile<'a>, mut classes: Vec<Constant>, mut members: Vec<Constant>) -> Result<Self, Malformed> {
-        let pool = &class.pool;
+    pub fn of(class: &'a ClassFile<'a>) -> Result<Self, Malformed> {
+        let (pool, members) = (&class.pool, class.members.len());
         let mut known = vec![Known::Nothing; pool.slots()];
-        let count = class.members.len() + members.len();
-        let mut names = Vec::with_capacity(count.max(classes.len()));
-        classes.retain(|&class| {
-            let name = pool.class_bytes(class).ok().filter(|name| !name.starts_with(b"["));
-            name.inspect(|name| names.push(*name)).is_some()
-        });
-        for (&class, name) in classes.iter().zip(ClassName::of_all(&names)) {
-            known[usize::from(class)] = Known::Class(name);
+        let (mut overloads, mut wanted) = (Vec::with_capacity(members), Vec::with_capacity(members + pool.slots() / 5));
+        for (id, declared) in (0..).zip(&class.members) {
+            wanted.push([pool.bytes(declared.name)?, pool.bytes(declared.descriptor)?]);
+            let before = std::mem::replace(&mut known[usize::from(declared.name)], Known::NameOf(id));
+            overloads.push(if let Known::NameOf(earlier) = before { Some(earlier) } else { None });
         }
-
-        names.clear();
-        let (mut descriptors, mut owners) = (Vec::with_capacity(count), Vec::with_capacity(members.len()));
-        for declared in &class.members {
-            names.push(pool.bytes(declared.name)?);
-            descriptors.push(pool.bytes(declared.descriptor)?);
-        }
-        members.retain(|&constant| {
-            let Ok(member) = pool.member(constant) else { return false };
-            let (Ok(name), Ok(descriptor)) = (pool.bytes(member.name), pool.bytes(member.descriptor)) else {
-                return false;
-            };
-            names.push(name);
-            descriptors.push(descriptor);
-            owners.push(member.owner);
-            true
-        });
-        let signatures = Signature::of_all(&names, &descriptors);
-        for ((&constant, owner), &signature) in members.iter().zip(owners).zip(&signatures[class.members.len()..]) {
-            known[usize::from(constant)] = Known::Member { owner, signature };
-        }
-        Ok(Self { class, known, signatures })
+        Ok(Self { class, known, overloads, wanted })
     }
 
+    /// `None` for an array.
     #[inline]
-    pub fn known(&self, constant: Constant) -> Known {
-        self.known.get(usize::from(constant)).copied().unwrap_or(Known::Nothing)
+    pub fn plain_class(&mut self, class: Constant) -> Result<Option<ClassName>, Malformed> {
+        if let Some(&Known::Class(name)) = self.known.get(usize::from(class)) {
+            return Ok(Some(name));
+        }
+        let name = Some(self.class.pool.class_bytes(class)?).filter(|name| !name.starts_with(b"["));
+        Ok(name.map(ClassName::of_stored).inspect(|&name| self.known[usize::from(class)] = Known::Class(name)))
     }
 
-    /// The signature of each field and method.
-    pub fn declared(&self) -> &[Signature] {
-        &self.signatures[..self.class.members.len()]
-    }
-
-    pub fn class_name(&self, class: Constant) -> Result<ClassName, Malformed> {
-        match self.known(class) {
-            Known::Class(name) => Ok(name),
-            _ => Ok(ClassName::of(&self.class.pool.class_name(class)?)),
+    pub fn class_name(&mut self, class: Constant) -> Result<ClassName, Malformed> {
+        match self.plain_class(class)? {
+            Some(name) => Ok(name),
+            None => self.class.pool.class_bytes(class).map(ClassName::of_stored),
         }
     }
 
-    /// Its owner, which is a class constant, and its signature.
+    /// It goes by constants alone. Where a file spells one name twice, a member is taken for another class's, and
+    /// linking finds it.
     #[inline]
-    pub fn member(&self, member: Constant) -> Result<(Constant, Signature), Malformed> {
-        if let Known::Member { owner, signature } = self.known(member) {
-            Ok((owner, signature))
-        } else {
-            Err(BAD_INDEX)
-        }
+    pub fn own_member(&self, member: MemberConstant) -> Option<MemberId> {
+        let known = self.known.get(usize::from(member.name)).filter(|_| member.owner == self.class.name);
+        let &Known::NameOf(last) = known? else { return None };
+        std::iter::successors(Some(last), |&id| self.overloads[id as usize])
+            .find(|&id| self.class.members[id as usize].descriptor == member.descriptor)
+    }
+
+    /// Gives its place in what `signatures` gives.
+    #[inline]
+    pub fn want(&mut self, member: MemberConstant) -> Result<u32, Malformed> {
+        let pool = &self.class.pool;
+        self.wanted.push([pool.bytes(member.name)?, pool.bytes(member.descriptor)?]);
+        Ok(self.wanted.len() as u32 - 1)
+    }
+
+    /// Those of the fields and methods, then those that were wanted.
+    pub fn signatures(&self) -> Vec<Signature> {
+        Signature::of_all(&self.wanted)
     }
 }

@@ -6,41 +6,56 @@
 
 use super::paged::{CAPACITY, Paged};
 use crate::files::locked;
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 use std::num::NonZeroU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 /// A number fits in this many bits.
 pub const NUMBER_BITS: u32 = CAPACITY.ilog2();
 const NUMBER_MASK: u32 = (1 << NUMBER_BITS) - 1;
+const MOVED_AT_ONCE: usize = 128;
 const FIRST_SLOTS: usize = 1 << 12;
+/// Up to this size, a table grows fourfold: that wastes little memory, and saves moving most keys.
+const SMALL_TABLE: usize = 1 << 19;
 
-#[derive(Default)]
 pub struct Interner {
     /// By number. The numbers go from 1 up, with no gaps.
     keys: Paged<AtomicU64>,
-    /// Locked for writing only to grow.
-    slots: OwnLine<RwLock<Slots>>,
-    /// Whoever adds holds this.
-    count: OwnLine<Mutex<u32>>,
+    /// For those who only look. Locked for writing only to grow.
+    slots: OwnLine<RwLock<Arc<Slots>>>,
+    filling: OwnLine<Mutex<Filling>>,
     is_nearly_full: AtomicBool,
 }
 
+/// Whoever adds holds this, and needs no other lock.
+struct Filling {
+    slots: Arc<Slots>,
+    count: u32,
+}
+
+impl Default for Interner {
+    fn default() -> Self {
+        let slots = Arc::new(Slots::new(FIRST_SLOTS));
+        Self {
+            keys: Paged::default(),
+            slots: OwnLine(RwLock::new(slots.clone())),
+            filling: OwnLine(Mutex::new(Filling { slots, count: 0 })),
+            is_nearly_full: AtomicBool::new(false),
+        }
+    }
+}
+
 /// Keeps what threads write to out of the cache lines that they read.
-#[derive(Default)]
 #[repr(align(64))]
 struct OwnLine<T>(T);
 
 /// An open hash table. A slot is 0, or a number with some bits of its key's hash above it.
 struct Slots(Box<[AtomicU32]>);
 
-impl Default for Slots {
-    fn default() -> Self {
-        Self::new(FIRST_SLOTS)
-    }
-}
+/// A free slot, and the bits that go above its number.
+pub struct Vacancy(usize, u32);
 
 impl Slots {
     fn new(len: usize) -> Self {
@@ -55,13 +70,12 @@ impl Slots {
         ((((hash >> 32) * self.0.len() as u64) >> 32) as usize, hash as u32 & !NUMBER_MASK)
     }
 
-    /// The key's number. Or else the free slot for it, with the bits that go above the number.
     #[inline]
-    fn find(&self, key: u64, key_of: impl Fn(u32) -> u64) -> Result<NonZeroU32, (&AtomicU32, u32)> {
+    fn find(&self, key: u64, key_of: impl Fn(u32) -> u64) -> Result<NonZeroU32, Vacancy> {
         let (mut at, tag) = self.home(key);
         loop {
             let slot = self.0[at].load(Acquire);
-            let Some(number) = NonZeroU32::new(slot & NUMBER_MASK) else { return Err((&self.0[at], tag)) };
+            let Some(number) = NonZeroU32::new(slot & NUMBER_MASK) else { return Err(Vacancy(at, tag)) };
             if slot & !NUMBER_MASK == tag && key_of(number.get()) == key {
                 return Ok(number);
             }
@@ -69,12 +83,21 @@ impl Slots {
         }
     }
 
-    /// For a key that is known to be new.
     #[inline]
-    fn insert(&self, key: u64, number: u32) {
-        if let Err((slot, tag)) = self.find(key, |_| !key) {
-            slot.store(tag | number, Release);
-        }
+    fn fill(&self, Vacancy(at, tag): Vacancy, number: u32) {
+        self.0[at].store(tag | number, Release);
+    }
+
+    /// Brings what `find` will read into the cache. No branch depends on a load, so many are under way at once.
+    #[inline]
+    fn fetch(&self, keys: &[u64], key_of: impl Fn(u32) -> u64) {
+        let at_home = |&key: &u64| {
+            let (at, tag) = self.home(key);
+            let slot = self.0[at].load(Acquire);
+            select_unpredictable(slot & !NUMBER_MASK == tag, slot & NUMBER_MASK, 0)
+        };
+        black_box(keys.iter().map(at_home).fold(0, |all, number| all | number));
+        black_box(keys.iter().map(at_home).fold(0, |all, number| all | key_of(number)));
     }
 }
 
@@ -89,67 +112,48 @@ impl Interner {
         self.keys.slot(number as usize).load(Relaxed)
     }
 
-    fn slots(&self) -> RwLockReadGuard<'_, Slots> {
-        self.slots.0.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn find(&self, key: u64) -> Option<NonZeroU32> {
-        self.slots().find(key, |number| self.key_at(number)).ok()
+        self.slots.0.read().unwrap_or_else(PoisonError::into_inner).find(key, |number| self.key_at(number)).ok()
     }
 
-    pub fn find_all(&self, keys: &[u64]) -> Vec<Option<NonZeroU32>> {
-        let slots = self.slots();
-        // The first two passes do not branch on what they load, so the processor has many loads under way.
-        let at_home = |&key: &u64| NonZeroU32::new(slots.0[slots.home(key).0].load(Acquire) & NUMBER_MASK);
-        let mut numbers: Vec<Option<NonZeroU32>> = keys.iter().map(at_home).collect();
-        for (number, &key) in numbers.iter_mut().zip(keys) {
-            let is_it = self.key_at(number.map_or(0, NonZeroU32::get)) == key;
-            *number = select_unpredictable(is_it, *number, None);
-        }
-        for (number, &key) in numbers.iter_mut().zip(keys).filter(|(number, _)| number.is_none()) {
-            *number = slots.find(key, |number| self.key_at(number)).ok();
-        }
-        numbers
-    }
-
-    /// For at most this many keys. Other threads can go on finding, but wait to add.
-    pub fn adder(&self, most: usize) -> Adder<'_> {
-        let count = locked(&self.count.0);
-        let needed = *count as usize + most;
+    /// For these keys, or as many others. Other threads can go on finding, but wait to add.
+    #[inline]
+    pub fn adder(&self, keys: &[u64]) -> Adder<'_> {
+        let mut filling = locked(&self.filling.0);
+        let needed = filling.count as usize + keys.len();
         if needed > CAPACITY - CAPACITY / 8 {
             self.is_nearly_full.store(true, Relaxed);
         }
-        let mut slots = self.slots();
-        if needed * 4 > slots.0.len() * 3 {
-            drop(slots);
-            let larger = Slots::new(needed * 2);
-            (1..=*count).for_each(|number| larger.insert(self.key_at(number), number));
-            *self.slots.0.write().unwrap_or_else(PoisonError::into_inner) = larger;
-            slots = self.slots();
+        if needed * 4 > filling.slots.0.len() * 3 {
+            self.grow(&mut filling, needed);
         }
-        Adder { keys: &self.keys, slots, count }
+        filling.slots.fetch(keys, |number| self.key_at(number));
+        Adder { interner: self, filling }
+    }
+
+    #[cold]
+    fn grow(&self, filling: &mut Filling, needed: usize) {
+        let larger = Arc::new(Slots::new((needed * 2).max(SMALL_TABLE.min(filling.slots.0.len() * 4))));
+        for first in (1..=filling.count).step_by(MOVED_AT_ONCE) {
+            let keys: Vec<u64> =
+                (first..=filling.count).take(MOVED_AT_ONCE).map(|number| self.key_at(number)).collect();
+            larger.fetch(&keys, |_| 0);
+            for (number, key) in (first..).zip(keys) {
+                larger.find(key, |_| !key).err().into_iter().for_each(|vacancy| larger.fill(vacancy, number));
+            }
+        }
+        *self.slots.0.write().unwrap_or_else(PoisonError::into_inner) = larger.clone();
+        filling.slots = larger;
     }
 
     pub fn number_of(&self, key: u64) -> NonZeroU32 {
-        self.find(key).unwrap_or_else(|| self.adder(1).number_of(key, |_| {}))
+        self.find(key).unwrap_or_else(|| self.adder(&[key]).number_of(key))
     }
 
+    /// For keys of which many are new.
     pub fn numbers_of(&self, keys: &[u64]) -> Vec<NonZeroU32> {
-        self.numbers_adding(keys, |adder, at| adder.number_of(keys[at], |_| {}))
-    }
-
-    /// `add` is given the place of each key that was not found.
-    #[inline]
-    pub fn numbers_adding(
-        &self,
-        keys: &[u64],
-        mut add: impl FnMut(&mut Adder, usize) -> NonZeroU32,
-    ) -> Vec<NonZeroU32> {
-        let mut adder = None;
-        let number = |(at, found): (usize, Option<NonZeroU32>)| {
-            found.unwrap_or_else(|| add(adder.get_or_insert_with(|| self.adder(keys.len() - at)), at))
-        };
-        self.find_all(keys).into_iter().enumerate().map(number).collect()
+        let mut adder = self.adder(keys);
+        keys.iter().map(|&key| adder.number_of(key)).collect()
     }
 
     /// It leaves room for all that the threads can add from the classes that they have open.
@@ -159,24 +163,30 @@ impl Interner {
 }
 
 pub struct Adder<'a> {
-    keys: &'a Paged<AtomicU64>,
-    slots: RwLockReadGuard<'a, Slots>,
-    count: MutexGuard<'a, u32>,
+    interner: &'a Interner,
+    filling: MutexGuard<'a, Filling>,
 }
 
 impl Adder<'_> {
-    /// For a new key, `keep` is given its number before any other thread can find it.
     #[inline]
-    pub fn number_of(&mut self, key: u64, keep: impl FnOnce(NonZeroU32)) -> NonZeroU32 {
-        let found = self.slots.find(key, |number| self.keys.slot(number as usize).load(Relaxed));
-        found.unwrap_or_else(|(slot, tag)| {
-            let number = NonZeroU32::MIN.saturating_add(*self.count);
-            *self.count = number.get();
-            self.keys.slot(number.get() as usize).store(key, Relaxed);
-            keep(number);
-            slot.store(tag | number.get(), Release);
-            number
-        })
+    pub fn find(&self, key: u64) -> Result<NonZeroU32, Vacancy> {
+        self.filling.slots.find(key, |number| self.interner.key_at(number))
+    }
+
+    /// For what `find` has just given. `keep` is given the new number before any other thread can find it.
+    #[inline]
+    pub fn add(&mut self, vacancy: Vacancy, key: u64, keep: impl FnOnce(NonZeroU32)) -> NonZeroU32 {
+        let number = NonZeroU32::MIN.saturating_add(self.filling.count);
+        self.filling.count = number.get();
+        self.interner.keys.slot(number.get() as usize).store(key, Relaxed);
+        keep(number);
+        self.filling.slots.fill(vacancy, number.get());
+        number
+    }
+
+    #[inline]
+    fn number_of(&mut self, key: u64) -> NonZeroU32 {
+        self.find(key).unwrap_or_else(|vacancy| self.add(vacancy, key, |_| {}))
     }
 }
 

@@ -16,6 +16,7 @@ mod paged;
 mod pom;
 mod reader;
 mod recent;
+mod repeats;
 mod shape;
 mod store;
 mod texts;

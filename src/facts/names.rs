@@ -84,28 +84,31 @@ impl Signature {
         Self::new(number, name.is_constructor, descriptor.is_method)
     }
 
-    /// For names and their descriptors as a class file stores them.
-    pub(super) fn of_all(names: &[&[u8]], descriptors: &[&[u8]]) -> Vec<Self> {
-        thread_local!(static RECENT: RefCell<Recent<Signature>> = RefCell::default());
+    /// For names with their descriptors, as a class file stores them.
+    pub(super) fn of_all(members: &[[&[u8]; 2]]) -> Vec<Self> {
+        thread_local!(static RECENT: RefCell<Recent<16_384>> = RefCell::default());
         let tables = &*TABLES;
-        let name_keys: Vec<u64> = names.iter().map(|name| tables.member_names.key(name)).collect();
-        let descriptor_keys: Vec<u64> = descriptors.iter().map(|text| tables.descriptors.key(text)).collect();
+        let keys_of =
+            |[name, descriptor]: [&[u8]; 2]| [tables.member_names.key(name), tables.descriptors.key(descriptor)];
+        let part_keys: Vec<[u64; 2]> = members.iter().copied().map(keys_of).collect();
         // The two tables hash with different seeds.
-        let hashes: Vec<u64> = name_keys.iter().zip(&descriptor_keys).map(|(name, text)| name ^ text).collect();
+        let hashes: Vec<u64> = part_keys.iter().map(|[name, descriptor]| name ^ descriptor).collect();
         let look_up = |places: &[usize]| {
-            let numbers = |table: &Texts, keys: &[u64], texts: &[&[u8]]| {
-                let keys: Vec<u64> = places.iter().map(|&at| keys[at]).collect();
-                table.numbers_by_key(&keys, |at| texts[places[at]])
+            let mut keys = Vec::with_capacity(places.len());
+            let [names, descriptors] = [(0, &tables.member_names), (1, &tables.descriptors)].map(|(part, table)| {
+                keys.extend(places.iter().map(|&at| part_keys[at][part]));
+                let numbers = table.numbers_by_key(&keys, |at| members[places[at]][part]);
+                keys.clear();
+                numbers
+            });
+            keys.extend(names.into_iter().zip(descriptors).map(|(name, descriptor)| Self::key(name, descriptor)));
+            let with_flags = |(number, &at): (_, &usize)| {
+                let [name, descriptor] = members[at];
+                Self::new(number, name == b"<init>", descriptor.starts_with(b"(")).0
             };
-            let parts = numbers(&tables.member_names, &name_keys, names).into_iter();
-            let parts = parts.zip(numbers(&tables.descriptors, &descriptor_keys, descriptors));
-            let keys: Vec<u64> = parts.map(|(name, descriptor)| Self::key(name, descriptor)).collect();
-            let signature = |(number, &at): (_, &usize)| {
-                Self::new(number, names[at] == b"<init>", descriptors[at].starts_with(b"("))
-            };
-            tables.signatures.numbers_of(&keys).into_iter().zip(places).map(signature).collect()
+            tables.signatures.numbers_of(&keys).into_iter().zip(places).map(with_flags).collect()
         };
-        RECENT.with_borrow_mut(|recent| recent.values_of(&hashes, look_up))
+        RECENT.with_borrow_mut(|recent| recent.numbers_of(&hashes, look_up)).into_iter().map(Self).collect()
     }
 
     fn key(name: NonZeroU32, descriptor: NonZeroU32) -> u64 {
@@ -167,19 +170,22 @@ const _: () = assert!(Usage::ALL.len() <= 1 << (u64::BITS - USAGE_SHIFT));
 
 impl Reference {
     pub fn of(owner: ClassName, member: Option<Signature>, usage: Usage) -> Self {
-        Self(TABLES.references.number_of(Self::key(owner, member, usage)))
+        Self(TABLES.references.number_of(Self::key(owner, member, usage.number())))
     }
 
     /// For what `key` gives.
     pub(super) fn of_all(keys: &[u64]) -> Vec<Self> {
-        TABLES.references.numbers_of(keys).into_iter().map(Self).collect()
+        thread_local!(static RECENT: RefCell<Recent<16_384>> = RefCell::default());
+        let look_up =
+            |places: &[usize]| TABLES.references.numbers_of(&places.iter().map(|&at| keys[at]).collect::<Vec<_>>());
+        RECENT.with_borrow_mut(|recent| recent.numbers_of(keys, look_up)).into_iter().map(Self).collect()
     }
 
     #[inline]
-    pub(super) fn key(owner: ClassName, member: Option<Signature>, usage: Usage) -> u64 {
+    pub(super) fn key(owner: ClassName, member: Option<Signature>, usage_number: u8) -> u64 {
         u64::from(member.map_or(0, Signature::bits))
             | u64::from(owner.0.get()) << OWNER_SHIFT
-            | u64::from(usage.number()) << USAGE_SHIFT
+            | u64::from(usage_number) << USAGE_SHIFT
     }
 
     #[inline]

@@ -3,14 +3,18 @@
 use super::class_names::ClassName;
 use super::code::{Code, Handover};
 use super::constants::Constants;
-use super::names;
+use super::names::{self, Signature};
 use super::shape::{ClassError, Lists, Member, Shape};
-use super::uses::code_of;
+use super::uses::Draft;
 use crate::classfile::{self, ClassFile, Constant, Malformed};
 use crate::source::{EntryId, EntryReader, Listing};
 
 pub fn read_shape(listing: &Listing, entry: EntryId) -> Result<Shape, ClassError> {
-    read_with(&mut listing.reader(), entry, |class| shape_of(&Constants::of_shape(class)?))
+    read_with(&mut listing.reader(), entry, |class| {
+        let mut constants = Constants::of(class)?;
+        let signatures = constants.signatures();
+        shape_of(&mut constants, &signatures)
+    })
 }
 
 pub(super) fn read_shape_and_code(files: &mut EntryReader, entry: EntryId) -> Result<(Shape, Code), ClassError> {
@@ -23,9 +27,11 @@ pub fn code_in(bytes: &[u8]) -> Code {
 }
 
 fn shape_and_code(class: &ClassFile) -> Result<(Shape, Code), Malformed> {
-    let constants = Constants::of_code(class)?;
-    let shape = shape_of(&constants)?;
-    let code = code_of(&constants, &shape);
+    let mut constants = Constants::of(class)?;
+    let draft = Draft::of(&mut constants)?;
+    let signatures = constants.signatures();
+    let shape = shape_of(&mut constants, &signatures)?;
+    let code = draft.finish(&shape, &signatures);
     Ok((shape, code))
 }
 
@@ -59,13 +65,13 @@ fn parse_with<T>(bytes: &[u8], read: impl FnOnce(&ClassFile) -> Result<T, Malfor
     })
 }
 
-fn shape_of(constants: &Constants) -> Result<Shape, Malformed> {
+fn shape_of(constants: &mut Constants, signatures: &[Signature]) -> Result<Shape, Malformed> {
     let class = constants.class;
-    let class_names = |classes: &[Constant]| -> Result<Vec<ClassName>, Malformed> {
+    let name = constants.class_name(class.name)?;
+    let mut class_names = |classes: &[Constant]| -> Result<Vec<ClassName>, Malformed> {
         classes.iter().map(|&class| constants.class_name(class)).collect()
     };
-    let members = class.members.iter().zip(constants.declared());
-    let name = constants.class_name(class.name)?;
+    let members = class.members.iter().zip(signatures);
     let lists = [class_names(&class.interfaces)?, class_names(&class.nest_members)?, class_names(&class.permitted)?];
     Ok(Shape {
         name,

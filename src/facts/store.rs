@@ -61,15 +61,30 @@ impl Facts {
 
     #[inline]
     pub fn shape(&self, entry: EntryId) -> Result<&Shape, &ClassError> {
-        if let Some(unpacked) = self.unpacked() {
-            return unpacked.class(entry).shape.as_ref();
-        }
-        self.slot(&self.contents().shapes, entry).get_or_init(|| read_shape(&self.listing, entry)).as_ref()
+        self.at_hand(|contents| &contents.shapes, entry).unwrap_or_else(|| self.fetch_shape(entry)).as_ref()
     }
 
     /// Empty for an entry that has no shape. Asking for it first reads both in one go.
     #[inline]
     pub fn code(&self, entry: EntryId) -> &Code {
+        self.at_hand(|contents| &contents.code, entry).unwrap_or_else(|| self.fetch_code(entry))
+    }
+
+    #[inline]
+    fn at_hand<T>(&self, slots: impl FnOnce(&Contents) -> &Slots<T>, entry: EntryId) -> Option<&T> {
+        slots(self.contents.get()?).get()?[entry as usize].get()
+    }
+
+    #[inline(never)]
+    fn fetch_shape(&self, entry: EntryId) -> &Result<Shape, ClassError> {
+        match self.unpacked() {
+            Some(unpacked) => &unpacked.class(entry).shape,
+            None => self.slot(&self.contents().shapes, entry).get_or_init(|| read_shape(&self.listing, entry)),
+        }
+    }
+
+    #[inline(never)]
+    fn fetch_code(&self, entry: EntryId) -> &Code {
         if let Some(unpacked) = self.unpacked() {
             return &unpacked.class(entry).code;
         }

@@ -4,7 +4,7 @@
 //! the cost. Among a million texts, two are taken for one in about one run of 40 million.
 
 use super::arena::Arena;
-use super::interner::{Adder, Interner};
+use super::interner::{Adder, Interner, Vacancy};
 use super::paged::Paged;
 use crate::classfile::decode;
 use std::borrow::Cow;
@@ -51,26 +51,34 @@ impl Texts {
     }
 
     pub fn number_of(&self, text: &str) -> NonZeroU32 {
-        let key = self.key(text.as_bytes());
-        self.interner.find(key).unwrap_or_else(|| self.add(&mut self.interner.adder(1), key, text))
+        self.number_by_key(self.key(text.as_bytes()), text.as_bytes())
     }
 
-    /// For texts as a class file stores them. Only those that are new are decoded.
-    pub fn numbers_of(&self, stored: &[&[u8]]) -> Vec<NonZeroU32> {
-        let keys: Vec<u64> = stored.iter().map(|text| self.key(text)).collect();
-        self.numbers_by_key(&keys, |at| stored[at])
+    /// For a text as a class file stores it, and its `key`.
+    pub fn number_by_key(&self, key: u64, stored: &[u8]) -> NonZeroU32 {
+        self.interner.find(key).unwrap_or_else(|| self.find_or_add(&mut self.interner.adder(&[key]), key, || stored))
     }
 
-    /// As `numbers_of`, where each text's `key` is known.
+    /// As `number_by_key`, for texts of which many are new.
     pub fn numbers_by_key<'a>(&self, keys: &[u64], stored: impl Fn(usize) -> &'a [u8]) -> Vec<NonZeroU32> {
-        self.interner.numbers_adding(keys, |adder, at| match decode(stored(at)) {
-            Cow::Borrowed(text) => self.add(adder, keys[at], text),
-            Cow::Owned(text) => self.add(adder, self.key(text.as_bytes()), &text),
+        let mut adder = self.interner.adder(keys);
+        keys.iter().enumerate().map(|(at, &key)| self.find_or_add(&mut adder, key, || stored(at))).collect()
+    }
+
+    /// Only a text that is new is decoded.
+    #[inline]
+    fn find_or_add<'a>(&self, adder: &mut Adder, key: u64, stored: impl FnOnce() -> &'a [u8]) -> NonZeroU32 {
+        adder.find(key).unwrap_or_else(|vacancy| match decode(stored()) {
+            Cow::Borrowed(text) => self.add(adder, vacancy, key, text),
+            Cow::Owned(text) => {
+                let key = self.key(text.as_bytes());
+                adder.find(key).unwrap_or_else(|vacancy| self.add(adder, vacancy, key, &text))
+            }
         })
     }
 
-    fn add(&self, adder: &mut Adder, key: u64, text: &str) -> NonZeroU32 {
-        adder.number_of(key, |number| {
+    fn add(&self, adder: &mut Adder, vacancy: Vacancy, key: u64, text: &str) -> NonZeroU32 {
+        adder.add(vacancy, key, |number| {
             let place = self.arena.add(&(self.packing)(text));
             self.places.slot(number.get() as usize).store(place.get(), Release);
         })
@@ -92,7 +100,7 @@ fn a_text_has_one_number_as_a_class_file_stores_it_and_as_it_is_typed() {
         (b"\xED\xA0\xBD\xED\xB8\x80", "\u{1F600}"),
     ];
     for _ in 0..2 {
-        let numbers = texts.numbers_of(&cases.map(|(stored, _)| stored));
+        let numbers = texts.numbers_by_key(&cases.map(|(stored, _)| texts.key(stored)), |at| cases[at].0);
         for (number, (_, typed)) in numbers.into_iter().zip(cases) {
             assert_eq!((texts.get(number), texts.number_of(typed)), (typed, number));
         }

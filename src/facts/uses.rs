@@ -2,151 +2,204 @@
 
 use super::class_names::ClassName;
 use super::code::{Code, Defect, Use, Used};
-use super::constants::{Constants, Known};
+use super::constants::Constants;
 use super::names::{Reference, Signature};
+use super::repeats::Repeats;
 use super::shape::{MemberId, Shape};
 use crate::classfile::descriptor::{class_in, result_of};
-use crate::classfile::{Constant, Dispatch, Guards, Malformed, Site, Target, Usage, annotation_sites, code_sites};
-use std::num::NonZeroU32;
+use crate::classfile::{
+    ClassFile, Constant, Dispatch, Guards, MARK_OF_A_REACTIVE_APPLICATION, Malformed, Site, Target, Usage,
+    annotation_sites, code_sites,
+};
+use std::cell::Cell;
+use std::hint::select_unpredictable;
 
-/// Gathers the uses of a class. Until `finish`, a reference's number is its place in `keys`, from 1.
-struct Draft<'a> {
-    constants: &'a Constants<'a>,
-    shape: &'a Shape,
-    uses: Vec<Use>,
-    keys: Vec<u64>,
-    /// For each class or member constant, the number of the usage that it had last, and what that came to.
-    last: Vec<Option<(u8, Option<Use>)>>,
+/// The uses of a class, before its members have their numbers.
+#[derive(Default)]
+pub struct Draft {
+    /// Those of each member in turn, then those of the class itself.
+    sites: Vec<Site>,
+    /// Where each member's sites end.
+    ends: Vec<u32>,
+    /// For each site, a place in `distinct`.
+    places: Vec<u32>,
+    /// The sites, without most of those that differ from an earlier one in their guards alone.
+    distinct: Vec<Site>,
+    /// For each constant, how it was used last, and the place of that in `distinct`.
+    last: Vec<(Site, u32)>,
+    /// The places of the distinct sites that are calls to the class's own methods.
+    own_calls: Vec<(u32, MemberId)>,
+    referring: Vec<Referring>,
+    /// By place.
+    unguarded: Vec<Option<Use>>,
+    repeats: Repeats,
+    in_instructions: Option<Defect>,
+    in_annotations: Option<Malformed>,
 }
 
-/// Reads all that it can, and keeps the first defect. One in the instructions outweighs the others.
-pub fn code_of(constants: &Constants, shape: &Shape) -> Code {
-    let class = constants.class;
-    let slots = class.pool.slots();
-    let (uses, keys) = (Vec::with_capacity(slots), Vec::with_capacity(slots / 2));
-    let mut draft = Draft { constants, shape, uses, keys, last: vec![None; slots] };
-    let mut ends = Vec::with_capacity(class.members.len());
-    let mut sites = Vec::with_capacity(64);
-    let (mut in_instructions, mut in_annotations) = (None, None);
-    for (member, declared) in (0..).zip(&class.members) {
-        if let Some(annotations) = declared.annotations {
-            let scanned = annotation_sites(&class.pool, annotations, &mut sites);
-            in_annotations = in_annotations.or(scanned.and(draft.add(&mut sites)).err());
-        }
-        let scanned = code_sites(class, declared, &mut sites);
-        if let Err(malformed) = scanned.and(draft.add(&mut sites)) {
-            in_instructions.get_or_insert(Defect::Instructions(member, malformed));
-        }
-        ends.push(draft.uses.len() as u32);
-    }
-    let scanned =
-        class.annotations.map_or(Ok(()), |annotations| annotation_sites(&class.pool, annotations, &mut sites));
-    // Frameworks look into the nested classes of annotated ones only.
-    if !sites.is_empty() {
-        let nested = |&inner| Site { target: Target::Class(inner), usage: Usage::Nested, guards: Guards::default() };
-        sites.extend(class.nested.iter().map(nested));
-    }
-    in_annotations = in_annotations.or(scanned.and(draft.add(&mut sites)).err());
-    draft.finish(ends, in_instructions.or(in_annotations.map(Defect::Annotations)))
+/// A distinct site that makes a reference.
+struct Referring {
+    place: u32,
+    owner: ClassName,
+    /// From `Constants::want`, or `NO_MEMBER`.
+    member: u32,
+    usage_number: u8,
 }
 
-impl Draft<'_> {
-    /// Takes the sites out.
-    fn add(&mut self, sites: &mut Vec<Site>) -> Result<(), Malformed> {
-        for site in sites.drain(..) {
-            let unguarded = self.unguarded(site.target, site.usage)?;
-            self.uses.extend(unguarded.map(|one| one.behind(site.guards)));
+const NO_MEMBER: u32 = u32::MAX;
+
+thread_local! {
+    /// The last draft, for the sake of its buffers.
+    static SPARE: Cell<Option<Box<Draft>>> = const { Cell::new(None) };
+}
+
+impl Draft {
+    /// Reads all that it can, and keeps the first defect. One in the instructions outweighs the others.
+    pub fn of(constants: &mut Constants) -> Result<Box<Self>, Malformed> {
+        let own_name = constants.class_name(constants.class.name)?;
+        let mut draft = SPARE.take().unwrap_or_default();
+        draft.gather_sites(constants.class);
+        draft.find_distinct(constants.class.pool.slots());
+        draft.own_calls.clear();
+        draft.referring.clear();
+        for place in 0..draft.distinct.len() as u32 {
+            if let Err(malformed) = draft.plan(constants, own_name, place) {
+                draft.note_bad_site(place, malformed);
+            }
+        }
+        Ok(draft)
+    }
+
+    fn gather_sites(&mut self, class: &ClassFile) {
+        self.sites.clear();
+        self.ends.clear();
+        for (member, declared) in (0..).zip(&class.members) {
+            if let Some(Err(malformed)) =
+                declared.annotations.map(|annotations| annotation_sites(&class.pool, annotations, &mut self.sites))
+            {
+                self.in_annotations.get_or_insert(malformed);
+            }
+            if let Err(malformed) = code_sites(class, declared, &mut self.sites) {
+                self.in_instructions.get_or_insert(Defect::Instructions(member, malformed));
+            }
+            self.ends.push(self.sites.len() as u32);
+        }
+        let of_members = self.sites.len();
+        if let Some(Err(malformed)) =
+            class.annotations.map(|annotations| annotation_sites(&class.pool, annotations, &mut self.sites))
+        {
+            self.in_annotations.get_or_insert(malformed);
+        }
+        // Frameworks look into the nested classes of annotated ones only.
+        if self.sites.len() > of_members {
+            let nested = |&inner| Site::new(Target::Class(inner), Usage::Nested, Guards::default());
+            self.sites.extend(class.nested.iter().map(nested));
+        }
+    }
+
+    /// New and known sites alternate in no order that a processor can predict, so this does not branch on them.
+    fn find_distinct(&mut self, slots: usize) {
+        let unseen = Site::new(Target::ReactiveMark, Usage::Verified, Guards::default());
+        self.last.clear();
+        self.last.resize(slots, (unseen, 0));
+        self.distinct.resize(self.sites.len(), unseen);
+        let (last, distinct, mut count) = (&mut self.last[..], &mut self.distinct[..], 0);
+        self.places.clear();
+        self.places.extend(self.sites.iter().map(|&site| {
+            // A constant that is not in the pool is refused later.
+            let (known, place) = &mut last[usize::from(site.target.constant()).min(slots - 1)];
+            let is_new = !known.is_alike(site);
+            (*known, *place) = (site, select_unpredictable(is_new, count, *place));
+            distinct[count as usize] = site;
+            count += u32::from(is_new);
+            *place
+        }));
+        self.distinct.truncate(count as usize);
+    }
+
+    /// Leaves out what can neither fail nor lead anywhere: a primitive, or the class's own name or field.
+    #[inline]
+    fn plan(&mut self, constants: &mut Constants, own_name: ClassName, place: u32) -> Result<(), Malformed> {
+        let (site, pool) = (self.distinct[place as usize], &constants.class.pool);
+        let (class, usage_number) = match site.target {
+            Target::Member(member) => {
+                let member = pool.member(member)?;
+                if let Some(own) = constants.own_member(member) {
+                    self.own_calls.push((place, own));
+                    return Ok(());
+                }
+                if let Some(owner) = constants.plain_class(member.owner)? {
+                    let member = constants.want(member)?;
+                    self.referring.push(Referring { place, owner, member, usage_number: site.usage_number });
+                    return Ok(());
+                }
+                (element_of(constants.class, member.owner)?, Usage::Type.number())
+            }
+            Target::Class(class) => match constants.plain_class(class)? {
+                Some(name) => (Some(name), site.usage_number),
+                None => (element_of(constants.class, class)?, Usage::Type.number()),
+            },
+            Target::Dotted(text) => (Some(ClassName::of(&pool.text(text)?.replace('.', "/"))), site.usage_number),
+            Target::ReactiveMark => (Some(ClassName::of(MARK_OF_A_REACTIVE_APPLICATION)), site.usage_number),
+            Target::Descriptor(text) => (class_in(result_of(&pool.text(text)?)).map(ClassName::of), site.usage_number),
+        };
+        if let Some(owner) = class.filter(|&class| class != own_name || usage_number != Usage::Type.number()) {
+            self.referring.push(Referring { place, owner, member: NO_MEMBER, usage_number });
         }
         Ok(())
     }
 
-    #[inline]
-    fn unguarded(&mut self, target: Target, usage: Usage) -> Result<Option<Use>, Malformed> {
-        let (Target::Class(constant) | Target::Member(constant)) = target else {
-            return self.use_of(target, usage);
-        };
-        // A constant of the wrong kind must not pass for having been seen.
-        let is_of_its_kind = matches!(
-            (target, self.constants.known(constant)),
-            (Target::Class(_), Known::Class(_)) | (Target::Member(_), Known::Member { .. })
-        );
-        if !is_of_its_kind {
-            return self.use_of(target, usage);
+    #[cold]
+    fn note_bad_site(&mut self, place: u32, malformed: Malformed) {
+        if !self.distinct[place as usize].usage().is_linked() {
+            self.in_annotations.get_or_insert(malformed);
+            return;
         }
-        match self.last[usize::from(constant)] {
-            Some((last_usage, one)) if last_usage == usage.number() => Ok(one),
-            _ => {
-                let one = self.use_of(target, usage)?;
-                self.last[usize::from(constant)] = Some((usage.number(), one));
-                Ok(one)
-            }
+        let first = self.places.iter().take_while(|&&other| other != place).count();
+        let member = self.ends.partition_point(|&end| end as usize <= first) as MemberId;
+        if !matches!(self.in_instructions, Some(Defect::Instructions(earlier, _)) if earlier <= member) {
+            self.in_instructions = Some(Defect::Instructions(member, malformed));
         }
     }
 
-    /// `None` for what can neither fail nor lead anywhere: a primitive, or the class's own name or field.
-    fn use_of(&mut self, target: Target, usage: Usage) -> Result<Option<Use>, Malformed> {
-        let pool = &self.constants.class.pool;
-        let (class, usage) = match target {
-            Target::Member(member) => return self.use_of_member(member, usage),
-            Target::Class(class) => match self.constants.known(class) {
-                Known::Class(name) => (Some(name), usage),
-                _ => (class_in(&pool.class_name(class)?).map(ClassName::of), Usage::Type),
-            },
-            Target::Dotted(text) => (Some(ClassName::of(&pool.text(text)?.replace('.', "/"))), usage),
-            Target::Implied(name) => (Some(ClassName::of(name)), usage),
-            Target::Descriptor(text) => (class_in(result_of(&pool.text(text)?)).map(ClassName::of), usage),
-        };
-        let says_something = |class: &ClassName| *class != self.shape.name || usage != Usage::Type;
-        Ok(class.filter(says_something).map(|class| self.refer(class, None, usage)))
-    }
-
-    fn use_of_member(&mut self, constant: Constant, usage: Usage) -> Result<Option<Use>, Malformed> {
-        let (owner, signature) = self.constants.member(constant)?;
-        let Known::Class(owner) = self.constants.known(owner) else { return self.use_of(Target::Class(owner), usage) };
-        let own = (owner == self.shape.name).then(|| position(self.constants.declared(), signature)).flatten();
-        Ok(match (own, usage) {
-            (Some(method), Usage::Call { dispatch, .. }) => {
-                let is_virtual = dispatch == Dispatch::Virtual && self.shape.members[method].is_virtual();
-                Some(Use::new(Used::OwnMethod { method: method as MemberId, is_virtual }, Guards::default()))
-            }
-            (Some(_), _) => None,
-            (None, _) => Some(self.refer(owner, Some(signature), usage)),
-        })
-    }
-
-    fn refer(&mut self, owner: ClassName, member: Option<Signature>, usage: Usage) -> Use {
-        let place = NonZeroU32::MIN.saturating_add(self.keys.len() as u32);
-        self.keys.push(Reference::key(owner, member, usage));
-        Use::new(Used::Reference(Reference(place)), Guards::default())
-    }
-
-    /// Gives the references their true numbers, and leaves each member one of each use.
-    fn finish(self, mut ends: Vec<u32>, defect: Option<Defect>) -> Code {
-        let references = Reference::of_all(&self.keys);
-        let mut uses = self.uses;
-        for one in &mut uses {
-            if let Some(place) = one.reference() {
-                *one = Use::new(Used::Reference(references[place.index() - 1]), one.guards());
-            }
-        }
-        let (mut next, mut kept, mut of_class) = (0, 0, uses.len() as u32);
+    /// Gives the references their numbers, and leaves each member one of each use.
+    pub fn finish(mut self: Box<Self>, shape: &Shape, signatures: &[Signature]) -> Code {
+        self.number_the_distinct(shape, signatures);
+        let Self { sites, ends, places, unguarded, repeats, .. } = &mut *self;
+        let (mut start, mut of_class) = (0, sites.len() as u32);
+        repeats.clear();
         for end in ends.iter_mut().chain([&mut of_class]) {
-            let first = kept;
-            for at in next..*end as usize {
-                let is_new = position(&uses[first..kept], uses[at]).is_none();
-                uses[kept] = uses[at];
-                kept += usize::from(is_new);
-            }
-            (next, *end) = (*end as usize, kept as u32);
+            let range = start..*end as usize;
+            let guarded = |(site, &place): (&Site, &u32)| Some(unguarded[place as usize]?.behind(site.guards));
+            repeats.keep_distinct(sites[range.clone()].iter().zip(&places[range.clone()]).map(guarded));
+            (start, *end) = (range.end, repeats.kept().len() as u32);
         }
-        Code::new(&ends, &uses[..kept], defect)
+        let in_annotations = self.in_annotations.take().map(Defect::Annotations);
+        let code = Code::new(&self.ends, self.repeats.kept(), self.in_instructions.take().or(in_annotations));
+        SPARE.set(Some(self));
+        code
+    }
+
+    fn number_the_distinct(&mut self, shape: &Shape, signatures: &[Signature]) {
+        self.unguarded.clear();
+        self.unguarded.resize(self.distinct.len(), None);
+        let key =
+            |one: &Referring| Reference::key(one.owner, signatures.get(one.member as usize).copied(), one.usage_number);
+        let keys: Vec<u64> = self.referring.iter().map(key).collect();
+        for (one, reference) in self.referring.iter().zip(Reference::of_all(&keys)) {
+            self.unguarded[one.place as usize] = Some(Use::new(Used::Reference(reference), Guards::default()));
+        }
+        for &(place, method) in &self.own_calls {
+            if let Usage::Call { dispatch, .. } = self.distinct[place as usize].usage() {
+                let is_virtual = dispatch == Dispatch::Virtual && shape.members[method as usize].is_virtual();
+                let call = Use::new(Used::OwnMethod { method, is_virtual }, Guards::default());
+                self.unguarded[place as usize] = Some(call);
+            }
+        }
     }
 }
 
-/// As `Iterator::position`, but it compares eight at a time.
-#[inline]
-fn position<T: Copy + PartialEq>(values: &[T], wanted: T) -> Option<usize> {
-    let has_it = |chunk: &&[T; 8]| chunk.iter().fold(false, |found, &value| found | (value == wanted));
-    let passed = 8 * values.as_chunks().0.iter().take_while(|chunk| !has_it(chunk)).count();
-    values[passed..].iter().position(|&value| value == wanted).map(|at| passed + at)
+/// The class that an array holds.
+fn element_of(class: &ClassFile, array: Constant) -> Result<Option<ClassName>, Malformed> {
+    Ok(class_in(&class.pool.class_name(array)?).map(ClassName::of))
 }

@@ -5,7 +5,7 @@ mod directory;
 pub use directory::{Directory, Fingerprint};
 
 use super::{Blob, Compression, ReadError};
-use flate2::{Decompress, FlushDecompress, Status};
+use libdeflater::Decompressor;
 use rawzip::{CompressionMethod, ReaderAt, ZipFileHeaderRecord};
 use std::cell::RefCell;
 use std::io;
@@ -14,13 +14,13 @@ const LOCAL_HEADER: &[u8; 4] = b"PK\x03\x04";
 const LOCAL_HEADER_LEN: u64 = 30;
 /// With its name and extra field.
 const USUAL_HEADER_LEN: u64 = 200;
-const LONGEST_READ_AHEAD: u64 = 256 << 10;
+const LONGEST_READ_AHEAD: u64 = 64 << 10;
 /// The inflater's fast loop needs room for the longest match.
 const ELBOW_ROOM: usize = 300;
 
 thread_local! {
     // It is costly to set up, next to the small classes that most are.
-    static INFLATER: RefCell<Decompress> = RefCell::new(Decompress::new(false));
+    static INFLATER: RefCell<Decompressor> = RefCell::default();
 }
 
 /// Where an entry's bytes are. It is loosely aligned, so that it needs no padding.
@@ -95,11 +95,7 @@ impl EntryReader {
         }
         // The output is bounded by the declared size, so a zip bomb has nowhere to go.
         let inflated = first_bytes(&mut self.inflated, size + ELBOW_ROOM);
-        let is_whole = INFLATER.with_borrow_mut(|inflater| {
-            inflater.reset(false);
-            let status = inflater.decompress(packed, inflated, FlushDecompress::Finish);
-            matches!(status, Ok(Status::StreamEnd)) && inflater.total_out() == size as u64
-        });
+        let is_whole = INFLATER.with_borrow_mut(|inflater| inflater.deflate_decompress(packed, inflated) == Ok(size));
         if is_whole || size == 0 { Ok(&inflated[..size]) } else { Err(ReadError::DamagedData.into()) }
     }
 }
@@ -122,7 +118,7 @@ impl Window {
         }
         let end = self.start + self.len;
         if start < self.start || start + needed > end {
-            let goes_on = self.len > 0 && (self.start..end + LONGEST_READ_AHEAD / 4).contains(&start);
+            let goes_on = self.len > 0 && (self.start..end + LONGEST_READ_AHEAD).contains(&start);
             self.read_ahead = if goes_on { (self.read_ahead * 2).clamp(16 << 10, LONGEST_READ_AHEAD) } else { 0 };
             let len = wanted.max(self.read_ahead).min(file.len() - start);
             self.len = 0;
