@@ -8,6 +8,7 @@ use crate::model::{Kind, LoaderId, Name};
 use crate::resolve::{Failure, Outcome, all_resources, find, load};
 use crate::source::provider_names;
 use crate::world::{Item, RootId, World};
+use std::sync::LazyLock;
 
 pub const FOLDER: &str = "META-INF/services/";
 
@@ -95,8 +96,9 @@ pub fn unfit(linker: &Linker, provider: Item, service: Option<Item>) -> Option<P
     if service.is_some_and(|service| !linker.hierarchy.is_subtype(provider, service)) {
         return Some(ProviderFailure::NotASubtype);
     }
+    static CONSTRUCTOR: LazyLock<Signature> = LazyLock::new(|| Signature::of("<init>", "()V"));
     let class = linker.world.class(provider).ok()?;
     let can_be_made = class.can_be_made_by_anyone()
-        && class.member(Signature::of("<init>", "()V")).is_some_and(|constructor| constructor.flags.has(Flags::PUBLIC));
+        && class.member(*CONSTRUCTOR).is_some_and(|constructor| constructor.flags.has(Flags::PUBLIC));
     (!can_be_made).then_some(ProviderFailure::NoConstructor)
 }

@@ -14,6 +14,7 @@ const OBJECTS_METHODS: [&str; 9] =
     ["clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait"];
 /// A real class has under a hundred.
 const MOST_SUPERTYPES: usize = 1000;
+const USUAL_TYPES: usize = 16;
 
 /// A class, then its superclasses, then every interface of any of them.
 struct Lineage {
@@ -22,6 +23,7 @@ struct Lineage {
     is_complete: bool,
 }
 
+#[derive(Clone, Copy)]
 pub enum Lookup {
     Found(Item, MemberId, Member),
     Missing,
@@ -94,7 +96,7 @@ impl<'w> Hierarchy<'w> {
 
     /// The class and its supertypes, each once.
     pub fn types(&self, item: Item) -> Vec<(Item, &'w Shape)> {
-        let mut types: Vec<(Item, &Shape)> = Vec::new();
+        let mut types: Vec<(Item, &Shape)> = Vec::with_capacity(USUAL_TYPES);
         for next in std::iter::once(item).chain(self.supertypes(item)) {
             if types.iter().all(|&(known, _)| known != next) {
                 types.extend(self.world.class(next).map(|class| (next, class)));
@@ -119,7 +121,8 @@ impl<'w> Hierarchy<'w> {
 
     pub fn member(&self, owner: Item, signature: Signature) -> Lookup {
         let Ok(class) = self.world.class(owner) else { return Lookup::Unknown };
-        if let Some(id) = class.member_id(signature).or_else(|| signature_polymorphic(class, signature)) {
+        let polymorphic = || self.world.roots[owner.root].in_jdk.then(|| signature_polymorphic(class, signature))?;
+        if let Some(id) = class.member_id(signature).or_else(polymorphic) {
             return Lookup::Found(owner, id, class.members[id as usize]);
         }
         if signature.is_constructor() {

@@ -3,9 +3,10 @@
 use super::broken::{BrokenLink, LinkFailure, Place};
 use super::configuration::broken_imports;
 use super::hierarchy::{Hierarchy, Lookup};
-use super::resolution::{Resolution, Resolutions};
+use super::resolution::{Resolution, Resolutions, SoundFor};
 use crate::classfile::{Dispatch, Flags, Guards, Usage};
-use crate::facts::{ClassName, Defect, Member, Reference, Shape, Signature};
+use crate::facts::{ClassName, Code, Defect, Member, Reference, Shape, Signature};
+use crate::model::name::package_of;
 use crate::model::{LoaderId, Policy};
 use crate::resolve::{
     Failure, FailureKind, are_nestmates, define, find_class, is_accessible, is_open_to_the_class_path,
@@ -23,6 +24,8 @@ pub struct Linker<'w> {
 #[derive(Clone, Copy)]
 enum Caller {
     Class(Item),
+    /// Some class in the run-time package of this one, which is in no module.
+    Neighbour(Item),
     /// Some class of this loader that is in no module, and has no special right.
     Stranger(LoaderId),
 }
@@ -35,12 +38,22 @@ impl<'w> Linker<'w> {
 
     #[inline]
     pub fn resolve(&self, loader: LoaderId, reference: Reference) -> Resolution {
-        self.resolutions[loader].get_or_resolve(reference, || {
-            let owner = reference.member().and_then(|_| find_class(self.world, loader, reference.owner()));
-            let lookup = owner.zip(reference.member()).map(|(owner, member)| self.hierarchy.member(owner, member));
-            let member = if let Some(Lookup::Found(declarer, id, _)) = lookup { Some((declarer, id)) } else { None };
-            Resolution { is_sound_for_all: self.failure(Caller::Stranger(loader), reference, lookup).is_none(), member }
-        })
+        self.resolutions[loader].get_or_resolve(reference, || self.resolve_anew(loader, reference))
+    }
+
+    #[inline(never)]
+    fn resolve_anew(&self, loader: LoaderId, reference: Reference) -> Resolution {
+        let owner = find_class(self.world, loader, reference.owner());
+        let lookup = owner.zip(reference.member()).map(|(owner, member)| self.hierarchy.member(owner, member));
+        let member = if let Some(Lookup::Found(declarer, id, _)) = lookup { Some((declarer, id)) } else { None };
+        let is_sound_for = |caller| self.failure(caller, reference, lookup).is_none();
+        let neighbour = || owner.filter(|&owner| self.world.loader_of(owner) == loader).map(Caller::Neighbour);
+        let sound_for = match is_sound_for(Caller::Stranger(loader)) {
+            true => SoundFor::All,
+            false if neighbour().is_some_and(is_sound_for) => SoundFor::Package,
+            false => SoundFor::Nobody,
+        };
+        Resolution { sound_for, member }
     }
 
     pub fn broken_links(&self, caller: Item) -> Vec<BrokenLink> {
@@ -50,17 +63,33 @@ impl<'w> Linker<'w> {
             return vec![self.unloadable(caller, failure)];
         }
         let Ok(class) = world.class(caller) else { return Vec::new() };
-        let (loader, is_in_module) = (world.loader_of(caller), world.module_of(caller.root).is_some());
-        let mut broken: Vec<BrokenLink> = Vec::new();
-        let is_sound = |reference| !is_in_module && self.resolve(loader, reference).is_sound_for_all;
+        let mut broken = self.broken_references(caller, class, code);
+        broken.extend(broken_imports(world, caller));
+        broken.extend(self.inheritance_failures(caller, class));
+        broken.extend(code.defect().map(|defect| damaged(caller, class, defect)));
+        broken
+    }
+
+    fn broken_references(&self, caller: Item, class: &Shape, code: &Code) -> Vec<BrokenLink> {
+        let (loader, is_in_module) = (self.world.loader_of(caller), self.world.module_of(caller.root).is_some());
         // With no branch on what it loads, this has the processor fetch all their resolutions at once.
         let is_all_known =
             code.references().fold(!is_in_module, |all, one| all & self.resolutions[loader].is_known_as_sound(one));
-        let suspects = (!is_all_known && !code.references().all(is_sound)).then(|| code.references_by_member());
-        for (method, reference, guards) in suspects.into_iter().flatten().filter(|&(_, one, _)| !is_sound(one)) {
-            let resolution = self.resolve(loader, reference);
+        if is_all_known {
+            return Vec::new();
+        }
+        let package = package_of(class.name.as_str());
+        let is_sound = |reference: Reference| match self.resolve(loader, reference).sound_for {
+            _ if is_in_module => false,
+            SoundFor::All => true,
+            SoundFor::Package => package_of(reference.owner().as_str()) == package,
+            SoundFor::Nobody => false,
+        };
+        let mut broken: Vec<BrokenLink> = Vec::new();
+        let suspects = code.references_by_member(|reference| !is_sound(reference));
+        for (method, reference, guards) in suspects {
             let place = Place { class: caller, method: Some(class.members[method as usize].signature) };
-            let Some(link) = self.link(place, reference, resolution, guards) else { continue };
+            let Some(link) = self.link(place, reference, self.resolve(loader, reference), guards) else { continue };
             let mut in_method = broken.iter().rev().take_while(|known| known.caller == place);
             let is_repeat = |known: &BrokenLink| {
                 (known.owner, known.member, known.guards) == (link.owner, link.member, link.guards)
@@ -70,9 +99,6 @@ impl<'w> Linker<'w> {
                 broken.push(link);
             }
         }
-        broken.extend(broken_imports(world, caller));
-        broken.extend(self.inheritance_failures(caller, class));
-        broken.extend(code.defect().map(|defect| damaged(caller, class, defect)));
         broken
     }
 
@@ -124,7 +150,7 @@ impl<'w> Linker<'w> {
 
     fn loader_of(&self, caller: Caller) -> LoaderId {
         match caller {
-            Caller::Class(item) => self.world.loader_of(item),
+            Caller::Class(item) | Caller::Neighbour(item) => self.world.loader_of(item),
             Caller::Stranger(loader) => loader,
         }
     }
@@ -137,6 +163,7 @@ impl<'w> Linker<'w> {
         let may_name_it = match caller {
             _ if usage == Usage::ForName => true,
             Caller::Class(item) => is_accessible(world, item, owner),
+            Caller::Neighbour(_) => true,
             Caller::Stranger(_) => is_open_to_the_class_path(world, owner),
         };
         if !may_name_it {
@@ -188,6 +215,7 @@ impl<'w> Linker<'w> {
         match caller {
             _ if member.flags.has(Flags::PUBLIC) => true,
             Caller::Stranger(_) => false,
+            Caller::Neighbour(item) => !member.flags.has(Flags::PRIVATE) && self.world.share_a_package(item, declarer),
             Caller::Class(caller) if member.flags.has(Flags::PRIVATE) => are_nestmates(self.world, caller, declarer),
             Caller::Class(caller) => {
                 let inherits_it = || self.hierarchy.is_subtype(caller, declarer) || !self.hierarchy.is_complete(caller);
@@ -217,14 +245,19 @@ impl<'w> Linker<'w> {
 
     /// Abstract methods with no body, and overrides across loaders. One jar is taken to agree with itself.
     fn inheritance_failures(&self, item: Item, class: &Shape) -> Vec<BrokenLink> {
-        let (loader, types) = (self.world.loader_of(item), self.hierarchy.types(item));
+        let (world, loader) = (self.world, self.world.loader_of(item));
         let is_concrete = !class.flags.has(Flags::ABSTRACT) && self.hierarchy.is_complete(item);
-        let mut broken: Vec<BrokenLink> = Vec::new();
-        for &(declarer, supertype) in types.iter().filter(|(other, _)| other.root != item.root) {
+        let is_abstract =
+            |other| world.class(other).is_ok_and(|other| other.flags.has(Flags::ABSTRACT | Flags::INTERFACE));
+        let is_suspect = |other: Item| {
+            other.root != item.root && (self.may_disagree(loader, other) || (is_concrete && is_abstract(other)))
+        };
+        if !self.hierarchy.supertypes(item).any(is_suspect) {
+            return Vec::new();
+        }
+        let (types, mut broken) = (self.hierarchy.types(item), Vec::<BrokenLink>::new());
+        for &(declarer, supertype) in types.iter().filter(|&&(other, _)| is_suspect(other)) {
             let may_disagree = self.may_disagree(loader, declarer);
-            if !is_concrete && !may_disagree {
-                continue;
-            }
             for &method in supertype.members.iter().filter(|member| member.is_virtual()) {
                 let lacks_body =
                     is_concrete && method.flags.has(Flags::ABSTRACT) && !has_body(&types, method.signature);

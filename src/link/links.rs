@@ -5,20 +5,20 @@ use super::linker::Linker;
 use super::progress::{Phase, Progress};
 use super::referrers::{Referrers, names_in};
 use crate::classfile::Usage;
-use crate::facts::{ClassName, Shape, Signature, join_equal_jars};
+use crate::facts::{ClassName, Reference, Shape, Signature, join_equal_jars};
+use crate::model::LoaderId;
 use crate::model::name::class_of_file;
-use crate::model::{Kind, LoaderId};
-use crate::resolve::{find, find_class};
+use crate::resolve::find_class;
 use crate::world::{Item, RootId, World};
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// Classes in one piece of work, and in one entry of `Referrers`.
 const BATCH: usize = 128;
-/// Batches whose results are held at one time, before they are gathered.
-const WAVE: usize = 128;
+const USUAL_NAMES: usize = 400;
+const REFERENCES_REMEMBERED: usize = 4096;
 
 #[derive(Debug, Default)]
 pub struct Links {
@@ -38,7 +38,7 @@ pub struct Links {
 #[derive(Default)]
 struct Batch {
     names: Vec<ClassName>,
-    used_roots: BTreeSet<RootId>,
+    used_roots: Vec<RootId>,
     probes: Vec<ClassName>,
 }
 
@@ -49,9 +49,13 @@ pub fn live_classes(world: &World, roots: &[RootId]) -> Vec<Item> {
         let listing = placed.listing.as_deref();
         let names =
             listing.into_iter().flat_map(|listing| listing.distinct().filter_map(|id| class_of_file(listing.name(id))));
-        names.filter_map(move |name| find(world, placed.loader, Kind::Class, name).filter(|item| item.root == root))
+        let names = ClassName::of_all(&names.collect::<Vec<_>>());
+        names
+            .into_iter()
+            .filter_map(move |name| find_class(world, placed.loader, name))
+            .filter(move |item| item.root == root)
     };
-    roots.par_iter().flat_map_iter(of_root).collect()
+    roots.par_iter().with_max_len(1).flat_map_iter(of_root).collect()
 }
 
 impl Links {
@@ -68,15 +72,13 @@ impl Links {
         let ranges = batches(&classes);
         progress.begin(Phase::Reading, ranges.len());
         let mut links = Self { roots, ..Self::default() };
-        for wave in ranges.chunks(WAVE) {
-            let wave = wave.par_iter().with_max_len(1).filter(|_| progress.take_step());
-            for (range, batch) in wave.map(|range| (range, read(world, &classes[range.clone()]))).collect::<Vec<_>>() {
-                links.used_roots.extend(batch.used_roots);
-                if !batch.probes.is_empty() {
-                    links.probes.entry(classes[range.start].root).or_default().extend(batch.probes);
-                }
-                links.referrers.add(range.clone(), batch.names);
+        let ranges = ranges.into_par_iter().with_max_len(1).filter(|_| progress.take_step());
+        for (batch, range) in ranges.map(|range| (read(world, &classes[range.clone()]), range)).collect::<Vec<_>>() {
+            links.used_roots.extend(batch.used_roots);
+            if !batch.probes.is_empty() {
+                links.probes.entry(classes[range.start].root).or_default().extend(batch.probes);
             }
+            links.referrers.add(range, batch.names);
         }
         links.referrers.finish();
         Self { classes, ..links }
@@ -186,7 +188,10 @@ fn read(world: &World, classes: &[Item]) -> Batch {
     world.facts(classes[0]).read_all(classes.iter().map(|class| class.entry));
     let (root, loader) = (classes[0].root, world.loader_of(classes[0]));
     let mut batch = Batch::default();
-    let (mut linked, mut mentioned) = (HashSet::default(), HashSet::default());
+    let (mut linked, mut mentioned) = (HashSet::with_capacity(USUAL_NAMES), HashSet::default());
+    // It forgets some, which costs only time.
+    let mut seen = vec![None; REFERENCES_REMEMBERED];
+    let mut is_new = |one: Reference| seen[one.index() % REFERENCES_REMEMBERED].replace(one) != Some(one);
     let mut note_test_for = |name| {
         if find_class(world, loader, name).is_none() && !batch.probes.contains(&name) {
             batch.probes.push(name);
@@ -194,7 +199,7 @@ fn read(world: &World, classes: &[Item]) -> Batch {
     };
     for &class in classes {
         linked.extend(world.class(class).into_iter().flat_map(|class| class.supertypes()));
-        for reference in world.code(class).references() {
+        for reference in world.code(class).references().filter(|&reference| is_new(reference)) {
             let (owner, usage) = (reference.owner(), reference.usage());
             if usage.is_linked() || usage == Usage::Annotation {
                 linked.insert(owner);
@@ -208,7 +213,7 @@ fn read(world: &World, classes: &[Item]) -> Batch {
         names_in_tables(world, class).for_each(&mut note_test_for);
     }
     let holders = linked.iter().filter_map(|&name| find_class(world, loader, name)).map(|item| item.root);
-    batch.used_roots = holders.filter(|&holder| holder != root).collect();
+    batch.used_roots = Vec::from_iter(holders.filter(|&holder| holder != root).collect::<HashSet<_>>());
     linked.extend(mentioned);
     batch.names = linked.into_iter().collect();
     batch

@@ -5,16 +5,24 @@ use crate::world::Item;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+/// The classes of the loader, outside any module, for which a reference is known to link. Any other is looked at.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SoundFor {
+    Nobody,
+    /// That of the class which it names.
+    Package,
+    All,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Resolution {
-    /// It links for any class of the loader that is in no module. Otherwise each caller is looked at.
-    pub is_sound_for_all: bool,
+    pub sound_for: SoundFor,
     /// The member that it names, with the class that declares it.
     pub member: Option<(Item, MemberId)>,
 }
 
-const IS_KNOWN: u64 = 1;
-const IS_SOUND: u64 = 2;
+/// The lowest bits hold `sound_for` plus one, so that only what is not known is 0.
+const SOUND_FOR: [SoundFor; 4] = [SoundFor::Nobody, SoundFor::Nobody, SoundFor::Package, SoundFor::All];
 const HAS_MEMBER: u64 = 4;
 const MEMBER_SHIFT: u32 = 3;
 /// A class has at most 65,535 fields and as many methods.
@@ -30,7 +38,7 @@ impl Resolution {
                 | u64::from(item.entry) << ENTRY_SHIFT
                 | (item.root as u64) << ROOT_SHIFT
         });
-        IS_KNOWN | member | if self.is_sound_for_all { IS_SOUND } else { 0 }
+        member | (self.sound_for as u64 + 1)
     }
 
     #[inline]
@@ -38,7 +46,7 @@ impl Resolution {
         let bits = |from: u32, to: u32| (word >> from) as u32 & ((1 << (to - from)) - 1);
         let declarer = Item { root: (word >> ROOT_SHIFT) as usize, entry: bits(ENTRY_SHIFT, ROOT_SHIFT) };
         let member = (word & HAS_MEMBER != 0).then_some((declarer, bits(MEMBER_SHIFT, ENTRY_SHIFT)));
-        Self { is_sound_for_all: word & IS_SOUND != 0, member }
+        Self { sound_for: SOUND_FOR[word as usize % SOUND_FOR.len()], member }
     }
 }
 
@@ -49,7 +57,7 @@ pub struct Resolutions(Paged<AtomicU64>);
 impl Resolutions {
     #[inline]
     pub fn is_known_as_sound(&self, reference: Reference) -> bool {
-        self.0.slot(reference.index()).load(Relaxed) & IS_SOUND != 0
+        Resolution::unpack(self.0.slot(reference.index()).load(Relaxed)).sound_for == SoundFor::All
     }
 
     #[inline]
@@ -69,8 +77,8 @@ impl Resolutions {
 #[test]
 fn the_largest_resolution_survives_packing() {
     let largest = (Item { root: 1 << 20, entry: crate::files::limits::ENTRIES as u32 - 1 }, 2 * 65_535 - 1);
-    for (is_sound_for_all, member) in [(true, Some(largest)), (false, None)] {
-        let resolution = Resolution { is_sound_for_all, member };
+    for (sound_for, member) in [(SoundFor::All, Some(largest)), (SoundFor::Package, None), (SoundFor::Nobody, None)] {
+        let resolution = Resolution { sound_for, member };
         assert_eq!(Resolution::unpack(resolution.pack()), resolution);
     }
 }

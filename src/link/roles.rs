@@ -5,6 +5,7 @@ use crate::facts::{Facts, Need};
 use crate::model::{Kind, Order, Origin, Source};
 use crate::resolve::find;
 use crate::world::{RootId, World};
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 
 /// Code from this many makers in one jar makes it a bundle.
@@ -27,7 +28,8 @@ pub struct Roles {
 
 impl Roles {
     pub fn of(world: &World, links: &Links) -> Self {
-        let bundles: BTreeSet<RootId> = links.roots.iter().copied().filter(|&root| is_bundle(world, root)).collect();
+        let bundles: BTreeSet<RootId> =
+            links.roots.par_iter().copied().filter(|&root| is_bundle(world, root)).collect();
         let mains = world.spec.mains.iter().filter_map(|main| find(world, main.loader, Kind::Class, &main.class));
         let main_roots: Vec<RootId> = mains.map(|item| item.root).collect();
         let is_own = |&root: &RootId| {

@@ -54,6 +54,7 @@ impl fmt::Display for Name {
 
 /// The class that a file would define. No class name leads to a module descriptor, to a path with
 /// a dot or a leading slash, or to the versioned files of a jar that does not use them.
+#[inline]
 pub fn class_of_file(file: &str) -> Option<&str> {
     let stem = file.strip_suffix(".class")?;
     let reachable = !stem.is_empty()

@@ -14,7 +14,7 @@ const DEEPEST_HIERARCHY: usize = 250;
 
 #[inline]
 pub fn define(world: &World, item: Item) -> Result<(), Box<Failure>> {
-    define_below(world, item, &mut Vec::new()).map(drop)
+    if world.height(item).load(Relaxed) > 0 { Ok(()) } else { define_below(world, item, &mut Vec::new()).map(drop) }
 }
 
 /// Gives the levels of the hierarchy from `item` up. Only success is cached: a failure can depend

@@ -33,18 +33,3 @@ unsafe impl GlobalAlloc for Allocator {
         unsafe { System.dealloc(memory, layout) }
     }
 }
-
-pub(super) fn tune() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: they set options of the allocator, before there are other threads.
-    unsafe {
-        // Left alone, glibc raises this as tables grow, and then never gives their old memory back.
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 512 << 10);
-        // Each step by which a heap grows takes a system call.
-        libc::mallopt(libc::M_TOP_PAD, 1 << 20);
-        // It reserves 64 MiB of addresses for each thread, which would soon use up `ulimit -v`.
-        if super::Quota::AddressSpace.limit().is_some() {
-            libc::mallopt(libc::M_ARENA_MAX, 1);
-        }
-    }
-}

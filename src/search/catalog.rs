@@ -106,7 +106,7 @@ impl Catalog {
             let cards = cards(&listing, entries, |package| fame.of_package(world, root, package), fame);
             Some(Shelf { jar: Jar::new(&world.roots[root].label, roots, &listing), cards, listing })
         };
-        Self(roots_by_source(world).into_par_iter().enumerate().filter_map(shelf).collect())
+        Self(roots_by_source(world).into_par_iter().with_max_len(1).enumerate().filter_map(shelf).collect())
     }
 
     pub(super) fn jars(&self) -> impl Iterator<Item = &Jar> {

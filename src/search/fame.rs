@@ -46,8 +46,11 @@ pub fn is_jdk_internal(world: &World, root: RootId, package: &str) -> bool {
 
 impl Fame {
     pub fn of(world: &World) -> Self {
-        let uses: Vec<_> =
-            samples(world).into_par_iter().filter_map(|(root, sample)| uses_of(world, root, sample)).collect();
+        let uses: Vec<_> = samples(world)
+            .into_par_iter()
+            .with_max_len(1)
+            .filter_map(|(root, sample)| uses_of(world, root, sample))
+            .collect();
         let mut fame = Self::default();
         for (classes, packages) in uses {
             classes.into_iter().for_each(|class| *fame.classes.entry(class).or_default() += 1);

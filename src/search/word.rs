@@ -46,8 +46,6 @@ pub struct Word {
     /// Where the part for the simple name may begin.
     splits: Vec<usize>,
     has_separator: bool,
-    /// The letter of it that the fewest names have, if it has one that many lack.
-    rarest: Option<u8>,
 }
 
 impl Word {
@@ -64,8 +62,7 @@ impl Word {
             None if after_separators.is_empty() => (2..folded.len().saturating_sub(1)).collect(),
             None => after_separators,
         };
-        let rarest = b"zwqjxvkyfb".iter().copied().find(|letter| folded.contains(letter));
-        Self { has_separator: folded.contains(&b'.'), typed, folded, letters, splits, rarest }
+        Self { has_separator: folded.contains(&b'.'), typed, folded, letters, splits }
     }
 
     /// Whether the name has the query's letters in order, as every match does.
@@ -73,8 +70,7 @@ impl Word {
         let after = |at: usize, &letter: &u8| {
             Some(at + 1 + memchr::memchr2(letter, letter.to_ascii_uppercase(), &name.as_bytes()[at..])?)
         };
-        let has_the_rarest = self.rarest.is_none_or(|rarest| after(0, &rarest).is_some());
-        has_the_rarest && self.folded.iter().filter(|&&byte| byte != b'.').try_fold(0, after).is_some()
+        self.folded.iter().filter(|&&byte| byte != b'.').try_fold(0, after).is_some()
     }
 
     fn best(&self, package: &Package, simple: &[u8], letters: Letters, floor: i32) -> Option<Fit> {

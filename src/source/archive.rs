@@ -57,6 +57,7 @@ fn contents_of(directory: &Directory) -> Result<Contents, Problem> {
     Ok(Contents { entries: entries.finish().into(), oddities })
 }
 
+#[inline]
 fn oddity_of(record: &ZipFileHeaderRecord, name: Option<&str>) -> Option<Oddity> {
     let mut extra = record.extra_fields();
     extra.by_ref().for_each(drop);

@@ -48,6 +48,7 @@ impl Entries {
         let name = &self.names[start..];
         let name_len = u16::try_from(name.len()).map_err(|_| ReadError::NameTooLong)?;
         let version_len = split_version(name).filter(|_| versioned).map_or(0, |(_, rest)| name.len() - rest.len());
+        self.class_count += usize::from(class_of_file(&name[version_len..]).is_some());
         self.entries.push(Entry {
             place,
             name_start: start as u32,
@@ -61,11 +62,9 @@ impl Entries {
     pub(super) fn finish(mut self) -> Self {
         self.names.shrink_to_fit();
         self.entries.shrink_to_fit();
+        let mut by_hash: Vec<(u32, EntryId)> = self.ids().map(|id| (self.key(id).hash(), id)).collect();
         // As one number, the pairs sort without a branch.
-        let mut packed: Vec<u64> = self.ids().map(|id| u64::from(self.key(id).hash()) << 32 | u64::from(id)).collect();
-        packed.sort_unstable();
-        let by_hash: Vec<(u32, EntryId)> =
-            packed.into_iter().map(|pair| ((pair >> 32) as u32, pair as EntryId)).collect();
+        by_hash.sort_unstable_by_key(|&(hash, id)| u64::from(hash) << 32 | u64::from(id));
         let mut repeats = Vec::new();
         for run in by_hash.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1) {
             for (at, &(_, id)) in run.iter().enumerate() {
@@ -75,8 +74,8 @@ impl Entries {
             }
         }
         repeats.sort_unstable();
+        self.class_count -= repeats.iter().filter(|&&id| class_of_file(self.name(id)).is_some()).count();
         (self.by_hash, self.repeats) = (by_hash, repeats);
-        self.class_count = self.distinct().filter(|&id| class_of_file(self.name(id)).is_some()).count();
         self
     }
 

@@ -63,8 +63,8 @@ fn is_woven_in(survey: &Survey, root: RootId, api: &Api) -> bool {
         };
         world
             .code(class)
-            .references_by_member()
-            .any(|(method, used, _)| is_a_call(used) && survey.reach.class(world, class, Stage::Runs(method)).is_some())
+            .references_by_member(is_a_call)
+            .any(|(method, ..)| survey.reach.class(world, class, Stage::Runs(method)).is_some())
     };
     let classes = survey.links.classes_of(root).iter();
     classes.filter(|&&class| calls_it(class) && is_the_programs(survey, class)).count() >= MANY
@@ -93,8 +93,7 @@ fn uses_in(survey: &Survey, user: Item, fronts: &HashSet<ClassName>) -> impl Ite
     let supertypes = world.class(user).into_iter().flat_map(|class| class.supertypes());
     let annotations = code.uses_of_class().iter().filter_map(|one| Some(one.reference()?.owner()));
     let of_class = supertypes.chain(annotations).filter(|name| fronts.contains(name));
-    let calls =
-        code.references_by_member().filter(|(_, used, _)| used.member().is_some() && fronts.contains(&used.owner()));
+    let calls = code.references_by_member(|used| used.member().is_some() && fronts.contains(&used.owner()));
     let of_class = of_class.map(|_| (Stage::Loaded, Guards::default()));
     of_class.chain(calls.map(|(method, _, guards)| (Stage::Runs(method), guards)))
 }

@@ -54,11 +54,16 @@ pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) 
     let mut links = Links::read(world, askers, progress);
     goes_on()?;
     let roles = Roles::of(world, &links);
-    // A search keeps one thread busy, and leaves the others to link.
+    // A search keeps one thread busy, and leaves the others to link, and to read what will grade the links.
     let (reach, (broken, mut groups)) = rayon::join(
         || Reach::of(&linker, &links, &roles, askers, progress),
         || {
             let found = (links.find_broken(&linker, progress), duplicates::groups_of_all(world, askers));
+            if !found.0.is_empty() {
+                links.roots.par_iter().filter_map(|&root| world.roots[root].facts.as_ref()).for_each(|facts| {
+                    facts.declarations();
+                });
+            }
             progress.begin(Phase::Following, 0);
             found
         },

@@ -13,6 +13,7 @@ use crate::model::name::{dotted, package_of};
 use crate::model::{Kind, LoaderId, Name};
 use crate::resolve::find;
 use crate::world::{Item, RootId, World};
+use foldhash::HashMap;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 
@@ -32,7 +33,7 @@ fn of_asker(survey: &Survey, from: LoaderId) -> Vec<Finding> {
     let listings = world.application_roots(&[from]).into_iter().filter_map(|root| world.roots[root].listing.as_deref());
     let files = listings.flat_map(|listing| listing.ids().filter_map(|id| listing.name(id).strip_prefix(FOLDER)));
     let services: BTreeSet<String> = files.map(|service| service.replace('.', "/")).collect();
-    let mut findings = Vec::new();
+    let (mut findings, mut candidates) = (Vec::new(), HashMap::default());
     for service in &services {
         // Nothing can ask for a service whose type is absent.
         let Some(service_type) = find(world, from, Kind::Class, service) else { continue };
@@ -62,7 +63,10 @@ fn of_asker(survey: &Survey, from: LoaderId) -> Vec<Finding> {
             ));
         }
         let listers: BTreeSet<RootId> = listed.iter().map(|provider| provider.listed_in).collect();
-        findings.extend(listers.into_iter().filter_map(|root| unlisted(survey, from, root, service_type, &listed)));
+        for root in listers {
+            let candidates = candidates.entry(root).or_insert_with(|| could_provide(survey, root));
+            findings.extend(unlisted(survey, from, candidates, service_type, &listed));
+        }
     }
     findings
 }
@@ -107,11 +111,25 @@ pub fn diagnose(world: &World, from: LoaderId, service: &str, provider: &Provide
 }
 
 /// Merging jars into one keeps a single service file of each name, unless the build is told to join them.
-fn unlisted(survey: &Survey, from: LoaderId, root: RootId, service: Item, listed: &[Provider]) -> Option<Finding> {
-    let (world, role) = (survey.world, survey.roles.of_root(root));
-    if role == Role::Library || !world.roots[root].root.source.is_jar() {
-        return None;
+fn could_provide(survey: &Survey, root: RootId) -> Vec<Item> {
+    let world = survey.world;
+    if survey.roles.of_root(root) == Role::Library || !world.roots[root].root.source.is_jar() {
+        return Vec::new();
     }
+    let is_fit = |&item: &Item| unfit(survey.linker, item, None).is_none() && !world.class_name(item).contains('$');
+    survey.links.classes_of(root).iter().copied().filter(is_fit).collect()
+}
+
+/// `candidates` are of one root.
+fn unlisted(
+    survey: &Survey,
+    from: LoaderId,
+    candidates: &[Item],
+    service: Item,
+    listed: &[Provider],
+) -> Option<Finding> {
+    let (world, root) = (survey.world, candidates.first()?.root);
+    let role = survey.roles.of_root(root);
     // A library leaves out some providers on purpose, and those lie beside the ones that it lists.
     let is_meant = |name: &str, provider: &Provider| {
         provider.class == name || (role != Role::Own && package_of(&provider.class) == package_of(name))
@@ -120,12 +138,10 @@ fn unlisted(survey: &Survey, from: LoaderId, root: RootId, service: Item, listed
         provider.item.is_some_and(|own| survey.linker.hierarchy.is_subtype(own, item))
     };
     let is_left_out = |&&item: &&Item| {
-        let name = world.class_name(item);
-        !name.contains('$')
-            && unfit(survey.linker, item, Some(service)).is_none()
-            && !listed.iter().any(|provider| is_meant(name, provider) || is_base_of(item, provider))
+        survey.linker.hierarchy.is_subtype(item, service)
+            && !listed.iter().any(|provider| is_meant(world.class_name(item), provider) || is_base_of(item, provider))
     };
-    let left_out = survey.links.classes_of(root).iter().filter(is_left_out);
+    let left_out = candidates.iter().filter(is_left_out);
     let subjects: Vec<String> = left_out.map(|&item| dotted(world.class_name(item))).collect();
     let severity = if role == Role::Own { Severity::Warning } else { Severity::Note };
     let finding =

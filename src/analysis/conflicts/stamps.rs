@@ -116,13 +116,14 @@ impl Stamping for ParserFormat {
     fn suspects(&self, scope: Scope, _: &RangeInclusive<u32>) -> Vec<Item> {
         let world = scope.world;
         let in_root = |root: RootId| {
-            let entries = world.roots[root].listing.iter().flat_map(|listing| listing.ids());
+            let entries = world.roots[root].listing.iter().flat_map(|listing| {
+                let is_named_so = |name: &str| name.ends_with("Lexer.class") || name.ends_with("Parser.class");
+                listing.ids().filter(move |&entry| is_named_so(listing.name(entry)))
+            });
             entries.map(move |entry| Item { root, entry })
         };
         let is_generated = |&class: &Item| {
-            ["Lexer.class", "Parser.class"].iter().any(|ending| world.file_name(class).ends_with(ending))
-                && scope.class(world.class_name(class)) == Some(class)
-                && has_member(world, class, "_serializedATN")
+            scope.class(world.class_name(class)) == Some(class) && has_member(world, class, "_serializedATN")
         };
         world.application_roots(&[scope.from]).into_par_iter().flat_map_iter(in_root).filter(is_generated).collect()
     }

@@ -1,6 +1,6 @@
 //! Whether a package is likely to belong to a library. A POM names libraries, and code names packages.
 
-use crate::analysis::inventory::known_holders;
+use crate::analysis::inventory::{Known, known_holders};
 use crate::facts::Artifact;
 
 /// Words that many libraries share, and that therefore tell none apart.
@@ -46,8 +46,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// `lang3` is `lang`, and `annotations` is `annotation`.
 fn is_same_word(one: &str, other: &str) -> bool {
     let (short, long) = if one.len() <= other.len() { (one, other) } else { (other, one) };
-    long.get(..short.len()).is_some_and(|start| start.eq_ignore_ascii_case(short))
-        && (short.len() == long.len() || (short.len() >= 3 && long.len() - short.len() <= 2))
+    (short.len() == long.len() || (short.len() >= 3 && long.len() - short.len() <= 2))
+        && long.as_bytes()[..short.len()].eq_ignore_ascii_case(short.as_bytes())
 }
 
 /// The part of a package, as `a/b`, that one library's packages all share: `org/apache/commons/io`, `okio`.
@@ -79,24 +79,53 @@ pub fn is_another_part(package: &str, library: &Artifact) -> bool {
     beyond.peek().is_some() && !beyond.any(|word| is_in(package, word))
 }
 
-/// Higher is likelier. `None` where nothing telling is shared.
-pub fn likeness(package: &str, library: &Artifact) -> Option<usize> {
-    if let Some(known) = known_holders(package).find(|known| known.artifact.is_same_library(library)) {
-        return Some(FOR_A_KNOWN_PACKAGE + known.package.len());
+/// A package, taken apart to be set against many libraries.
+pub struct Sought<'p> {
+    parts: Vec<&'p str>,
+    known: Vec<&'static Known>,
+}
+
+/// The words of a name or a group, by whether the package has them.
+#[derive(Default)]
+struct Tally {
+    telling: usize,
+    parts: usize,
+    strays: usize,
+    has_the_first: bool,
+}
+
+impl<'p> Sought<'p> {
+    pub fn new(package: &'p str) -> Self {
+        Self { parts: package.split('/').collect(), known: known_holders(package).collect() }
     }
-    let is_in_package = |word: &&str| package.split('/').any(|part| is_same_word(part, word));
-    let is_telling = |word: &&str| !UMBRELLAS.contains(word) && !PART_WORDS.contains(word);
-    let group = library.group.as_deref().unwrap_or_default();
-    let is_whole_name = words(&library.name).all(|word| is_in_package(&word));
-    let of_name = words(&library.name).filter(is_telling).filter(is_in_package).count();
-    let of_group = words(group).filter(is_telling).filter(is_in_package).count();
-    let is_same_maker = words(group).any(|word| is_in_package(&word))
-        || words(&library.name).next().is_some_and(|word| is_in_package(&word));
-    let parts = words(&library.name).chain(words(group)).filter(|word| !is_telling(word)).filter(is_in_package).count();
-    let strays = words(&library.name).filter(|word| !is_in_package(word)).count();
-    let score = of_name * FOR_A_WORD_OF_THE_NAME + of_group * FOR_A_WORD_OF_THE_GROUP + parts * FOR_A_PART;
-    let is_convincing = is_same_maker && (of_name + of_group > 0 || is_whole_name);
-    is_convincing.then(|| score.saturating_sub(strays * AGAINST_A_STRAY_WORD))
+
+    fn tally(&self, text: &str) -> Tally {
+        let mut tally = Tally::default();
+        for (at, word) in words(text).enumerate() {
+            let is_in_package = self.parts.iter().any(|part| is_same_word(part, word));
+            match is_in_package {
+                false => tally.strays += 1,
+                true if UMBRELLAS.contains(&word) || PART_WORDS.contains(&word) => tally.parts += 1,
+                true => tally.telling += 1,
+            }
+            tally.has_the_first |= at == 0 && is_in_package;
+        }
+        tally
+    }
+
+    /// Higher is likelier. `None` where nothing telling is shared.
+    pub fn likeness(&self, library: &Artifact) -> Option<usize> {
+        if let Some(known) = self.known.iter().find(|known| known.artifact.is_same_library(library)) {
+            return Some(FOR_A_KNOWN_PACKAGE + known.package.len());
+        }
+        let (name, group) = (self.tally(&library.name), self.tally(library.group.as_deref().unwrap_or_default()));
+        let score = name.telling * FOR_A_WORD_OF_THE_NAME
+            + group.telling * FOR_A_WORD_OF_THE_GROUP
+            + (name.parts + group.parts) * FOR_A_PART;
+        let is_same_maker = group.telling + group.parts > 0 || name.has_the_first;
+        let is_convincing = is_same_maker && (name.telling + group.telling > 0 || name.strays == 0);
+        is_convincing.then(|| score.saturating_sub(name.strays * AGAINST_A_STRAY_WORD))
+    }
 }
 
 #[cfg(test)]
@@ -128,7 +157,7 @@ mod tests {
             let scored = libraries
                 .iter()
                 .map(|text| artifact(text))
-                .filter_map(|library| Some((likeness(package, &library)?, library.name)));
+                .filter_map(|library| Some((Sought::new(package).likeness(&library)?, library.name)));
             assert_eq!(scored.max().map(|(_, name)| name).as_deref(), expected, "{package}");
         }
     }

@@ -7,7 +7,7 @@ use crate::model::LoaderId;
 use crate::model::name::dotted;
 use crate::world::{RootId, World};
 use foldhash::{HashMap, HashSet};
-use likeness::{NEAR_LIKENESS, is_another_part, likeness};
+use likeness::{NEAR_LIKENESS, Sought, is_another_part};
 pub use likeness::{known_owner, library_prefix};
 use std::sync::OnceLock;
 
@@ -19,6 +19,8 @@ pub struct Dependencies<'w> {
     present: HashMap<&'w str, RootId>,
     /// The library prefixes of the packages that are here.
     projects: OnceLock<HashSet<&'w str>>,
+    /// Each with the root that requires it.
+    required_and_absent: OnceLock<Vec<(RootId, &'w Dependency)>>,
 }
 
 /// What one jar says about one package.
@@ -55,7 +57,8 @@ fn plain_name(artifact: &Artifact) -> &str {
 
 /// Of equally likely ones, the optional, since a wrong error costs more than a missed one.
 fn likeliest<'d>(package: &str, dependencies: impl Iterator<Item = &'d Dependency>) -> Option<&'d Dependency> {
-    let scored = dependencies.filter_map(|dependency| Some((likeness(package, &dependency.artifact)?, dependency)));
+    let sought = Sought::new(package);
+    let scored = dependencies.filter_map(|dependency| Some((sought.likeness(&dependency.artifact)?, dependency)));
     scored
         .min_by_key(|&(score, dependency)| std::cmp::Reverse((score, dependency.need)))
         .map(|(_, dependency)| dependency)
@@ -69,7 +72,7 @@ impl<'w> Dependencies<'w> {
             .flat_map(|root| world.identity(root).embedded.iter().map(move |library| (plain_name(library), root)));
         let present =
             embedded.chain(readable().map(|root| (plain_name(&world.identity(root).artifact), root))).collect();
-        Self { world, roots, present, projects: OnceLock::new() }
+        Self { world, roots, present, projects: OnceLock::new(), required_and_absent: OnceLock::new() }
     }
 
     /// Whether some other part of the project that this package belongs to is here.
@@ -117,9 +120,10 @@ impl<'w> Dependencies<'w> {
             .requires
             .iter()
             .filter(|module| !module.name.starts_with("jdk.") && module.name != "java.base");
+        let (sought, as_module) = (Sought::new(package), dotted(package));
         let module = modules.filter_map(|module| {
-            let is_named_after_it = dotted(package).starts_with(&module.name);
-            Some((is_named_after_it, likeness(package, &as_library(&module.name))?, module.optional))
+            let is_named_after_it = as_module.starts_with(&module.name);
+            Some((is_named_after_it, sought.likeness(&as_library(&module.name))?, module.optional))
         });
         let of_module =
             module.max().map(|(_, _, is_optional)| if is_optional { Need::Optional } else { Need::Required });
@@ -157,12 +161,10 @@ impl<'w> Dependencies<'w> {
     fn is_excluded(&self, user: RootId, library: &Artifact) -> bool {
         let others = || self.roots.iter().filter(|&&root| root != user).flat_map(|&root| declared(self.world, root));
         let excludes_it = |dependency: &Dependency| {
-            let holder = self.holder_of(dependency);
-            holder.is_some()
-                && dependency
-                    .exclusions
-                    .iter()
-                    .any(|name| *name == library.name || (name == "*" && holder == Some(user)))
+            dependency.exclusions.iter().any(|name| match name.as_str() {
+                "*" => self.holder_of(dependency) == Some(user),
+                _ => *name == library.name && self.holder_of(dependency).is_some(),
+            })
         };
         let requires_it =
             |dependency: &Dependency| dependency.need == Need::Required && dependency.artifact.is_same_library(library);
@@ -173,7 +175,9 @@ impl<'w> Dependencies<'w> {
     fn is_excluded_by_name(&self, user: RootId, package: &str) -> bool {
         let dotted = dotted(package) + ".";
         let on_user = self.roots.iter().flat_map(|&root| declared(self.world, root));
-        let mut names = on_user.filter(|one| self.holder_of(one) == Some(user)).flat_map(|one| &one.exclusions);
+        let mut names = on_user
+            .filter(|one| !one.exclusions.is_empty() && self.holder_of(one) == Some(user))
+            .flat_map(|one| &one.exclusions);
         names.any(|name| {
             dotted.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'))
                 && self.is_excluded(user, &Artifact { group: None, name: name.clone(), version: None })
@@ -183,19 +187,19 @@ impl<'w> Dependencies<'w> {
     /// A library that is here and should have this package, but in an older version than `user` was built against.
     pub fn too_old_for(&self, user: RootId, package: &str) -> Option<RootId> {
         let world = self.world;
+        let prefix = library_prefix(package);
         let is_of_the_project = |&root: &RootId| {
-            world.roots[root]
-                .facts
-                .iter()
-                .flat_map(|facts| facts.packages())
-                .any(|own| library_prefix(own) == library_prefix(package))
+            let mut packages = world.roots[root].facts.iter().flat_map(|facts| facts.packages());
+            packages.any(|own| own.starts_with(prefix) && library_prefix(own) == prefix)
         };
-        let declared_holder = || self.holder_of(likeliest(package, declared(world, user))?).filter(is_of_the_project);
+        let declared_holder =
+            likeliest(package, declared(world, user)).and_then(|best| self.holder_of(best)).filter(is_of_the_project);
         let is_older = |&root: &RootId| {
             built_against(world, user, root)
                 .is_some_and(|needed| needed.version_numbers() > world.identity(root).artifact.version_numbers())
         };
-        let holders = self.roots.iter().copied().filter(|&root| root != user && has_package(world, root, package));
+        let has_it = |&root: &RootId| root != user && has_package(world, root, package);
+        let holders: Vec<RootId> = self.roots.iter().copied().filter(has_it).collect();
         // A POM often leaves the version to its parent. A declared library that has the package is then the suspect.
         let is_declared = |&root: &RootId| {
             let version = declaration_of(world, user, root).map(|dependency| &dependency.artifact.version);
@@ -204,8 +208,8 @@ impl<'w> Dependencies<'w> {
         let is_known_to_have_it = |&root: &RootId| {
             known_owner(package).is_some_and(|owner| owner.is_same_library(&world.identity(root).artifact))
         };
-        let older = holders.clone().chain(declared_holder()).find(is_older);
-        older.or_else(|| holders.clone().chain(declared_holder().filter(is_known_to_have_it)).find(is_declared))
+        let older = holders.iter().copied().chain(declared_holder).find(is_older);
+        older.or_else(|| holders.into_iter().chain(declared_holder.filter(is_known_to_have_it)).find(is_declared))
     }
 
     /// The library to add for this package: as `user` declares it, as any other jar does, or as it is known.
@@ -232,20 +236,26 @@ impl<'w> Dependencies<'w> {
 
     /// Whether some jar here requires this library, and it is absent.
     pub fn lacks(&self, library: &Artifact) -> bool {
-        let is_it =
-            |dependency: &Dependency| dependency.need == Need::Required && dependency.artifact.is_same_library(library);
-        self.roots.iter().any(|&root| self.absent(root).any(is_it) && !self.is_excluded(root, library))
+        let mut lacking = self.requirements_unmet().iter().filter(|(_, one)| one.artifact.is_same_library(library));
+        lacking.any(|&(root, _)| !self.is_excluded(root, library))
+    }
+
+    fn requirements_unmet(&self) -> &[(RootId, &'w Dependency)] {
+        let of_root = |&root: &RootId| self.absent(root).map(move |dependency| (root, dependency));
+        let all = || self.roots.iter().flat_map(of_root).filter(|(_, one)| one.need == Need::Required).collect();
+        self.required_and_absent.get_or_init(all)
     }
 
     fn required_and_absent(&self) -> impl Iterator<Item = &'w Dependency> {
-        self.roots.iter().flat_map(|&root| self.absent(root)).filter(|dependency| dependency.need == Need::Required)
+        self.requirements_unmet().iter().map(|&(_, dependency)| dependency)
     }
 
     /// The project's name alone does not tell which of several absent parts has the package.
     fn has_rival(&self, part: &Dependency, package: &str) -> bool {
-        let score = likeness(package, &part.artifact);
+        let sought = Sought::new(package);
+        let score = sought.likeness(&part.artifact);
         let others = self.required_and_absent().filter(|other| other.artifact.name != part.artifact.name);
-        others.filter_map(|other| likeness(package, &other.artifact)).any(|own| Some(own + NEAR_LIKENESS) >= score)
+        others.filter_map(|other| sought.likeness(&other.artifact)).any(|own| Some(own + NEAR_LIKENESS) >= score)
     }
 }
 

@@ -5,7 +5,7 @@ mod known;
 mod naming;
 mod via;
 
-pub use known::known_holders;
+pub use known::{Known, known_holders};
 
 use crate::facts::Artifact;
 use crate::model::name::{class_of_file, dotted, package_of};
