@@ -150,19 +150,18 @@ impl Files {
         matches!(self.ask(path, |system| system.own_kind(path)), Ok(ChildKind::Link))
     }
 
-    /// A file, and no link to one.
-    pub fn is_plain_file(&self, path: &Path) -> bool {
-        matches!(self.ask(path, |system| system.own_kind(path)), Ok(ChildKind::Plain(FileKind::File)))
-    }
-
     pub fn modified(&self, path: &Path) -> Option<SystemTime> {
         self.ask(path, |system| system.stat(path)).ok()?.modified
     }
 
     /// A folder's children, unsorted: the JVM gets them in this order, if `knows_order`.
     pub fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Ok(self.list_with_kinds(folder)?.into_iter().map(|(path, _)| path).collect())
+    }
+
+    pub fn list_with_kinds(&self, folder: &Path) -> io::Result<Vec<(PathBuf, ChildKind)>> {
         let children = self.ask(folder, |system| system.list(folder))?;
-        Ok(children.into_iter().map(|child| folder.join(child.name)).collect())
+        Ok(children.into_iter().map(|child| (folder.join(child.name), child.kind)).collect())
     }
 
     /// False in an archive or an image, where the order is settled only by unpacking.

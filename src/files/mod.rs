@@ -38,4 +38,5 @@ pub use text::decode_text;
 pub use walk::{Gap, GapCause, Links, Next};
 
 use decoders::Compression;
-use system::{Child, ChildKind, FileSystem, Stat};
+pub use system::ChildKind;
+use system::{Child, FileSystem, Stat};

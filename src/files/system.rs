@@ -47,7 +47,7 @@ pub(super) struct Stat {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum ChildKind {
+pub enum ChildKind {
     Plain(FileKind),
     Link,
 }

@@ -3,6 +3,7 @@
 use super::config::argfile::split_argfile;
 use super::error::SetupError;
 use super::host::{Host, file_name, is_archive_name};
+use crate::files::{ChildKind, FileKind};
 use crate::index::follow_class_path;
 use crate::model::{GivenBy, LeftOut, Opener, Order, Origin, Problem, ProblemCause, ProblemKind, Root, Source};
 use rayon::prelude::*;
@@ -113,11 +114,14 @@ pub fn element_roots(host: &Host, element: &str, by: impl Into<GivenBy>) -> Vec<
 pub fn wildcard(host: &Host, folder: &Path, why: &Origin) -> std::io::Result<Vec<Root>> {
     let (disk, real) = (host.disk(), host.disk().canonical(folder));
     // Resolving the whole path anew for each of thousands of jars would hold up the scan.
-    let source = |jar: PathBuf| match jar.file_name().filter(|_| disk.is_plain_file(&jar)) {
+    let source = |(jar, kind): (PathBuf, _)| match jar
+        .file_name()
+        .filter(|_| matches!(kind, ChildKind::Plain(FileKind::File)))
+    {
         Some(name) => Source::Jar(real.join(name)),
         None => host.source(&jar),
     };
-    let jars = disk.list(folder)?.into_iter().filter(|child| matches_wildcard(child));
+    let jars = disk.list_with_kinds(folder)?.into_iter().filter(|(child, _)| matches_wildcard(child));
     Ok(jars.map(|jar| Root::new(source(jar), why.clone()).ordered(Order::Directory(real.clone()))).collect())
 }
 

@@ -62,9 +62,11 @@ impl Entries {
     pub(super) fn finish(mut self) -> Self {
         self.names.shrink_to_fit();
         self.entries.shrink_to_fit();
-        let mut by_hash: Vec<(u32, EntryId)> = self.ids().map(|id| (self.key(id).hash(), id)).collect();
         // As one number, the pairs sort without a branch.
-        by_hash.sort_unstable_by_key(|&(hash, id)| u64::from(hash) << 32 | u64::from(id));
+        let mut packed: Vec<u64> = self.ids().map(|id| u64::from(self.key(id).hash()) << 32 | u64::from(id)).collect();
+        packed.sort_unstable();
+        let by_hash: Vec<(u32, EntryId)> =
+            packed.into_iter().map(|pair| ((pair >> 32) as u32, pair as EntryId)).collect();
         let mut repeats = Vec::new();
         for run in by_hash.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1) {
             for (at, &(_, id)) in run.iter().enumerate() {

@@ -20,6 +20,7 @@ impl<'a> Key<'a> {
     }
 
     /// Differs from run to run, so no output may depend on it.
+    #[inline]
     pub fn hash(self) -> u32 {
         static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
         (HASHER.hash_one(self.stem) >> 32) as u32

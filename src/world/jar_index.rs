@@ -43,9 +43,12 @@ fn detour(world: &World, root: RootId) -> Option<Detour> {
         placed.listing.as_ref().filter(|_| placed.root.opener == Opener::Url && placed.root.source.is_jar())?;
     let index = listing.read_named(INDEX)?;
     let (library, folder) = (&world.index.library, placed.root.source.path()?.parent()?);
+    let own_name = placed.root.source.file_name();
     let (mut detour, mut is_in_another_jar) = (Detour::default(), false);
     for line in String::from_utf8_lossy(&index).lines().filter(|line| !line.is_empty()) {
-        if line.ends_with(".jar") {
+        if own_name == line {
+            is_in_another_jar = false;
+        } else if line.ends_with(".jar") {
             let jar = library.real_path(&folder.join(line));
             // A capture keeps only the jars that exist.
             let exists = listing.captured().is_some() || library.files.exists(&jar);

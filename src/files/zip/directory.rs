@@ -23,7 +23,10 @@ thread_local! {
 
 /// Equal for zips with the same entries in the same places. It holds for this run only.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Fingerprint([u64; 2]);
+pub struct Fingerprint {
+    start: u64,
+    hash: u64,
+}
 
 pub struct Directory<'a> {
     archive: ZipArchive<Tail<'a>>,
@@ -66,9 +69,9 @@ impl<'a> Directory<'a> {
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        static HASHERS: LazyLock<[RandomState; 2]> = LazyLock::new(Default::default);
+        static HASHER: LazyLock<RandomState> = LazyLock::new(Default::default);
         let Tail { start, bytes, .. } = self.archive.get_ref();
-        Fingerprint(HASHERS.each_ref().map(|hasher| hasher.hash_one((start, bytes))))
+        Fingerprint { start: *start, hash: HASHER.hash_one(bytes) }
     }
 
     pub fn has_trailing_bytes(&self) -> bool {
