@@ -11,13 +11,21 @@ pub struct Api {
     pub fronts: &'static [&'static str],
     /// An implementation is, extends or implements one of these.
     pub bases: &'static [&'static str],
-    /// The group, name and line of releases of the usual implementation, where there is one.
-    pub usual: Option<[&'static str; 3]>,
+    pub usual: Usual,
+}
+
+/// The implementation that people take.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Usual {
+    /// Its group, name and line of releases.
+    Library([&'static str; 3]),
+    OfTheDatabase,
 }
 
 impl Api {
     pub fn usual_library(&self) -> Option<Artifact> {
-        self.usual.map(|[group, name, _]| Artifact { group: Some(group.into()), name: name.into(), version: None })
+        let Usual::Library([group, name, _]) = self.usual else { return None };
+        Some(Artifact { group: Some(group.into()), name: name.into(), version: None })
     }
 }
 
@@ -33,7 +41,7 @@ pub const JDBC: &[Api] = &[Api {
         "org/springframework/data/jpa/repository/JpaRepository",
     ],
     bases: &["java/sql/Driver"],
-    usual: None,
+    usual: Usual::OfTheDatabase,
 }];
 
 pub const PERSISTENCE: &[Api] = &[
@@ -41,20 +49,20 @@ pub const PERSISTENCE: &[Api] = &[
         needs: "a provider of Jakarta Persistence",
         fronts: &["jakarta/persistence/Persistence"],
         bases: &["jakarta/persistence/spi/PersistenceProvider"],
-        usual: Some(["org.hibernate.orm", "hibernate-core", "6 or later"]),
+        usual: Usual::Library(["org.hibernate.orm", "hibernate-core", "6 or later"]),
     },
     Api {
         needs: "a provider of JPA for javax.persistence",
         fronts: &["javax/persistence/Persistence"],
         bases: &["javax/persistence/spi/PersistenceProvider"],
-        usual: Some(["org.hibernate", "hibernate-core", "5"]),
+        usual: Usual::Library(["org.hibernate", "hibernate-core", "5"]),
     },
     // Its name does not tell which generation it is for.
     Api {
         needs: "a provider of JPA",
         fronts: &["org/springframework/data/jpa/repository/JpaRepository"],
         bases: &["jakarta/persistence/spi/PersistenceProvider", "javax/persistence/spi/PersistenceProvider"],
-        usual: Some(["org.hibernate.orm", "hibernate-core", "the version that Spring Data JPA expects"]),
+        usual: Usual::Library(["org.hibernate.orm", "hibernate-core", "the version that Spring Data JPA expects"]),
     },
 ];
 
@@ -63,13 +71,13 @@ pub const XML_BINDING: &[Api] = &[
         needs: "an implementation of Jakarta XML Binding",
         fronts: &["jakarta/xml/bind/JAXBContext", "jakarta/xml/bind/JAXB"],
         bases: &["jakarta/xml/bind/JAXBContextFactory", "jakarta/xml/bind/JAXBContext"],
-        usual: Some(["org.glassfish.jaxb", "jaxb-runtime", "3 or later"]),
+        usual: Usual::Library(["org.glassfish.jaxb", "jaxb-runtime", "3 or later"]),
     },
     Api {
         needs: "an implementation of JAXB for javax.xml.bind",
         fronts: &["javax/xml/bind/JAXBContext", "javax/xml/bind/JAXB"],
         bases: &["javax/xml/bind/JAXBContext", "javax/xml/bind/JAXBContextFactory"],
-        usual: Some(["org.glassfish.jaxb", "jaxb-runtime", "2.3"]),
+        usual: Usual::Library(["org.glassfish.jaxb", "jaxb-runtime", "2.3"]),
     },
 ];
 
@@ -78,13 +86,13 @@ pub const JSON_BINDING: &[Api] = &[
         needs: "an implementation of Jakarta JSON Binding",
         fronts: &["jakarta/json/bind/JsonbBuilder"],
         bases: &["jakarta/json/bind/spi/JsonbProvider"],
-        usual: Some(["org.eclipse", "yasson", "2 or later"]),
+        usual: Usual::Library(["org.eclipse", "yasson", "2 or later"]),
     },
     Api {
         needs: "an implementation of JSON-B for javax.json.bind",
         fronts: &["javax/json/bind/JsonbBuilder"],
         bases: &["javax/json/bind/spi/JsonbProvider"],
-        usual: Some(["org.eclipse", "yasson", "1"]),
+        usual: Usual::Library(["org.eclipse", "yasson", "1"]),
     },
 ];
 
@@ -93,13 +101,13 @@ pub const JSON_PROCESSING: &[Api] = &[
         needs: "an implementation of Jakarta JSON Processing",
         fronts: &["jakarta/json/Json"],
         bases: &["jakarta/json/spi/JsonProvider"],
-        usual: Some(["org.eclipse.parsson", "parsson", "1"]),
+        usual: Usual::Library(["org.eclipse.parsson", "parsson", "1"]),
     },
     Api {
         needs: "an implementation of JSON-P for javax.json",
         fronts: &["javax/json/Json"],
         bases: &["javax/json/spi/JsonProvider"],
-        usual: Some(["org.glassfish", "javax.json", "1.1"]),
+        usual: Usual::Library(["org.glassfish", "javax.json", "1.1"]),
     },
 ];
 
@@ -108,13 +116,13 @@ pub const VALIDATION: &[Api] = &[
         needs: "a provider of Jakarta Validation",
         fronts: &["jakarta/validation/Validation"],
         bases: &["jakarta/validation/spi/ValidationProvider"],
-        usual: Some(["org.hibernate.validator", "hibernate-validator", "7 or later"]),
+        usual: Usual::Library(["org.hibernate.validator", "hibernate-validator", "7 or later"]),
     },
     Api {
         needs: "a provider of Bean Validation for javax.validation",
         fronts: &["javax/validation/Validation"],
         bases: &["javax/validation/spi/ValidationProvider"],
-        usual: Some(["org.hibernate.validator", "hibernate-validator", "6"]),
+        usual: Usual::Library(["org.hibernate.validator", "hibernate-validator", "6"]),
     },
 ];
 
@@ -122,5 +130,5 @@ pub const CONTROLLERS: &[Api] = &[Api {
     needs: "Spring MVC or WebFlux to pass it any request",
     fronts: &["org/springframework/web/bind/annotation/RestController"],
     bases: &["org/springframework/web/servlet/DispatcherServlet", "org/springframework/web/reactive/DispatcherHandler"],
-    usual: Some(["org.springframework", "spring-webmvc", "the version of spring-web"]),
+    usual: Usual::Library(["org.springframework", "spring-webmvc", "the version of spring-web"]),
 }];

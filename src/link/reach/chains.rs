@@ -51,15 +51,7 @@ impl<V: Copy> Chains<V> {
         self.values[place as usize].1
     }
 
-    /// In the order in which they were pushed.
-    pub fn of(&self, key: usize) -> impl Iterator<Item = V> {
-        let last = self.last(key);
-        let first = last.map(|last| self.next(last));
-        let places = std::iter::successors(first, move |&place| (Some(place) != last).then(|| self.next(place)));
-        places.map(|place| self.values[place as usize].0)
-    }
-
-    /// Takes the values that `is_wanted` picks out of a list.
+    /// Takes the values that `is_wanted` picks out of a list, in the order in which they were pushed.
     pub fn extract(&mut self, key: usize, is_wanted: impl Fn(&V) -> bool) -> Vec<V> {
         let Some(last) = self.last(key) else { return Vec::new() };
         let (mut taken, mut previous) = (Vec::new(), last);
@@ -95,6 +87,6 @@ fn they_behave_as_a_vector_for_each_key() {
             let expected: Vec<u8> = vectors[key].extract_if(.., |own| *own <= value).collect();
             assert_eq!(chains.extract(key, |&own| own <= value), expected);
         }
-        assert_eq!(chains.of(key).collect::<Vec<_>>(), vectors[key]);
     }
+    assert_eq!([0, 1, 2].map(|key| chains.extract(key, |_| true)), vectors);
 }

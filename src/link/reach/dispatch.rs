@@ -6,6 +6,7 @@ use super::marks::{ClassId, Node};
 use crate::facts::{MemberId, Signature};
 use foldhash::HashMap;
 use std::collections::hash_map::Entry;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 /// A method of an instantiated class that no call has landed on yet.
@@ -15,40 +16,61 @@ pub struct Override {
     pub method: MemberId,
 }
 
-/// Some methods, such as `apply`, are called on thousands of types.
-const LONGEST_LIST: usize = 8;
+/// Its receiver and its method.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+struct Call(ClassId, Signature);
+
+#[derive(Debug, Clone, Copy)]
+enum State {
+    /// The surest queue that it waits in.
+    Queued(Likelihood),
+    /// With its place in the order in which the calls were made, and its caller.
+    Made(NonZeroU32, Node),
+}
 
 #[derive(Debug, Default)]
 pub struct Calls {
-    /// For each method, the first types that it is called on, each with its first caller.
-    by_method: Chains<(ClassId, Node)>,
-    /// The others, each with its place in the order in which they came.
-    later: HashMap<Call, (u32, Node)>,
+    states: HashMap<Call, State>,
+    made: u32,
+    /// By a method's number, a bit for each type that it is called on. Many types share a bit.
+    receivers: Vec<u8>,
+}
+
+fn bit_of(receiver: ClassId) -> u8 {
+    1 << (receiver % u8::BITS)
 }
 
 impl Calls {
-    fn add(&mut self, receiver: ClassId, method: Signature, caller: Node) {
-        if self.by_method.of(method.index()).count() < LONGEST_LIST {
-            self.by_method.push(method.index(), (receiver, caller));
-        } else {
-            self.later.insert(Call(receiver, method), (self.later.len() as u32, caller));
+    /// Whether it is worth queueing: it is new, or surer than when it was queued.
+    pub fn announce(&mut self, receiver: ClassId, method: Signature, likelihood: Likelihood) -> bool {
+        match self.states.entry(Call(receiver, method)) {
+            Entry::Occupied(known) if !matches!(*known.get(), State::Queued(queue) if queue > likelihood) => false,
+            entry => {
+                entry.insert_entry(State::Queued(likelihood));
+                true
+            }
         }
+    }
+
+    /// For a call that was announced. False if its turn has come before.
+    pub fn make(&mut self, receiver: ClassId, method: Signature, caller: Node) -> bool {
+        let Some(state @ State::Queued(_)) = self.states.get_mut(&Call(receiver, method)) else { return false };
+        *state = State::Made(NonZeroU32::MIN.saturating_add(self.made), caller);
+        self.made += 1;
+        self.receivers.resize(self.receivers.len().max(method.index() + 1), 0);
+        self.receivers[method.index()] |= bit_of(receiver);
+        true
     }
 
     /// The first caller of this method on one of these types.
     pub fn caller(&self, method: Signature, receivers: &[ClassId]) -> Option<Node> {
-        let mut listed = 0;
-        for (receiver, caller) in self.by_method.of(method.index()) {
-            if receivers.contains(&receiver) {
-                return Some(caller);
-            }
-            listed += 1;
-        }
-        if listed < LONGEST_LIST {
-            return None;
-        }
-        let later = receivers.iter().filter_map(|&receiver| self.later.get(&Call(receiver, method)));
-        later.min().map(|&(_, caller)| caller)
+        let bits = *self.receivers.get(method.index()).filter(|&&bits| bits != 0)?;
+        let made_on = |&receiver: &ClassId| match self.states.get(&Call(receiver, method))? {
+            &State::Made(place, caller) => Some((place, caller)),
+            State::Queued(_) => None,
+        };
+        let candidates = receivers.iter().filter(|&&receiver| bits & bit_of(receiver) != 0);
+        candidates.filter_map(made_on).min().map(|(_, caller)| caller)
     }
 }
 
@@ -78,16 +100,9 @@ impl Instances {
     }
 }
 
-/// Its receiver and its method. It is not aligned, so that with its likelihood it takes nine bytes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(C, packed)]
-struct Call(ClassId, Signature);
-
 #[derive(Default)]
 pub struct Dispatcher {
     pub calls: Calls,
-    /// Each call, with the surest queue that it waits in. `None` once its turn has come.
-    seen: HashMap<Call, Option<Likelihood>>,
     waiting: Chains<Override>,
     instances: Instances,
     /// The calls on each interface that has no instance yet.
@@ -95,22 +110,6 @@ pub struct Dispatcher {
 }
 
 impl Dispatcher {
-    /// Whether it is worth queueing: it is new, or surer than when it was queued.
-    pub fn announce_call(&mut self, receiver: ClassId, method: Signature, likelihood: Likelihood) -> bool {
-        match self.seen.entry(Call(receiver, method)) {
-            Entry::Occupied(known) if *known.get() <= Some(likelihood) => false,
-            entry => {
-                entry.insert_entry(Some(likelihood));
-                true
-            }
-        }
-    }
-
-    /// False if its turn has come before.
-    pub fn begin_call(&mut self, receiver: ClassId, method: Signature) -> bool {
-        self.seen.insert(Call(receiver, method), None).flatten().is_some()
-    }
-
     pub fn first_instance(&self, class: ClassId) -> Option<ClassId> {
         self.instances.first_as(class).first().copied()
     }
@@ -124,8 +123,7 @@ impl Dispatcher {
     }
 
     /// Gives the methods that this call is the first to land on.
-    pub fn add_call(&mut self, receiver: ClassId, method: Signature, caller: Node) -> Vec<Override> {
-        self.calls.add(receiver, method, caller);
+    pub fn land(&mut self, receiver: ClassId, method: Signature) -> Vec<Override> {
         if self.first_instance(receiver).is_none() {
             return Vec::new();
         }
@@ -150,7 +148,13 @@ impl Dispatcher {
 #[test]
 fn the_first_caller_is_found_however_many_types_a_method_is_called_on() {
     let (mut calls, method) = (Calls::default(), Signature::of("apply", "()V"));
-    (0..20).for_each(|receiver| calls.add(receiver, method, 100 + receiver));
+    for receiver in 0..=20 {
+        assert!(
+            calls.announce(receiver, method, Likelihood::Gated) && calls.announce(receiver, method, Likelihood::Called)
+        );
+        assert!(!calls.announce(receiver, method, Likelihood::Called));
+    }
+    assert!((0..20).all(|receiver| calls.make(receiver, method, 100 + receiver) && !calls.make(receiver, method, 0)));
     for (receivers, expected) in [([3, 2], Some(102)), ([9, 7], Some(107)), ([19, 8], Some(108)), ([20, 21], None)] {
         assert_eq!(calls.caller(method, &receivers), expected, "{receivers:?}");
     }

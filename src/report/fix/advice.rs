@@ -3,6 +3,7 @@
 use super::phrases::{
     correct_root, folder_of, how_to_lead, own_classes_first, pin, place, removal, removal_in_the_build,
 };
+use crate::analysis::apis::Usual;
 use crate::analysis::fix::{Advice, Choice};
 use crate::analysis::services::file_of;
 use crate::model::Policy;
@@ -227,8 +228,10 @@ pub fn sentence(world: &World, advice: &Advice) -> String {
         Advice::AddNamedProvider { library: Some(library), .. } => format!("Add {library}, with its dependencies."),
         Advice::AddNamedProvider { asked, .. } => format!("Add the jar that provides {asked}, or correct that name."),
         Advice::AddImplementation(api) => match api.usual {
-            Some([group, name, line]) => format!("Add one, such as {group}:{name} ({line}), with its dependencies."),
-            None => "Add the one for your database.".into(),
+            Usual::Library([group, name, line]) => {
+                format!("Add one, such as {group}:{name} ({line}), with its dependencies.")
+            }
+            Usual::OfTheDatabase => "Add the one for your database.".into(),
         },
         Advice::JoinModules([one, other]) => format!(
             "Take {} or {} off the module path: put it on the class path, \

@@ -42,7 +42,7 @@ impl Search<'_> {
     pub(super) fn call(&mut self, receiver: ClassId, method: Signature, step: Step) {
         let step = step.at_most(Likelihood::Called);
         if let Some(caller) = step.from
-            && self.dispatcher.announce_call(receiver, method, step.reached.likelihood)
+            && self.dispatcher.calls.announce(receiver, method, step.reached.likelihood)
         {
             let call = Task::Call { receiver, method, caller, reached: step.reached };
             self.queues[step.reached.likelihood as usize].push_back(call);
@@ -50,7 +50,7 @@ impl Search<'_> {
     }
 
     pub(super) fn dispatch(&mut self, receiver: ClassId, method: Signature, caller: Node, reached: Reached) {
-        if !self.dispatcher.begin_call(receiver, method) {
+        if !self.dispatcher.calls.make(receiver, method, caller) {
             return;
         }
         let step = Step { from: Some(caller), reached };
@@ -60,7 +60,7 @@ impl Search<'_> {
                 None => self.dispatcher.keep_early_call(receiver, method, caller),
             }
         }
-        for landed in self.dispatcher.add_call(receiver, method, caller) {
+        for landed in self.dispatcher.land(receiver, method) {
             self.offer_met(landed.class, Stage::Runs(landed.method), step);
         }
     }
