@@ -5,7 +5,7 @@ mod directory;
 pub use directory::{Directory, Fingerprint};
 
 use super::{Blob, Compression, ReadError};
-use libdeflater::Decompressor;
+use flate2::{Decompress, FlushDecompress, Status};
 use rawzip::{CompressionMethod, ReaderAt, ZipFileHeaderRecord};
 use std::cell::RefCell;
 use std::io;
@@ -20,7 +20,7 @@ const ELBOW_ROOM: usize = 300;
 
 thread_local! {
     // It is costly to set up, next to the small classes that most are.
-    static INFLATER: RefCell<Decompressor> = RefCell::default();
+    static INFLATER: RefCell<Decompress> = RefCell::new(Decompress::new(false));
 }
 
 /// Where an entry's bytes are. It is loosely aligned, so that it needs no padding.
@@ -95,7 +95,11 @@ impl EntryReader {
         }
         // The output is bounded by the declared size, so a zip bomb has nowhere to go.
         let inflated = first_bytes(&mut self.inflated, size + ELBOW_ROOM);
-        let is_whole = INFLATER.with_borrow_mut(|inflater| inflater.deflate_decompress(packed, inflated) == Ok(size));
+        let is_whole = INFLATER.with_borrow_mut(|inflater| {
+            inflater.reset(false);
+            let status = inflater.decompress(packed, inflated, FlushDecompress::Finish);
+            matches!(status, Ok(Status::StreamEnd)) && inflater.total_out() == size as u64
+        });
         if is_whole || size == 0 { Ok(&inflated[..size]) } else { Err(ReadError::DamagedData.into()) }
     }
 }
