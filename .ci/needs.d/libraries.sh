@@ -53,16 +53,22 @@ maven_jars libraries "${libraries[@]}"
 apis=(
     com.h2database:h2:2.3.232
     jakarta.activation:jakarta.activation-api:2.1.3
+    jakarta.enterprise:jakarta.enterprise.cdi-api:4.0.1
+    jakarta.inject:jakarta.inject-api:2.0.1
     jakarta.json.bind:jakarta.json.bind-api:3.0.1
     jakarta.json:jakarta.json-api:2.1.3
     jakarta.persistence:jakarta.persistence-api:3.1.0
     jakarta.validation:jakarta.validation-api:3.0.2
+    jakarta.ws.rs:jakarta.ws.rs-api:3.1.0
     jakarta.xml.bind:jakarta.xml.bind-api:4.0.2
     javax.activation:javax.activation-api:1.2.0
+    javax.enterprise:cdi-api:2.0
+    javax.inject:javax.inject:1
     javax.json.bind:javax.json.bind-api:1.0
     javax.json:javax.json-api:1.1.4
     javax.persistence:javax.persistence-api:2.2
     javax.validation:validation-api:2.0.1.Final
+    javax.ws.rs:javax.ws.rs-api:2.1.1
     javax.xml.bind:jaxb-api:2.3.1
     org.eclipse.parsson:parsson:1.1.7
     org.glassfish:javax.json:1.1.4

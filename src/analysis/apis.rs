@@ -126,6 +126,36 @@ pub const VALIDATION: &[Api] = &[
     },
 ];
 
+pub const INJECTION: &[Api] = &[
+    Api {
+        needs: "a container of Jakarta CDI",
+        fronts: &["jakarta/enterprise/inject/se/SeContainerInitializer"],
+        bases: &["jakarta/enterprise/inject/se/SeContainerInitializer"],
+        usual: Usual::Library(["org.jboss.weld.se", "weld-se-core", "4 or later"]),
+    },
+    Api {
+        needs: "a container of CDI for javax.enterprise",
+        fronts: &["javax/enterprise/inject/se/SeContainerInitializer"],
+        bases: &["javax/enterprise/inject/se/SeContainerInitializer"],
+        usual: Usual::Library(["org.jboss.weld.se", "weld-se-core", "3"]),
+    },
+];
+
+pub const REST_CLIENTS: &[Api] = &[
+    Api {
+        needs: "a client of Jakarta REST",
+        fronts: &["jakarta/ws/rs/client/ClientBuilder"],
+        bases: &["jakarta/ws/rs/client/ClientBuilder"],
+        usual: Usual::Library(["org.glassfish.jersey.core", "jersey-client", "3 or later"]),
+    },
+    Api {
+        needs: "a client of JAX-RS for javax.ws.rs",
+        fronts: &["javax/ws/rs/client/ClientBuilder"],
+        bases: &["javax/ws/rs/client/ClientBuilder"],
+        usual: Usual::Library(["org.glassfish.jersey.core", "jersey-client", "2"]),
+    },
+];
+
 pub const CONTROLLERS: &[Api] = &[Api {
     needs: "Spring MVC or WebFlux to pass it any request",
     fronts: &["org/springframework/web/bind/annotation/RestController"],

@@ -136,6 +136,9 @@ impl Scan<'_, '_> {
         let is_jdks = pool.class_bytes(member.owner)?.starts_with(b"java/");
         Ok(Some(match (pool.bytes(member.name)?, result) {
             (b"forName" | b"loadClass", "Ljava/lang/Class;") => Usage::ForName,
+            (b"newInstance", "Ljava/lang/Object;") if !is_jdks && parameters.starts_with("(Ljava/lang/String;") => {
+                Usage::ForName
+            }
             (b"equals" | b"areEqual", _) => Usage::Named,
             (_, "Z" | "Ljava/lang/Class;") if !is_jdks => Usage::Probe,
             _ => Usage::Named,

@@ -4,10 +4,11 @@ use super::broken::BrokenLink;
 use super::linker::Linker;
 use super::progress::{Phase, Progress};
 use super::referrers::{Referrers, names_in};
-use crate::classfile::Usage;
+use crate::classfile::{Guards, Usage};
 use crate::facts::{ClassName, Reference, Shape, Signature, join_equal_jars};
 use crate::model::LoaderId;
-use crate::model::name::class_of_file;
+use crate::model::name::{class_of_file, package_of};
+use crate::model::packages::library_prefix;
 use crate::resolve::find_class;
 use crate::world::{Item, RootId, World};
 use foldhash::{HashSet, HashSetExt};
@@ -183,6 +184,19 @@ fn names_in_tables(world: &World, class: Item) -> impl Iterator<Item = ClassName
     references.filter(|reference| reference.usage() == Usage::Named).map(|reference| reference.owner())
 }
 
+fn optional_lookups(world: &World, class: Item) -> impl Iterator<Item = ClassName> {
+    let lookups = world.code(class).references_by_member(|reference| reference.usage() == Usage::ForName);
+    let names = lookups.map(|(_, reference, guards)| (reference.owner(), guards));
+    names.filter(move |&(name, guards)| !insists_on(world, class, name, guards)).map(|(name, _)| name)
+}
+
+/// A library that looks a class up by name expects that to fail sometimes. Not so where it is a class of its own
+/// project, and neither a branch nor a handler goes round the look-up.
+pub fn insists_on(world: &World, caller: Item, name: ClassName, guards: Guards) -> bool {
+    guards == Guards::default()
+        && library_prefix(package_of(world.class_name(caller))) == library_prefix(package_of(name.as_str()))
+}
+
 /// Looks into no other class: one that was read for its shape alone would have to be read again.
 fn read(world: &World, classes: &[Item]) -> Batch {
     world.facts(classes[0]).read_all(classes.iter().map(|class| class.entry));
@@ -206,11 +220,11 @@ fn read(world: &World, classes: &[Item]) -> Batch {
                 continue;
             }
             mentioned.insert(owner);
-            if matches!(usage, Usage::ForName | Usage::Probe | Usage::Condition) {
+            if matches!(usage, Usage::Probe | Usage::Condition) {
                 note_test_for(owner);
             }
         }
-        names_in_tables(world, class).for_each(&mut note_test_for);
+        names_in_tables(world, class).chain(optional_lookups(world, class)).for_each(&mut note_test_for);
     }
     let holders = linked.iter().filter_map(|&name| find_class(world, loader, name)).map(|item| item.root);
     batch.used_roots = Vec::from_iter(holders.filter(|&holder| holder != root).collect::<HashSet<_>>());

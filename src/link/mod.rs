@@ -20,7 +20,7 @@ mod verifier;
 pub use broken::{BrokenLink, LinkFailure, Place, subject};
 pub use hierarchy::Lookup;
 pub use linker::Linker;
-pub use links::{Links, live_classes};
+pub use links::{Links, insists_on, live_classes};
 pub use progress::{Phase, Progress};
 pub use reach::{Found, Likelihood, Reach, Reached, Stage};
 pub use roles::{Role, Roles};

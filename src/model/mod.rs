@@ -9,6 +9,7 @@ mod multi_release;
 pub mod name;
 mod notice;
 mod origin;
+pub mod packages;
 mod problem;
 mod refusal;
 mod root;

@@ -27,7 +27,17 @@ fn errors(site: &Site, target: &[String]) -> Vec<String> {
 #[ignore = "needs JDK 17 and real libraries"]
 fn an_api_alone_fails_and_that_is_foreseen_and_explained() {
     let mut tally = Tally::default();
-    let apis: [(&str, &str, [&[&str]; 2]); 5] = [
+    let apis: [(&str, &str, [&[&str]; 2]); 7] = [
+        (
+            "cdi",
+            "enterprise.inject.se.SeContainerInitializer.newInstance()",
+            [&["jakarta.enterprise.cdi-api-4.0.1", "jakarta.inject-api-2.0.1"], &["cdi-api-2.0", "javax.inject-1"]],
+        ),
+        (
+            "jax-rs",
+            "ws.rs.client.ClientBuilder.newClient()",
+            [&["jakarta.ws.rs-api-3.1.0"], &["javax.ws.rs-api-2.1.1"]],
+        ),
         (
             "jpa",
             "persistence.Persistence.createEntityManagerFactory(\"shop\")",

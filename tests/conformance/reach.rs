@@ -54,6 +54,47 @@ jar base-1.jar
     }
 }
 
+#[test]
+#[ignore = "needs JDK 17"]
+fn an_annotated_method_and_a_helper_that_makes_a_class_by_name_are_followed() {
+    let runner = "public static void run(String name) throws Exception {
+            for (var method : Class.forName(name).getMethods()) {
+                if (method.isAnnotationPresent(Runs.class)) method.invoke(null);
+            }
+        }
+        public static Object newInstance(String name) throws Exception {
+            return Class.forName(name).getConstructor().newInstance();
+        }
+        public static void start() throws Exception { newInstance(\"org.acme.engine.Gone\"); }
+        @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) public @interface Runs {}";
+    for (annotation, statement, crashes) in [
+        ("@org.acme.Runner.Runs", "org.acme.Runner.run(\"app.\".concat(\"Tests\"))", true),
+        ("", "org.acme.Runner.run(\"app.\".concat(\"Tests\"))", false),
+        ("", "org.acme.Runner.start()", true),
+    ] {
+        let site = Site::new("");
+        let main = format!("public static void main(String[] arguments) throws Exception {{ {statement}; }}");
+        let test = format!("{annotation} public static void test() {{ new org.gone.Thing(); }}");
+        site.write("Main.java", format!("package app; public class Main {{ {main} }}"));
+        site.write("Tests.java", format!("package app; public class Tests {{ {test} }}"));
+        site.write("Runner.java", format!("package org.acme; public class Runner {{ {runner} }}"));
+        site.write("Thing.java", "package org.gone; public class Thing {}");
+        let run =
+            |tool: &str, line: &str| finish(site.command(jdk(17).join("bin").join(tool)).args(line.split(' ')), "");
+        for (tool, line) in [
+            ("javac", "-d all Main.java Tests.java Runner.java Thing.java"),
+            ("jar", "cf app.jar -C all app"),
+            ("jar", "cf runner-1.jar -C all org/acme"),
+        ] {
+            assert_eq!(run(tool, line).status, 0, "{line}");
+        }
+        let launch = "-cp app.jar:runner-1.jar app.Main";
+        assert_eq!(run("java", launch).err.contains("ClassNotFoundException"), crashes, "{annotation} {statement}");
+        let verdict = site.run(&format!("check --jdk {} -- java {launch}", jdk(17).display()));
+        assert_eq!(verdict.status == 1, crashes, "{}", verdict.out);
+    }
+}
+
 fn spark_jar(start: &str) -> PathBuf {
     let mut jars = need("spark/jars").read_dir().unwrap().map(|entry| entry.unwrap().path());
     jars.find(|jar| jar.file_name().unwrap().to_string_lossy().starts_with(start)).unwrap()

@@ -63,6 +63,8 @@ fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
         (1, FAR, added, "", "error", "the flag is too far up to be about it"),
         (1, FAR, added, " maven g:a:1\n maven g:b:1\n", "warning", "but a fat jar holds much that is never run"),
         (1, FAR, gone, "", "note", "a loose end"),
+        (1, FAR, "new base.Added", "", "error", "a library that has the package is of another version"),
+        (1, FAR, "cast base.Added", "", "note", "but a package may be split, and a mere mention says too little"),
         (2, FAR, gone, "", "warning", "it may be needed"),
         (2, 0, gone, pom, "warning", "a setting may switch a required library off"),
         (3, 0, gone, pom, "error", "but not in so many places"),
@@ -70,6 +72,23 @@ fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
         (3, FAR, gone, "", "warning", "three may still be adapters for another project"),
     ] {
         assert_eq!(behind_flags(users, calls_down, statement, declaration), expected, "{why}");
+    }
+}
+
+#[test]
+fn a_library_insists_on_a_class_that_it_looks_up_only_where_that_is_of_its_own_project() {
+    for (lookup, is_an_error, why) in [
+        ("load org.acme.engine.Main", true, "an API without its other half"),
+        ("load org.other.Main", false, "another project's class may be optional"),
+        ("try java.lang.Exception\n    load org.acme.engine.Main", false, "it goes on without it"),
+        ("if always\n    load org.acme.engine.Main", false, "it may be one of several"),
+    ] {
+        let site = Site::new(&format!(
+            "{}jar api-1.jar\n class org.acme.Api\n  static void run()\n   {lookup}\n",
+            main_that("call static org.acme.Api: void run()")
+        ));
+        let findings = check(&site, "--jdk none -- java -cp app.jar:api-1.jar app.Main");
+        assert_eq!(findings.iter().any(|found| found["severity"] == "error"), is_an_error, "{why}");
     }
 }
 

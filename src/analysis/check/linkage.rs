@@ -10,7 +10,7 @@ use crate::analysis::dependencies::is_family_at_odds;
 use crate::analysis::diagnosis::{self, Diagnosis, Search, Symptom};
 use crate::analysis::fix::Advice;
 use crate::classfile::Usage;
-use crate::link::{BrokenLink, LinkFailure};
+use crate::link::{BrokenLink, LinkFailure, insists_on};
 use crate::model::name::package_of;
 use crate::model::{LoaderId, Name};
 use crate::resolve::FailureKind;
@@ -149,8 +149,7 @@ pub(super) fn is_told_elsewhere(survey: &Survey, link: &BrokenLink) -> bool {
     let is_own = survey.roles.is_own(caller.root);
     match &link.failure {
         _ if link.is_orphaned(world) => true,
-        // A library that looks a class up by name expects that to fail sometimes.
-        _ if link.usage == Some(Usage::ForName) && !is_own => true,
+        _ if link.usage == Some(Usage::ForName) && !is_own => !insists_on(world, caller, link.owner, link.guards),
         // It is told where it starts, unless the application's own code runs into it.
         LinkFailure::Unloadable(failure) if failure.class != caller => {
             !is_own || survey.roles.is_own(failure.class.root)

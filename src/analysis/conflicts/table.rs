@@ -21,7 +21,7 @@ pub struct Rule {
     pub(super) check: &'static dyn Check,
 }
 
-pub static RULES: [Rule; 20] = [
+pub static RULES: [Rule; 22] = [
     Rule {
         subject: "jackson-module-scala",
         phrases: &["requires Jackson Databind version", "Incompatible Jackson version", "Jackson version is too old"],
@@ -140,5 +140,7 @@ pub static RULES: [Rule; 20] = [
         phrases: &["Validation provider could be found"],
         check: &Implemented(apis::VALIDATION),
     },
+    Rule { subject: "cdi", phrases: &["No valid CDI implementation found"], check: &Implemented(apis::INJECTION) },
+    Rule { subject: "jax-rs", phrases: &["ClientBuilder cannot be found"], check: &Implemented(apis::REST_CLIENTS) },
     Rule { subject: "spring-web", phrases: &[], check: &Implemented(apis::CONTROLLERS) },
 ];

@@ -2,30 +2,8 @@
 
 use crate::analysis::inventory::{Known, known_holders};
 use crate::facts::Artifact;
+use crate::model::packages::{EMPTY_WORDS, UMBRELLAS, library_prefix};
 
-/// Words that many libraries share, and that therefore tell none apart.
-const EMPTY_WORDS: [&str; 12] = ["org", "com", "net", "io", "de", "ch", "dev", "info", "java", "api", "lib", "impl"];
-/// Makers of many unrelated libraries.
-const UMBRELLAS: [&str; 18] = [
-    "apache",
-    "commons",
-    "google",
-    "eclipse",
-    "springframework",
-    "sun",
-    "jboss",
-    "codehaus",
-    "github",
-    "fasterxml",
-    "glassfish",
-    "javax",
-    "jakarta",
-    "squareup",
-    "jetbrains",
-    "oracle",
-    "ibm",
-    "microsoft",
-];
 /// Parts of many libraries, so they count only within one.
 const PART_WORDS: [&str; 10] =
     ["core", "common", "util", "utils", "client", "server", "annotations", "annotation", "spi", "runtime"];
@@ -48,24 +26,6 @@ fn is_same_word(one: &str, other: &str) -> bool {
     let (short, long) = if one.len() <= other.len() { (one, other) } else { (other, one) };
     (short.len() == long.len() || (short.len() >= 3 && long.len() - short.len() <= 2))
         && long.as_bytes()[..short.len()].eq_ignore_ascii_case(short.as_bytes())
-}
-
-/// The part of a package, as `a/b`, that one library's packages all share: `org/apache/commons/io`, `okio`.
-pub fn library_prefix(package: &str) -> &str {
-    // Shading puts its own words in front of a whole package, as in `shop/shaded/org/acme`.
-    let relocated = ["/org/", "/com/"].iter().filter_map(|start| package.find(start)).min();
-    let mut end = relocated.map_or(0, |at| at + 1);
-    let mut before = "";
-    for word in package[end..].split('/') {
-        end += word.len() + 1;
-        // After `commons`, `io` and `net` are names and no domains.
-        let is_empty = EMPTY_WORDS.contains(&word) && before != "commons";
-        before = word;
-        if !is_empty && !UMBRELLAS.contains(&word) {
-            break;
-        }
-    }
-    &package[..(end - 1).min(package.len())]
 }
 
 pub fn known_owner(package: &str) -> Option<&'static Artifact> {
@@ -169,20 +129,6 @@ mod tests {
         {
             let library = Artifact { group: None, name: name.into(), version: None };
             assert_eq!(is_another_part("org/acme/socket/server", &library), expected, "{name}");
-        }
-    }
-
-    #[test]
-    fn a_librarys_prefix_ends_at_its_first_word_of_its_own() {
-        for (package, prefix) in [
-            ("org/apache/commons/cli/help", "org/apache/commons/cli"),
-            ("org/apache/commons/io/function", "org/apache/commons/io"),
-            ("okio/internal", "okio"),
-            ("shop/org/acme/io", "shop/org/acme"),
-            ("org", "org"),
-            ("", ""),
-        ] {
-            assert_eq!(library_prefix(package), prefix);
         }
     }
 }

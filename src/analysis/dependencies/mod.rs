@@ -5,10 +5,11 @@ mod likeness;
 use crate::facts::{Artifact, Declarations, Dependency, Need};
 use crate::model::LoaderId;
 use crate::model::name::dotted;
+pub use crate::model::packages::library_prefix;
 use crate::world::{RootId, World};
 use foldhash::{HashMap, HashSet};
+pub use likeness::known_owner;
 use likeness::{NEAR_LIKENESS, Sought, is_another_part};
-pub use likeness::{known_owner, library_prefix};
 use std::sync::OnceLock;
 
 /// The libraries in sight of one loader.

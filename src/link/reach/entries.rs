@@ -88,7 +88,7 @@ impl Finder<'_> {
         let world = self.world;
         self.add([main], Way::Launched, Likelihood::Certain);
         if !is_annotated(world, main) {
-            return;
+            return self.add(has_an_annotated_method(world, main).then_some(main), Way::Made, Likelihood::Reflected);
         }
         let package = package_of(world.class_name(main));
         let is_component = |class: &Item| world.class_name(*class).starts_with(package) && is_annotated(world, *class);
@@ -113,8 +113,8 @@ impl Finder<'_> {
         let is_entered = |entry: &Entry| roots.contains(&entry.class.root);
         let mains = world.spec.mains.iter().chain(&world.spec.job_mains).filter_map(|main| self.resolve(main));
         if mains.into_iter().any(|main| roots.contains(&main.root)) {
-            let components =
-                own.iter().flat_map(|&root| links.classes_of(root)).filter(|&&class| is_annotated(world, class));
+            let is_component = |&&class: &&Item| is_annotated(world, class) || has_an_annotated_method(world, class);
+            let components = own.iter().flat_map(|&root| links.classes_of(root)).filter(is_component);
             return self.add(components.copied(), Way::Made, Likelihood::Reflected);
         }
         let is_named = !world.entry_points.is_empty() && self.entries.known.iter().any(is_entered);
@@ -183,4 +183,10 @@ impl Finder<'_> {
 pub fn is_annotated(world: &World, class: Item) -> bool {
     let mut references = world.code(class).uses_of_class().iter().filter_map(|one| one.reference());
     references.any(|reference| reference.usage() == Usage::Annotation)
+}
+
+/// As a test, a command or a listener has.
+fn has_an_annotated_method(world: &World, class: Item) -> bool {
+    let mut annotated = world.code(class).references_by_member(|reference| reference.usage() == Usage::Annotation);
+    world.class(class).is_ok_and(|shape| annotated.any(|(member, ..)| shape.members[member as usize].is_method()))
 }

@@ -85,7 +85,7 @@ impl<'w> Witness<'_, 'w> {
         probes.any(|probe| self.dependencies.library_of(package_of(probe.as_str())) == library)
     }
 
-    fn is_of_own_maker(&self, package: &str) -> bool {
+    pub(super) fn is_of_own_maker(&self, package: &str) -> bool {
         if self.is_bundle() {
             return self.dependencies.has_project_of(package);
         }

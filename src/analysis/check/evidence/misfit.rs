@@ -3,9 +3,12 @@
 use super::Witness;
 use super::users::{SEVERAL, Users};
 use crate::analysis::check::severity::{Declared, Exposure};
-use crate::analysis::dependencies::{built_against, declaration_of};
+use crate::analysis::dependencies::{built_against, declaration_of, package_holder};
+use crate::classfile::Usage;
 use crate::facts::{ClassName, Need};
+use crate::link::BrokenLink;
 use crate::model::Kind;
+use crate::model::name::package_of;
 use crate::resolve::find;
 use crate::world::RootId;
 use foldhash::HashMap;
@@ -31,6 +34,22 @@ impl Witness<'_, '_> {
         let world = self.survey.world;
         let outer = find(world, world.roots[self.root].loader, Kind::Class, nested.as_str().split_once('$')?.0)?;
         Some(outer.root).filter(|&root| root != self.root && !world.roots[root].in_jdk)
+    }
+
+    /// With no POM to tell: another maker's library that has the package of a class which the code calls, but not
+    /// the class, is of another version.
+    pub(super) fn holder_of_package(&mut self, link: &BrokenLink) -> Option<RootId> {
+        let (world, package) = (self.survey.world, package_of(link.missing_class()?.as_str()));
+        let placed = &world.roots[self.root];
+        let is_called = matches!(link.usage, Some(Usage::New | Usage::Call { .. }));
+        if !is_called || self.is_bundle() || !placed.facts.as_ref()?.declarations().poms.is_empty() {
+            return None;
+        }
+        if !self.holders.contains_key(package) {
+            let is_a_librarys = |_: &RootId| world.owner_of(package).is_none() && !self.is_of_own_maker(package);
+            self.holders.insert(package, package_holder(world, placed.loader, package).filter(is_a_librarys));
+        }
+        self.holders[package]
     }
 
     /// For each library, how many of the jar's classes that can run fail to link with it.

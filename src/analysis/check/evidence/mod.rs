@@ -26,6 +26,7 @@ pub struct Witness<'s, 'w> {
     root: RootId,
     dependencies: &'s Dependencies<'w>,
     packages: HashMap<&'static str, (Gap, Declared)>,
+    holders: HashMap<&'static str, Option<RootId>>,
     /// For each absent library, the classes that use it.
     users: OnceCell<HashMap<&'static str, Users<'w>>>,
     at_odds: OnceCell<HashMap<RootId, usize>>,
@@ -38,6 +39,7 @@ impl<'s, 'w> Witness<'s, 'w> {
             root,
             dependencies: survey.dependencies(survey.world.roots[root].loader),
             packages: HashMap::default(),
+            holders: HashMap::default(),
             users: OnceCell::new(),
             at_odds: OnceCell::new(),
         }
@@ -46,7 +48,7 @@ impl<'s, 'w> Witness<'s, 'w> {
     pub fn evidence(&mut self, link: &BrokenLink) -> Evidence {
         let (gap, declared) = match (link.missing_class(), link.culprit()) {
             (Some(name), _) if self.is_for_a_child_loader(name) => (Gap::Absent, Declared::Optional),
-            (Some(name), _) => match self.holder_of_outer(name) {
+            (Some(name), _) => match self.holder_of_outer(name).or_else(|| self.holder_of_package(link)) {
                 Some(library) => (Gap::Misfit, self.declared_on(library)),
                 None => self.about_absent(package_of(name.as_str())),
             },
