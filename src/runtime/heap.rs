@@ -16,7 +16,7 @@ fn set(option: libc::c_int, value: usize) {
 }
 
 /// Calls `start_pool` on the way, since each thread gets its heap as it starts.
-pub(super) fn tune(start_pool: impl FnOnce()) {
+pub(super) fn tune(start_pool: impl FnOnce() -> bool) {
     // Left alone, glibc raises this as tables grow, and then never gives their old memory back.
     set(libc::M_MMAP_THRESHOLD, 512 << 10);
     // It reserves a heap for each thread, which would soon use up `ulimit -v`.
@@ -29,8 +29,9 @@ pub(super) fn tune(start_pool: impl FnOnce()) {
         // A huge page needs the first heaps to be whole from the start, and to stay so.
         set(libc::M_TOP_PAD, HEAP);
         set(libc::M_TRIM_THRESHOLD, HEAP);
-        start_pool();
-        rayon::broadcast(|_| ask_for_huge_pages());
+        if start_pool() {
+            rayon::broadcast(|_| ask_for_huge_pages());
+        }
     }
     set(libc::M_TOP_PAD, STEP);
 }

@@ -18,6 +18,8 @@ pub fn start() {
     drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()));
     cfg_select! {
         all(target_os = "linux", target_env = "gnu") => heap::tune(threads::start_global_pool),
-        _ => threads::start_global_pool(),
+        _ => {
+            threads::start_global_pool();
+        }
     }
 }

@@ -42,13 +42,12 @@ impl Recruits {
     }
 }
 
-/// With no thread to be had, this one does all the work.
-pub(super) fn start_global_pool() {
+/// With no thread to be had, this one does all the work. False where a program that calls us has a pool already.
+pub(super) fn start_global_pool() -> bool {
     let recruits = Recruits::start();
     let builder = ThreadPoolBuilder::new().num_threads(recruits.0.len().max(1));
     let builder = if recruits.0.is_empty() { builder.use_current_thread() } else { builder };
-    // It fails only where a program that calls us has a pool already.
-    drop(builder.spawn_handler(|place| recruits.place(place)).build_global());
+    builder.spawn_handler(|place| recruits.place(place)).build_global().is_ok()
 }
 
 /// A pool beside the global one; `None` if no thread can be spared.

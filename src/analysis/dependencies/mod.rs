@@ -18,6 +18,8 @@ pub struct Dependencies<'w> {
     roots: Vec<RootId>,
     /// By name, embedded ones too.
     present: HashMap<&'w str, RootId>,
+    /// The roots that have each package, in order.
+    holders: OnceLock<HashMap<&'w str, Vec<RootId>>>,
     /// The library prefixes of the packages that are here.
     projects: OnceLock<HashSet<&'w str>>,
     /// Each with the root that requires it.
@@ -73,7 +75,26 @@ impl<'w> Dependencies<'w> {
             .flat_map(|root| world.identity(root).embedded.iter().map(move |library| (plain_name(library), root)));
         let present =
             embedded.chain(readable().map(|root| (plain_name(&world.identity(root).artifact), root))).collect();
-        Self { world, roots, present, projects: OnceLock::new(), required_and_absent: OnceLock::new() }
+        Self {
+            world,
+            roots,
+            present,
+            holders: OnceLock::new(),
+            projects: OnceLock::new(),
+            required_and_absent: OnceLock::new(),
+        }
+    }
+
+    pub fn holders_of(&self, package: &str) -> &[RootId] {
+        let all = || {
+            let mut holders: HashMap<&str, Vec<RootId>> = HashMap::default();
+            for &root in &self.roots {
+                let packages = self.world.roots[root].facts.iter().flat_map(|facts| facts.packages());
+                packages.for_each(|package| holders.entry(package).or_default().push(root));
+            }
+            holders
+        };
+        self.holders.get_or_init(all).get(package).map_or(&[], Vec::as_slice)
     }
 
     /// Whether some other part of the project that this package belongs to is here.
@@ -199,8 +220,7 @@ impl<'w> Dependencies<'w> {
             built_against(world, user, root)
                 .is_some_and(|needed| needed.version_numbers() > world.identity(root).artifact.version_numbers())
         };
-        let has_it = |&root: &RootId| root != user && has_package(world, root, package);
-        let holders: Vec<RootId> = self.roots.iter().copied().filter(has_it).collect();
+        let holders = self.holders_of(package).iter().copied().filter(|&root| root != user);
         // A POM often leaves the version to its parent. A declared library that has the package is then the suspect.
         let is_declared = |&root: &RootId| {
             let version = declaration_of(world, user, root).map(|dependency| &dependency.artifact.version);
@@ -209,8 +229,8 @@ impl<'w> Dependencies<'w> {
         let is_known_to_have_it = |&root: &RootId| {
             known_owner(package).is_some_and(|owner| owner.is_same_library(&world.identity(root).artifact))
         };
-        let older = holders.iter().copied().chain(declared_holder).find(is_older);
-        older.or_else(|| holders.into_iter().chain(declared_holder.filter(is_known_to_have_it)).find(is_declared))
+        let older = holders.clone().chain(declared_holder).find(is_older);
+        older.or_else(|| holders.chain(declared_holder.filter(is_known_to_have_it)).find(is_declared))
     }
 
     /// The library to add for this package: as `user` declares it, as any other jar does, or as it is known.

@@ -80,6 +80,8 @@ struct Instances {
     types: Vec<ClassId>,
     /// For each type whose methods have been added, those of the first class that was instantiated as one.
     live: Vec<Range<u32>>,
+    /// For each type, whether several classes were instantiated as one.
+    has_several: Vec<bool>,
 }
 
 impl Instances {
@@ -90,6 +92,9 @@ impl Instances {
 
     fn add(&mut self, types: Vec<ClassId>) -> Vec<ClassId> {
         let new: Vec<ClassId> = types.iter().copied().filter(|&class| self.first_as(class).is_empty()).collect();
+        self.has_several
+            .resize(self.has_several.len().max(types.iter().max().map_or(0, |&last| last as usize + 1)), false);
+        types.iter().filter(|class| !new.contains(class)).for_each(|&class| self.has_several[class as usize] = true);
         let start = self.types.len() as u32;
         self.types.extend(types);
         for &class in &new {
@@ -122,12 +127,21 @@ impl Dispatcher {
         self.early_calls.remove(&interface).unwrap_or_default()
     }
 
-    /// Gives the methods that this call is the first to land on.
-    pub fn land(&mut self, receiver: ClassId, method: Signature) -> Vec<Override> {
-        if self.first_instance(receiver).is_none() {
-            return Vec::new();
+    /// Gives the methods that this call is the first to land on, and perhaps some that an earlier one landed on.
+    pub fn land(
+        &mut self,
+        receiver: ClassId,
+        method: Signature,
+        body_in: impl Fn(ClassId) -> Option<MemberId>,
+    ) -> Vec<Override> {
+        let instances = &self.instances;
+        let types = instances.first_as(receiver);
+        // Thousands of classes may wait with a method such as `apply`, and most calls are on a type that has one.
+        if types.is_empty() || !instances.has_several[receiver as usize] {
+            let first_made_so = types.iter().filter(|&&class| instances.first_as(class)[0] == types[0]);
+            return first_made_so.filter_map(|&class| Some(Override { class, method: body_in(class)? })).collect();
         }
-        self.waiting.extract(method.index(), |one| self.instances.first_as(one.class).contains(&receiver))
+        self.waiting.extract(method.index(), |one| instances.first_as(one.class).contains(&receiver))
     }
 
     /// Takes a class with its supertypes. Gives those of them that had no instance before.

@@ -3,7 +3,7 @@
 use super::Witness;
 use super::users::{SEVERAL, Users};
 use crate::analysis::check::severity::{Declared, Exposure};
-use crate::analysis::dependencies::{built_against, declaration_of, package_holder};
+use crate::analysis::dependencies::{built_against, declaration_of};
 use crate::classfile::Usage;
 use crate::facts::{ClassName, Need};
 use crate::link::BrokenLink;
@@ -38,18 +38,13 @@ impl Witness<'_, '_> {
 
     /// With no POM to tell: another maker's library that has the package of a class which the code calls, but not
     /// the class, is of another version.
-    pub(super) fn holder_of_package(&mut self, link: &BrokenLink) -> Option<RootId> {
+    pub(super) fn holder_of_package(&self, link: &BrokenLink) -> Option<RootId> {
         let (world, package) = (self.survey.world, package_of(link.missing_class()?.as_str()));
-        let placed = &world.roots[self.root];
+        let &holder = self.dependencies.holders_of(package).first().filter(|_| !package.is_empty())?;
         let is_called = matches!(link.usage, Some(Usage::New | Usage::Call { .. }));
-        if !is_called || self.is_bundle() || !placed.facts.as_ref()?.declarations().poms.is_empty() {
-            return None;
-        }
-        if !self.holders.contains_key(package) {
-            let is_a_librarys = |_: &RootId| world.owner_of(package).is_none() && !self.is_of_own_maker(package);
-            self.holders.insert(package, package_holder(world, placed.loader, package).filter(is_a_librarys));
-        }
-        self.holders[package]
+        let has_no_pom = world.roots[self.root].facts.as_ref()?.declarations().poms.is_empty();
+        let is_a_librarys = || world.owner_of(package).is_none() && !self.is_of_own_maker(package);
+        (is_called && has_no_pom && !self.is_bundle() && is_a_librarys()).then_some(holder)
     }
 
     /// For each library, how many of the jar's classes that can run fail to link with it.

@@ -26,7 +26,6 @@ pub struct Witness<'s, 'w> {
     root: RootId,
     dependencies: &'s Dependencies<'w>,
     packages: HashMap<&'static str, (Gap, Declared)>,
-    holders: HashMap<&'static str, Option<RootId>>,
     /// For each absent library, the classes that use it.
     users: OnceCell<HashMap<&'static str, Users<'w>>>,
     at_odds: OnceCell<HashMap<RootId, usize>>,
@@ -39,7 +38,6 @@ impl<'s, 'w> Witness<'s, 'w> {
             root,
             dependencies: survey.dependencies(survey.world.roots[root].loader),
             packages: HashMap::default(),
-            holders: HashMap::default(),
             users: OnceCell::new(),
             at_odds: OnceCell::new(),
         }

@@ -2,7 +2,7 @@
 
 use super::{Search, Step, Task};
 use crate::classfile::{Flags, Guards};
-use crate::facts::{MemberId, Shape, Signature};
+use crate::facts::{Member, MemberId, Shape, Signature};
 use crate::link::hierarchy::Lookup;
 use crate::link::reach::entries::is_annotated;
 use crate::link::reach::likelihood::{Likelihood, Reached};
@@ -60,7 +60,11 @@ impl Search<'_> {
                 None => self.dispatcher.keep_early_call(receiver, method, caller),
             }
         }
-        for landed in self.dispatcher.land(receiver, method) {
+        let body_in = |class| {
+            let class = self.world.class(self.marks.item(class)).ok()?;
+            class.member_id(method).filter(|&id| can_be_landed_on(&class.members[id as usize]))
+        };
+        for landed in self.dispatcher.land(receiver, method, body_in) {
             self.offer_met(landed.class, Stage::Runs(landed.method), step);
         }
     }
@@ -107,9 +111,7 @@ impl Search<'_> {
             }
             let declarer = self.marks.item(id);
             let members = world.class(declarer).into_iter().flat_map(Shape::numbered_members);
-            for (method, member) in
-                members.filter(|(_, member)| member.is_virtual() && !member.flags.has(Flags::ABSTRACT))
-            {
+            for (method, member) in members.filter(|(_, member)| can_be_landed_on(member)) {
                 if self.runs_as_surely_as_a_call_can(id, method, step) {
                     continue;
                 }
@@ -121,4 +123,8 @@ impl Search<'_> {
             }
         }
     }
+}
+
+fn can_be_landed_on(member: &Member) -> bool {
+    member.is_virtual() && !member.flags.has(Flags::ABSTRACT)
 }
