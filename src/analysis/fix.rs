@@ -1,9 +1,9 @@
 //! What to do about a problem: as advice, and where possible as an edit that can be tried.
 
 use super::apis::Api;
-use super::dependencies::library_prefix;
 use crate::facts::{Artifact, ClassName};
 use crate::model::name::class_of_file;
+use crate::model::packages::library_prefix;
 use crate::model::{LoaderId, MainClass, Name, Root};
 use crate::source::Key;
 use crate::world::{Edit, Item, RootId, World};

@@ -16,7 +16,7 @@ enum Piece<'a> {
 /// The text before the first `L`, and the text after it.
 #[inline]
 fn split_at_class(text: &str) -> Option<(&str, &str)> {
-    let at = text.as_bytes().iter().position(|&byte| byte == b'L')?;
+    let at = text.bytes().position(|byte| byte == b'L')?;
     Some((&text[..at], &text[at + 1..]))
 }
 

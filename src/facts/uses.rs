@@ -27,8 +27,8 @@ pub struct Draft {
     distinct: Vec<Site>,
     /// For each constant, how it was used last, and the place of that in `distinct`.
     last: Vec<(Site, u32)>,
-    /// The places of the distinct sites that are calls to the class's own methods.
-    own_calls: Vec<(u32, MemberId)>,
+    /// The places of the distinct sites that name the class's own members.
+    own_members: Vec<(u32, MemberId)>,
     referring: Vec<Referring>,
     /// By place.
     unguarded: Vec<Option<Use>>,
@@ -60,7 +60,7 @@ impl Draft {
         let mut draft = SPARE.take().unwrap_or_default();
         draft.gather_sites(constants.class);
         draft.find_distinct(constants.class.pool.slots());
-        draft.own_calls.clear();
+        draft.own_members.clear();
         draft.referring.clear();
         for place in 0..draft.distinct.len() as u32 {
             if let Err(malformed) = draft.plan(constants, own_name, place) {
@@ -125,7 +125,7 @@ impl Draft {
             Target::Member(member) => {
                 let member = pool.member(member)?;
                 if let Some(own) = constants.own_member(member) {
-                    self.own_calls.push((place, own));
+                    self.own_members.push((place, own));
                     return Ok(());
                 }
                 if let Some(owner) = constants.plain_class(member.owner)? {
@@ -189,7 +189,7 @@ impl Draft {
         for (one, reference) in self.referring.iter().zip(Reference::of_all(&keys)) {
             self.unguarded[one.place as usize] = Some(Use::new(Used::Reference(reference), Guards::default()));
         }
-        for &(place, method) in &self.own_calls {
+        for &(place, method) in &self.own_members {
             if let Usage::Call { dispatch, .. } = self.distinct[place as usize].usage() {
                 let is_virtual = dispatch == Dispatch::Virtual && shape.members[method as usize].is_virtual();
                 let call = Use::new(Used::OwnMethod { method, is_virtual }, Guards::default());

@@ -33,10 +33,9 @@ pub use layers::{Image, Layer};
 pub use lock::locked;
 pub use memory::MemoryFiles;
 pub use paths::normalize;
-pub use system::FileKind;
+pub use system::{ChildKind, FileKind};
 pub use text::decode_text;
 pub use walk::{Gap, GapCause, Links, Next};
 
 use decoders::Compression;
-pub use system::ChildKind;
 use system::{Child, FileSystem, Stat};

@@ -121,8 +121,7 @@ impl<'w> Hierarchy<'w> {
 
     pub fn member(&self, owner: Item, signature: Signature) -> Lookup {
         let Ok(class) = self.world.class(owner) else { return Lookup::Unknown };
-        let polymorphic = || self.world.roots[owner.root].in_jdk.then(|| signature_polymorphic(class, signature))?;
-        if let Some(id) = class.member_id(signature).or_else(polymorphic) {
+        if let Some(id) = class.member_id(signature).or_else(|| signature_polymorphic(class, signature)) {
             return Lookup::Found(owner, id, class.members[id as usize]);
         }
         if signature.is_constructor() {

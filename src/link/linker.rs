@@ -247,10 +247,12 @@ impl<'w> Linker<'w> {
     fn inheritance_failures(&self, item: Item, class: &Shape) -> Vec<BrokenLink> {
         let (world, loader) = (self.world, self.world.loader_of(item));
         let is_concrete = !class.flags.has(Flags::ABSTRACT) && self.hierarchy.is_complete(item);
-        let is_abstract =
-            |other| world.class(other).is_ok_and(|other| other.flags.has(Flags::ABSTRACT | Flags::INTERFACE));
+        let is_abstract = |member: &Member| member.flags.has(Flags::ABSTRACT);
+        let has_an_abstract_method =
+            |other| world.class(other).is_ok_and(|other| other.members.iter().any(is_abstract));
         let is_suspect = |other: Item| {
-            other.root != item.root && (self.may_disagree(loader, other) || (is_concrete && is_abstract(other)))
+            other.root != item.root
+                && (self.may_disagree(loader, other) || (is_concrete && has_an_abstract_method(other)))
         };
         if !self.hierarchy.supertypes(item).any(is_suspect) {
             return Vec::new();

@@ -5,7 +5,7 @@ use super::linker::Linker;
 use super::progress::{Phase, Progress};
 use super::referrers::{Referrers, names_in};
 use crate::classfile::{Guards, Usage};
-use crate::facts::{ClassName, Reference, Shape, Signature, join_equal_jars};
+use crate::facts::{ClassName, Shape, Signature, join_equal_jars};
 use crate::model::LoaderId;
 use crate::model::name::{class_of_file, package_of};
 use crate::model::packages::library_prefix;
@@ -205,7 +205,6 @@ fn read(world: &World, classes: &[Item]) -> Batch {
     let (mut linked, mut mentioned) = (HashSet::with_capacity(USUAL_NAMES), HashSet::default());
     // It forgets some, which costs only time.
     let mut seen = vec![None; REFERENCES_REMEMBERED];
-    let mut is_new = |one: Reference| seen[one.index() % REFERENCES_REMEMBERED].replace(one) != Some(one);
     let mut note_test_for = |name| {
         if find_class(world, loader, name).is_none() && !batch.probes.contains(&name) {
             batch.probes.push(name);
@@ -213,8 +212,19 @@ fn read(world: &World, classes: &[Item]) -> Batch {
     };
     for &class in classes {
         linked.extend(world.class(class).into_iter().flat_map(|class| class.supertypes()));
-        for reference in world.code(class).references().filter(|&reference| is_new(reference)) {
+        let mut has_lookups = false;
+        for reference in world.code(class).references() {
+            let last = &mut seen[reference.index() % REFERENCES_REMEMBERED];
+            if *last == Some(reference) {
+                continue;
+            }
             let (owner, usage) = (reference.owner(), reference.usage());
+            // What a look-up tells depends on who makes it, so it is never passed over.
+            if usage == Usage::ForName {
+                has_lookups = true;
+            } else {
+                *last = Some(reference);
+            }
             if usage.is_linked() || usage == Usage::Annotation {
                 linked.insert(owner);
                 continue;
@@ -224,7 +234,10 @@ fn read(world: &World, classes: &[Item]) -> Batch {
                 note_test_for(owner);
             }
         }
-        names_in_tables(world, class).chain(optional_lookups(world, class)).for_each(&mut note_test_for);
+        names_in_tables(world, class).for_each(&mut note_test_for);
+        if has_lookups {
+            optional_lookups(world, class).for_each(&mut note_test_for);
+        }
     }
     let holders = linked.iter().filter_map(|&name| find_class(world, loader, name)).map(|item| item.root);
     batch.used_roots = Vec::from_iter(holders.filter(|&holder| holder != root).collect::<HashSet<_>>());

@@ -114,12 +114,9 @@ pub fn element_roots(host: &Host, element: &str, by: impl Into<GivenBy>) -> Vec<
 pub fn wildcard(host: &Host, folder: &Path, why: &Origin) -> std::io::Result<Vec<Root>> {
     let (disk, real) = (host.disk(), host.disk().canonical(folder));
     // Resolving the whole path anew for each of thousands of jars would hold up the scan.
-    let source = |(jar, kind): (PathBuf, _)| match jar
-        .file_name()
-        .filter(|_| matches!(kind, ChildKind::Plain(FileKind::File)))
-    {
-        Some(name) => Source::Jar(real.join(name)),
-        None => host.source(&jar),
+    let source = |(jar, kind): (PathBuf, ChildKind)| match (jar.file_name(), kind) {
+        (Some(name), ChildKind::Plain(FileKind::File)) => Source::Jar(real.join(name)),
+        _ => host.source(&jar),
     };
     let jars = disk.list_with_kinds(folder)?.into_iter().filter(|(child, _)| matches_wildcard(child));
     Ok(jars.map(|jar| Root::new(source(jar), why.clone()).ordered(Order::Directory(real.clone()))).collect())

@@ -110,7 +110,6 @@ pub fn diagnose(world: &World, from: LoaderId, service: &str, provider: &Provide
     Some(diagnosis.blaming([listed_in]))
 }
 
-/// Merging jars into one keeps a single service file of each name, unless the build is told to join them.
 fn could_provide(survey: &Survey, root: RootId) -> Vec<Item> {
     let world = survey.world;
     if survey.roles.of_root(root) == Role::Library || !world.roots[root].root.source.is_jar() {
@@ -120,6 +119,7 @@ fn could_provide(survey: &Survey, root: RootId) -> Vec<Item> {
     survey.links.classes_of(root).iter().copied().filter(is_fit).collect()
 }
 
+/// Merging jars into one keeps a single service file of each name, unless the build is told to join them.
 /// `candidates` are of one root.
 fn unlisted(
     survey: &Survey,

@@ -5,7 +5,7 @@ mod likeness;
 use crate::facts::{Artifact, Declarations, Dependency, Need};
 use crate::model::LoaderId;
 use crate::model::name::dotted;
-pub use crate::model::packages::library_prefix;
+use crate::model::packages::library_prefix;
 use crate::world::{RootId, World};
 use foldhash::{HashMap, HashSet};
 pub use likeness::known_owner;
@@ -85,7 +85,12 @@ impl<'w> Dependencies<'w> {
         }
     }
 
-    pub fn holders_of(&self, package: &str) -> &[RootId] {
+    /// The first root in sight that has classes in this package.
+    pub fn package_holder(&self, package: &str) -> Option<RootId> {
+        self.holders_of(package).first().copied().filter(|_| !package.is_empty())
+    }
+
+    fn holders_of(&self, package: &str) -> &[RootId] {
         let all = || {
             let mut holders: HashMap<&str, Vec<RootId>> = HashMap::default();
             for &root in &self.roots {
@@ -282,11 +287,6 @@ impl<'w> Dependencies<'w> {
 
 fn has_package(world: &World, root: RootId, package: &str) -> bool {
     world.roots[root].facts.as_ref().is_some_and(|facts| facts.has_package(package))
-}
-
-/// The first root in sight that has classes in this package.
-pub fn package_holder(world: &World, from: LoaderId, package: &str) -> Option<RootId> {
-    world.application_roots(&[from]).into_iter().find(|&root| !package.is_empty() && has_package(world, root, package))
 }
 
 /// How `user` declares the library in `root`.

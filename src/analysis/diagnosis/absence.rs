@@ -2,7 +2,7 @@
 
 use super::outdated::outdated;
 use super::verdict::{Cause, Diagnosis, Ground, Symptom};
-use crate::analysis::dependencies::{Dependencies, package_holder};
+use crate::analysis::dependencies::Dependencies;
 use crate::analysis::fix::Advice;
 use crate::analysis::misses::{Hint, hints, hints_nearby};
 use crate::model::name::package_of;
@@ -56,7 +56,7 @@ pub fn missing(
                 return outdated(world, diagnosis(Cause::WrongVersion), root, user);
             }
             let library = dependencies.absent_library(user, package);
-            let holder = package_holder(world, from, package).filter(|&root| Some(root) != user && library.is_none());
+            let holder = dependencies.package_holder(package).filter(|&root| Some(root) != user && library.is_none());
             let diagnosis = match (unusable, holder) {
                 (Some(root), _) => absent(Advice::Restore { root, name: name.clone() }).blaming([root]),
                 (_, Some(holder)) => absent(Advice::CompleteThePackage { holder, user }).blaming([holder]),

@@ -2,13 +2,13 @@
 
 use super::case::{Case, live_copies};
 use super::refusals;
-use crate::analysis::dependencies::library_prefix;
 use crate::analysis::diagnosis::{self, Cause, Diagnosis, Logged, Symptom, working_copy};
 use crate::analysis::fix::Advice;
 use crate::facts::ClassName;
 use crate::link::{Linker, Trial};
 use crate::logs::{JavaError, loaders_in};
 use crate::model::name::package_of;
+use crate::model::packages::library_prefix;
 use crate::model::{Kind, Name};
 use crate::resolve::{copies, find};
 use crate::world::Item;

@@ -23,10 +23,7 @@ thread_local! {
 
 /// Equal for zips with the same entries in the same places. It holds for this run only.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Fingerprint {
-    start: u64,
-    hash: u64,
-}
+pub struct Fingerprint([u64; 2]);
 
 pub struct Directory<'a> {
     archive: ZipArchive<Tail<'a>>,
@@ -69,9 +66,9 @@ impl<'a> Directory<'a> {
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        static HASHER: LazyLock<RandomState> = LazyLock::new(Default::default);
+        static HASHERS: LazyLock<[RandomState; 2]> = LazyLock::new(Default::default);
         let Tail { start, bytes, .. } = self.archive.get_ref();
-        Fingerprint { start: *start, hash: HASHER.hash_one(bytes) }
+        Fingerprint(HASHERS.each_ref().map(|hasher| hasher.hash_one((start, bytes))))
     }
 
     pub fn has_trailing_bytes(&self) -> bool {

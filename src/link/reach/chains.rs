@@ -87,6 +87,12 @@ fn they_behave_as_a_vector_for_each_key() {
             let expected: Vec<u8> = vectors[key].extract_if(.., |own| *own <= value).collect();
             assert_eq!(chains.extract(key, |&own| own <= value), expected);
         }
+        let left = std::cell::RefCell::new(Vec::new());
+        chains.extract(key, |&own| {
+            left.borrow_mut().push(own);
+            false
+        });
+        assert_eq!(left.into_inner(), vectors[key]);
     }
     assert_eq!([0, 1, 2].map(|key| chains.extract(key, |_| true)), vectors);
 }

@@ -40,7 +40,7 @@ impl Witness<'_, '_> {
     /// the class, is of another version.
     pub(super) fn holder_of_package(&self, link: &BrokenLink) -> Option<RootId> {
         let (world, package) = (self.survey.world, package_of(link.missing_class()?.as_str()));
-        let &holder = self.dependencies.holders_of(package).first().filter(|_| !package.is_empty())?;
+        let holder = self.dependencies.package_holder(package)?;
         let is_called = matches!(link.usage, Some(Usage::New | Usage::Call { .. }));
         let has_no_pom = world.roots[self.root].facts.as_ref()?.declarations().poms.is_empty();
         let is_a_librarys = || world.owner_of(package).is_none() && !self.is_of_own_maker(package);

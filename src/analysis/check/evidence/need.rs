@@ -3,10 +3,11 @@
 use super::Witness;
 use super::users::{COUNTLESS, FEW, MANY, SEVERAL, Users, is_named_after};
 use crate::analysis::check::severity::{Declared, Exposure};
-use crate::analysis::dependencies::{Claims, known_owner, library_prefix};
+use crate::analysis::dependencies::{Claims, known_owner};
 use crate::facts::{ClassName, Need};
 use crate::link::Role;
 use crate::model::name::package_of;
+use crate::model::packages::library_prefix;
 use crate::world::Item;
 use foldhash::HashSet;
 
