@@ -13,6 +13,7 @@ mod index;
 pub mod internals;
 mod lesson;
 mod link;
+mod live;
 mod logs;
 mod model;
 mod report;
