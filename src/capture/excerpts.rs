@@ -2,9 +2,9 @@
 
 use crate::classfile;
 use crate::facts::Facts;
-use crate::files::{Layer, decode_text};
+use crate::files::decode_text;
+use crate::model::Source;
 use crate::model::name::{around_anonymous, simple_name};
-use crate::model::{Circumstance, Source};
 use crate::source::{EntryId, KeptListing, Library, Listing, Manifest, provider_names, xml};
 use std::path::Path;
 
@@ -144,24 +144,4 @@ fn jdbc_scheme(text: &str) -> Option<&str> {
 /// Only whether it orders the fragments.
 pub fn web_xml(text: &str) -> Option<String> {
     element(text, "absolute-ordering").map(|_| "<web-app><absolute-ordering/></web-app>".into())
-}
-
-/// A step that runs a command shows the build's arguments, so only one that copies files is kept, or a tool's name.
-pub fn layer(layer: &Layer) -> Layer {
-    let is_harmless = |step: &String| {
-        let step = step.trim_start_matches("/bin/sh -c #(nop)").trim();
-        step.starts_with("COPY ") || step.starts_with("ADD ") || !step.contains([' ', '='])
-    };
-    Layer { created_by: layer.created_by.clone().filter(is_harmless), ..layer.clone() }
-}
-
-/// Its words, without the arguments of any command that it quotes.
-pub fn notice(what: &Circumstance) -> String {
-    match what {
-        Circumstance::EntryPointUnknown { command, taken } => {
-            let program = command.first().and_then(|first| first.split([' ', '=']).next()).map(str::to_owned);
-            Circumstance::EntryPointUnknown { command: Vec::from_iter(program), taken: taken.clone() }.to_string()
-        }
-        _ => what.to_string(),
-    }
 }

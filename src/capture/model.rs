@@ -4,7 +4,7 @@ use crate::files::{Gap, GapCause, Layer};
 use crate::model::{
     Circumstance, ClassMatcher, Extent, GivenBy, Grant, Gravity, Import, Jdk, JettyRules, LayoutRule, LeftOut, Loader,
     MainClass, Module, NamedBy, Notice, NoticeKind, Opener, Order, Origin, Policy, Problem, ProblemCause, ProblemKind,
-    Requirement, Root, Source, Spec, TomcatVersion,
+    Redacted, Requirement, Root, Sensitive, Source, Spec, TomcatVersion,
 };
 use crate::source::stored::{Stored, choice, converted, record};
 use crate::source::{KeptListing, Manifest, ManifestFault, Oddity, Signature};
@@ -43,7 +43,6 @@ record!(KeptSource {
     source: Source, contents: Contents, real_path: Option<PathBuf>, layer: Option<Layer>, web_xml: Option<String>,
 });
 choice!(Contents { Unlisted(problem: Problem), Listed { listing: usize, facts: Option<usize> } });
-record!(Layer { number: usize, digest: Option<String>, created_by: Option<String>, comment: Option<String> });
 
 record!(Spec {
     container: Option<String>, title: String, jdk: Option<Jdk>, loaders: Vec<Loader>, askers: Vec<usize>,
@@ -73,7 +72,7 @@ record!(Root {
 choice!(Source {
     Jar(path: PathBuf), Folder(path: PathBuf), Mounted { path: PathBuf, at: String, follow_links: bool },
     Nested { archive: PathBuf, entry: String }, Subtree { archive: PathBuf, prefix: String },
-    Module { image: PathBuf, name: String }, Remote(url: String),
+    Module { image: PathBuf, name: String }, Remote(url: Redacted),
 });
 choice!(Origin {
     Given(by: GivenBy), Layout(rule: LayoutRule), Jdk, Job, JobLibrary, ClassPathOf(jar: String), Agent,
@@ -124,9 +123,17 @@ choice!(GapCause { TooDeep, Unreadable(kind: ErrorKind) });
 type Digests = foldhash::HashMap<String, String>;
 
 converted! {
+    // Earlier releases stored more of these than is allowed now, so they are reduced again when they are read.
+    <> Redacted as String: |url| url.to_string(), |url| Sensitive::from(url).location();
+    <> Layer as (usize, Option<String>, Option<String>, Option<String>):
+        |layer| {
+            let text = |text: &Option<Redacted>| text.as_ref().map(Redacted::to_string);
+            (layer.number, layer.digest.clone(), text(&layer.created_by), text(&layer.comment))
+        },
+        |(number, digest, step, comment)| Layer::new(number, digest, step.map(Into::into), comment.map(Into::into));
     <> TomcatVersion as TomcatVersion: |&version| version, |form| form;
     // A reason travels as its words, so that its type stays free to change.
-    <> Circumstance as String: |what| super::excerpts::notice(what).to_form(), Circumstance::Worded;
+    <> Circumstance as String: |what| what.to_string().to_form(), Circumstance::Worded;
     <> GivenBy as String: |by| by.to_string().to_form(), GivenBy::Worded;
     <> LayoutRule as String: |rule| rule.to_string().to_form(), LayoutRule::Worded;
     <> NamedBy as String: |by| by.to_string().to_form(), NamedBy::Worded;

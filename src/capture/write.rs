@@ -105,7 +105,7 @@ fn describe(library: &Library, source: &Source, listed: &Listed, contents: Conte
         source: source.clone(),
         contents,
         real_path: source.path().and_then(|path| Some(library.real_path(path)).filter(|real| real != path)),
-        layer: library.layer_of(source).map(excerpts::layer),
+        layer: library.layer_of(source).cloned(),
         web_xml: is_fragment.then(|| excerpts::web_xml(&library.web_xml_around(source)?)).flatten(),
     }
 }

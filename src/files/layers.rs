@@ -1,6 +1,7 @@
 //! A container image once it is read: its layers as one tree of files, and what it says about starting it.
 
 use super::tree::Tree;
+use crate::model::{Redacted, Sensitive};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,6 +25,13 @@ pub struct Layer {
     /// Of its uncompressed tar, as `docker inspect` shows it.
     pub digest: Option<String>,
     /// The step of the build, such as `COPY lib /app/lib`.
-    pub created_by: Option<String>,
-    pub comment: Option<String>,
+    pub created_by: Option<Redacted>,
+    pub comment: Option<Redacted>,
+}
+
+impl Layer {
+    pub fn new(number: usize, digest: Option<String>, step: Option<Sensitive>, comment: Option<Sensitive>) -> Self {
+        let created_by = step.map(|step| step.build_step());
+        Self { number, digest, created_by, comment: comment.and_then(|comment| comment.layer_comment()) }
+    }
 }

@@ -1,6 +1,6 @@
 //! What a notice says, as data. `report::notice` has the words.
 
-use super::{ModuleFault, Problem, Refusal, Tool};
+use super::{ModuleFault, Problem, Refusal, Sensitive, Tool};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -12,17 +12,17 @@ pub enum Circumstance {
     /// A setting names a file or folder that does not exist.
     Absent {
         setting: Setting,
-        path: String,
+        path: Sensitive,
     },
     /// A setting holds a `${name}` that nothing defines.
     UndefinedProperty {
         setting: Setting,
-        entry: String,
+        entry: Sensitive,
     },
     /// A script gives a variable a value that only running it would tell.
     Unsettled {
         at: ScriptLine,
-        variable: String,
+        variable: Sensitive,
     },
     /// A script reads another, which cannot be told or found.
     UnknownScript(ScriptLine),
@@ -30,7 +30,7 @@ pub enum Circumstance {
     SeveralJvms(ScriptLine),
     /// An image's command, perhaps empty, leads to no JVM that can be told. What is in this folder stands in.
     EntryPointUnknown {
-        command: Vec<String>,
+        command: Sensitive,
         taken: PathBuf,
     },
     WindowsLineEndings(PathBuf),

@@ -13,6 +13,7 @@ pub mod packages;
 mod problem;
 mod refusal;
 mod root;
+mod sensitive;
 mod spec;
 pub mod tomcat;
 
@@ -28,5 +29,6 @@ pub use origin::{GivenBy, LayoutRule, LeftOut, Origin};
 pub use problem::{Problem, ProblemCause, ProblemKind};
 pub use refusal::{DescriptorFault, JarFlaw, ModuleFault, Refusal};
 pub use root::{Opener, Order, Root, Source};
+pub use sensitive::{Redacted, Sensitive};
 pub use spec::{Jdk, MainClass, NamedBy, Spec};
 pub use tomcat::TomcatVersion;

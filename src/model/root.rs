@@ -1,6 +1,6 @@
 //! Where files are (`Source`), and a source's place in one loader (`Root`).
 
-use super::{Origin, Problem};
+use super::{Origin, Problem, Redacted, Sensitive};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -31,10 +31,14 @@ pub enum Source {
         name: String,
     },
     /// A URL that is never fetched.
-    Remote(String),
+    Remote(Redacted),
 }
 
 impl Source {
+    pub fn remote(url: impl Into<Sensitive>) -> Self {
+        Self::Remote(url.into().location())
+    }
+
     /// The file or folder on disk that holds it.
     pub fn path(&self) -> Option<&Path> {
         match self {

@@ -71,8 +71,8 @@ pub fn loader(world: &World, id: LoaderId) -> Value {
             "layer": placed.layer.as_ref().map(|layer| json!({
                 "number": layer.number,
                 "digest": layer.digest,
-                "created_by": layer.created_by,
-                "comment": layer.comment,
+                "created_by": layer.created_by.as_deref(),
+                "comment": layer.comment.as_deref(),
             })),
         })
     };

@@ -11,12 +11,16 @@ impl Display for Circumstance {
             Self::Refused(refusal) => refusal.fmt(out),
             Self::Assumed(assumption) => assumption.fmt(out),
             Self::NotModelled(feature) => write!(out, "{feature} is not modelled"),
-            Self::Absent { setting, path } => write!(out, "{setting} names {path}, which does not exist"),
+            Self::Absent { setting, path } => write!(out, "{setting} names {}, which does not exist", path.location()),
             Self::UndefinedProperty { setting, entry } => {
-                write!(out, "{setting}: nothing here defines the property in {entry}; --set NAME=VALUE does")
+                write!(
+                    out,
+                    "{setting}: nothing here defines the property in {}; --set NAME=VALUE does",
+                    entry.location()
+                )
             }
             Self::Unsettled { at, variable } => {
-                write!(out, "{at}: only running it would tell {variable}; --pid shows the result")
+                write!(out, "{at}: only running it would tell {}; --pid shows the result", variable.expansions())
             }
             Self::UnknownScript(at) => {
                 write!(out, "{at}: it runs another script, which is not found here; --pid shows the result")
@@ -93,7 +97,7 @@ impl Display for Circumstance {
             Self::EntryPointUnknown { command, taken } => {
                 match command.is_empty() {
                     true => write!(out, "the image names no command")?,
-                    false => write!(out, "what `{}` starts cannot be told from the files", command.join(" "))?,
+                    false => write!(out, "what `{}` starts cannot be told from the files", command.program())?,
                 }
                 write!(out, ", so what is in {} is read; IMAGE!/PATH names another path", taken.display())
             }

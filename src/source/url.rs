@@ -36,8 +36,8 @@ pub fn to_source(url: &str, base: &Path) -> Source {
             Some((archive, prefix)) if prefix.ends_with('/') => {
                 Source::Subtree { archive: to_path(archive, base), prefix: decode(prefix) }
             }
-            _ => Source::Remote(url.to_owned()),
+            _ => Source::remote(url),
         },
-        Some(_) => Source::Remote(url.to_owned()),
+        Some(_) => Source::remote(url),
     }
 }

@@ -103,12 +103,9 @@ fn describe(configuration: &Configuration, count: usize) -> Vec<Layer> {
     let layer = |at: usize| {
         // Where some layer has no step, there is no telling which.
         let step = steps.get(at).filter(|_| steps.len() == count);
-        Layer {
-            number: at + 1,
-            digest: digests.get(at).cloned(),
-            created_by: step.and_then(|step| step.created_by.clone()),
-            comment: step.and_then(|step| step.comment.clone()),
-        }
+        let created_by = step.and_then(|step| step.created_by.as_ref()).map(Into::into);
+        let comment = step.and_then(|step| step.comment.as_ref()).map(Into::into);
+        Layer::new(at + 1, digests.get(at).cloned(), created_by, comment)
     };
     (0..count).map(layer).collect()
 }

@@ -122,11 +122,11 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
 fn add_plugins(host: &Host, entry: &str, spec: &mut Spec) {
     let (path, kind) = (host.path(entry), NoticeKind::option(PLUGIN_PATH));
     if entry.contains("${") {
-        let what = Circumstance::UndefinedProperty { setting: PLUGIN_PATH.into(), entry: entry.to_owned() };
+        let what = Circumstance::UndefinedProperty { setting: PLUGIN_PATH.into(), entry: entry.into() };
         return spec.notice(kind.doubt(what));
     }
     if host.is_absent(&path) {
-        return spec.notice(kind.remark(Circumstance::Absent { setting: PLUGIN_PATH.into(), path: entry.to_owned() }));
+        return spec.notice(kind.remark(Circumstance::Absent { setting: PLUGIN_PATH.into(), path: entry.into() }));
     }
     let mut plugins = if host.disk().is_folder(&path) { host.sorted_children(&path) } else { vec![path] };
     plugins.retain(|plugin| is_archive_name(&file_name(plugin)) || host.disk().is_folder(plugin));

@@ -108,9 +108,11 @@ fn read(host: &Host, script: &Path) -> Option<Launch> {
     launch.target = Some(home.to_owned());
     launch.notices.extend(reading.notices);
     for (variable, at) in notices {
-        launch
-            .notices
-            .push(NoticeKind::file(script).doubt(Circumstance::Unsettled { at, variable }).limited_to(Extent::Path));
+        launch.notices.push(
+            NoticeKind::file(script)
+                .doubt(Circumstance::Unsettled { at, variable: variable.into() })
+                .limited_to(Extent::Path),
+        );
     }
     Some(launch)
 }

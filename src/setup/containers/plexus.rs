@@ -188,12 +188,12 @@ impl Reader<'_> {
         let glob = name.split_once('*').zip(path.parent());
         let place = glob.map_or(path.as_path(), |(_, folder)| folder);
         if entry.contains("${") {
-            let what = Circumstance::UndefinedProperty { setting: keyword.into(), entry: entry.to_owned() };
+            let what = Circumstance::UndefinedProperty { setting: keyword.into(), entry: entry.into() };
             realm.notices.push(NoticeKind::option("load").doubt(what).limited_to(Extent::Path));
         } else if url::scheme(entry).is_some() {
             realm.roots.push(Root::new(url::to_source(entry, &host.folder), why));
         } else if host.is_absent(place) {
-            let what = Circumstance::Absent { setting: "load".into(), path: place.display().to_string() };
+            let what = Circumstance::Absent { setting: "load".into(), path: place.to_string_lossy().into() };
             realm.notices.extend(is_required.then(|| NoticeKind::option("load").fatal(what)));
         } else if let Some(((prefix, suffix), folder)) = glob {
             let matches =

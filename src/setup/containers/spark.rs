@@ -238,7 +238,7 @@ fn sources_of(host: &Host, jar: &str) -> Vec<Source> {
         None => jar.to_owned(),
         Some("file") => url::to_path(jar, &host.folder).display().to_string(),
         Some("local") => return vec![host.source(&url::to_path(jar, &host.folder))],
-        Some(_) => return vec![Source::Remote(jar.to_owned())],
+        Some(_) => return vec![Source::remote(jar)],
     };
     // Spark takes a `?` for the start of a query, and not for a wildcard.
     let path = path.split('?').next().unwrap_or(&path);

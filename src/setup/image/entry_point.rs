@@ -214,13 +214,13 @@ fn doubt_about(command: &Command) -> Option<Notice> {
         let is_unknown = word.contains(UNKNOWN) && !written.contains(['@', '*']);
         in_question.clone().or(is_unknown.then(|| (written.clone(), command.at.clone()))).filter(|_| matters)
     })?;
-    Some(NoticeKind::file(&at.script).doubt(Circumstance::Unsettled { at, variable }))
+    Some(NoticeKind::file(&at.script).doubt(Circumstance::Unsettled { at, variable: variable.into() }))
 }
 
 fn doubts_about_variables(reading: &Reading) -> impl Iterator<Item = Notice> {
     JVM_VARIABLES.into_iter().filter_map(|variable| {
         let unsettled = reading.unsettled.get(variable)?;
-        let what = Circumstance::Unsettled { at: unsettled.at.clone(), variable: variable.to_owned() };
+        let what = Circumstance::Unsettled { at: unsettled.at.clone(), variable: variable.into() };
         let matters = unsettled.words.iter().any(|word| may_bear_on_loading(word));
         matters.then(|| NoticeKind::file(&unsettled.at.script).doubt(what))
     })

@@ -75,7 +75,7 @@ fn started_by(host: &Host, image: &Image, given: &Path) -> Result<Spec, SetupErr
             (of_loose_archives(host, &folder, &archives)?, folder, Extent::All)
         }
     };
-    let what = Circumstance::EntryPointUnknown { command: image.command.clone(), taken };
+    let what = Circumstance::EntryPointUnknown { command: image.command.join(" ").into(), taken };
     spec.notice(NoticeKind::Assumed.doubt(what).limited_to(extent));
     Ok(spec)
 }

@@ -42,7 +42,7 @@ impl Launch {
         if host.disk().exists(&host.path(home)) {
             self.jdk_home = Some(host.path(home));
         } else if host.jdk == crate::setup::request::JdkChoice::Automatic {
-            let what = Circumstance::Absent { setting: setting.into(), path: home.to_owned() };
+            let what = Circumstance::Absent { setting: setting.into(), path: home.into() };
             self.notices.push(NoticeKind::Jdk.doubt(what));
         }
     }

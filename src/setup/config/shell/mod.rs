@@ -70,7 +70,7 @@ pub fn source(host: &mut Host, script: &Path, wanted: &[(&str, Role)]) -> Vec<No
             Role::ClassPath => Extent::Path,
             Role::JvmOptions | Role::Folder => Extent::All,
         };
-        let what = Circumstance::Unsettled { at: unsettled.at.clone(), variable: variable.to_owned() };
+        let what = Circumstance::Unsettled { at: unsettled.at.clone(), variable: variable.into() };
         notices.push(NoticeKind::file(&unsettled.at.script).doubt(what).limited_to(extent));
     }
     variables.retain(|_, value| !value.contains(UNKNOWN));

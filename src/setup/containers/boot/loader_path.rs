@@ -98,7 +98,7 @@ impl Settings {
         let mut roots = Vec::new();
         for entry in written.split(',').filter(|entry| !written.is_empty() && seen.insert(*entry)) {
             if entry.contains("${") {
-                let what = Circumstance::UndefinedProperty { setting: PATH.into(), entry: entry.to_owned() };
+                let what = Circumstance::UndefinedProperty { setting: PATH.into(), entry: entry.into() };
                 archive.notices.push(NoticeKind::option(PATH).doubt(what).limited_to(Extent::Path));
             }
             let entry = cleaned(&without_file_scheme(entry.trim()));

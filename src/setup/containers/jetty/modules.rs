@@ -170,7 +170,7 @@ impl Start<'_, '_> {
             .or(choose(&|module| module.is_default_for(&name) || providers.len() == 1));
         let Some(chosen) = chosen else {
             if name.contains("${") {
-                let what = Circumstance::UndefinedProperty { setting: Setting::JettyDependency, entry: name };
+                let what = Circumstance::UndefinedProperty { setting: Setting::JettyDependency, entry: name.into() };
                 self.server.notices.push(NoticeKind::option("--module").doubt(what));
             } else if !written.starts_with('?') {
                 self.server.notices.push(NoticeKind::Module(name.clone()).fatal(Refusal::UnknownServerModule(name)));
@@ -218,7 +218,8 @@ impl Start<'_, '_> {
     fn add_libraries(&mut self, environment: &str, pattern: &str, why: &LayoutRule) {
         let pattern = self.server.fill(environment, pattern);
         if pattern.contains("${") {
-            let what = Circumstance::UndefinedProperty { setting: Setting::Named(why.to_string()), entry: pattern };
+            let what =
+                Circumstance::UndefinedProperty { setting: Setting::Named(why.to_string()), entry: pattern.into() };
             return self.server.notices.push(NoticeKind::option("lib").doubt(what));
         }
         let host = self.server.host;

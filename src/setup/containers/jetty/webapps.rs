@@ -69,12 +69,12 @@ fn add_webapp(server: &Server, environment: &str, file: &Path, stem: &str, paren
     if let Some(content) = context.content.clone().map(|path| host.disk().canonical(&path)) {
         let written = content.display().to_string();
         if written.contains("${") {
-            let what = Circumstance::UndefinedProperty { setting: "war".into(), entry: written };
+            let what = Circumstance::UndefinedProperty { setting: "war".into(), entry: written.into() };
             context.notices.push(NoticeKind::option("war").doubt(what));
         } else if host.is_absent(&content) {
-            context
-                .notices
-                .push(NoticeKind::option("war").fatal(Circumstance::Absent { setting: "war".into(), path: written }));
+            context.notices.push(
+                NoticeKind::option("war").fatal(Circumstance::Absent { setting: "war".into(), path: written.into() }),
+            );
         } else {
             roots.extend(if host.disk().is_folder(&content) {
                 folder_roots(host, &content)
@@ -115,7 +115,7 @@ fn extra_roots(host: &Host, context: &mut Context) -> Vec<Root> {
     for entry in context.extra_class_path.split([',', ';']).map(str::trim).filter(|entry| !entry.is_empty()) {
         match entry.strip_suffix('*') {
             _ if entry.contains("${") => {
-                let what = Circumstance::UndefinedProperty { setting: SETTING.into(), entry: entry.to_owned() };
+                let what = Circumstance::UndefinedProperty { setting: SETTING.into(), entry: entry.into() };
                 context.notices.push(NoticeKind::option(SETTING).doubt(what).limited_to(Extent::Path));
             }
             Some(folder) => paths.extend(archives_in(host, &host.path(folder))),

@@ -121,8 +121,7 @@ impl Server<'_> {
             if entry.contains('"') && self.version.0 >= 8 {
                 spec.notice(kind.fatal(Refusal::StrayQuote { setting, entry: entry.to_owned() }).on(id));
             } else if entry.contains("${") {
-                let what =
-                    Circumstance::UndefinedProperty { setting: Setting::Named(setting), entry: entry.to_owned() };
+                let what = Circumstance::UndefinedProperty { setting: Setting::Named(setting), entry: entry.into() };
                 spec.notice(kind.doubt(what).on(id).limited_to(Extent::Path));
                 let root = Root::new(Source::Jar(self.host.path(entry)), Origin::layout(key.as_str()));
                 spec.loaders[id]

@@ -46,7 +46,7 @@ impl Server<'_> {
         } else if !self.host.is_absent(&content) {
             self.add_folder(&content, "", None, &mut parts);
         } else if !matches!(deployment.settings, Settings::Inside) {
-            let what = Circumstance::Absent { setting: Setting::DocBase, path: content.display().to_string() };
+            let what = Circumstance::Absent { setting: Setting::DocBase, path: content.to_string_lossy().into() };
             parts.notices.push(NoticeKind::option("docBase").fatal(what));
         }
         let before_jars = parts.classes.len();
@@ -91,7 +91,7 @@ impl Server<'_> {
         let why = set.name.as_str();
         let kind = NoticeKind::option(why);
         if self.host.is_absent(&base) {
-            let (setting, path) = (Setting::BaseOf(why.to_owned()), written.to_owned());
+            let (setting, path) = (Setting::BaseOf(why.to_owned()), written.into());
             return parts.notices.push(match written.contains("${") {
                 true => kind.doubt(Circumstance::UndefinedProperty { setting, entry: path }).limited_to(Extent::Path),
                 false => kind.fatal(Circumstance::Absent { setting, path }),
