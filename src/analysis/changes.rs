@@ -1,6 +1,7 @@
 //! What a what-if changes.
 
 use super::check::{Finding, Severity};
+use super::coverage::Coverage;
 use crate::model::name::class_of_file;
 use crate::model::{Kind, LoaderId, Source};
 use crate::resolve::find;
@@ -14,7 +15,7 @@ pub struct Breakage {
     pub subject: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub struct Changes {
     /// Classes that now come from another root or loader.
     pub moved: usize,
@@ -23,18 +24,16 @@ pub struct Changes {
     /// One for each finding that goes or comes, worst first.
     pub fixed: Vec<Breakage>,
     pub new: Vec<Breakage>,
-    /// Some root cannot be read, so more may break.
-    pub is_partial: bool,
+    /// Of the world with the what-if.
+    pub coverage: Coverage,
 }
 
 /// The two worlds have the same loaders. A class counts once, however many of `askers` see it change.
 pub fn between(before: (&World, &[Finding]), after: (&World, &[Finding]), askers: &[LoaderId]) -> Changes {
-    let mut loaders = askers.iter().flat_map(|&from| after.0.spec.ancestry(from));
-    let is_partial = loaders.any(|loader| !after.0.loaders[loader].opaque.is_empty());
     let mut changes = Changes {
         fixed: only_in(before.1, after.1),
         new: only_in(after.1, before.1),
-        is_partial,
+        coverage: Coverage::of_loaders(after.0, askers),
         ..Changes::default()
     };
     let mut names: Vec<&str> = [before.0, after.0].into_iter().flat_map(|world| class_names(world, askers)).collect();

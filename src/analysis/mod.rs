@@ -10,6 +10,7 @@ pub mod check;
 pub mod compare;
 mod conflicts;
 pub mod contest;
+pub mod coverage;
 pub mod dependencies;
 pub mod diagnosis;
 pub mod duplicates;

@@ -3,6 +3,7 @@
 use super::arguments::NameArgument;
 use super::{Opened, Options, Output, Status, input, libraries};
 use crate::analysis::answer::Answer;
+use crate::analysis::coverage::Coverage;
 use crate::analysis::inventory::Owners;
 use crate::analysis::{interpret, likeness};
 use crate::files::{Files, Format};
@@ -30,7 +31,9 @@ pub fn find(opened: &Opened, query: &str, limit: usize, options: &Options, outpu
         output.lines(report::search::lines(world, &hits, &opened.askers));
     }
     if hits.is_empty() {
-        output.warn(&Line::new().plain(format!("no class, resource or jar matches `{query}`")));
+        let claim = format!("no class, resource or jar matches `{query}`");
+        let lines = report::coverage::no_result(world, &Coverage::of_files(world), &claim, options.all);
+        lines.iter().for_each(|line| output.warn(line));
     }
     Ok(!hits.is_empty())
 }

@@ -1,6 +1,7 @@
 //! `tree`, `dups` and `ps`.
 
 use super::{Opened, Options, Output, Status, what_if};
+use crate::analysis::coverage::Coverage;
 use crate::analysis::duplicates::ranked;
 use crate::report::{self, Line, json};
 use crate::setup::process::running_jvms;
@@ -19,7 +20,8 @@ pub fn tree(opened: &Opened, options: &Options, output: &mut Output) -> Status {
 
 pub fn duplicates(opened: &Opened, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
-    let groups = super::progress::watch(|progress| ranked(world, &opened.askers, progress));
+    let askers = world.modelled(&opened.askers);
+    let groups = super::progress::watch(|progress| ranked(world, &askers, progress));
     if options.json {
         let mut groups: Vec<_> = groups.iter().collect();
         groups.sort_by_key(|group| group.harm);
@@ -27,11 +29,14 @@ pub fn duplicates(opened: &Opened, options: &Options, output: &mut Output) -> St
         return Ok(true);
     }
     let mut rest = &groups[..];
-    for from in &opened.askers {
+    for from in &askers {
         let groups;
         (groups, rest) = rest.split_at(rest.iter().take_while(|group| group.from == *from).count());
         output.lines([Line::new().dim("from ").accent(&world.loaders[*from].name)]);
-        output.lines(report::duplicates::lines(world, groups, options.all));
+        // Loaders that are not modelled are reported under the nearest one that is.
+        let unplaced = opened.askers.iter().copied().filter(|&asker| world.is_unplaced(asker));
+        let coverage = Coverage::of_loaders(world, &Vec::from_iter(unplaced.chain([*from])));
+        output.lines(report::duplicates::lines(world, groups, &coverage, options.all));
     }
     Ok(true)
 }

@@ -134,7 +134,7 @@ pub(super) fn ask_everything(world: &World, log: &str) -> String {
     let (askers, analysis) = (&world.spec.askers, check::analyse(world, &world.spec.askers));
     let mut lines = report::tree::lines(world, true);
     lines.extend(report::verdict::lines(world, &analysis.findings, &analysis.coverage, true, None));
-    lines.extend(report::duplicates::lines(world, &analysis.groups, true));
+    lines.extend(report::duplicates::lines(world, &analysis.groups, &analysis.coverage, true));
     let hits = Catalog::new(world).search("a", 10);
     lines.extend(report::search::lines(world, &hits, askers));
     let names = hits.into_iter().filter_map(|hit| if let Found::Name(name) = hit.found { Some(name) } else { None });

@@ -1,7 +1,7 @@
 //! What comes of a what-if. What would break is said first.
 
 use super::findings::shortened;
-use super::{Line, count, some_of};
+use super::{Line, count, coverage, some_of};
 use crate::analysis::changes::{Breakage, Changes};
 use crate::analysis::check::Severity;
 use crate::world::World;
@@ -26,9 +26,9 @@ pub fn outcome(changes: &Changes) -> Line {
     let parts = [
         (!errors.is_empty()).then(|| Line::new().bad(format!("✗ breaks {}", named(errors)))),
         (!warnings.is_empty()).then(|| Line::new().warn(format!("! may break {}", named(warnings)))),
-        changes.new.is_empty().then(|| match changes.is_partial {
-            true => Line::new().warn("? nothing new breaks in what could be read"),
-            false => Line::new().good("✓ nothing new breaks"),
+        changes.new.is_empty().then(|| match changes.coverage.all_read() {
+            Some(proof) => coverage::tick(proof).good("nothing new breaks"),
+            None => Line::new().warn("? nothing new breaks in what could be read"),
         }),
         (!changes.fixed.is_empty()).then(|| Line::new().good(format!("fixed {}", named(&changes.fixed)))),
         counted(changes.moved, "winner", "changed"),

@@ -1,8 +1,10 @@
 //! Groups of duplicates in words.
 
+use super::coverage::{all_clear, skipped_lines};
 use super::{Line, walk};
 use super::{count, grouped, some_of, wording};
 use crate::analysis::contest::ContestedLink;
+use crate::analysis::coverage::Coverage;
 use crate::analysis::duplicates::{Duplicate, Group, Harm};
 use crate::analysis::likeness::Relation;
 use crate::facts::Artifact;
@@ -130,7 +132,7 @@ pub fn harmless_counts(groups: &[&Group]) -> String {
 }
 
 /// The groups of one asker. Harmless ones are folded, and few names are shown, unless `all`.
-pub fn lines(world: &World, groups: &[Group], all: bool) -> Vec<Line> {
+pub fn lines(world: &World, groups: &[Group], coverage: &Coverage, all: bool) -> Vec<Line> {
     let (folded, shown): (Vec<&Group>, Vec<&Group>) =
         groups.iter().partition(|group| !all && group.harm == Harm::Harmless);
     let below = |line: Line| line.indent(12);
@@ -149,7 +151,8 @@ pub fn lines(world: &World, groups: &[Group], all: bool) -> Vec<Line> {
         lines.push(Line::new().dim("▸ harmless  ").plain(harmless_counts(&folded)).dim(" (--all lists them)"));
     }
     if groups.is_empty() {
-        lines.push(Line::new().good("✓ ").plain("no duplicates"));
+        lines.push(all_clear(coverage, "no duplicates"));
     }
+    lines.extend(skipped_lines(world, coverage, "not checked", all));
     lines
 }

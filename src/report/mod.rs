@@ -9,6 +9,7 @@ pub mod compare;
 mod complaint;
 mod conflicts;
 pub mod contents;
+pub mod coverage;
 pub mod details;
 pub mod diagnosis;
 pub mod diff;

@@ -3,7 +3,8 @@
 use super::annotation::Annotation;
 use super::{advice, details, findings, fix, markdown, verdict};
 use crate::analysis::advice::for_finding;
-use crate::analysis::check::{Coverage, Finding, Severity};
+use crate::analysis::check::{Finding, Severity};
+use crate::analysis::coverage::Coverage;
 use crate::world::World;
 
 /// A comment on a pull request holds 65,536 characters.

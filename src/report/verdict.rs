@@ -1,9 +1,11 @@
 //! The text of `check`: the worst in full, the next in a line each, the rest counted, and what all that covers.
 
+use super::coverage::{all_clear, covered, skipped_lines};
 use super::findings::{badge, cause, fix_lines, one_line, severity_word, subject, totals};
-use super::{Line, count, details, some_of, walk};
+use super::{Line, count, details, some_of};
 use crate::analysis::advice::for_finding;
-use crate::analysis::check::{Coverage, Finding, Severity};
+use crate::analysis::check::{Finding, Severity};
+use crate::analysis::coverage::Coverage;
 use crate::analysis::fix::Remedy;
 use crate::model::LoaderId;
 use crate::world::World;
@@ -12,7 +14,6 @@ use std::collections::BTreeMap;
 /// The text keeps to about a screenful and a half at this width.
 const BUDGET: usize = 72;
 const USUAL_WIDTH: usize = 100;
-const MOST_DOUBTS: usize = 3;
 
 pub fn lines(world: &World, findings: &[Finding], coverage: &Coverage, all: bool, width: Option<usize>) -> Vec<Line> {
     let width = width.unwrap_or(USUAL_WIDTH);
@@ -96,30 +97,12 @@ fn block(world: &World, findings: &[&Finding], all: bool) -> Vec<Line> {
 }
 
 pub fn doubts(world: &World, coverage: &Coverage, all: bool) -> Vec<Line> {
-    let shown = if all { coverage.doubts.len() } else { MOST_DOUBTS };
-    let line = |text: String| Line::new().warn("? not checked: ").hang().plain(text);
-    let rest = coverage.doubts.len().saturating_sub(shown);
-    let rest = (rest > 0).then(|| line(count(rest, "more thing")));
-    coverage.doubts.iter().take(shown).map(|doubt| line(walk::blind_spot(world, doubt))).chain(rest).collect()
+    skipped_lines(world, coverage, "not checked", all)
 }
 
-/// `57 jars, 12,408 classes`.
-pub fn covered(coverage: &Coverage) -> String {
-    let roots = [(coverage.jars, "jar"), (coverage.folders, "folder")].into_iter().filter(|&(number, _)| number > 0);
-    let parts: Vec<String> =
-        roots.chain([(coverage.classes, "class")]).map(|(number, noun)| count(number, noun)).collect();
-    parts.join(", ") + if coverage.has_jdk { "" } else { ", without a JDK" }
-}
-
-/// A tick only where all was read, and nothing is wrong with it.
 pub(super) fn summary(findings: &[Finding], coverage: &Coverage) -> Line {
-    let is_clean = findings.iter().all(|finding| finding.severity == Severity::Note);
-    match (is_clean, coverage.doubts.is_empty()) {
-        (true, true) => Line::new().good("✓ ").strong(covered(coverage)).plain(format!(": {}", totals(findings))),
-        (true, false) => Line::new()
-            .warn("? ")
-            .strong(totals(findings))
-            .plain(format!(" in what could be read: {}", covered(coverage))),
-        (false, _) => Line::new().strong(totals(findings)).plain(format!(" in {}", covered(coverage))),
+    match findings.iter().all(|finding| finding.severity == Severity::Note) {
+        true => all_clear(coverage, &totals(findings)),
+        false => Line::new().strong(totals(findings)).plain(format!(" in {}", covered(coverage))),
     }
 }

@@ -54,7 +54,6 @@ pub fn asked(world: &World, answer: &Answer) -> Line {
 pub fn blind_spot(world: &World, reason: &Doubt) -> String {
     match reason {
         Doubt::Opaque(root) => format!("{} ({})", world.roots[*root].label, why_opaque(world, *root)),
-        Doubt::Unread => "some class files could not be read here".into(),
         _ => doubt(world, reason),
     }
 }

@@ -19,7 +19,7 @@ use crate::files::Layer;
 use crate::index::{Filed, Index, SourceId, scan};
 use crate::model::name::package_of;
 use crate::model::{
-    Kind, LoaderId, Module, Notice, Opener, Order, Origin, Policy, Problem, ProblemKind, Root, Source, Spec,
+    BOOTSTRAP, Kind, LoaderId, Module, Notice, Opener, Order, Origin, Policy, Problem, ProblemKind, Root, Source, Spec,
 };
 use crate::setup::{Request, SetupError};
 use crate::source::{EntryId, Key, Library, Listing};
@@ -305,6 +305,23 @@ impl World {
     pub fn application_roots(&self, askers: &[LoaderId]) -> Vec<RootId> {
         let loaders = self.loaders.iter().zip(self.loaders_seen_from(askers)).filter(|&(_, is_seen)| is_seen);
         loaders.flat_map(|(loader, _)| loader.roots.clone()).filter(|&root| !self.roots[root].in_jdk).collect()
+    }
+
+    /// Whether the loader only stands for loaders that are not modelled, so that its jars are mere candidates.
+    pub fn is_unplaced(&self, loader: LoaderId) -> bool {
+        self.loaders[loader].policy == Policy::Unplaced
+    }
+
+    /// These loaders, with each that is not modelled replaced by its nearest ancestor that is, unless another sees that.
+    pub fn modelled(&self, loaders: &[LoaderId]) -> Vec<LoaderId> {
+        let (unplaced, mut modelled): (Vec<_>, Vec<_>) = loaders.iter().partition(|&&id| self.is_unplaced(id));
+        for loader in unplaced {
+            let ancestor = self.spec.ancestry(loader).find(|&id| !self.is_unplaced(id)).unwrap_or(BOOTSTRAP);
+            if !modelled.iter().any(|&other| self.descends_from(other, ancestor)) {
+                modelled.push(ancestor);
+            }
+        }
+        modelled
     }
 
     pub fn descends_from(&self, loader: LoaderId, ancestor: LoaderId) -> bool {

@@ -291,7 +291,7 @@ fn every_kind_of_finding_is_found() {
 fn a_tick_says_what_it_covers_and_only_where_all_was_read() {
     let site = Site::new(&(main_that("") + "jar lib-1.jar\n class lib.A\n class lib.B\njar empty.jar\n file a.txt\n"))
         .on_model(17);
-    assert_has(&site.run("check app.jar lib-1.jar").out, &["✓ 2 jars, 3 classes"]);
+    assert_has(&site.run("check app.jar lib-1.jar").out, &["✓ 0 errors, 0 warnings, 0 notes in 2 jars, 3 classes"]);
     assert_eq!(site.run("check empty.jar").status, 2);
 
     site.add(&main_that("new far.Away"));

@@ -2,7 +2,6 @@
 
 pub mod baseline;
 pub mod conflicts;
-mod coverage;
 pub mod defined_twice;
 mod evidence;
 mod finding;
@@ -19,16 +18,17 @@ pub mod startup;
 mod survey;
 pub mod versions;
 
-pub use coverage::Coverage;
 pub use finding::Finding;
 pub use registry::{Detail, FindingKind};
 pub use severity::Severity;
 
+use super::coverage::Coverage;
 use super::duplicates::{self, Group};
+use crate::facts::ClassError;
 use crate::link::{Linker, Links, Phase, Progress, Reach, Roles};
 use crate::model::LoaderId;
 use crate::resolve::{Doubt, walk};
-use crate::world::World;
+use crate::world::{Item, World};
 use rayon::prelude::*;
 use std::cmp::Reverse;
 use survey::Survey;
@@ -50,6 +50,8 @@ pub fn analyse(world: &World, askers: &[LoaderId]) -> Analysis {
 /// `None` if it was cancelled.
 pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) -> Option<Analysis> {
     let goes_on = || (!progress.is_cancelled()).then_some(());
+    let mut coverage = Coverage::of_loaders(world, askers);
+    let askers = &world.modelled(askers);
     let linker = Linker::new(world);
     let mut links = Links::read(world, askers, progress);
     goes_on()?;
@@ -102,7 +104,10 @@ pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) 
     remedies::try_all(&survey, &mut findings, progress);
     goes_on()?;
     drop(survey);
-    Some(Analysis { groups, findings, coverage: Coverage::of(world, askers, &links), links, reach })
+    // A malformed class is a finding, since the JVM cannot load it either.
+    let is_unreadable = |&class: &Item| matches!(world.class(class), Err(ClassError::Unreadable(_)));
+    coverage.skip_classes(links.classes.iter().copied().filter(is_unreadable));
+    Some(Analysis { groups, findings, coverage, links, reach })
 }
 
 fn run_checks(survey: &Survey) -> Vec<Finding> {

@@ -14,7 +14,8 @@ pub use loaders::{LoaderChange, Setting};
 pub use sides::{Both, Side};
 pub use winners::{Move, Reason};
 
-use super::check::{Analysis, Coverage, Finding, analyse_watched};
+use super::check::{Analysis, Finding, analyse_watched};
+use super::coverage::Coverage;
 use crate::link::Progress;
 use crate::model::LoaderId;
 use crate::world::World;

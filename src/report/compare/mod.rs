@@ -3,13 +3,12 @@
 pub mod change;
 pub mod records;
 
-use super::{Line, count, findings, some_of, tree, verdict, walk};
+use super::{Line, count, coverage, findings, some_of, tree};
 use crate::analysis::check::Severity;
 use crate::analysis::compare::{Change, Comparison, FindingChange, Side, What};
 
 const MOST_IN_FULL: usize = 4;
 const MOST_IN_A_SECTION: usize = 25;
-const MOST_DOUBTS: usize = 3;
 
 /// Each has a section of changes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,32 +104,25 @@ pub fn finding_body(comparison: &Comparison, change: &FindingChange, all: bool) 
 }
 
 pub fn doubts(comparison: &Comparison, all: bool) -> Vec<Line> {
-    let told = |side| {
+    let mut descriptions = Vec::new();
+    for side in Side::ALL {
         let target = &comparison.targets[side];
-        Vec::from_iter(target.coverage.doubts.iter().map(|doubt| walk::blind_spot(&target.world, doubt)))
-    };
-    let mut doubts = told(Side::Old);
-    doubts.extend(Vec::from_iter(told(Side::New).into_iter().filter(|doubt| !doubts.contains(doubt))));
-    if !all && doubts.len() > MOST_DOUBTS {
-        let rest = doubts.split_off(MOST_DOUBTS).len();
-        doubts.push(count(rest, "more thing"));
+        for description in target.coverage.skipped().iter().map(|skipped| coverage::skipped(&target.world, skipped)) {
+            if !descriptions.contains(&description) {
+                descriptions.push(description);
+            }
+        }
     }
-    doubts.into_iter().map(|doubt| Line::new().warn("? not compared: ").hang().plain(doubt)).collect()
+    coverage::labelled(descriptions, "not compared", all)
 }
 
-/// A tick only where all was read, and nothing differs.
 pub fn summary(comparison: &Comparison) -> Line {
-    let covered = verdict::covered(&comparison.targets.new.coverage);
-    let is_whole = Side::ALL.iter().all(|&side| comparison.targets[side].coverage.doubts.is_empty());
-    match (comparison.is_empty(), is_whole) {
-        (true, true) => {
-            Line::new().good("✓ ").strong("No difference").plain(format!(" in what gets loaded: {covered}"))
-        }
-        (true, false) => {
-            Line::new().warn("? ").strong("No difference").plain(format!(" in what could be read: {covered}"))
-        }
-        (false, _) => Line::new().strong(totals(comparison)),
+    if !comparison.is_empty() {
+        return Line::new().strong(totals(comparison));
     }
+    // A gap on either side rules out a tick.
+    let (old, new) = (&comparison.targets.old.coverage, &comparison.targets.new.coverage);
+    coverage::all_clear(if old.all_read().is_some() { new } else { old }, "No difference")
 }
 
 fn totals(comparison: &Comparison) -> String {

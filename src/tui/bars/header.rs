@@ -82,10 +82,10 @@ fn status(session: &Session, scene: &Scene) -> Line {
         _ if scene.is_analysing() => Line::new().dim(report::progress::text(&scene.progress())),
         _ if scene.is_stopped() => Line::new().warn("check stopped"),
         _ if scene.analysis().is_none() => Line::new().dim("press ").accent("5").dim(" to check"),
-        (0, 0) if scene.analysis().is_some_and(|it| it.coverage.doubts.is_empty()) => {
-            Line::new().good("✓ nothing breaks")
-        }
-        (0, 0) => Line::new().warn("? not all checked"),
+        (0, 0) => match scene.analysis().and_then(|analysis| analysis.coverage.all_read()) {
+            Some(proof) => report::coverage::tick(proof).good("nothing breaks"),
+            None => Line::new().warn("? not all checked"),
+        },
         (0, warnings) => Line::new().warn(format!("! {}", count(warnings, "warning"))),
         (errors, _) => Line::new().bad(format!("✗ {}", count(errors, "error"))),
     }

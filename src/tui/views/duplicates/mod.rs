@@ -83,7 +83,7 @@ impl Tabular for Duplicates {
                 *list = List::default();
             }
             list.set(match scene.groups() {
-                Some(groups) => rows::table(&scene.world, groups),
+                Some(groups) => rows::table(&scene.world, scene.from, groups),
                 None => Table::saying(Line::new().dim("Comparing the copies…")),
             });
         }

@@ -1,7 +1,10 @@
 //! A row for each group, which unfolds into its names. The harmless groups share one row.
 
+use crate::analysis::coverage::Coverage;
 use crate::analysis::duplicates::{Group, Harm};
 use crate::analysis::likeness::Relation;
+use crate::model::LoaderId;
+use crate::report::coverage::{all_clear, skipped_lines};
 use crate::report::{Line, Tone, duplicates};
 use crate::tui::widgets::Cut;
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
@@ -26,7 +29,7 @@ pub enum Node {
     Harmless,
 }
 
-pub fn table(world: &Arc<World>, groups: &Arc<[Group]>) -> Table<Node> {
+pub fn table(world: &Arc<World>, from: LoaderId, groups: &Arc<[Group]>) -> Table<Node> {
     let first_harmless = groups.partition_point(|group| group.harm != Harm::Harmless);
     let row = |at: usize| group_row(world, groups, at);
     let mut rows: Vec<Row<Node>> = (0..first_harmless).map(row).collect();
@@ -36,8 +39,9 @@ pub fn table(world: &Arc<World>, groups: &Arc<[Group]>) -> Table<Node> {
         let heading = Row::new(RowKey::of("harmless"), Node::Harmless, cells);
         rows.push(heading.holding((first_harmless..groups.len()).map(row).collect()));
     }
-    let none = Line::new().good("✓ ").plain("No name is in two roots that this loader can see.");
-    Table::new(&COLUMNS, rows).or_else([none])
+    let coverage = Coverage::of_loaders(world, &[from]);
+    let none = [all_clear(&coverage, "No duplicates")].into_iter();
+    Table::new(&COLUMNS, rows).or_else(none.chain(skipped_lines(world, &coverage, "not checked", false)))
 }
 
 fn harm(harm: Harm) -> Cell {

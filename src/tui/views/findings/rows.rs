@@ -63,11 +63,7 @@ pub fn table(scene: &Scene, explained: &[Explained]) -> Table<Node> {
 /// For a list without errors or warnings. A tick says what it covers, and is given only where all was read.
 fn verdict(scene: &Scene) -> Vec<Line> {
     let Some(coverage) = scene.analysis().map(|analysis| &analysis.coverage) else { return vec![scene.waiting()] };
-    let covered = report::verdict::covered(coverage);
-    if coverage.doubts.is_empty() {
-        return vec![Line::new().good("✓ ").plain(format!("Nothing breaks in {covered}."))];
-    }
-    let clean = Line::new().warn("? ").hang().plain(format!("Nothing breaks in what could be read: {covered}."));
+    let clean = report::coverage::all_clear(coverage, "Nothing breaks");
     [clean].into_iter().chain(report::verdict::doubts(&scene.world, coverage, false)).collect()
 }
 

@@ -1,7 +1,9 @@
 //! The rows that a query comes to.
 
+use crate::analysis::coverage::Coverage;
 use crate::analysis::interpret;
 use crate::model::{LoaderId, Name};
+use crate::report::coverage::no_result;
 use crate::report::{self, Line, Tone};
 use crate::resolve::{copies, find};
 use crate::search::{self, Found};
@@ -78,7 +80,12 @@ pub fn table(study: &Study, from: LoaderId, query: &str) -> Table<Hit> {
         let cells = vec![Line::new().plain(typed.to_string()).into(), Line::new().dim("walk it as typed").into()];
         rows.insert(at, Row::new(RowKey::of("as typed"), Hit::Name(typed, None), cells));
     }
-    Table::new(&COLUMNS, rows).or_else([Line::new().dim("No class, resource or jar matches.")])
+    Table::new(&COLUMNS, rows).or_else(no_result(
+        world,
+        &Coverage::of_files(world),
+        "No class, resource or jar matches",
+        false,
+    ))
 }
 
 fn row(world: &World, from: LoaderId, hit: &search::Hit) -> Row<Hit> {
