@@ -28,6 +28,8 @@ pub struct Watch {
     lookups_caught: Vec<Range<usize>>,
     branch_ends: usize,
     gate_ends: usize,
+    /// As `gate_ends`, without the gates that are recognised only by a method's name.
+    flag_ends: usize,
     /// The end of the arm that runs only for one value of a setting.
     choice_ends: usize,
     /// The same, once that arm has made an object.
@@ -64,7 +66,9 @@ impl Watch {
         let branch = if at < self.branch_ends { Guards::BRANCH } else { 0 };
         let gate = if at < self.gate_ends.max(self.chosen_ends) { Guards::GATE } else { 0 };
         let handlers = self.covered.iter().filter(|(covers, _)| covers.contains(&at));
-        handlers.fold(Guards(branch | gate), |guards, &(_, bits)| guards.with(bits))
+        let of_handlers = handlers.fold(Guards::default(), |guards, &(_, bits)| guards.with(bits));
+        let is_by_name = gate != 0 && at >= self.flag_ends.max(self.chosen_ends) && !of_handlers.has(Guards::GATE);
+        of_handlers.with(branch | gate | if is_by_name { Guards::GATE_BY_NAME } else { 0 })
     }
 
     /// An object that is made only if a string or an enum has some value is chosen by a setting, as by a flag.
@@ -81,6 +85,7 @@ impl Watch {
     /// All that follows depends on a test for a class.
     pub fn gate_the_rest(&mut self) {
         self.gate_ends = usize::MAX;
+        self.flag_ends = usize::MAX;
     }
 
     /// Takes note of an instruction that names no member. `follows_probe` if `previous` tests for a class.
@@ -97,18 +102,24 @@ impl Watch {
         }
         let target = instruction.jump();
         // The last instruction of a gate's first arm tells how far its other arm goes.
-        if instruction.end == self.gate_ends {
+        for end in [&mut self.gate_ends, &mut self.flag_ends] {
             match (instruction.opcode, target) {
-                (GOTO | GOTO_W, Some(target)) => self.gate_ends = self.gate_ends.max(target),
-                (IRETURN..=RETURN | ATHROW, _) => self.gate_the_rest(),
+                _ if instruction.end != *end => {}
+                (GOTO | GOTO_W, Some(target)) => *end = target.max(*end),
+                (IRETURN..=RETURN | ATHROW, _) => *end = usize::MAX,
                 _ => {}
             }
         }
         let Some(target) = target else { return Ok(()) };
         self.branch_ends = self.branch_ends.max(target);
         let Some(previous) = previous else { return Ok(()) };
-        if follows_probe || tests_a_flag(pool, previous, instruction.opcode)? {
+        let test =
+            if follows_probe { Some(FeatureTest::Flag) } else { feature_test(pool, previous, instruction.opcode)? };
+        if let Some(test) = test {
             self.gate_ends = self.gate_ends.max(target);
+            if test == FeatureTest::Flag {
+                self.flag_ends = self.flag_ends.max(target);
+            }
         } else if target <= instruction.end + LONGEST_CHOICE && tests_a_setting(pool, previous, instruction.opcode)? {
             self.choice_ends = target;
         }
@@ -116,19 +127,29 @@ impl Watch {
     }
 }
 
-/// Whether a branch on what `test` yields is the same for the whole run, as for a feature.
-fn tests_a_flag(pool: &Pool, test: &Instruction, branch: u8) -> Result<bool, Malformed> {
+/// Why a branch is assumed to go the same way for the whole run.
+#[derive(PartialEq, Eq)]
+enum FeatureTest {
+    /// It tests a static field, a static method without parameters, or whether a class is present.
+    Flag,
+    /// It tests a method with a name such as `isAvailable`.
+    ByName,
+}
+
+fn feature_test(pool: &Pool, test: &Instruction, branch: u8) -> Result<Option<FeatureTest>, Malformed> {
     if !matches!(branch, IFEQ | IFNE | IFNULL | IFNONNULL) || !test.names_a_member() {
-        return Ok(false);
+        return Ok(None);
     }
     let member = pool.member(test.constant())?;
     let descriptor = pool.bytes(member.descriptor)?;
     Ok(match (test.opcode, descriptor) {
-        (GETSTATIC, b"Z" | b"Ljava/lang/Class;" | b"Ljava/lang/reflect/Method;") | (INVOKESTATIC, b"()Z") => true,
-        (_, [.., b'Z']) if !pool.class_bytes(member.owner)?.starts_with(b"java/") => {
-            FEATURE_WORDS.is_match(pool.bytes(member.name)?)
+        (GETSTATIC, b"Z" | b"Ljava/lang/Class;" | b"Ljava/lang/reflect/Method;") | (INVOKESTATIC, b"()Z") => {
+            Some(FeatureTest::Flag)
         }
-        _ => false,
+        (_, [.., b'Z']) if !pool.class_bytes(member.owner)?.starts_with(b"java/") => {
+            FEATURE_WORDS.is_match(pool.bytes(member.name)?).then_some(FeatureTest::ByName)
+        }
+        _ => None,
     })
 }
 

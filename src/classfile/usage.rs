@@ -110,7 +110,9 @@ impl Guards {
     pub const CATCHES_MISMATCH: u8 = 8;
     /// A handler goes on after any error, whatever it had in mind.
     pub const CATCHES_ALL: u8 = 16;
-    pub const BITS: u32 = 5;
+    /// With `GATE`: only the name of the called method, such as `isAvailable`, makes the branch a feature test.
+    pub const GATE_BY_NAME: u8 = 32;
+    pub const BITS: u32 = 6;
 
     /// Whether any of these bits is set.
     pub fn has(self, bits: u8) -> bool {

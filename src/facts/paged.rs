@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 const SLOTS_IN_A_PAGE: usize = 1024;
 const PAGES_IN_A_BOOK: usize = 1024;
-const BOOKS: usize = 64;
+const BOOKS: usize = 32;
 
 type Page<T> = OnceLock<Box<[T; SLOTS_IN_A_PAGE]>>;
 type Book<T> = OnceLock<Box<[Page<T>; PAGES_IN_A_BOOK]>>;

@@ -129,7 +129,9 @@ fn needed(world: &World, reached: Reached, path: &[Place], is_unnamed: bool) -> 
     let how = match reached.likelihood {
         Likelihood::Certain | Likelihood::Called => "",
         Likelihood::Reflected => ", through reflection or a service",
-        Likelihood::Gated => ", though only if a feature is switched on or a framework asks for it",
+        Likelihood::GatedByName | Likelihood::Gated => {
+            ", though only if a feature is switched on or a framework asks for it"
+        }
         Likelihood::Sheltered => ", though only below a handler for errors",
     };
     let start =

@@ -19,6 +19,7 @@ const POP: u8 = 0x57;
 const POP_WIDE: u8 = 0x58;
 const DUP: u8 = 0x59;
 const IF_ZERO: u8 = 0x99;
+const IF_NOT_ZERO: u8 = 0x9A;
 const GOTO: u8 = 0xA7;
 const RETURN_OBJECT: u8 = 0xB0;
 const RETURN: u8 = 0xB1;
@@ -166,9 +167,15 @@ impl Code<'_> {
     }
 
     fn branch(&mut self, node: &Node, condition: &str) -> Result<(), Mistake> {
+        let (skip_if, condition) =
+            condition.strip_prefix("not ").map_or((IF_ZERO, condition), |rest| (IF_NOT_ZERO, rest));
         match (condition, condition.rsplit_once('.')) {
             ("never", _) => self.bytes.push(ZERO),
             ("always", _) => self.bytes.push(ONE),
+            (_, Some((owner, method))) if let Some(name) = method.strip_suffix("()") => {
+                self.push_last_object(owner);
+                self.invoke(INVOKE_VIRTUAL, owner, name, "()Z");
+            }
             (_, Some((owner, name))) => {
                 let flag = self.pool.member(FIELD, owner, name, "Z");
                 self.emit(GET_STATIC, flag);
@@ -176,7 +183,7 @@ impl Code<'_> {
             _ => return Err(node.mistake(Expected::Condition)),
         }
         let jump = self.bytes.len();
-        self.emit(IF_ZERO, 0);
+        self.emit(skip_if, 0);
         node.children.iter().try_for_each(|statement| self.statement(statement))?;
         self.land(jump);
         Ok(())

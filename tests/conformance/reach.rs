@@ -2,7 +2,7 @@
 
 use crate::compare::Tally;
 use crate::jvm::{jdk, need};
-use crate::reach_cases::cases;
+use crate::reach_cases::{NAMES, cases, program_with_names};
 use crate::support::{Site, finish};
 use classwalk::internals::members_used_in;
 use std::collections::BTreeSet;
@@ -23,6 +23,16 @@ fn what_is_reached_crashes_and_what_is_guarded_runs() {
         }
     }
     tally.finish("guards and reach");
+}
+
+#[test]
+#[ignore = "needs JDK 17"]
+fn programs_that_differ_only_in_names_crash_alike() {
+    for [class, test, ..] in NAMES {
+        let site = program_with_names(class, test);
+        let run = finish(site.command(jdk(17).join("bin/java")).args(["-cp", "app.jar:lib-1.jar", "app.Main"]), "");
+        assert!(run.err.contains("NoClassDefFoundError: com/google/gson/Gson"), "{class}, {test}: {}", run.err);
+    }
 }
 
 #[test]

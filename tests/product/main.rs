@@ -26,6 +26,7 @@ mod navigation;
 #[cfg(unix)]
 mod projects;
 mod properties;
+mod rules;
 mod screens;
 #[cfg(target_os = "linux")]
 mod terminal;

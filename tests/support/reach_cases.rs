@@ -26,6 +26,35 @@ pub fn cases() -> impl Iterator<Item = Case> {
     })
 }
 
+/// A program that crashes for lack of Gson. Only the names of its `class` and of the `test` before the call vary.
+pub fn program_with_names(class: &str, test: &str) -> Site {
+    Site::new(&format!(
+        "jar app.jar
+  class app.Main
+    static void main(java.lang.String[])
+      call static lib.Lib: void run()
+jar lib-1.jar
+  class lib.Lib
+    boolean {test}()
+    static void run()
+      new lib.Lib
+      if not lib.Lib.{test}()
+        call static lib.{class}: void read()
+  class lib.{class}
+    static void read()
+      new com.google.gson.Gson
+"
+    ))
+}
+
+/// The names for `program_with_names`, with the severity and the rule that `check` gives.
+pub const NAMES: [[&str; 4]; 4] = [
+    ["JsonReader", "isEnabled", "error", "undeclared"],
+    ["GsonReader", "isEnabled", "warning", "adapter-name"],
+    ["JsonReader", "isAvailable", "warning", "guard-name"],
+    ["GsonReader", "isAvailable", "warning", "guard-name"],
+];
+
 impl Case {
     pub fn site(&self) -> Site {
         Site::new(self.scenario)

@@ -3,7 +3,7 @@
 use super::finding::Finding;
 use super::implementations::{UseInVain, use_in_vain};
 use super::registry::FindingKind;
-use super::severity::{Declared, Evidence, Exposure, Gap, Severity};
+use super::severity::{Evidence, Exposure, Severity};
 use super::survey::Survey;
 use crate::analysis::conflicts::{Conflict, Effect, conflicts};
 use crate::analysis::diagnosis::{Clash, Diagnosis, Symptom};
@@ -59,11 +59,8 @@ fn finding(survey: &Survey, Conflict { subject, mut diagnosis, effect }: Conflic
 fn by_severity_rule(survey: &Survey, diagnosis: &Diagnosis, classes: &[Item]) -> (Severity, Vec<Place>) {
     let found = classes.iter().filter_map(|&class| survey.reach.class(survey.world, class, Stage::Initialized));
     let surest = found.min_by_key(|found| Exposure::uncaught(Some(found.reached)));
-    let evidence = Evidence {
-        gap: if diagnosis.choice.is_some() { Gap::Shadowed } else { Gap::Misfit },
-        exposure: Exposure::uncaught(surest.map(|found| found.reached)),
-        declared: Declared::Required,
-    };
+    let exposure = Exposure::uncaught(surest.map(|found| found.reached));
+    let evidence = Evidence::of_version_check(diagnosis.choice.is_some(), exposure);
     (evidence.severity(), surest.map(|found| found.path(survey.world)).unwrap_or_default())
 }
 

@@ -1,6 +1,6 @@
 //! Whether the program comes to use an API that nothing implements.
 
-use super::evidence::MANY;
+use super::evidence::WIDE_USE;
 use super::severity::{Exposure, Severity};
 use super::survey::Survey;
 use crate::analysis::apis::Api;
@@ -67,7 +67,7 @@ fn is_woven_in(survey: &Survey, root: RootId, api: &Api) -> bool {
             .any(|(method, ..)| survey.reach.class(world, class, Stage::Runs(method)).is_some())
     };
     let classes = survey.links.classes_of(root).iter();
-    classes.filter(|&&class| calls_it(class) && is_the_programs(survey, class)).count() >= MANY
+    classes.filter(|&&class| calls_it(class) && is_the_programs(survey, class)).count() >= WIDE_USE
 }
 
 fn surest_use<'s>(survey: &'s Survey, user: Item, fronts: &HashSet<ClassName>) -> Option<(Exposure, Item, Found<'s>)> {

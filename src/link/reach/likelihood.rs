@@ -20,6 +20,8 @@ pub enum Likelihood {
     Called,
     /// Reflection leads there: a class literal, `Class.forName`, an annotation or a service file.
     Reflected,
+    /// Only behind a call that is taken for a feature test because of its name, such as `isAvailable`.
+    GatedByName,
     /// Only behind a flag or a test for a feature, by a name in a string, or on an object that nothing is seen to make.
     Gated,
     /// Only below a handler for errors.
@@ -27,7 +29,8 @@ pub enum Likelihood {
 }
 
 impl Likelihood {
-    pub(super) const ALL: [Self; 5] = [Self::Certain, Self::Called, Self::Reflected, Self::Gated, Self::Sheltered];
+    pub(super) const ALL: [Self; 6] =
+        [Self::Certain, Self::Called, Self::Reflected, Self::GatedByName, Self::Gated, Self::Sheltered];
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,6 +101,7 @@ impl Reached {
         let (likelihood, calls) = match guards {
             _ if guards.has(HANDLERS & !Guards::CATCHES_ALL) => (Likelihood::Sheltered, REACH_OF_A_GUARD),
             _ if guards.has(Guards::CATCHES_ALL) => (Likelihood::Sheltered, REACH_OF_THROWABLE),
+            _ if guards.has(Guards::GATE_BY_NAME) => (Likelihood::GatedByName, REACH_OF_A_GUARD),
             _ if guards.has(Guards::GATE) => (Likelihood::Gated, REACH_OF_A_GUARD),
             _ if guards.has(Guards::BRANCH) => return self.at_most(Likelihood::Called),
             _ => return self,

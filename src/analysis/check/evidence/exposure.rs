@@ -1,4 +1,4 @@
-//! How surely the JVM runs into a link.
+//! How surely the JVM executes a broken reference.
 
 use super::Witness;
 use crate::analysis::check::severity::Exposure;
@@ -8,10 +8,11 @@ use crate::link::{BrokenLink, Likelihood, LinkFailure, Reached, Stage};
 use crate::resolve::find_class;
 
 impl Exposure {
+    /// The exposure of code that is reached in this way, ignoring handlers.
     pub fn uncaught(reached: Option<Reached>) -> Self {
         match reached {
             None => Self::Unreached,
-            Some(reached) if reached.likelihood >= Likelihood::Gated => {
+            Some(reached) if reached.likelihood >= Likelihood::GatedByName => {
                 match reached.is_near_a_gate() || reached.is_guessed {
                     true => Self::Gated,
                     false => Self::Remote,
@@ -26,9 +27,9 @@ impl Exposure {
 
 impl Witness<'_, '_> {
     pub(super) fn exposure(&self, link: &BrokenLink) -> Exposure {
-        let is_an_absence = matches!(link.failure, LinkFailure::MissingClass | LinkFailure::Unloadable(_));
+        let is_missing_class = matches!(link.failure, LinkFailure::MissingClass | LinkFailure::Unloadable(_));
         let is_caught =
-            |reached: Reached| if is_an_absence { reached.catches_absence() } else { reached.catches_mismatch() };
+            |reached: Reached| if is_missing_class { reached.catches_absence() } else { reached.catches_mismatch() };
         let in_its_method = Reached::new(Likelihood::Certain, false).behind(link.guards);
         match self.reached(link) {
             _ if is_caught(in_its_method) => Exposure::Caught,
@@ -37,8 +38,12 @@ impl Witness<'_, '_> {
         }
     }
 
-    /// A copy that takes over in a what-if is taken to run where the copy that it replaces does.
-    pub(super) fn reached(&self, link: &BrokenLink) -> Option<Reached> {
+    pub(super) fn is_guarded_by_name(&self, link: &BrokenLink) -> bool {
+        self.reached(link).is_some_and(|reached| reached.likelihood == Likelihood::GatedByName && !reached.is_guessed)
+    }
+
+    /// A copy that wins only in a simulation is assumed to run wherever the copy that it replaces does.
+    fn reached(&self, link: &BrokenLink) -> Option<Reached> {
         let Survey { world, linker, reach, .. } = self.survey;
         let caller = link.caller.class;
         if let Some(found) = reach.link(linker, link) {

@@ -1,34 +1,46 @@
-//! Gathers what the severity rule asks about a broken link.
+//! Establishes the facts that decide a broken reference's severity. The ordered table is in `rules`.
 
-mod absence;
 mod exposure;
-mod misfit;
-mod need;
+#[cfg(test)]
+mod manual;
+mod missing;
+mod problem;
+mod rules;
 mod users;
 
-pub use users::MANY;
+pub use rules::{Rule, SHADOWED_COPY, VERSION_CHECK};
+pub use users::WIDE_USE;
 
 use super::severity::{Declared, Evidence, Gap};
 use super::survey::Survey;
 use crate::analysis::dependencies::Dependencies;
-use crate::classfile::{Guards, Usage};
-use crate::link::{BrokenLink, LinkFailure, Role};
-use crate::model::name::package_of;
-use crate::resolve::FailureKind;
-use crate::world::{Item, RootId};
+use crate::link::{BrokenLink, Role};
+use crate::world::RootId;
 use foldhash::HashMap;
+use missing::MissingLibrary;
+use problem::Problem;
+use rules::{RULES, Test, UNDECLARED};
 use std::cell::OnceCell;
 use users::Users;
 
-/// For the links of one root, most of which are about a few packages.
+/// Applies the rules to the broken references of one jar. Most are about a few packages, so it caches by package.
 pub struct Witness<'s, 'w> {
     survey: &'s Survey<'w>,
     root: RootId,
     dependencies: &'s Dependencies<'w>,
-    packages: HashMap<&'static str, (Gap, Declared)>,
-    /// For each absent library, the classes that use it.
-    users: OnceCell<HashMap<&'static str, Users<'w>>>,
-    at_odds: OnceCell<HashMap<RootId, usize>>,
+    /// The name of a rule to leave out, so that the benchmark can measure what it contributes.
+    disabled_rule: Option<&'s str>,
+    missing_packages: HashMap<&'static str, Problem>,
+    matches: HashMap<Problem, Match>,
+    users_of_missing: OnceCell<HashMap<&'static str, Users<'w>>>,
+    users_of_incompatible: OnceCell<HashMap<RootId, usize>>,
+}
+
+/// The first rule that applies, and the first that does not judge by a name.
+#[derive(Clone, Copy)]
+struct Match {
+    rule: &'static Rule,
+    without_names: &'static Rule,
 }
 
 impl<'s, 'w> Witness<'s, 'w> {
@@ -37,91 +49,76 @@ impl<'s, 'w> Witness<'s, 'w> {
             survey,
             root,
             dependencies: survey.dependencies(survey.world.roots[root].loader),
-            packages: HashMap::default(),
-            users: OnceCell::new(),
-            at_odds: OnceCell::new(),
+            disabled_rule: None,
+            missing_packages: HashMap::default(),
+            matches: HashMap::default(),
+            users_of_missing: OnceCell::new(),
+            users_of_incompatible: OnceCell::new(),
         }
     }
 
     pub fn evidence(&mut self, link: &BrokenLink) -> Evidence {
-        let (gap, declared) = match (link.missing_class(), link.culprit()) {
-            (Some(name), _) if self.is_for_a_child_loader(name) => (Gap::Absent, Declared::Optional),
-            (Some(name), _) => match self.holder_of_outer(name).or_else(|| self.holder_of_package(link)) {
-                Some(library) => (Gap::Misfit, self.declared_on(library)),
-                None => self.about_absent(package_of(name.as_str())),
-            },
-            (None, culprit) => self.about_present(link, culprit.unwrap_or(link.caller.class)),
+        let problem = self.problem(link);
+        let applies = |rule: &&Rule| matches!(rule.test, Test::Reference(applies) if applies(self, link, problem));
+        let of_reference = self.rules().find(applies);
+        let (gap, found) = match of_reference {
+            // Such a rule says that the reference is never meant to link, whatever is wrong with it.
+            Some(rule) if rule.declared == Declared::Optional => (Gap::Missing, Match { rule, without_names: rule }),
+            Some(rule) => (self.gap(problem), Match { rule, without_names: rule }),
+            None => (self.gap(problem), self.match_library(problem)),
         };
-        let declared = match link.usage {
-            // A test for a class is no declaration where its own failure is what ends the program.
-            Some(Usage::ForName) if self.survey.roles.is_own(self.root) && !link.guards.has(Guards::GATE) => {
-                Declared::Own
-            }
-            // What is optional stands in a condition, and then the import is no link.
-            Some(Usage::Imported) => Declared::Required.min(self.by_role()),
-            _ => declared,
+        let declared_by = |rule: &Rule| match rule.declared {
+            Declared::Required if self.is_own() => Declared::Own,
+            declared => declared,
         };
-        Evidence { gap, exposure: self.exposure(link), declared }
-    }
-
-    /// For a link that another copy mends.
-    pub fn evidence_of_shadowing(&self, link: &BrokenLink) -> Evidence {
-        Evidence { gap: Gap::Shadowed, exposure: self.exposure(link), declared: self.by_role() }
-    }
-
-    fn by_role(&self) -> Declared {
-        if self.survey.roles.is_own(self.root) { Declared::Own } else { Declared::Silent }
-    }
-
-    fn is_bundle(&self) -> bool {
-        self.survey.roles.of_root(self.root) == Role::Bundle
-    }
-
-    /// It holds the main class, as named or as its manifest has it, so no other jar's author answers for it.
-    fn is_the_program(&self) -> bool {
-        self.survey.main_classes().iter().any(|main| main.root == self.root)
-    }
-
-    fn trusts_poms(&self) -> bool {
-        !self.survey.is_pruned(self.survey.world.roots[self.root].loader)
-    }
-
-    fn about_present(&self, link: &BrokenLink, culprit: Item) -> (Gap, Declared) {
-        let world = self.survey.world;
-        match &link.failure {
-            LinkFailure::Constraint(..) => (Gap::Shadowed, self.by_role()),
-            LinkFailure::Unloadable(failure)
-                if matches!(failure.kind, FailureKind::TooNew(_) | FailureKind::Preview(_)) =>
-            {
-                // Some jars hold a few classes for a later Java, and load them only there.
-                if self.is_all_too_new(culprit.root) {
-                    (Gap::Misfit, Declared::Required.min(self.by_role()))
-                } else {
-                    (Gap::OtherJdk, self.by_role())
-                }
-            }
-            // Nothing asks for a class by the path that it happens to lie at.
-            LinkFailure::Unloadable(failure)
-                if matches!(failure.kind, FailureKind::WrongName(_)) && failure.class == link.caller.class =>
-            {
-                (Gap::Absent, Declared::Optional)
-            }
-            LinkFailure::Unloadable(failure) if failure.kind.supertype().is_none() => {
-                (Gap::Misfit, Declared::Required.min(self.by_role()))
-            }
-            _ if world.roots[culprit.root].in_jdk => (Gap::OtherJdk, self.by_role()),
-            _ if culprit.root == self.root && self.is_bundle() => (Gap::Misfit, Declared::Silent),
-            // A jar that disagrees with itself was shipped so, and that part of it is not in use.
-            _ if culprit.root == self.root && self.by_role() == Declared::Silent => (Gap::Absent, Declared::Doubtful),
-            _ if culprit.root == self.root => (Gap::Absent, self.by_role()),
-            _ => (Gap::Misfit, self.declared_on(culprit.root)),
+        Evidence {
+            declared: declared_by(found.rule),
+            declared_without_names: declared_by(found.without_names),
+            is_guarded_by_name: self.is_guarded_by_name(link),
+            ..Evidence::by_rule(found.rule, gap, self.exposure(link))
         }
     }
 
-    fn is_all_too_new(&self, root: RootId) -> bool {
-        const SAMPLE: usize = 50;
-        let world = self.survey.world;
-        let mut classes = self.survey.links.classes_of(root).iter().take(SAMPLE);
-        classes.all(|&item| world.class(item).ok().is_none_or(|class| Some(class.release()) > world.release()))
+    /// For a reference that a shadowed copy would satisfy.
+    pub fn evidence_of_shadowing(&self, link: &BrokenLink) -> Evidence {
+        let evidence = Evidence::by_rule(&SHADOWED_COPY, Gap::Shadowed, self.exposure(link));
+        if self.is_own() { Evidence { declared: Declared::Own, ..evidence } } else { evidence }
+    }
+
+    fn rules(&self) -> impl Iterator<Item = &'static Rule> {
+        RULES.iter().filter(|rule| Some(rule.name) != self.disabled_rule)
+    }
+
+    fn match_library(&mut self, problem: Problem) -> Match {
+        if let Some(&known) = self.matches.get(&problem) {
+            return known;
+        }
+        let missing = match problem {
+            Problem::MissingLibrary(package) => Some(MissingLibrary::new(self, package)),
+            _ => None,
+        };
+        let mut matching = self.rules().filter(|rule| match (rule.test, problem, &missing) {
+            (Test::Jar(applies), ..) => applies(self),
+            (Test::Incompatible(applies), Problem::Incompatible(library), _) => applies(self, library),
+            (Test::Missing(applies) | Test::MissingByName(applies), _, Some(missing)) => applies(missing),
+            _ => false,
+        });
+        let is_by_name = |rule: &Rule| matches!(rule.test, Test::MissingByName(_));
+        let rule = matching.next().unwrap_or(&UNDECLARED);
+        let without_names = [rule].into_iter().chain(matching).find(|rule| !is_by_name(rule)).unwrap_or(&UNDECLARED);
+        *self.matches.entry(problem).or_insert(Match { rule, without_names })
+    }
+
+    fn is_own(&self) -> bool {
+        self.survey.roles.is_own(self.root)
+    }
+
+    fn is_fat_jar(&self) -> bool {
+        self.survey.roles.of_root(self.root) == Role::Bundle
+    }
+
+    /// True if so many required libraries are missing that the packager must have left them out on purpose.
+    fn is_in_trimmed_distribution(&self) -> bool {
+        self.survey.is_pruned(self.survey.world.roots[self.root].loader)
     }
 }

@@ -3,25 +3,31 @@
 use crate::analysis::check::severity::Exposure;
 use std::collections::BTreeSet;
 
-/// Code that can go without a library, or copes with several versions of it, keeps that to fewer classes.
-pub const SEVERAL: usize = 3;
-pub const FEW: usize = 4;
-pub const MANY: usize = 6;
-/// More than a framework's adapters for one optional library mostly come to.
-pub const COUNTLESS: usize = 30;
+// Code that works without a library, or with several versions of it, confines that library to a few classes.
 
-/// Each with how surely its link is met.
+/// So many classes show that the use of a library is more than an isolated case.
+pub const REPEATED_USE: usize = 3;
+/// The most classes that an adapter for an optional library is taken to have.
+pub const MAX_ADAPTER_CLASSES: usize = 4;
+/// So many classes show that a library is required, unless something declares otherwise.
+pub const WIDE_USE: usize = 6;
+/// So many classes outweigh a declaration. Even a large framework has fewer adapters for one optional library.
+pub const PERVASIVE_USE: usize = 30;
+
+/// Class names, each with the exposure of one of its broken references.
 #[derive(Default)]
 pub struct Users<'w>(Vec<(Exposure, &'w str)>);
 
 impl<'w> Users<'w> {
+    pub const NONE: Self = Self(Vec::new());
+
     pub fn add(&mut self, exposure: Exposure, class: &'w str) {
         self.0.push((exposure, class));
     }
 
-    /// Those that are met at least so surely.
+    /// The classes whose references run at least as surely as `least`.
     pub fn up_to(&self, least: Exposure) -> BTreeSet<&'w str> {
-        self.those(|exposure| exposure <= least)
+        self.filtered(|exposure| exposure <= least)
     }
 
     /// A nested class counts with its outer one.
@@ -29,16 +35,16 @@ impl<'w> Users<'w> {
         outer_classes(self.up_to(least))
     }
 
-    /// Those that something leads to, with or without a handler.
-    pub fn count_in_reach(&self) -> usize {
-        outer_classes(self.those(|exposure| exposure != Exposure::Unreached))
+    /// Counts the reachable classes, whatever guards them.
+    pub fn count_reachable(&self) -> usize {
+        outer_classes(self.filtered(|exposure| exposure != Exposure::Unreached))
     }
 
     pub fn count(&self) -> usize {
-        outer_classes(self.those(|_| true))
+        outer_classes(self.filtered(|_| true))
     }
 
-    fn those(&self, is_counted: impl Fn(Exposure) -> bool) -> BTreeSet<&'w str> {
+    fn filtered(&self, is_counted: impl Fn(Exposure) -> bool) -> BTreeSet<&'w str> {
         self.0.iter().filter(|(exposure, _)| is_counted(*exposure)).map(|&(_, class)| class).collect()
     }
 }
@@ -47,19 +53,19 @@ fn outer_classes(classes: BTreeSet<&str>) -> usize {
     classes.into_iter().filter_map(|name| name.split('$').next()).collect::<BTreeSet<_>>().len()
 }
 
-/// A library that can work with another has a few classes named after it, as `GsonConverter` is.
+/// True if the class's name contains a word of the library's, as an adapter such as `GsonConverter` does.
 pub fn is_named_after(class: &str, library: &str) -> bool {
-    // Two makers may share a word, as `org/acme` and `com/acme` do.
+    // Two vendors may share a word, as `org/acme` and `com/acme` do.
     let class = class.splitn(3, '/').last().unwrap_or(class).to_lowercase();
     let mut words = library.split('/').filter(|word| !["org", "com", "net", "io", "apache"].contains(word));
     words.any(|word| class.contains(&stem(word).to_lowercase()))
 }
 
-/// `kotlin` for `kotlinx`, and `okhttp` for `okhttp3`. A short word needs all its letters to tell anything.
+/// `kotlin` for `kotlinx`, and `okhttp` for `okhttp3`. A short word is kept whole, or it would match too much.
 fn stem(word: &str) -> &str {
-    const SHORTEST: usize = 6;
+    const MIN_LENGTH: usize = 6;
     word.strip_suffix(|last: char| last == 'x' || last.is_ascii_digit())
-        .filter(|stem| stem.len() >= SHORTEST)
+        .filter(|stem| stem.len() >= MIN_LENGTH)
         .unwrap_or(word)
 }
 
