@@ -29,14 +29,15 @@ impl Answer {
     pub fn brief(world: &World, walk: Walk) -> Self {
         let (name, from, winner) = (&walk.name, walk.from, walk.outcome.item());
         let compared = |&copy: &Item| (copy, relation(world, name.kind, winner.unwrap_or(walk.shadowed[0]), copy));
+        let is_modelled = walk.candidates.is_empty();
         let is_resource = name.kind == Kind::Resource;
-        let service = name.path.strip_prefix(services::FOLDER).filter(|_| is_resource);
+        let service = name.path.strip_prefix(services::FOLDER).filter(|_| is_resource && is_modelled);
         let is_main = |main: &MainClass| !is_resource && main.class == name.path && main.loader == from;
         let launch = world.spec.mains.iter().position(is_main).map(|at| launches(world).swap_remove(at));
         Self {
             shadowed: walk.shadowed.iter().map(compared).collect(),
-            hints: if winner.is_none() { misses::quick_hints(world, from, name) } else { Vec::new() },
-            listed: if is_resource { all_resources(world, from, &name.path) } else { Vec::new() },
+            hints: if walk.outcome == Outcome::NotFound { misses::quick_hints(world, from, name) } else { Vec::new() },
+            listed: if is_resource && is_modelled { all_resources(world, from, &name.path) } else { Vec::new() },
             providers: service.map(|service| services::providers(world, from, &service.replace('.', "/"))),
             variants: winner.map(|item| variants(world, item)).unwrap_or_default(),
             launch: launch.map(|launch| (launch.main, launch.verdict)),
@@ -53,7 +54,7 @@ impl Answer {
                 }
                 _ => Vec::new(),
             },
-            Outcome::Found(_) => Vec::new(),
+            Outcome::Found(_) | Outcome::Undecided => Vec::new(),
         };
         Self { hints, ..Self::brief(world, walk) }
     }
@@ -61,6 +62,7 @@ impl Answer {
     /// Whether the JVM would hand it out. A module can provide a service with no file for it.
     pub fn is_good(&self) -> bool {
         let providers = self.providers.as_deref().unwrap_or_default();
-        self.walk.outcome.loaded().is_some() || providers.iter().any(|provider| provider.failure.is_none())
+        let is_found = self.walk.outcome.loaded().is_some() || !self.walk.candidates.is_empty();
+        is_found || providers.iter().any(|provider| provider.failure.is_none())
     }
 }

@@ -76,6 +76,8 @@ impl Group {
 
 /// Graded by comparing the copies alone, which is quick.
 pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
+    // Among loaders that are not modelled, nothing is known to shadow anything.
+    let from = world.modelled(&[from])[0];
     let repeated = world.index.repeated();
     let repeats_in = |root: RootId| {
         world.roots[root]

@@ -54,7 +54,7 @@ pub fn launches(world: &World) -> Vec<Launch> {
         let verdict = match &walk.outcome {
             Outcome::Found(item) => main_method(world, *item, main.loader <= APP),
             Outcome::Error(_, failure) => Err(LaunchFailureKind::Unloadable(failure.clone())),
-            Outcome::NotFound => Err(LaunchFailureKind::NotFound),
+            Outcome::NotFound | Outcome::Undecided => Err(LaunchFailureKind::NotFound),
         };
         let verdict = verdict.map_err(|kind| LaunchFailure { class: ClassName::of(&main.class), kind });
         Launch { main: main.clone(), walk, verdict }

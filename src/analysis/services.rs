@@ -87,7 +87,7 @@ pub fn providers(world: &World, from: LoaderId, service: &str) -> Vec<Provider> 
 fn loaded(outcome: Outcome) -> Result<Item, ProviderFailure> {
     match outcome {
         Outcome::Found(item) => Ok(item),
-        Outcome::NotFound => Err(ProviderFailure::NotFound),
+        Outcome::NotFound | Outcome::Undecided => Err(ProviderFailure::NotFound),
         Outcome::Error(_, failure) => Err(ProviderFailure::Unloadable(failure)),
     }
 }

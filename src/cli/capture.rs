@@ -24,7 +24,7 @@ pub fn run(place: &Place, file: &Path, options: &Options, output: &mut Output) -
     let world = opened.world;
     let own_roots = || world.roots.iter().filter(|placed| !placed.in_jdk);
     if own_roots().all(|placed| placed.class_count() == 0 && !placed.is_amiss()) && world.spec.mains.is_empty() {
-        return Err(opened.request.nothing_to_check(&world.index.library).into());
+        return Err(opened.request.nothing_to_check(&world.spec, &world.index.library).into());
     }
     let bytes = progress::watch(|_| world.to_capture(crate::search::samples(world)));
     output.still_holds()?;

@@ -6,7 +6,7 @@ use crate::analysis::answer::Answer;
 use crate::analysis::interpret;
 use crate::model::{Kind, LoaderId, Name};
 use crate::report::{self, Complaint, Line, contents, some_of};
-use crate::resolve::{copies, find, walk};
+use crate::resolve::{candidates, copies, find, walk};
 use crate::world::{Item, RootId};
 use std::io::IsTerminal;
 
@@ -21,7 +21,10 @@ pub fn run(
     super::names::refuse_a_target(opened, argument, &name)?;
     let copy = match inside {
         Some(root) => copy_in(opened, &name, &opened.world.roots_named(root, &opened.folder)?, output),
-        None => winner(opened, &name, output),
+        None => {
+            refuse_to_choose(opened, &name)?;
+            winner(opened, &name, output)
+        }
     };
     let Some((from, item)) = copy else { return Ok(false) };
     let source = &world.roots[item.root].root.source;
@@ -47,6 +50,19 @@ pub fn run(
         Kind::Resource => output.raw(&bytes()?),
     }
     Ok(true)
+}
+
+/// Where the class loaders are not known, no copy is the winner.
+fn refuse_to_choose(opened: &Opened, name: &Name) -> Result<(), Complaint> {
+    let world = opened.world;
+    let candidates = candidates(world, opened.askers[0], name.kind, &name.path);
+    if candidates.len() < 2 {
+        return Ok(());
+    }
+    let holders = some_of(candidates.iter().map(|&copy| world.label(copy)), 5);
+    Err(Complaint::new(format!("{name} is in {holders}"))
+        .because("the class loaders are not known, so any of them may be the one that is loaded")
+        .next("--in JAR picks one"))
 }
 
 /// The first asked loader's that has one. Whatever qualifies that choice goes to stderr.

@@ -26,7 +26,7 @@ pub fn run(opened: &Opened, gate: &Gate, options: &Options, output: &mut Output)
     let mut findings = std::mem::take(findings);
     output.still_holds()?;
     if coverage.classes == 0 && findings.iter().all(|finding| finding.severity != Severity::Error) {
-        return Err(opened.request.nothing_to_check(&opened.world.index.library).into());
+        return Err(opened.request.nothing_to_check(&opened.world.spec, &opened.world.index.library).into());
     }
     if let Some(file) = &gate.write_baseline {
         let written = Baseline::of(&findings);

@@ -29,7 +29,7 @@ pub fn run(given: Both<&Path>, fail_on: Option<FailOn>, options: &Options, outpu
     for side in Side::ALL {
         let Checked { world, findings, coverage, .. } = &targets[side];
         if coverage.classes == 0 && findings.iter().all(|finding| finding.severity != Severity::Error) {
-            return Err(requests[side].nothing_to_check(&world.index.library).into());
+            return Err(requests[side].nothing_to_check(&world.spec, &world.index.library).into());
         }
     }
     let comparison = Arc::new(progress::watch(|_| Comparison::of(targets)));

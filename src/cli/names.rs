@@ -120,6 +120,11 @@ pub fn diff(opened: &Opened, argument: &NameArgument, options: &Options, output:
         let name = interpret(world, &typed, argument.kind());
         let (mut compared, mut only) = (Vec::new(), None);
         for &from in &opened.askers {
+            let candidates = resolve::candidates(world, from, name.kind, &name.path);
+            if candidates.len() > 1 {
+                let text = "the class loaders are not known, so the first copy is only a candidate, like the others";
+                output.warn(&Line::new().warn("uncertain: ").plain(text));
+            }
             let (Some(winner), others) = contest(world, from, name.kind, &name.path) else { continue };
             only = only.or(Some(winner));
             for other in others {

@@ -115,6 +115,7 @@ fn outcome_in_words(world: &World, answer: &Answer) -> String {
             if root.in_jdk { loader.clone() } else { format!("{loader}: {}", root.root.source.file_name()) }
         }
         Outcome::NotFound => "not found".into(),
+        Outcome::Undecided => "not known".into(),
         Outcome::Error(_, failure) => failure.kind.java_error(world.release()).into(),
     }
 }

@@ -13,7 +13,7 @@ use crate::facts::Artifact;
 use crate::link::Place;
 use crate::model::name::dotted;
 use crate::model::{Kind, LoaderId, Name, Order};
-use crate::resolve::Outcome;
+use crate::resolve::{Basis, Outcome};
 use crate::world::{Item, RootId, World};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -105,6 +105,8 @@ pub struct Which<'a> {
     resources: Option<Vec<String>>,
     providers: Option<Vec<Value>>,
     launch: Option<Value>,
+    basis: Basis,
+    candidates: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -136,6 +138,7 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
     let (outcome, reason) = match &walked.outcome {
         Outcome::Found(_) => ("found", None),
         Outcome::NotFound => ("not-found", None),
+        Outcome::Undecided => ("unknown", None),
         Outcome::Error(_, failure) => ("error", Some(wording::failure(world, failure))),
     };
     let wins_by_order = |item: Item| walked.shadowed.iter().any(|copy| world.order_is_fragile(item.root, copy.root));
@@ -148,7 +151,9 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
         root: item.map(|item| path(world, item.root)),
         entry: item.map(|item| world.listing(item).stored_name(item.entry)),
         error: walk::java_error(world, answer),
-        certain: walked.doubts.is_empty(),
+        certain: walked.doubts.is_empty() && walked.basis != Basis::Unknown,
+        basis: walked.basis,
+        candidates: walked.candidates.iter().map(|item| path(world, item.root)).collect(),
         steps: walked.steps.iter().map(step).collect(),
         shadowed: answer.shadowed.iter().map(shadowed).collect(),
         reason,

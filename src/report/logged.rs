@@ -85,6 +85,11 @@ fn unsettled(world: &World, why: &Unsettled) -> String {
         Unsettled::Deserialized => "Deserialization left a stand-in in that field, \
                                     as it does when a class of the object is missing or different where it is read"
             .into(),
+        Unsettled::Candidates(copies) => format!(
+            "The class loaders of this target are not known, so {} may have been loaded from any of {}",
+            crate::model::name::dotted(world.class_name(copies[0])),
+            super::some_of(copies.iter().map(|&copy| world.label(copy)), 5)
+        ),
         Unsettled::Unseen => format!("{NO_CAUSE}, but not all that this JVM loads from could be read"),
         Unsettled::NoSign => format!("{NO_CAUSE}, and cannot rule it out"),
     }

@@ -41,7 +41,7 @@ impl Display for Circumstance {
             }
             Self::Unplaced { jars, are_open } => {
                 let known_by = if *are_open { "held open by the process" } else { "in this installation" };
-                write!(out, "no known loader has {} {known_by}; the loader `unknown` stands in", count(*jars, "jar"))
+                write!(out, "the class loaders of {} {known_by} are not known", count(*jars, "jar"))
             }
             Self::FetchedAtRunTime(jars) => write!(out, "{jars} are fetched at run time; name them with --job"),
             Self::Agent(name) => write!(out, "agent {name} may add or rewrite classes once it runs"),

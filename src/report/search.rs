@@ -3,7 +3,7 @@
 use super::{Line, Tone, count, json, some_of, wording};
 use crate::model::name::simple_name;
 use crate::model::{LoaderId, Name};
-use crate::resolve::{copies, find};
+use crate::resolve::{candidates, copies, find};
 use crate::search::{Found, Hit};
 use crate::world::{Item, World};
 use serde_json::{Value, json};
@@ -44,6 +44,7 @@ pub fn place(world: &World, hit: &Hit, from: LoaderId) -> Line {
                 world.loaders[placed.loader].name
             ))
         }
+        Found::Name(name) if is_undecided(world, name, from) => Line::new().warn("several candidates"),
         Found::Name(name) => {
             match (find(world, from, name.kind, &name.path), copies(world, name.kind, &name.path).first()) {
                 (Some(item), _) => Line::new().dim(world.label(item)),
@@ -62,7 +63,7 @@ pub fn copy_count(world: &World, hit: &Hit) -> usize {
 /// The askers that get it, or all of them where none does.
 fn answering(world: &World, hit: &Hit, askers: &[LoaderId]) -> Vec<LoaderId> {
     let gets_it = |&from: &LoaderId| match &hit.found {
-        Found::Name(name) => winner(world, name, from).is_some(),
+        Found::Name(name) => find(world, from, name.kind, &name.path).is_some(),
         Found::Root(root, _) => world.descends_from(from, world.roots[*root].loader),
     };
     let getting: Vec<LoaderId> = askers.iter().copied().filter(gets_it).collect();
@@ -70,7 +71,11 @@ fn answering(world: &World, hit: &Hit, askers: &[LoaderId]) -> Vec<LoaderId> {
 }
 
 fn winner(world: &World, name: &Name, from: LoaderId) -> Option<Item> {
-    find(world, from, name.kind, &name.path)
+    find(world, from, name.kind, &name.path).filter(|_| !is_undecided(world, name, from))
+}
+
+fn is_undecided(world: &World, name: &Name, from: LoaderId) -> bool {
+    candidates(world, from, name.kind, &name.path).len() > 1
 }
 
 /// A row for each different answer. It names its askers unless all of them get the same.

@@ -134,6 +134,11 @@ fn lookalike(looks_like: Lookalike) -> (&'static str, &'static str) {
             ("holds jars or WARs, but no classes and no launcher that is known", "unpack it, and name what is inside")
         }
         Lookalike::FolderOfArchives => ("holds archives, but no jars or classes", "name one of the archives"),
+        Lookalike::UnknownLoaders => (
+            "holds jars or WARs, but its class loaders are not known",
+            "name one WAR or one folder of jars, or give --pid of the running JVM; \
+             --as class-path takes all its jars as one class path",
+        ),
         Lookalike::Text => {
             ("is a text file", "if it holds a class path, give it as --cp @FILE; a log goes to `explain`")
         }

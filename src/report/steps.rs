@@ -79,6 +79,9 @@ pub fn sentence(world: &World, walk: &Walk, step: &Step) -> String {
         Action::Search(_, Some(item)) => format!("{who} finds it in {}.", world.label(*item)),
         Action::Search(_, None) => fruitless_search(world, step.loader),
         Action::Barred(Bar::ContainerClass) => "Tomcat 7 never loads this package from a webapp.".into(),
+        Action::Barred(Bar::NotModelled) => {
+            "The program makes its own class loaders. Which jars they search, and in what order, is not known.".into()
+        }
         Action::Barred(Bar::Isolated) => format!("{who} is a plugin, and sees nothing else of Flink's lib folder."),
         Action::Barred(Bar::Encapsulated(item)) => {
             format!("{} has it, but does not open its package.", world.label(*item))

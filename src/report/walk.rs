@@ -6,7 +6,7 @@ use crate::analysis::answer::Answer;
 use crate::analysis::likeness::Relation;
 use crate::model::Kind;
 use crate::model::name::{dotted, simple_name};
-use crate::resolve::{Action, Bar, Doubt, Outcome, Step};
+use crate::resolve::{Action, Bar, Basis, Doubt, Outcome, Step};
 use crate::world::{Item, RootId, World};
 
 pub fn relation(relation: Relation) -> Line {
@@ -20,7 +20,7 @@ pub fn relation(relation: Relation) -> Line {
 /// The simple name of what the JVM throws.
 pub fn java_error(world: &World, answer: &Answer) -> Option<&'static str> {
     match &answer.walk.outcome {
-        Outcome::Found(_) => None,
+        Outcome::Found(_) | Outcome::Undecided => None,
         Outcome::NotFound => (answer.walk.name.kind == Kind::Class).then_some("ClassNotFoundException"),
         Outcome::Error(_, failure) => Some(failure.kind.java_error(world.release())),
     }
@@ -61,6 +61,16 @@ pub fn blind_spot(world: &World, reason: &Doubt) -> String {
 pub fn verdict(world: &World, answer: &Answer) -> Line {
     let walk = &answer.walk;
     match &walk.outcome {
+        Outcome::Undecided => {
+            let candidates = count(walk.candidates.len(), "candidate");
+            Line::new().warn("? ").hang().strong(candidates).plain(": any of them may be loaded")
+        }
+        Outcome::Found(item) if walk.basis == Basis::Unknown => {
+            Line::new().warn("? ").hang().plain("the only candidate is ").strong(world.label(*item))
+        }
+        Outcome::NotFound if walk.basis == Basis::Unknown => {
+            Line::new().warn("? ").hang().plain("not found in any jar")
+        }
         Outcome::Found(item) => {
             let verb = if walk.name.kind == Kind::Class { "defined by " } else { "found by " };
             let line = Line::new().good("● ").hang().plain(verb).accent(wording::loader_of(world, *item));
@@ -102,6 +112,10 @@ pub fn copy(world: &World, answer: &Answer, (copy, likeness): (Item, Relation)) 
 pub fn remarks(world: &World, answer: &Answer) -> Vec<Line> {
     let marked = |tone, mark: &str| Line::new().with(tone, format!("{mark} ")).hang();
     let (walk, mut lines) = (&answer.walk, Vec::new());
+    if walk.outcome == Outcome::Undecided {
+        let place = |item: &Item| marked(Tone::Dim, "○").plain(world.roots[item.root].root.source.to_string());
+        lines.extend(walk.candidates.iter().map(place));
+    }
     if let Some((main, verdict)) = &answer.launch {
         let named = format!("the main class, named by {}: ", main.named_by);
         lines.push(match verdict {

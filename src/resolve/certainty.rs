@@ -99,7 +99,7 @@ fn could_change(
 ) -> bool {
     let is_below = world.descends_from(from, notice.loader);
     let is_a_miss = match outcome {
-        Outcome::Found(_) => false,
+        Outcome::Found(_) | Outcome::Undecided => false,
         Outcome::NotFound => true,
         Outcome::Error(_, failure) => matches!(failure.kind, FailureKind::MissingSupertype(_)),
     };

@@ -4,6 +4,8 @@
 //! is optional, so that asking for every name stays cheap.
 
 mod access;
+mod basis;
+mod candidates;
 mod certainty;
 mod connect;
 mod copies;
@@ -20,6 +22,8 @@ mod tomcat;
 mod walker;
 
 pub use access::{are_nestmates, is_accessible, is_open_to_the_class_path};
+pub use basis::Basis;
+pub use candidates::candidates;
 pub use certainty::Doubt;
 pub use copies::{copies, copies_in_loader, variants};
 pub use define::define;
@@ -38,6 +42,8 @@ pub enum Outcome {
     NotFound,
     /// The first file found is final, even where it cannot be defined.
     Error(Item, Box<Failure>),
+    /// The loaders are not known, and there are several candidates.
+    Undecided,
 }
 
 impl Outcome {
@@ -45,7 +51,7 @@ impl Outcome {
     pub fn item(&self) -> Option<Item> {
         match self {
             Self::Found(item) | Self::Error(item, _) => Some(*item),
-            Self::NotFound => None,
+            Self::NotFound | Self::Undecided => None,
         }
     }
 
@@ -63,6 +69,9 @@ pub struct Walk {
     /// The other copies in this loader and its ancestors, in the order that they would take over.
     pub shadowed: Vec<Item>,
     pub doubts: Vec<Doubt>,
+    pub basis: Basis,
+    /// Where the basis is unknown: every copy that may be the one loaded.
+    pub candidates: Vec<Item>,
 }
 
 pub fn walk(world: &World, from: LoaderId, name: &Name) -> Walk {
@@ -79,6 +88,10 @@ pub fn walk_remembering(world: &World, from: LoaderId, name: &Name, memory: &mut
 }
 
 fn record(world: &World, from: LoaderId, name: &Name, memory: Option<&Memory>) -> Walk {
+    let candidates = candidates(world, from, name.kind, &name.path);
+    if !candidates.is_empty() {
+        return among(world, from, name, candidates);
+    }
     let mut walker = Walker::new(world, name.kind, &name.path).recording(memory);
     let winner = walker.ask(from);
     let steps = walker.take_steps();
@@ -88,7 +101,17 @@ fn record(world: &World, from: LoaderId, name: &Name, memory: Option<&Memory>) -
         _ => outcome_of(world, winner),
     };
     let doubts = certainty::doubts(world, from, name, &steps, &outcome, &shadowed);
-    Walk { name: name.clone(), from, steps, outcome, shadowed, doubts }
+    let is_a_guess = world.is_unplaced(from) && outcome == Outcome::NotFound;
+    let basis = if is_a_guess { Basis::Unknown } else { Basis::Model };
+    Walk { name: name.clone(), from, steps, outcome, shadowed, doubts, basis, candidates }
+}
+
+/// The answer where the loaders are not known: there is no order to replay, and so nothing is shadowed.
+fn among(world: &World, from: LoaderId, name: &Name, candidates: Vec<Item>) -> Walk {
+    let steps = vec![Step { loader: from, action: Action::Barred(Bar::NotModelled) }];
+    let outcome = if let [only] = candidates[..] { Outcome::Found(only) } else { Outcome::Undecided };
+    let doubts = certainty::doubts(world, from, name, &steps, &outcome, &[]);
+    Walk { name: name.clone(), from, steps, outcome, shadowed: Vec::new(), doubts, basis: Basis::Unknown, candidates }
 }
 
 fn outcome_of(world: &World, class: Option<Item>) -> Outcome {

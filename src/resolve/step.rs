@@ -71,4 +71,6 @@ pub enum Bar {
     BadManifest(Item),
     /// Jetty hides this file of its own from webapps.
     Hidden(Item),
+    /// How the loader searches is not known.
+    NotModelled,
 }

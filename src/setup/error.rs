@@ -57,10 +57,12 @@ impl From<FileError> for SetupError {
 pub enum Lookalike {
     Sources,
     ClassFile,
-    /// Jars or WARs inside an archive that no known launcher opens, such as an EAR.
+    /// Jars or WARs inside an archive that no known launcher opens.
     ArchiveOfArchives,
-    /// A folder that holds WARs or other archives, and no jar.
+    /// A folder that holds archives of other kinds than jars and WARs.
     FolderOfArchives,
+    /// An installation or an EAR, whose class loaders are not modelled.
+    UnknownLoaders,
     Text,
     Empty,
     NoClasses,

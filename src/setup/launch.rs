@@ -14,6 +14,8 @@ pub struct Launch {
     pub class_path: Vec<Root>,
     /// Jars that lie near the class path and are not on it.
     pub bystanders: Vec<Root>,
+    /// Archives and class folders of the target that loaders which are not modelled may search.
+    pub unplaced: Vec<PathBuf>,
     pub properties: Properties,
     pub boot: BootOptions,
     pub modules: ModuleOptions,

@@ -3,6 +3,7 @@
 //! Every target becomes a `Launch`, the options of one JVM. A `Container` then adds the loaders that the
 //! launch goes on to make.
 
+mod archives_below;
 mod blind_spots;
 mod captured;
 mod class_path;
@@ -35,7 +36,7 @@ pub use installed::installed_jdks;
 pub use request::{JdkChoice, Request, Target};
 
 use crate::files::Files;
-use crate::model::{APP, Origin, Root, Spec};
+use crate::model::{APP, Origin, Policy, Root, Spec};
 use crate::source::Library;
 use host::Host;
 use launch::Launch;
@@ -81,15 +82,19 @@ impl Request {
         Ok(spec)
     }
 
-    /// What to say of a target that turned out to hold no class.
-    pub fn nothing_to_check(&self, library: &Library) -> SetupError {
+    /// What to say of a target that has no class in a loader that is modelled.
+    pub fn nothing_to_check(&self, spec: &Spec, library: &Library) -> SetupError {
         let host = Host::new(library, self);
         let path = match &self.target {
             Target::Paths(paths) => paths.first().map(|path| host.path(path)),
             Target::Here => Some(self.folder.clone()),
             _ => None,
         };
-        let looks_like = path.as_ref().map_or(Lookalike::NoClasses, |path| lookalike::of_classless(&host, path));
+        let looks_like = match &path {
+            _ if spec.loaders.iter().any(|loader| loader.policy == Policy::Unplaced) => Lookalike::UnknownLoaders,
+            Some(path) => lookalike::of_classless(&host, path),
+            None => Lookalike::NoClasses,
+        };
         SetupError::NothingToCheck { path, looks_like }
     }
 }

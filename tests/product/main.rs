@@ -32,6 +32,7 @@ mod screens;
 mod terminal;
 #[cfg(target_os = "linux")]
 mod tight_host;
+mod unknown_loaders;
 mod uses;
 mod verdicts;
 mod walks;

@@ -81,7 +81,9 @@ fn refusal(world: &World, at: usize) -> Diagnosis {
 fn failing_main(world: &World, Launch { main, walk, verdict }: Launch) -> Option<Diagnosis> {
     let (symptom, from) = (Symptom::Launch(verdict.err()?), main.loader);
     Some(match &walk.outcome {
-        Outcome::NotFound => diagnosis::missing(world, from, &walk.name, None, symptom, Search::Thorough),
+        Outcome::NotFound | Outcome::Undecided => {
+            diagnosis::missing(world, from, &walk.name, None, symptom, Search::Thorough)
+        }
         Outcome::Error(_, failure) => diagnosis::of_failure(world, from, failure, symptom, Search::Thorough),
         Outcome::Found(item) => Diagnosis::new(Cause::BrokenClass, symptom, walk.name.clone(), from)
             .blaming([item.root])

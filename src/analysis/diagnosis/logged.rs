@@ -47,6 +47,8 @@ pub enum Unsettled {
     UnrelatedTypes([Item; 2]),
     /// A field was left with a stand-in of serialization.
     Deserialized,
+    /// The class loaders are not known, and any of these copies may have been loaded.
+    Candidates(Vec<Item>),
     /// The answer has doubts.
     Unseen,
     NoSign,

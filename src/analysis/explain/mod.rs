@@ -94,6 +94,7 @@ fn explain_trace(inquiry: &Inquiry, trace: &Trace) -> Explanation {
     let diagnosed = cases.iter().find_map(|case| Some((case, diagnose(case)?)));
     let (case, diagnosis) = diagnosed.unwrap_or_else(|| (&cases[0], unsettled::diagnose(&cases[0])));
     let diagnosis = inquiry.with_tried_fix(refusals::behind_links(case, &diagnosis).unwrap_or(diagnosis));
+    let diagnosis = unsettled::unless_guessed(case, diagnosis);
     let path = match &diagnosis.symptom {
         Symptom::Link(link) if case.caller.is_none() => inquiry.path_to(link),
         _ => Vec::new(),

@@ -9,7 +9,7 @@ use crate::link::Lookup;
 use crate::logs::{Complaint, Member};
 use crate::model::name::may_be_in_a_jdk;
 use crate::model::{APP, Kind, Name};
-use crate::resolve::{copies, walk};
+use crate::resolve::{candidates, copies, walk};
 use crate::world::Item;
 
 pub fn diagnose(case: &Case) -> Diagnosis {
@@ -19,11 +19,31 @@ pub fn diagnose(case: &Case) -> Diagnosis {
         let symptom = Symptom::Logged(Logged::NotReproduced(present));
         return Diagnosis::new(Cause::NotReproduced, symptom, name, case.from).advising(Advice::PointAtTheJvm);
     };
+    cannot_tell(case, present, name, why)
+}
+
+/// Where the loaders are not known, a cause that rests on the choice of a copy is a guess, and so is any remedy.
+pub fn unless_guessed(case: &Case, mut diagnosis: Diagnosis) -> Diagnosis {
+    let named = case.named_classes().into_iter().map(|class| Name::class(case.world.class_name(class)));
+    for name in [diagnosis.name.clone()].into_iter().chain(named) {
+        let copies = candidates(case.world, case.asker, name.kind, &name.path);
+        if copies.len() > 1 && name.kind == Kind::Class {
+            return cannot_tell(case, None, name, Unsettled::Candidates(copies));
+        }
+    }
+    if diagnosis.roots.iter().any(|&root| case.world.is_unplaced(case.world.roots[root].loader)) {
+        diagnosis.fix = Advice::PointAtTheJvm.into();
+    }
+    diagnosis
+}
+
+fn cannot_tell(case: &Case, present: Option<Item>, name: Name, why: Unsettled) -> Diagnosis {
     let (suspects, advice) = match &why {
         Unsettled::NoLoadingError => (Vec::new(), Advice::CompareVersions),
         Unsettled::CutShort => (Vec::new(), Advice::GiveWholeTrace),
         Unsettled::Deserialized => (Vec::new(), Advice::ShipToTheReader),
         Unsettled::OtherCopy(copy) => (vec![copy.root], Advice::LogClassLoads),
+        Unsettled::Candidates(copies) => (copies.iter().map(|copy| copy.root).collect(), Advice::PointAtTheJvm),
         Unsettled::UnrelatedTypes(both) => (both.iter().map(|item| item.root).collect(), Advice::CompareVersions),
         Unsettled::ForeignClass(_) | Unsettled::OtherJar { .. } => (Vec::new(), Advice::PointAtTheJvm),
         Unsettled::UnknownLoader(_) | Unsettled::Unseen | Unsettled::NoSign => (Vec::new(), Advice::LogClassLoads),

@@ -120,6 +120,9 @@ fn pen_of(scene: &Scene, loader: LoaderId) -> Pen {
     };
     let is_active = !scene.told.is_empty() && scene.active() == Some(loader);
     match scene.subject.walk.map(|walk| &walk.outcome).filter(|_| scene.is_over()) {
+        Some(_) if is_active && scene.subject.walk.is_some_and(|walk| !walk.candidates.is_empty()) => {
+            double(Tone::Warn)
+        }
         Some(Outcome::Found(_)) if is_active => double(Tone::Good),
         Some(_) if is_active => double(Tone::Bad),
         Some(_) if !scene.is_ever_asked(loader) => thin(Tone::Dim),

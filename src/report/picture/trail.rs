@@ -8,7 +8,7 @@ use super::scene::Scene;
 use super::told::Told;
 use crate::model::{LoaderId, PLATFORM};
 use crate::report::{Line, Tone};
-use crate::resolve::{Action, Outcome, Scope};
+use crate::resolve::{Action, Bar, Outcome, Scope, Walk};
 use std::collections::BTreeMap;
 
 struct Trail<'a> {
@@ -33,7 +33,7 @@ pub fn draw(grid: &mut Grid, scene: &Scene, plan: &Plan) {
         trail.follow(told);
     }
     if scene.is_over() {
-        trail.hand_down(walk.from, &walk.outcome);
+        trail.hand_down(walk);
     }
     trail.write_labels();
     trail.write_token();
@@ -86,6 +86,7 @@ impl<'a> Trail<'a> {
             Action::Search(..) if told.is_withheld => Line::new().bad("hidden"),
             Action::Search(_, Some(_)) => Line::new().good("found"),
             Action::Search(_, None) => Line::new().plain("not here"),
+            Action::Barred(Bar::NotModelled) => Line::new().warn("not known"),
             Action::Barred(_) => Line::new().bad("barred"),
         };
         self.token = None;
@@ -178,9 +179,11 @@ impl<'a> Trail<'a> {
         }
     }
 
-    fn hand_down(&mut self, asked: LoaderId, outcome: &Outcome) {
-        let (tone, words) = match outcome {
-            Outcome::Found(_) => (Tone::Good, "● gets it"),
+    fn hand_down(&mut self, walk: &Walk) {
+        let asked = walk.from;
+        let (tone, words) = match walk.outcome {
+            Outcome::Found(_) if walk.candidates.is_empty() => (Tone::Good, "● gets it"),
+            Outcome::Found(_) | Outcome::Undecided => (Tone::Warn, "? not known"),
             Outcome::NotFound => (Tone::Bad, "✗ nothing"),
             Outcome::Error(..) => (Tone::Bad, "✗ fails"),
         };

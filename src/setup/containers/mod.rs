@@ -16,7 +16,7 @@ use super::container::Container;
 use super::error::SetupError;
 use super::host::Host;
 use super::launch::Launch;
-use super::{jvm, own_loaders};
+use super::{jvm, own_loaders, unplaced};
 use crate::model::Spec;
 use std::path::Path;
 
@@ -77,7 +77,14 @@ fn assemble(host: &Host, mut launch: Launch, opened: Option<&Container>) -> Resu
             }
             (loaders.add)(host, &launch, &mut spec)?;
         }
-        _ => own_loaders::admit(host, &launch, &mut spec),
+        _ => {
+            own_loaders::admit(host, &launch, &mut spec);
+            let home = launch.target.as_deref().unwrap_or(&host.folder);
+            if opened.is_some_and(|opened| opened.names == distribution::CONTAINER.names) {
+                unplaced::add_other_folders(host, home, &mut spec);
+            }
+            unplaced::add(host, launch.unplaced.clone(), &unplaced::found_below(home), &mut spec);
+        }
     }
     Ok(spec)
 }

@@ -4,17 +4,16 @@ use super::boot;
 use crate::classfile;
 use crate::files::{FileKind, Links, Next};
 use crate::model::{Circumstance, GivenBy, LeftOut, NoticeKind, Order, Origin, Root, Source};
-use crate::setup::class_path;
 use crate::setup::container::Container;
-use crate::setup::host::{Host, file_name};
+use crate::setup::host::{Host, file_name, is_archive_name};
 use crate::setup::launch::Launch;
-use crate::setup::launcher;
+use crate::setup::{archives_below, class_path, launcher, unplaced};
 use std::path::{Path, PathBuf};
 
 pub const CONTAINER: Container = Container {
     names: &["class-path", "classpath"],
     is_at: |_, _| false,
-    launch: |host, path| Ok(of_paths(host, &[path.to_owned()])),
+    launch: |host, path| Ok(launch(host, path)),
     loaders: None,
 };
 
@@ -23,6 +22,65 @@ const CLASSES_TRIED: usize = 20;
 /// How much is looked at below a folder that has jars at its top.
 const GLANCE: usize = 20_000;
 
+/// Where a jlink or jpackage image has its own Java runtime.
+const RUNTIMES: [&str; 4] = ["", "lib/runtime", "runtime", "Contents/runtime/Contents/Home"];
+
+/// A folder is one class path only as far as its layout says so, unless `--as class-path` insists.
+fn launch(host: &Host, path: &Path) -> Launch {
+    match host.source(path) {
+        Source::Folder(folder) if host.request.kind.is_none() && !is_class_folder(host, &folder) => {
+            of_home(host, &folder).unwrap_or_else(|| of_paths(host, &[folder]))
+        }
+        _ => of_paths(host, &[path.to_owned()]),
+    }
+}
+
+/// `None` for a folder with neither archives nor a Java runtime in it.
+fn of_home(host: &Host, home: &Path) -> Option<Launch> {
+    let runtime =
+        RUNTIMES.iter().map(|place| home.join(place)).find(|place| host.disk().is_file(&place.join("lib/modules")));
+    let mut archives = archives_below::find(host, home);
+    archives.retain(|archive| runtime.as_ref().is_none_or(|runtime| !archive.starts_with(runtime.join("lib"))));
+    if archives.is_empty() && runtime.is_none() {
+        return None;
+    }
+    let is_an_ear = file_name(home).trim_end_matches('!').to_lowercase().ends_with(".ear")
+        || host.disk().exists(&home.join("META-INF/application.xml"));
+    let why = Origin::Given(GivenBy::TopOf(file_name(home).to_string()));
+    let top_jars = class_path::wildcard(host, home, &why).unwrap_or_default();
+    let mut launch = match (is_an_ear, top_jars.is_empty()) {
+        (true, _) => Launch { unplaced: archives, ..Launch::default() },
+        (false, true) => of_found(host, home, archives),
+        (false, false) => {
+            // Beside the jars, a zip is one that the wildcard passes over, and `classes` is what they were built from.
+            let is_no_plugin = |path: &Path| is_archive_name(&file_name(path)) || host.disk().is_folder(path);
+            archives.retain(|archive| archive.parent() != Some(home) || !is_no_plugin(archive));
+            Launch { unplaced: archives, ..Launch::of_roots(top_jars) }
+        }
+    };
+    read_lone_jar(host, &mut launch);
+    if runtime.is_some() {
+        launch.jdk_home = runtime;
+        launch.modules.add.push("ALL-SYSTEM".into());
+    }
+    Some(launch)
+}
+
+/// For archives that a search of `top` found. Jars that share one folder are a class path; else the loaders are unknown.
+pub fn of_found(host: &Host, top: &Path, archives: Vec<PathBuf>) -> Launch {
+    let is_beside_the_first = |archive: &PathBuf| archive.parent() == archives[0].parent();
+    if !archives.iter().all(|archive| class_path::matches_wildcard(archive) && is_beside_the_first(archive)) {
+        return Launch { unplaced: archives, ..Launch::default() };
+    }
+    Launch::of_roots(in_unknown_order(host, top, &archives))
+}
+
+fn in_unknown_order(host: &Host, top: &Path, jars: &[PathBuf]) -> Vec<Root> {
+    let root = |jar: &PathBuf| Root::new(host.source(jar), unplaced::found_below(top));
+    jars.iter().map(|jar| root(jar).ordered(Order::Unknown(top.to_owned()))).collect()
+}
+
+/// The paths as the elements of one class path.
 pub fn of_paths(host: &Host, paths: &[PathBuf]) -> Launch {
     let mut launch = Launch::default();
     for path in paths {
@@ -34,12 +92,16 @@ pub fn of_paths(host: &Host, paths: &[PathBuf]) -> Launch {
             jar => launch.class_path.push(Root::new(jar, Origin::Given(GivenBy::Argument))),
         }
     }
-    // One jar is what `java -jar` would start, unless the user wants to see it as a mere element.
+    read_lone_jar(host, &mut launch);
+    launch
+}
+
+/// One jar is what `java -jar` would start, unless the user wants to see it as a mere element.
+fn read_lone_jar(host: &Host, launch: &mut Launch) {
     if let [Root { source: jar @ Source::Jar(_), .. }] = &launch.class_path.clone()[..] {
-        launcher::read_main_manifest(host, jar, &mut launch);
+        launcher::read_main_manifest(host, jar, launch);
         launch.main.take_if(|main| host.request.kind.is_some() && boot::is_launcher(&main.class));
     }
-    launch
 }
 
 fn add_folder(host: &Host, folder: &Path, launch: &mut Launch) {
@@ -49,9 +111,7 @@ fn add_folder(host: &Host, folder: &Path, launch: &mut Launch) {
     if is_class_folder || (top_jars.is_empty() && jars_below.is_empty()) {
         launch.class_path.push(Root::new(Source::Folder(folder.to_owned()), Origin::Given(GivenBy::Argument)));
     } else if top_jars.is_empty() {
-        let why = Origin::Given(GivenBy::FoundBelow(file_name(folder).to_string()));
-        let root = |jar: &PathBuf| Root::new(host.source(jar), why.clone()).ordered(Order::Unknown(folder.to_owned()));
-        launch.class_path.extend(jars_below.iter().map(root));
+        launch.class_path.extend(in_unknown_order(host, folder, &jars_below));
     } else {
         let left_out = class_path::not_named_by_manifests(host, &top_jars, jars_below);
         if !left_out.is_empty() {

@@ -6,10 +6,9 @@ mod runtime;
 use super::containers::{self, plain};
 use super::error::SetupError;
 use super::host::{Host, file_name};
-use super::launch::Launch;
 use super::packed::{self, Address};
 use crate::files::{Image, Links};
-use crate::model::{Circumstance, Extent, NoticeKind, Order, Spec};
+use crate::model::{Circumstance, Extent, NoticeKind, Spec};
 use entry_point::{Start, Started};
 use std::path::{Path, PathBuf};
 
@@ -105,7 +104,5 @@ fn of_loose_archives(host: &Host, folder: &Path, archives: &[PathBuf]) -> Result
     if let [only] = archives {
         return containers::open(host, only);
     }
-    let mut launch: Launch = plain::of_paths(host, archives);
-    launch.class_path.iter_mut().for_each(|root| root.order = Order::Unknown(folder.to_owned()));
-    containers::start(host, launch)
+    containers::start(host, plain::of_found(host, folder, archives.to_vec()))
 }

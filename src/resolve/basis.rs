@@ -1,0 +1,11 @@
+//! What an answer rests on.
+
+/// The surest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    /// Derived from a model of the class loaders that is tested against the real program.
+    Model,
+    /// The class loaders are not known. Such an answer has candidates, and never a winner, an error or a fix.
+    Unknown,
+}
