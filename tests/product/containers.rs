@@ -109,8 +109,10 @@ fn a_folder_of_jars_says_what_it_leaves_out() {
     let site = Site::new(
         "folder app\n jar top.jar\n  manifest Class-Path: lib/named.jar\n jar lib/named.jar\n jar more/b.jar\n  class a.B",
     );
-    assert_has(&site.run("tree app").err, &["leaves out 1 jar below"]);
-    assert_has(&site.run("which a.B app").out, &["b.jar", "only for those at its top"]);
+    assert_has(&site.run("tree app").err, &["the class loaders of 1 jar", "are not known"]);
+    assert_has(&site.run("which a.B app").out, &["the only candidate is b.jar"]);
+    assert_has(&site.run("tree app --as class-path").err, &["leaves out 1 jar below"]);
+    assert_has(&site.run("which a.B app --as class-path").out, &["b.jar", "only for those at its top"]);
 }
 
 #[test]
