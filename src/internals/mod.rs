@@ -3,6 +3,7 @@
 mod captures;
 mod facts;
 mod formats;
+pub mod live;
 
 pub use crate::analysis::compare::{Both, Checked, Comparison};
 pub use crate::lesson::{LOADED_AT_START, Lesson, Stage, demo, text_of as lesson_text, titles as lesson_titles};

@@ -4,12 +4,24 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod confirm;
+mod constants;
 mod error;
+mod hotspot;
+mod identity;
+mod java;
+mod memory;
 mod object;
+#[cfg(target_os = "linux")]
+mod process;
+mod reader;
 mod snapshot;
 
+pub use constants::{constant_hashes, hash_constant};
 pub use error::{Denial, ReadError};
+pub use memory::{Address, BLOCK_SIZE, Block, Memory};
 pub use object::Object;
+pub use reader::read_memory;
 pub use snapshot::*;
 
 /// The optional parts of a snapshot. Each costs time, so the default is none of them.
@@ -26,9 +38,23 @@ pub struct Request {
 /// `inspect` gets each loader object, and what it returns becomes [`Loader::details`]. It is called at least twice
 /// for each, and a result counts only when two calls agree, so it must have no side effects.
 pub fn read<T: PartialEq>(
-    _pid: u32,
-    _request: Request,
-    _inspect: impl Fn(Object<'_>) -> T,
+    pid: u32,
+    request: Request,
+    inspect: impl Fn(Object<'_>) -> T,
 ) -> Result<Snapshot<T>, ReadError> {
+    let (memory, library) = open(pid)?;
+    read_memory(&*memory, library, request, &inspect)
+}
+
+/// A process's memory, and the address of `libjvm.so` in it.
+#[cfg(target_os = "linux")]
+pub fn open(pid: u32) -> Result<(Box<dyn Memory>, Address), ReadError> {
+    let process = process::Process::open(pid)?;
+    let library = process.library;
+    Ok((Box::new(process), library))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn open(_pid: u32) -> Result<(Box<dyn Memory>, Address), ReadError> {
     Err(ReadError::UnsupportedSystem)
 }

@@ -131,7 +131,13 @@ pub struct Class {
     pub is_hidden: bool,
     /// `None` unless requested, for the bootstrap loader's classes, and if they changed during the read.
     pub references: Option<Box<References>>,
+    /// Lets [`constant_hashes`](super::constant_hashes) find the class again.
+    pub handle: ClassHandle,
 }
+
+/// Where the JVM keeps a class. The default refers to none.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct ClassHandle(pub(super) super::hotspot::ClassEntry);
 
 /// How far the JVM has taken a class.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -146,7 +152,8 @@ pub enum ClassState {
 /// The entries of a class's constant pool that the JVM has tried to resolve. Nothing follows for any other entry.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct References {
-    /// The classes that its class references resolved to, sorted. An array class counts as its element class.
+    /// Its superclass, its direct interfaces and the classes that its class references resolved to, sorted. An
+    /// array class counts as its element class.
     pub classes: Vec<ClassIndex>,
     /// The binary names of class references whose resolution failed, and so will always fail.
     pub failed_classes: Vec<Arc<str>>,

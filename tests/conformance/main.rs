@@ -25,6 +25,7 @@ mod jvm;
 mod launch;
 mod launchers;
 mod lessons;
+mod live_reader;
 mod process;
 mod random;
 mod reach;
