@@ -1,6 +1,6 @@
 //! Which library a jar is, going by its Maven metadata, its file name and its manifest.
 
-use crate::model::{Coordinates, Source};
+use crate::model::{Coordinates, Source, Version};
 use crate::source::Listing;
 
 /// Prefixes shared by libraries that are released apart.
@@ -19,7 +19,7 @@ impl Artifact {
     }
 
     pub fn is_other_version(&self, other: &Self) -> bool {
-        self.version.is_some() && other.version.is_some() && self.version != other.version
+        self.version.is_some() && other.version.is_some() && self.parsed_version() != other.parsed_version()
     }
 
     /// `jackson`, for two parts of it.
@@ -32,9 +32,9 @@ impl Artifact {
         self.version.is_some() && self.version == other.version && self.family_shared_with(other).is_some()
     }
 
-    pub fn version_numbers(&self) -> Vec<u64> {
-        let parts = self.version.as_deref().unwrap_or_default().split(|letter: char| !letter.is_ascii_digit());
-        parts.filter_map(|part| part.parse().ok()).collect()
+    /// Its version, for comparing. An unknown one sorts before all others.
+    pub fn parsed_version(&self) -> Option<Version> {
+        self.version.as_deref().map(Version::parse)
     }
 }
 

@@ -16,6 +16,7 @@ mod root;
 mod sensitive;
 mod spec;
 pub mod tomcat;
+mod version;
 
 pub use build::{Build, Choice, Coordinates, Dependency, DependencyId, Tool};
 pub use circumstance::{Assumption, Change, Circumstance, Feature, FileError, FileFault, ScriptLine, Setting, Unset};
@@ -32,3 +33,4 @@ pub use root::{Opener, Order, Root, Source};
 pub use sensitive::{Redacted, Sensitive};
 pub use spec::{Jdk, MainClass, NamedBy, Spec};
 pub use tomcat::TomcatVersion;
+pub use version::Version;

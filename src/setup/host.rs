@@ -150,10 +150,3 @@ pub fn is_archive_name(name: &str) -> bool {
     let name = name.to_lowercase();
     name.ends_with(".jar") || name.ends_with(".zip")
 }
-
-/// Major, minor and patch.
-pub fn parse_version(text: &str) -> (u32, u32, u32) {
-    let mut numbers = text.trim().split(['.', '-']).map(|part| part.parse().unwrap_or(0));
-    let mut next = || numbers.next().unwrap_or(0);
-    (next(), next(), next())
-}

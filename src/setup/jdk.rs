@@ -5,7 +5,7 @@ use super::config::properties;
 use super::error::{JdkFault, SetupError};
 use super::host::{Host, file_name};
 use super::request::JdkChoice;
-use crate::model::{Jdk, Source};
+use crate::model::{Jdk, Source, Version};
 use crate::source::Key;
 use std::path::{Path, PathBuf};
 
@@ -56,8 +56,10 @@ pub fn open(host: &Host, path: &Path) -> Result<Jdk, SetupError> {
         SetupError::Jdk(path.to_owned(), fault)
     })?;
     let version = version_of(host, &home).ok_or_else(|| SetupError::Jdk(home.clone(), JdkFault::NoVersion))?;
-    let number = version.strip_prefix("1.").unwrap_or(&version).split(|letter: char| !letter.is_ascii_digit()).next();
-    let release = number.and_then(|number| number.parse().ok());
+    let release = match Version::parse(&version).numbers() {
+        [1, release, ..] | [release, ..] => u16::try_from(*release).ok(),
+        [] => None,
+    };
     Ok(Jdk {
         release: release.ok_or_else(|| SetupError::Jdk(home.clone(), JdkFault::OddVersion(version.clone())))?,
         is_model: host.request.files.as_ref().is_some_and(|files| home.starts_with(&files.mount)),

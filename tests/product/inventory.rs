@@ -188,3 +188,11 @@ fn cat_gives_a_pipe_the_exact_bytes() {
     let output = site.command(BINARY).args(["cat", "data.bin", "--cp", "classes"]).output().unwrap();
     assert_eq!(output.stdout, bytes);
 }
+
+#[test]
+fn of_a_release_and_its_candidate_the_release_is_kept() {
+    let site = Site::new("jar money-2.0.0.jar\n class a.Money\njar money-2.0.0-RC1.jar\n class a.Money").on_model(17);
+    for path in ["money-2.0.0.jar:money-2.0.0-RC1.jar", "money-2.0.0-RC1.jar:money-2.0.0.jar"] {
+        assert_has(&site.run(&format!("check --cp {path}")).out, &["Remove money-2.0.0-RC1.jar"]);
+    }
+}

@@ -3,7 +3,7 @@
 use super::{Branch, Change, Fate, Lead, Suspects, branch, bringer};
 use crate::facts::Artifact;
 use crate::model::name::{class_of_file, package_of};
-use crate::model::{Build, Choice, Coordinates, DependencyId, Kind, Tool};
+use crate::model::{Build, Choice, Coordinates, DependencyId, Kind, Tool, Version};
 use crate::world::{RootId, World};
 use std::cmp::Reverse;
 
@@ -105,7 +105,7 @@ fn pins(build: &Build, lost: DependencyId) -> Vec<Coordinates> {
     }
     // One pin then serves every finding about this library.
     let versions = all_lost.iter().filter(|other| other.is_same_library(library));
-    let newest = versions.max_by_key(|other| numbers(&other.version)).cloned();
+    let newest = versions.max_by_key(|other| Version::parse(&other.version)).cloned();
     with_its_family(build, newest.unwrap_or_else(|| library.at(asked)), &all_lost)
 }
 
@@ -125,9 +125,5 @@ fn with_its_family(build: &Build, pin: Coordinates, all_lost: &[Coordinates]) ->
 }
 
 fn is_newer(one: &str, other: &str) -> bool {
-    numbers(one) > numbers(other)
-}
-
-fn numbers(version: &str) -> Vec<u64> {
-    Artifact { version: Some(version.to_owned()), ..Artifact::default() }.version_numbers()
+    Version::parse(one) > Version::parse(other)
 }

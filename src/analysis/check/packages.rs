@@ -89,7 +89,7 @@ fn clash(world: &World, package: &str, feeders: &[Item]) -> Option<Diagnosis> {
         );
     }
     let (older, newer) =
-        if own.version_numbers() < other.version_numbers() { (guarded, intruder) } else { (intruder, guarded) };
+        if own.parsed_version() < other.parsed_version() { (guarded, intruder) } else { (intruder, guarded) };
     let choice = Choice::new(newer.root, older.root);
     Some(Diagnosis { choice: Some(choice), ..diagnosis }.blaming([older.root, newer.root]).advising(choice.fix(world)))
 }

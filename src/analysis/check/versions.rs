@@ -62,7 +62,7 @@ fn finding(world: &World, winner: RootId, other: RootId, groups: &[&Group]) -> O
         breaks.find(|found| !is_from_outside(found.working.root) && is_from_outside(found.link.caller.class.root));
     let keeps_winner = match [winner, other].map(|root| world.roots[root].root.is_platform) {
         [is_platform, other_is] if is_platform != other_is => is_platform,
-        _ => needed.map_or(first.version_numbers() >= second.version_numbers(), |found| found.working.root == winner),
+        _ => needed.map_or(first.parsed_version() >= second.parsed_version(), |found| found.working.root == winner),
     };
     let choice = if keeps_winner { Choice::new(winner, other) } else { Choice::new(other, winner) };
     let wanted = Some(world.identity(choice.wanted).artifact.clone());

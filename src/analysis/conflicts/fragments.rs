@@ -45,7 +45,7 @@ impl Check for FragmentNames {
 
 fn conflict(scope: Scope, name: String, mut roots: Vec<RootId>) -> Conflict {
     let artifact = |root: RootId| &scope.world.identity(root).artifact;
-    roots.sort_by_key(|&root| artifact(root).version_numbers());
+    roots.sort_by_key(|&root| artifact(root).parsed_version());
     let is_spare =
         roots.len() == 2 && artifact(roots[0]).is_same_library(artifact(roots[1])) && scope.is_removable(roots[0]);
     let advice =

@@ -17,7 +17,7 @@ pub use table::RULES;
 use super::apis::Api;
 use super::diagnosis::{Cause, Clash, Diagnosis, Symptom};
 use crate::classfile::{integer_constants, parse};
-use crate::model::{Kind, LoaderId, Name};
+use crate::model::{Kind, LoaderId, Name, Version};
 use crate::resolve::find;
 use crate::world::{Item, RootId, World};
 use table::Rule;
@@ -165,6 +165,8 @@ impl Scope<'_> {
 
 /// `2.15` of `2.15.2`.
 fn minor_line(version: &str) -> Option<String> {
-    let mut parts = version.split(['.', '-']).map(str::parse::<u32>);
-    Some(format!("{}.{}", parts.next()?.ok()?, parts.next()?.ok()?))
+    match Version::parse(version).numbers() {
+        [major, minor, ..] => Some(format!("{major}.{minor}")),
+        _ => None,
+    }
 }

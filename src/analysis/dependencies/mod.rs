@@ -223,7 +223,7 @@ impl<'w> Dependencies<'w> {
             likeliest(package, declared(world, user)).and_then(|best| self.holder_of(best)).filter(is_of_the_project);
         let is_older = |&root: &RootId| {
             built_against(world, user, root)
-                .is_some_and(|needed| needed.version_numbers() > world.identity(root).artifact.version_numbers())
+                .is_some_and(|needed| needed.parsed_version() > world.identity(root).artifact.parsed_version())
         };
         let holders = self.holders_of(package).iter().copied().filter(|&root| root != user);
         // A POM often leaves the version to its parent. A declared library that has the package is then the suspect.

@@ -3,14 +3,14 @@
 use crate::files::Links;
 use crate::model::{
     APP, FileError, LayoutRule, LoaderId, MainClass, NamedBy, NoticeKind, Opener, Order, Origin, Policy, Refusal, Root,
-    Source, Spec,
+    Source, Spec, Version,
 };
 use crate::setup::class_path;
 use crate::setup::config::properties::Properties;
 use crate::setup::config::yaml;
 use crate::setup::container::{Container, Loaders};
 use crate::setup::error::SetupError;
-use crate::setup::host::{Host, file_name, parse_version};
+use crate::setup::host::{Host, file_name};
 use crate::setup::launch::Launch;
 use crate::source::url;
 use std::path::{Path, PathBuf};
@@ -72,7 +72,7 @@ impl<'a> Home<'a> {
     fn settings_file(&self) -> PathBuf {
         let conf = self.folder("FLINK_CONF_DIR", "conf");
         let older = conf.join("flink-conf.yaml");
-        if parse_version(&self.version).0 < 2 && !self.host.is_absent(&older) {
+        if Version::parse(&self.version).major() < 2 && !self.host.is_absent(&older) {
             older
         } else {
             conf.join("config.yaml")

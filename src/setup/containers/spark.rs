@@ -2,7 +2,7 @@
 
 use crate::model::{
     APP, Circumstance, Extent, LayoutRule, MainClass, NamedBy, Notice, NoticeKind, Order, Origin, Policy, Root,
-    Setting, Source, Spec,
+    Setting, Source, Spec, Version,
 };
 use crate::setup::class_path;
 use crate::setup::config::glob;
@@ -10,7 +10,7 @@ use crate::setup::config::properties::{self, Properties};
 use crate::setup::config::shell::{self, Role};
 use crate::setup::container::{Container, Loaders};
 use crate::setup::error::SetupError;
-use crate::setup::host::{Host, file_name, parse_version, unreadable};
+use crate::setup::host::{Host, file_name, unreadable};
 use crate::setup::launch::Launch;
 use crate::source::url;
 use std::path::{Path, PathBuf};
@@ -84,7 +84,7 @@ fn launch(host: &mut Host, home: &Path) -> Result<Launch, SetupError> {
     let folder = home.join("jars");
     let mut jars =
         class_path::wildcard(host, &folder, &Origin::layout("jars/*")).map_err(|error| unreadable(&folder, error))?;
-    if version_of(&jars).is_some_and(|version| parse_version(&version).0 >= 4) {
+    if version_of(&jars).is_some_and(|version| Version::parse(&version).major() >= 4) {
         let is_logging_api = |jar: &mut Root| jar.source.file_name().starts_with("slf4j-api-");
         let first = jars.extract_if(.., is_logging_api);
         launch.class_path.extend(first.map(|jar| Root::new(jar.source, Origin::Layout(LayoutRule::PutFirstBySpark))));

@@ -2,18 +2,18 @@
 
 use crate::model::{
     Circumstance, FileFault, LayoutRule, Notice, NoticeKind, Opener, Origin, Problem, ProblemCause, ProblemKind,
-    Refusal, Root, Source,
+    Refusal, Root, Source, Version,
 };
-use crate::setup::host::{Host, parse_version};
+use crate::setup::host::Host;
 use crate::setup::launch::Launch;
 use crate::source::Listing;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-type Version = (u32, u32, u32);
+type BootVersion = (u32, u32, u32);
 
 /// The launcher was written anew for this release.
-pub const REWRITTEN: Version = (3, 2, 0);
+pub const REWRITTEN: BootVersion = (3, 2, 0);
 
 pub struct Archive<'a> {
     pub host: &'a Host<'a>,
@@ -22,7 +22,7 @@ pub struct Archive<'a> {
     pub listing: Arc<Listing>,
     pub written_version: Option<String>,
     /// The release whose launcher it has.
-    pub version: Version,
+    pub version: BootVersion,
     pub notices: Vec<Notice>,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Archive<'a> {
         let written_version = written_version(&listing);
         let is_rewritten = launcher.contains("/launch/");
         // Boot 3.2 and later can still be built with the classic launcher.
-        let version = match written_version.as_deref().map(parse_version) {
+        let version = match written_version.as_deref().map(|text| Version::parse(text).major_minor_patch()) {
             Some(version) if is_rewritten == (version >= REWRITTEN) => version,
             _ if is_rewritten => (3, 5, 0),
             _ => (2, 7, 0),

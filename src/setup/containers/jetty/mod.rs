@@ -7,11 +7,11 @@ mod server;
 mod webapps;
 
 use crate::model::{
-    APP, Assumption, Circumstance, Feature, MainClass, NamedBy, NoticeKind, Origin, Policy, Root, Spec, Unset,
+    APP, Assumption, Circumstance, Feature, MainClass, NamedBy, NoticeKind, Origin, Policy, Root, Spec, Unset, Version,
 };
 use crate::setup::container::{Container, Loaders};
 use crate::setup::error::SetupError;
-use crate::setup::host::{Host, parse_version};
+use crate::setup::host::Host;
 use crate::setup::launch::Launch;
 use crate::setup::unplaced;
 use server::{SERVER, Server};
@@ -84,7 +84,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
         modules::start(&mut server, &launch.arguments)
     }
     spec.title = format!("Jetty {}", server.version).trim_end().to_owned();
-    let (major, minor, _) = parse_version(&server.version);
+    let (major, minor, _) = Version::parse(&server.version).major_minor_patch();
     if major != 12 && (major, minor) != (9, 4) {
         spec.notice(NoticeKind::Assumed.doubt(Circumstance::NotModelled(Feature::Named(spec.title.clone()))));
     }

@@ -1,9 +1,9 @@
 //! One Jetty's settings and libraries, by environment.
 
-use crate::model::{Jdk, Notice, Origin, Root, Source};
+use crate::model::{Jdk, Notice, Origin, Root, Source, Version};
 use crate::setup::config::budget::Budget;
 use crate::setup::config::properties::{self, Placeholders, Properties};
-use crate::setup::host::{Host, file_name, parse_version};
+use crate::setup::host::{Host, file_name};
 use crate::setup::launch::Launch;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -61,7 +61,7 @@ impl<'a> Server<'a> {
     }
 
     pub fn has_environments(&self) -> bool {
-        parse_version(&self.version).0 >= 12
+        Version::parse(&self.version).major() >= 12
     }
 
     pub fn environment(&mut self, name: &str) -> &mut Environment {

@@ -1,9 +1,9 @@
 //! One Tomcat, as its webapps depend on it.
 
-use crate::model::{FileError, LoaderId, TomcatVersion};
+use crate::model::{FileError, LoaderId, TomcatVersion, Version};
 use crate::setup::config::properties::{self, Placeholders, Properties};
 use crate::setup::config::xml::Element;
-use crate::setup::host::{Host, parse_version};
+use crate::setup::host::Host;
 use std::path::{Path, PathBuf};
 
 pub const ASSUMED_VERSION: TomcatVersion = (10, 1, 60);
@@ -43,5 +43,8 @@ pub fn read_version(host: &Host, home: &Path, base: &Path) -> Option<TomcatVersi
             .remove("server.number")
     });
     let from_bootstrap = || host.header(&host.source(&home.join("bin/bootstrap.jar")), "Implementation-Version");
-    from_catalina.or_else(from_bootstrap).map(|version| parse_version(&version)).filter(|version| version.0 > 0)
+    from_catalina
+        .or_else(from_bootstrap)
+        .map(|version| Version::parse(&version).major_minor_patch())
+        .filter(|version| version.0 > 0)
 }
