@@ -57,7 +57,7 @@ pub fn ask(folder: &Path, scratch: &Path, progress: &mut dyn FnMut(Progress)) ->
     let files = std::fs::read_dir(scratch).map_err(BuildError::NoScratch)?.flatten().map(|entry| entry.path());
     let files = files.filter(|file| file.extension().is_some_and(|ending| ending == "json"));
     let mut reports = files.map(|file| read_report(&file)).collect::<Result<Vec<Report>, BuildError>>()?;
-    reports.sort_by(|one, other| one.path.cmp(&other.path));
+    reports.sort_by(|one, other| (&one.path, &one.file).cmp(&(&other.path, &other.file)));
     Ok(reports.into_iter().map(module).collect())
 }
 

@@ -28,11 +28,31 @@ pub fn ask(folder: &Path, scratch: &Path, progress: &mut dyn FnMut(Progress)) ->
 
     let report = scratch.join(EFFECTIVE_POMS);
     let text = read_report(&report)?;
-    let poms = xml::parse(&text).map_err(|error| bad_report(Tool::Maven, &report, error))?;
+    let poms = xml::parse(&text)
+        .map_err(|error| bad_report(Tool::Maven, &report, format!("it is not well-formed XML at {}", error.pos())))?;
     let is_pom = |node: &Node| node.has_tag_name("project") && child(*node, "modelVersion").is_some();
     let poms: Vec<Node> = poms.descendants().filter(is_pom).collect();
     let with_classes = poms.iter().filter(|pom| !matches!(text_at(**pom, &["packaging"]), Some("pom" | "ear")));
-    with_classes.map(|&pom| module(pom, &poms, folder, scratch)).collect()
+    let mut modules =
+        with_classes.map(|&pom| module(pom, &poms, folder, scratch)).collect::<Result<Vec<Build>, _>>()?;
+    // Siblings were built only for the sake of this folder's modules.
+    if top != folder {
+        let own = with_all_modules(folder);
+        modules.retain(|module| own.iter().any(|folder| module.file.starts_with(folder)));
+    }
+    Ok(modules)
+}
+
+/// The folder, its modules, theirs, and so on. A module may lie outside it, as `../shop` does.
+fn with_all_modules(folder: &Path) -> Vec<PathBuf> {
+    let (mut found, mut pending) = (Vec::new(), vec![folder.to_owned()]);
+    while let Some(next) = pending.pop() {
+        if !found.contains(&next) {
+            pending.extend(modules_of(&next));
+            found.push(next);
+        }
+    }
+    found
 }
 
 fn arguments(scratch: &Path) -> Vec<OsString> {
@@ -86,9 +106,12 @@ fn module(pom: Node, reactor: &[Node], folder: &Path, scratch: &Path) -> Result<
     let module = coordinates(pom);
     let report = |ending: &str| scratch.join(&module.group).join(format!("{}.{ending}", module.name));
     let own_classes = text_at(pom, &["build", "outputDirectory"]).map(PathBuf::from);
+    // A module without sources has no reason to make that folder.
+    let own_classes = own_classes.filter(|folder| folder.exists());
     let listed = read_report(&report("path"))?;
     // The plugin also lists what Maven keeps off a class path: dependencies of type pom, war or zip.
-    let is_element = |path: &PathBuf| path.is_dir() || path.extension().is_some_and(|ending| ending == "jar");
+    let is_element =
+        |path: &PathBuf| path.is_dir() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jar"));
     let class_path: Vec<PathBuf> =
         own_classes.into_iter().chain(std::env::split_paths(listed.trim()).filter(is_element)).collect();
 

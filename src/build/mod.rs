@@ -3,6 +3,7 @@
 //! This is the only code that starts a program, and only `--build` leads here. It resolves nothing itself.
 
 mod gradle;
+mod interrupt;
 mod maven;
 mod maven_tree;
 mod run;
@@ -43,18 +44,20 @@ pub enum BuildError {
     NoJavaModule(Tool, PathBuf),
 }
 
-/// The applications at or below `target`, a project's folder or build file: the modules that have a main
+/// The applications of `target`, a project's folder or build file: the modules that have a main
 /// class, make a WAR, or are no other's dependency.
 pub fn ask(target: &Path, progress: &mut dyn FnMut(Progress)) -> Result<Vec<Build>, BuildError> {
     let target = target.canonicalize().map_err(|error| BuildError::Unreadable(target.to_owned(), error))?;
     let (tool, folder) = project_at(&target).ok_or(BuildError::NoProject(target))?;
-    let scratch = tempfile::Builder::new().prefix("classwalk-").tempdir().map_err(BuildError::NoScratch)?;
+    // Declared first, so that a signal takes effect only after the reports are deleted.
+    let _signals = interrupt::DeferredSignals::new();
+    let scratch = private_folder().map_err(BuildError::NoScratch)?;
     let mut modules = match tool {
         Tool::Maven => maven::ask(&folder, scratch.path(), progress)?,
         Tool::Gradle => gradle::ask(&folder, scratch.path(), progress)?,
     };
-    modules.iter_mut().for_each(settle_paths);
-    modules.retain(|module| module.file.starts_with(&folder) && !module.class_path.is_empty());
+    modules.iter_mut().for_each(resolve_paths);
+    modules.retain(|module| !module.class_path.is_empty());
     let is_needed = |module: &Build| {
         let requests = modules.iter().flat_map(|other| &other.dependencies);
         requests
@@ -76,11 +79,20 @@ fn project_at(target: &Path) -> Option<(Tool, PathBuf)> {
     Some((tool, target.to_owned()))
 }
 
-/// Roots go by their real paths. Both tools also list output folders that they had no reason to make.
-fn settle_paths(module: &mut Build) {
-    let settle = |paths: &mut Vec<PathBuf>| *paths = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    settle(&mut module.class_path);
-    module.dependencies.iter_mut().for_each(|dependency| settle(&mut dependency.files));
+/// For the reports. An effective POM has the environment's passwords filled in.
+fn private_folder() -> io::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("classwalk-").tempdir()
+}
+
+/// Roots go by their real paths. One that is missing stays, and is reported as any missing root is.
+fn resolve_paths(module: &mut Build) {
+    let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+    let resolve = |paths: &mut Vec<PathBuf>| *paths = paths.iter().map(real).collect();
+    resolve(&mut module.class_path);
+    module.dependencies.iter_mut().for_each(|dependency| resolve(&mut dependency.files));
 }
 
 fn read_text(file: &Path) -> io::Result<String> {

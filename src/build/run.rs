@@ -1,7 +1,7 @@
 //! Starts a build tool, follows its output, and keeps what tells why it failed.
 
-use super::BuildError;
-use crate::model::Tool;
+use super::{BuildError, interrupt};
+use crate::model::{Sensitive, Tool};
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader};
@@ -80,6 +80,7 @@ impl Invocation<'_> {
     fn start(&self, mut command: Command) -> io::Result<(Child, io::PipeReader)> {
         let (reader, writer) = io::pipe()?;
         command.args(&self.arguments).current_dir(self.folder);
+        interrupt::isolate(&mut command);
         let child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
         Ok((child, reader))
     }
@@ -96,17 +97,25 @@ fn follow(
     })?;
     let mut kept = VecDeque::new();
     loop {
+        if interrupt::is_interrupted() {
+            interrupt::stop(&mut child);
+            return Ok((child.wait()?, kept.into()));
+        }
         match lines.recv_timeout(HEARTBEAT) {
             Ok(bytes) => {
                 // Maven resets the colour even in batch mode.
-                let line = String::from_utf8_lossy(&bytes).replace("\x1b[0m", "").trim_end().to_owned();
+                let line = String::from_utf8_lossy(&bytes).replace("\x1b[0m", "");
+                let line = Sensitive::from(line.trim_end()).message().to_string();
                 progress(step_in(&line).map_or(Progress::Said(&line), Progress::Step));
                 kept.push_back(line);
                 kept.drain(..kept.len().saturating_sub(KEPT_LINES));
             }
-            Err(RecvTimeoutError::Timeout) if child.try_wait()?.is_none() => progress(Progress::Waiting),
-            // A daemon that it left behind may hold the pipe open for hours.
-            Err(_) => return Ok((child.wait()?, kept.into())),
+            // The pipe tells nothing: the tool may close it early, and a daemon may hold it open for hours.
+            Err(silence) => match child.try_wait()? {
+                Some(status) => return Ok((status, kept.into())),
+                None if silence == RecvTimeoutError::Timeout => progress(Progress::Waiting),
+                None => std::thread::sleep(Duration::from_millis(10)),
+            },
         }
     }
 }

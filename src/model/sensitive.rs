@@ -81,6 +81,22 @@ impl Sensitive {
         Redacted(location(&self.0))
     }
 
+    /// A list such as a `Class-Path`, whose locations are separated by spaces.
+    pub fn locations(&self) -> Redacted {
+        Redacted(self.0.split(' ').map(location).collect::<Vec<_>>().join(" "))
+    }
+
+    /// Another program's message, which is shown to explain a failure. Each URL in it is reduced as a location.
+    pub fn message(&self) -> Redacted {
+        static URL: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"[A-Za-z][A-Za-z0-9+.-]*://\S*[^\s`'"):,.\]]"#).expect("it is a valid pattern")
+        });
+        if !self.0.contains("://") {
+            return Redacted(self.0.clone());
+        }
+        Redacted(URL.replace_all(&self.0, |url: &regex_lite::Captures| location(&url[0])).into_owned())
+    }
+
     /// An option without its value: `--db-password=…`, `-Dname=…`, `-p…`.
     pub fn option(&self) -> Redacted {
         let end = self.0.find(|letter| !is_in_name(letter) || letter == '/').unwrap_or(self.0.len());
@@ -163,12 +179,17 @@ fn location(text: &str) -> String {
         Some(start) => format!("{}{}", &start[0], after_scheme(&start[2], start[3].len(), &text[start[0].len()..])),
         None => match text.rsplit_once('@') {
             Some((before, _)) if before.contains('=') => path(&text),
-            Some((before, after)) if before.rfind(':').is_some_and(|colon| colon > 1) && !before.contains("file:/") => {
-                format!("{OMITTED}@{}", path(after))
-            }
+            Some((before, after)) if is_user_and_host(before, after) => format!("{OMITTED}@{}", path(after)),
             _ => path(&text),
         },
     }
+}
+
+/// Whether these two sides of an `@` are what is left of a URL, and no folder such as `openjdk@17`.
+fn is_user_and_host(before: &str, after: &str) -> bool {
+    let has_password = before.rfind(':').is_some_and(|colon| colon > 1);
+    let host = after.split(['/', '\\']).next().unwrap_or_default();
+    has_password || (!before.contains(['/', '\\']) && host.len() < after.len() && host.parse::<u32>().is_err())
 }
 
 /// Up to a query or a value. A `?` with no `=` after it is a wildcard.
@@ -176,7 +197,7 @@ fn path(text: &str) -> String {
     match text.split_once('=') {
         None => text.to_owned(),
         Some((before, _)) => match before.split_once('?') {
-            Some((path, _)) => path.to_owned(),
+            Some((path, _)) => format!("{path}?{OMITTED}={OMITTED}"),
             None => format!("{before}={OMITTED}"),
         },
     }
@@ -231,11 +252,19 @@ mod tests {
             ("hdfs:///apps/a.jar", "hdfs:///apps/a.jar"),
             ("file:///srv/job@2/a.jar", "file:///srv/job@2/a.jar"),
             (r"C:\job@2\a-?.jar", r"C:\job@2\a-?.jar"),
-            ("lib/a.jar?sig=PW", "lib/a.jar"),
+            ("lib/a.jar?sig=PW", "lib/a.jar?…=…"),
+            ("PW@repo.test/a.jar", "…@repo.test/a.jar"),
+            ("openjdk@17/a.jar", "openjdk@17/a.jar"),
             ("-Durl=https://PW/", "-Durl=…"),
             ("${repo:-PW}/a.jar", "${repo}/a.jar"),
         ];
         check(Sensitive::location, &cases);
+    }
+
+    #[test]
+    fn a_message_keeps_all_but_the_secrets_of_its_urls() {
+        let text = "from/to repo (https://ci:PW@repo.test/maven): status=401";
+        check(Sensitive::message, &[(text, "from/to repo (https://repo.test/maven): status=401")]);
     }
 
     #[test]

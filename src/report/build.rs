@@ -8,7 +8,7 @@ use std::io::ErrorKind;
 impl From<BuildError> for Complaint {
     fn from(error: BuildError) -> Self {
         match error {
-            BuildError::NoProject(path) => Self::new(format!("{} is no Maven or Gradle project", path.display()))
+            BuildError::NoProject(path) => Self::new(format!("{} is not a Maven or Gradle project", path.display()))
                 .next("give the folder that holds pom.xml or build.gradle, or leave out --build"),
             BuildError::Unreadable(path, error) => Self::cannot_read(&path, error),
             BuildError::NoScratch(error) => Self::new("cannot use a temporary folder")
@@ -30,7 +30,7 @@ impl From<BuildError> for Complaint {
             BuildError::Failed { tool, program, folder, status, .. } => Self::new(format!(
                 "{tool} failed ({status}), so the class path is unknown"
             ))
-            .next(format!("mend the build until {} compiles {}", program.display(), folder.display())),
+            .next(format!("fix the build until {} compiles {}", program.display(), folder.display())),
             BuildError::BadReport { tool, report, cause } => {
                 let name = report.file_name().unwrap_or_default().display();
                 Self::new(format!("{tool} succeeded, but its report {name} cannot be read")).because(cause).next(

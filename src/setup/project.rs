@@ -11,7 +11,7 @@ use crate::model::{
 use std::path::{Path, PathBuf};
 
 /// How many folders deep a module may lie.
-const DEEPEST_MODULE: usize = 4;
+const MAX_MODULE_DEPTH: usize = 4;
 const OUTPUT_FOLDERS: [&str; 2] = ["target", "build/libs"];
 const NO_MODULES_IN: [&str; 5] = ["src", "target", "build", "buildSrc", "node_modules"];
 
@@ -67,7 +67,7 @@ pub fn recognise<'a>(host: &Host, path: &'a Path) -> Option<(Tool, &'a Path)> {
 
 /// The one WAR or Spring Boot jar that the project has built. Its other jars lack their dependencies.
 pub fn of_built_archive(host: &Host, tool: Tool, folder: &Path) -> Result<Spec, SetupError> {
-    let archives = archives_in(host, folder, DEEPEST_MODULE);
+    let archives = archives_in(host, folder, MAX_MODULE_DEPTH);
     let [archive] = &archives[..] else {
         let archives =
             archives.iter().map(|archive| archive.strip_prefix(folder).unwrap_or(archive).to_owned()).collect();

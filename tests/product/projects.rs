@@ -35,7 +35,7 @@ const DEPENDENCIES: &str = "<dependencies>
 const WRAPPER: &str = r#"#!/bin/sh
 echo "[INFO] Building shop 1.0"
 : > ran
-for word; do case $word in -Doutput=*) /bin/cp -R ../reports/. "$(/usr/bin/dirname "${word#*=}")";; esac; done
+for word; do case $word in -Doutput=*) /bin/cp -R ../reports/* "$(/usr/bin/dirname "${word#*=}")";; esac; done
 "#;
 
 fn maven_project(more: &str) -> Site {
@@ -129,7 +129,7 @@ fn the_tools_failure_is_passed_on_as_text() {
 
     site.write("shop/mvnw", "#!/bin/sh\n");
     assert_has(&site.run("check --build shop").err, &["effective-poms.xml cannot be read"]);
-    assert_has(&site.run("check --build repository").err, &["no Maven or Gradle project"]);
+    assert_has(&site.run("check --build repository").err, &["not a Maven or Gradle project"]);
 }
 
 #[test]
@@ -156,4 +156,64 @@ fn without_the_flag_nothing_runs_and_only_a_lone_built_archive_opens() {
     site.add("jar shop/admin/build/libs/admin.war\n  folder WEB-INF/classes\n    class admin.Page");
     assert_has(&site.run("check shop").err, &["admin/build/libs/admin.war, web/target/web.war", "--build"]);
     assert!(!site.root.join("shop/ran").exists());
+}
+
+#[test]
+fn a_listed_jar_that_is_missing_is_reported() {
+    let site = maven_project("");
+    std::fs::remove_file(site.root.join("repository/com/acme/legacy/1.1/legacy-1.1.jar")).unwrap();
+    assert_has(&site.run("tree --build shop").err, &["legacy-1.1.jar: no such file"]);
+}
+
+#[test]
+fn a_module_outside_the_folder_is_checked() {
+    let site = maven_project("");
+    site.write("all/pom.xml", "<project><modules><module>../shop</module></modules></project>");
+    site.write("all/mvnw", WRAPPER);
+    assert_has(&site.run("check --build all").out, &["guava.Checks.fresh"]);
+}
+
+#[test]
+fn a_password_in_the_tools_errors_is_not_passed_on() {
+    let site = maven_project("");
+    site.write(
+        "shop/mvnw",
+        "#!/bin/sh\necho '[ERROR] from/to nexus (https://ci:MadeUp@repo.test/maven): 401'\nexit 1\n",
+    );
+    assert_has(&site.run("check --build shop").err, &["nexus (https://repo.test/maven): 401"]);
+}
+
+#[test]
+fn the_reports_are_private_and_a_signal_removes_them_and_stops_the_build() {
+    use std::io::{BufRead, BufReader, Read};
+    use std::os::unix::{fs::PermissionsExt, process::ExitStatusExt};
+    use std::process::{Command, Stdio};
+
+    for (name, number) in [("HUP", 1), ("INT", 2), ("TERM", 15)] {
+        let mut site = maven_project("");
+        let temporary = site.root.join("tmp");
+        std::fs::create_dir(&temporary).unwrap();
+        site.set("TMPDIR", &temporary);
+        // The child holds a pipe open for as long as it lives.
+        assert!(Command::new("mkfifo").arg(site.root.join("shop/alive")).status().unwrap().success());
+        site.write("shop/mvnw", format!("{WRAPPER}/bin/sleep 600 > alive &\necho '> Task :waiting'\nwait\n"));
+        let mut command = site.command(crate::support::BINARY);
+        command.args(["check", "--build", "shop"]).stderr(Stdio::piped());
+        // SAFETY: `signal` may be called after a fork. The test's own parent may have ignored the signal.
+        let reset = move || Ok(_ = unsafe { libc::signal(number, libc::SIG_DFL) });
+        let mut classwalk =
+            unsafe { std::os::unix::process::CommandExt::pre_exec(&mut command, reset) }.spawn().unwrap();
+        let mut alive = std::fs::File::open(site.root.join("shop/alive")).unwrap();
+        let mut progress = BufReader::new(classwalk.stderr.take().unwrap()).lines();
+        assert!(progress.any(|line| line.unwrap().contains(":waiting")));
+
+        let reports = std::fs::read_dir(&temporary).unwrap().next().unwrap().unwrap().path();
+        assert!(reports.join("effective-poms.xml").exists());
+        assert_eq!(reports.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+        let kill = format!("kill -{name} {}", classwalk.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!(classwalk.wait().unwrap().signal(), Some(number));
+        assert!(!reports.exists(), "{name}");
+        assert_eq!(alive.read(&mut [0]).unwrap(), 0, "the child has ended");
+    }
 }
