@@ -21,6 +21,7 @@ pub enum Action {
     Users,
     Explain,
     Copy,
+    Save,
     Rescan,
     StopOrStart,
 }
@@ -54,7 +55,9 @@ pub const ANYWHERE: Keymap<Action> = Keymap { topic: "Anywhere", bindings: &[
         (letter('i'), Action::Inspect), (letter('d'), Action::Diff), (letter('U'), Action::Users),
     ]),
     bind("e", "explain an error (or paste)", &[(letter('e'), Action::Explain)]),
-    bind("y r", "copy, rescan", &[(letter('y'), Action::Copy), (letter('r'), Action::Rescan)]),
+    bind("y Y r", "copy, save to file, rescan", &[
+        (letter('y'), Action::Copy), (letter('Y'), Action::Save), (letter('r'), Action::Rescan),
+    ]),
     bind("X", "stop or start the check", &[(letter('X'), Action::StopOrStart)]),
     bind("? q", "help, quit", &[(letter('?'), Action::Help), (letter('q'), Action::Quit)]),
 ]};

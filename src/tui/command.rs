@@ -7,6 +7,7 @@ use crate::model::LoaderId;
 use crate::report::Line;
 use crate::setup::Request;
 use crate::world::World;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub enum Command {
@@ -26,6 +27,11 @@ pub enum Command {
         from: LoaderId,
     },
     BeginLesson(&'static str),
+    /// Writes the text to a new file.
+    Save {
+        file: PathBuf,
+        text: String,
+    },
 }
 
 impl Command {

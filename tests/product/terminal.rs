@@ -232,7 +232,7 @@ fn a_walk_plays_by_itself() {
 fn paste_copy_and_the_mouse() {
     let mut session = Session::on_demo();
     session.press("\x1b[200~java.lang.ClassNotFoundException: a.B\r\tat q.Q.q(Q.java)\x1b[201~", "app cannot find a.B");
-    session.press("1y", "copied: app");
+    session.press("1y", "sent app to ");
     session.until(|session| session.has_written("\x1b]52;c;YXBw"));
     session.press("\x1b[<0;26;2M", "breaks");
     session.press("\x1b[<32;9;9M", "drag again");

@@ -2,13 +2,11 @@
 
 use super::history::Step;
 use super::{App, Focus};
-use crate::report::Line;
 use crate::resolve::copies;
 use crate::tui::actions::{ANYWHERE, Action, WHAT_IF};
 use crate::tui::choosers;
 use crate::tui::command::Command;
 use crate::tui::details::{DIFF, USERS};
-use crate::tui::event::Effect;
 use crate::tui::overlay::Overlay;
 use crate::tui::session::Scene;
 use crate::tui::subject::{Destination, Subject};
@@ -45,6 +43,7 @@ impl App {
             Action::Users => self.users(),
             Action::Explain => self.commands.push(choosers::error().into()),
             Action::Copy => self.copy(),
+            Action::Save => self.ask_where_to_save(),
             Action::StopOrStart => self.session.scene.iter_mut().for_each(Scene::stop_or_start_the_analysis),
             Action::Rescan => self.session.rescan(),
         }
@@ -97,13 +96,5 @@ impl App {
             }
             _ => self.warn("select a class, a member, a package or a jar to see who uses it"),
         }
-    }
-
-    fn copy(&mut self) {
-        let Some(text) = self.selection().text else { return self.warn("nothing to copy here") };
-        self.message = Some(Line::new().good("copied: ").plain(text.lines().next().unwrap_or_default()));
-        // It may be pasted into a shell, so it is as harmless as what is on the screen.
-        let lines: Vec<String> = text.lines().map(|line| Line::new().plain(line).text()).collect();
-        self.effects.push(Effect::Copy(lines.join("\n")));
     }
 }

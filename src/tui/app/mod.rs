@@ -1,6 +1,7 @@
 //! The explorer as a whole: it routes events to whatever has the focus, and carries out what that asks for.
 
 mod act;
+mod copy;
 mod draw;
 mod history;
 mod input;
@@ -191,6 +192,7 @@ impl App {
                 self.session.stage(*request, world, from);
                 self.history = History::default();
             }
+            Command::Save { file, text } => self.save(&file, &text),
             Command::BeginLesson(name) => match Lesson::parse(lesson::text_of(name).unwrap_or_default()) {
                 Ok(lesson) => self.begin(lesson.into()),
                 Err(error) => self.warn(error.to_string()),
