@@ -25,6 +25,7 @@ pub fn is_identical(world: &World, one: Item, other: Item) -> bool {
     let (first, second) = (world.listing(one), world.listing(other));
     match (first.crc(one.entry), second.crc(other.entry)) {
         (Some(a), Some(b)) => a == b && first.size(one.entry) == second.size(other.entry),
+        _ if first.copy_group(one.entry).is_some() => first.copy_group(one.entry) == second.copy_group(other.entry),
         _ if first.captured().or(second.captured()).is_some() => {
             first.checksum(one.entry).is_some_and(|sum| Some(sum) == second.checksum(other.entry))
         }

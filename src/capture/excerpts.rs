@@ -5,7 +5,7 @@ use crate::facts::Facts;
 use crate::files::decode_text;
 use crate::model::Source;
 use crate::model::name::{around_anonymous, simple_name};
-use crate::source::{EntryId, KeptListing, Library, Listing, Manifest, provider_names, xml};
+use crate::source::{EntryId, KeptListing, Library, Listing, Manifest, provider_names, url, xml};
 use std::path::Path;
 
 /// They decide what is loaded, or tell which library a jar is.
@@ -32,7 +32,19 @@ pub fn manifest(manifest: &Manifest) -> Manifest {
     let mut kept = manifest.clone();
     kept.main.retain(|name, _| is_kept(name));
     kept.dropped_line.take_if(|line| !is_kept(line.split(':').next().unwrap_or_default()));
+    let class_paths = kept.main.iter_mut().filter(|(name, _)| name.eq_ignore_ascii_case("class-path"));
+    for text in class_paths.map(|(_, value)| value).chain(&mut kept.dropped_line) {
+        *text = text.split_ascii_whitespace().map(class_path_entry).collect::<Vec<_>>().join(" ");
+    }
     kept
+}
+
+/// An entry that names a file stays as it is, since it must lead to the same root.
+fn class_path_entry(entry: &str) -> String {
+    match url::to_source(entry, Path::new("")) {
+        Source::Remote(allowed) => allowed.to_string(),
+        _ => entry.to_owned(),
+    }
 }
 
 /// A text that its readers take as they would the file. `None` for nearly every entry.

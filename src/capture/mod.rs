@@ -2,6 +2,8 @@
 //!
 //! Reading one fills a `Library`, so that nothing above can tell it from the target, but for files' contents.
 
+mod checksums;
+mod earlier;
 mod envelope;
 mod excerpts;
 mod model;

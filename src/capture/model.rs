@@ -6,7 +6,7 @@ use crate::model::{
     MainClass, Module, NamedBy, Notice, NoticeKind, Opener, Order, Origin, Policy, Problem, ProblemCause, ProblemKind,
     Redacted, Requirement, Root, Sensitive, Source, Spec, TomcatVersion,
 };
-use crate::source::stored::{Stored, choice, converted, record};
+use crate::source::stored::{Stored, choice, converted, inflated, record, to_block};
 use crate::source::{KeptListing, Manifest, ManifestFault, Oddity, Signature};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
@@ -36,6 +36,21 @@ pub enum Contents {
         listing: usize,
         facts: Option<usize>,
     },
+}
+
+/// A listing's block. Its copy groups follow it, if it has any; readers that do not know them stop before them.
+pub fn listing_to_block(listing: &KeptListing) -> Vec<u8> {
+    match listing.copy_groups.is_empty() {
+        true => to_block(&listing.to_form()),
+        false => to_block(&(listing.to_form(), listing.copy_groups.to_form())),
+    }
+}
+
+pub fn listing_from_block(block: &[u8]) -> Option<KeptListing> {
+    let bytes = inflated(block)?;
+    let (listing, rest) = postcard::take_from_bytes(&bytes).ok()?;
+    let copy_groups = if rest.is_empty() { Vec::new() } else { postcard::from_bytes(rest).ok()? };
+    Some(KeptListing { copy_groups: Stored::from_form(copy_groups), ..KeptListing::from_form(listing) })
 }
 
 record!(Head { spec: Spec, sources: Vec<KeptSource> });
@@ -105,7 +120,7 @@ record!(KeptListing {
     names: Vec<String>, sizes: Vec<u32>, checksums: Vec<Option<u32>>, is_archive: bool, has_versions: bool,
     excerpts: BTreeMap<u32, String>, manifest: Option<Manifest>, signature: Option<Signature>, altered: BTreeSet<u32>,
     oddities: Vec<Oddity>, gaps: Vec<Gap>,
-});
+} without copy_groups);
 record!(Manifest {
     main: BTreeMap<String, String>, sealing: Vec<(String, bool)>, digests: Digests, malformed: Option<ManifestFault>,
     dropped_line: Option<String>, repeats_a_header: bool, mentions_class_path: bool, mentions_class_path_loosely: bool,
@@ -133,7 +148,7 @@ converted! {
         |(number, digest, step, comment)| Layer::new(number, digest, step.map(Into::into), comment.map(Into::into));
     <> TomcatVersion as TomcatVersion: |&version| version, |form| form;
     // A reason travels as its words, so that its type stays free to change.
-    <> Circumstance as String: |what| what.to_string().to_form(), Circumstance::Worded;
+    <> Circumstance as String: |what| what.to_string(), |words| Circumstance::Worded(super::earlier::notice(&words));
     <> GivenBy as String: |by| by.to_string().to_form(), GivenBy::Worded;
     <> LayoutRule as String: |rule| rule.to_string().to_form(), LayoutRule::Worded;
     <> NamedBy as String: |by| by.to_string().to_form(), NamedBy::Worded;

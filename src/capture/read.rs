@@ -1,11 +1,11 @@
 //! A capture to a spec and its listings. A source's facts stay packed until they are asked for.
 
 use super::envelope::{CaptureError, blocks_of};
-use super::model::{Contents, Head};
-use super::searched_sources;
-use crate::model::{APP, Loader, Policy, Spec};
+use super::model::{Contents, Head, listing_from_block};
+use super::{earlier, searched_sources};
+use crate::model::{APP, Loader, Policy, Source, Spec};
 use crate::source::stored::{Stored, from_block};
-use crate::source::{CapturedHost, KeptListing, Listing};
+use crate::source::{CapturedHost, Listing, SourceError};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -15,14 +15,14 @@ pub fn read(file: &[u8]) -> Result<(Spec, CapturedHost), CaptureError> {
 }
 
 fn unpack(blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
-    let Head { spec, sources } = Head::from_form(from_block(blocks.last()?)?);
+    let Head { mut spec, sources } = Head::from_form(from_block(blocks.last()?)?);
     let numbers = sources.iter().filter_map(|kept| match kept.contents {
         Contents::Listed { listing, facts } => Some((listing, facts)),
         Contents::Unlisted(_) => None,
     });
     let listing = |(listing, facts): (usize, Option<usize>)| {
         let packed_facts = facts.map_or(Some(&[][..]), |facts| blocks.get(facts).copied())?;
-        let kept = KeptListing::from_form(from_block(blocks.get(listing)?)?);
+        let kept = listing_from_block(blocks.get(listing)?)?;
         Some(((listing, facts), Arc::new(kept.into_listing(packed_facts.to_vec())?)))
     };
     let listings: HashMap<_, Arc<Listing>> =
@@ -40,8 +40,12 @@ fn unpack(blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
         };
         host.listings.insert(kept.source, listed);
     }
+    earlier::rename_missing_roots(&mut spec, &mut host);
     // A source that it lacked would be looked for on this machine.
-    searched_sources(&spec, |source| host.listings.get(source).cloned())?;
+    searched_sources(&spec, |source| match source {
+        Source::Remote(_) => Some(Err(SourceError::Remote.into())),
+        _ => host.listings.get(source).cloned(),
+    })?;
     let has_bystanders = spec.bystanders.iter().all(|root| host.listings.contains_key(&root.source));
     (has_bystanders && holds_together(&spec)).then_some((spec, host))
 }

@@ -1,12 +1,12 @@
 //! A scanned target to a capture. The same target always gives the same bytes.
 
-use super::model::{Contents, Head, KeptSource};
+use super::checksums::{self, Withheld};
+use super::model::{Contents, Head, KeptSource, listing_to_block};
 use super::{envelope, excerpts, searched_sources};
 use crate::facts::packed::{Depth, pack};
 use crate::facts::{ClassName, join_equal_jars};
 use crate::index::Index;
-use crate::model::name::class_of_file;
-use crate::model::{Problem, Source, Spec};
+use crate::model::{NamedBy, Problem, Source, Spec};
 use crate::source::stored::{Stored, to_block};
 use crate::source::{EntryId, KeptListing, Library, Listed, Listing};
 use rayon::prelude::*;
@@ -34,18 +34,27 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
     let facts_of = |source: &Source| index.facts(index.source(source)?.0);
     let all_facts: Vec<_> = sources.iter().filter_map(|(source, _)| facts_of(source)).collect();
     join_equal_jars(all_facts.iter().map(|facts| &**facts));
-    let first_packages = first_packages(sources.iter().filter_map(|(_, listed)| listed.as_deref().ok()));
+    let mut listings: Vec<(&Source, &Listing)> =
+        sources.iter().filter_map(|(source, listed)| Some((source, listed.as_deref().ok()?))).collect();
+    let classes: HashSet<&str> = listings.iter().flat_map(|(_, listing)| checksums::classes_in(listing)).collect();
+    let first_packages: HashSet<&str> =
+        classes.iter().copied().map(first_package).chain(USUAL_FIRST_PACKAGES).collect();
+    listings.retain(|(source, _)| !jdk.contains(source) && facts_of(source).is_some());
+    let withheld: HashMap<&Source, Withheld> =
+        listings.iter().map(|(source, _)| *source).zip(checksums::withheld(spec, &listings)).collect();
+    let exists = |class: ClassName| classes.contains(class.as_str());
     let is_a_class_name = |class: ClassName| first_packages.contains(first_package(class.as_str()));
     let blocks_of = |source: &Source, listing: &Listing| {
         let depth = if jdk.contains(source) { Depth::Shapes } else { Depth::Code };
-        let facts = facts_of(source).map(|facts| pack(&facts, listing, depth, &is_a_class_name));
-        let mut kept = if facts.is_some() { keep(library, source, listing) } else { names_of(listing) };
+        let facts = facts_of(source).map(|facts| pack(&facts, listing, depth, &is_a_class_name, &exists));
+        let mut kept =
+            if facts.is_some() { keep(library, source, listing, withheld.get(source)) } else { names_of(listing) };
         if let Some(facts) = facts_of(source).filter(|_| depth == Depth::Code) {
             listing.ids().for_each(|entry| excerpts::add_api_levels(&mut kept, listing, &facts, entry));
         }
         let sample = samples.get(source).into_iter().flatten();
         sample.for_each(|&entry| excerpts::add_class_names(&mut kept, listing, entry));
-        Blocks { listing: to_block(&kept.to_form()), facts }
+        Blocks { listing: listing_to_block(&kept), facts }
     };
     let blocks: Vec<Result<Blocks, &Problem>> = (sources.par_iter().with_max_len(1))
         .map(|(source, listed)| listed.as_deref().map(|listing| blocks_of(source, listing)))
@@ -53,6 +62,9 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
 
     let mut distinct = Distinct::default();
     let mut head = Head { spec: spec.clone(), sources: Vec::new() };
+    // These are words from XML files and program arguments. One that names no class may be a key or a token.
+    head.spec.named.retain(|named| classes.contains(named.class.as_str()));
+    head.spec.job_mains.retain(|main| main.named_by != NamedBy::CommandLine || classes.contains(main.class.as_str()));
     for ((source, listed), blocks) in sources.iter().zip(&blocks) {
         head.sources.push(describe(library, source, listed, distinct.contents(blocks)));
     }
@@ -94,11 +106,6 @@ fn first_package(class: &str) -> &str {
     class.split('/').next().unwrap_or(class)
 }
 
-fn first_packages<'a>(listings: impl Iterator<Item = &'a Listing>) -> HashSet<&'a str> {
-    let classes = listings.flat_map(|listing| listing.ids().filter_map(|id| class_of_file(listing.name(id))));
-    classes.map(first_package).chain(USUAL_FIRST_PACKAGES).collect()
-}
-
 fn describe(library: &Library, source: &Source, listed: &Listed, contents: Contents) -> KeptSource {
     let is_fragment = listed.as_ref().is_ok_and(|listing| listing.find("META-INF/web-fragment.xml").is_some());
     KeptSource {
@@ -121,13 +128,15 @@ fn names_of(listing: &Listing) -> KeptListing {
     }
 }
 
-fn keep(library: &Library, source: &Source, listing: &Listing) -> KeptListing {
+fn keep(library: &Library, source: &Source, listing: &Listing, withheld: Option<&Withheld>) -> KeptListing {
+    let is_allowed = |id: &EntryId| withheld.is_none_or(|withheld| !withheld.entries.contains(id));
     let signed = listing.signature().filter(|_| source.is_jar());
     let is_altered = |&id: &u32| listing.name(id).ends_with(".class") && listing.is_altered(id);
     let excerpt = |id| Some((id, excerpts::of_entry(library, source, listing, id)?));
     KeptListing {
-        checksums: listing.ids().map(|id| listing.checksum(id)).collect(),
-        is_archive: listing.ids().all(|id| listing.crc(id).is_some()),
+        checksums: listing.ids().map(|id| is_allowed(&id).then(|| listing.checksum(id)).flatten()).collect(),
+        copy_groups: withheld.map(|withheld| withheld.copy_groups.clone()).unwrap_or_default(),
+        is_archive: listing.ids().filter(is_allowed).any(|id| listing.crc(id).is_some()),
         excerpts: listing.ids().filter_map(excerpt).collect(),
         manifest: listing.manifest().map(excerpts::manifest),
         signature: signed.cloned(),

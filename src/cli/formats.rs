@@ -13,5 +13,5 @@ pub fn annotate(mut annotations: Vec<Annotation>, folder: &Path, options: &Optio
         return output.json([annotation::sarif(&annotations, top)]);
     }
     annotations.retain(|annotation| options.all || annotation.severity != Severity::Note);
-    annotations.iter().for_each(|annotation| output.raw(annotation::github(annotation, top).as_bytes()));
+    annotations.iter().for_each(|annotation| output.workflow_command(&annotation::github(annotation, top)));
 }

@@ -1,12 +1,14 @@
 //! Writes lines and JSON to stdout, and problems to stderr. A closed pipe is no error.
 
+pub mod ci;
+
 use crate::files::Files;
 use crate::report::{Complaint, Line, Tone, ascii_for, json, markdown};
 use crossterm::style::{ContentStyle, Stylize};
 use serde::Serialize;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
-const WIDEST_PROSE: usize = 140;
+const MAX_PROSE_WIDTH: usize = 140;
 
 pub fn is_dumb_terminal() -> bool {
     std::env::var_os("TERM").is_some_and(|term| term == "dumb")
@@ -44,7 +46,7 @@ impl Output {
             is_terminal.then(crossterm::terminal::size).and_then(Result::ok).filter(|&(columns, _)| columns >= 40);
         Self {
             stdout: BufWriter::with_capacity(1 << 16, io::stdout()),
-            width: size.map(|(columns, _)| usize::from(columns).min(WIDEST_PROSE)),
+            width: size.map(|(columns, _)| usize::from(columns).min(MAX_PROSE_WIDTH)),
             ascii,
             is_coloured: is_terminal && wants_colour(),
             failure: None,
@@ -61,7 +63,12 @@ impl Output {
     /// Text that `report::markdown` made.
     pub fn markdown(&mut self, text: &str) {
         self.close_block();
-        self.write(text.as_bytes());
+        self.write(ci::without_commands(text.to_owned()).as_bytes());
+    }
+
+    /// A line for GitHub's runner, which starts with a command of ours.
+    pub fn workflow_command(&mut self, line: &str) {
+        self.write(ci::without_inline_commands(line.to_owned()).as_bytes());
     }
 
     fn close_block(&mut self) {
@@ -123,7 +130,7 @@ impl Output {
             };
             style.apply(text).to_string()
         };
-        line.spans.iter().map(span).collect::<String>().trim_end().to_owned() + "\n"
+        ci::without_commands(line.spans.iter().map(span).collect::<String>().trim_end().to_owned() + "\n")
     }
 
     pub fn is_closed(&self) -> bool {

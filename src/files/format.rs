@@ -24,9 +24,9 @@ pub enum Format {
 
 impl Format {
     /// How many bytes tell it: enough for a licence in front of a POM's first element.
-    pub(super) const GLANCE: u64 = 4096;
+    pub const GLANCE: u64 = 4096;
 
-    pub(super) fn of_start(start: &[u8]) -> Self {
+    pub fn of_start(start: &[u8]) -> Self {
         match start {
             [] => Self::Empty,
             // First, since a tar starts with a file's name, which may be anything.

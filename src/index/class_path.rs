@@ -1,13 +1,13 @@
 //! The sources that a jar's manifest adds with `Class-Path`.
 
-use crate::model::{Opener, Origin, Root, Source};
+use crate::model::{Opener, Origin, Root, Sensitive, Source};
 use crate::source::{Listing, url};
 
 #[derive(Default)]
 pub struct Followed {
     pub roots: Vec<Root>,
     /// Entries on which JVM releases disagree with each other.
-    pub unmodelled: Vec<String>,
+    pub unmodelled: Vec<Sensitive>,
 }
 
 pub fn follow_class_path(root: &Root, listing: &Listing) -> Followed {
@@ -25,7 +25,7 @@ pub fn follow_class_path(root: &Root, listing: &Listing) -> Followed {
         let bad_escape =
             entry.split('%').skip(1).any(|rest| rest.bytes().take(2).filter(u8::is_ascii_hexdigit).count() < 2);
         if foreign || bad_escape {
-            followed.unmodelled.push(entry.to_owned());
+            followed.unmodelled.push(entry.into());
         } else {
             // It goes wherever the jar that names it goes, so it shares that jar's kind of order.
             let named =

@@ -3,6 +3,7 @@
 use super::complaint::after;
 use super::thrown::without_thread;
 use super::{Complaint, Frame, JavaError, Thrown};
+use crate::model::Sensitive;
 
 /// Each level of a class's supertypes takes a dozen frames to load.
 const MOST_FRAMES: usize = 100;
@@ -33,7 +34,7 @@ impl Link {
         let text = text.trim();
         if self.message.len() < LONGEST_MESSAGE {
             self.message += if self.message.is_empty() { "" } else { " " };
-            self.message += &text[..text.floor_char_boundary(LONGEST_MESSAGE)];
+            self.message += &Sensitive::from(&text[..text.floor_char_boundary(LONGEST_MESSAGE)]).message();
         }
     }
 

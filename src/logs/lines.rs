@@ -1,5 +1,7 @@
 //! From a file as a server left it to the lines that the program wrote, in constant memory.
 
+use super::binary;
+use crate::files::Format;
 use serde::Deserialize;
 use serde_json::Value;
 use std::borrow::Cow;
@@ -7,34 +9,40 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 const CHUNK_BYTES: usize = 128 << 10;
 /// A longer line is taken in pieces.
-const LONGEST_LINE: usize = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
 /// Records quoted inside records.
-const DEEPEST_QUOTE: usize = 4;
-const GZIP: &[u8] = b"\x1f\x8b";
-const OTHER_PACKERS: [(&[u8], &str); 4] =
-    [(b"PK\x03\x04", "unzip -p"), (b"BZh9", "bzcat"), (b"\xfd7zX", "xzcat"), (b"\x28\xb5\x2f\xfd", "zstdcat")];
+const MAX_QUOTE_DEPTH: usize = 4;
 
 /// Calls `take` for each line that is not empty, without colours, line ends or a collector's JSON.
-/// After an error, all that came before it has been taken.
+/// After an error, all that could be read has been taken. Data that is not text is an error.
 pub fn for_each_line(input: impl Read, mut take: impl FnMut(&str)) -> io::Result<()> {
-    let mut input = BufReader::with_capacity(CHUNK_BYTES, unpacked(input)?);
+    let mut input = BufReader::with_capacity(CHUNK_BYTES, decompressed(input)?);
+    let start = input.fill_buf()?;
+    if let Some(refusal) = binary::refusal(start) {
+        return Err(refusal);
+    }
+    let is_utf_16 = encoding_rs::Encoding::for_bom(start).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8);
+    let (mut has_binary_data, mut is_zeroed) = (false, !start.is_empty());
     let mut decoder = encoding_rs::UTF_8.new_decoder();
     let mut unwrapper = Unwrapper { take: &mut take, unfinished: String::new() };
     let mut text = String::new();
     let outcome = loop {
         let bytes = match input.fill_buf() {
+            Ok([]) if has_binary_data || is_zeroed => break Err(binary::not_text()),
             Ok([]) => break Ok(()),
             Ok(bytes) => bytes,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             Err(error) => break Err(error),
         };
+        has_binary_data |= !is_utf_16 && binary::holds_binary_data(bytes);
+        is_zeroed = is_zeroed && bytes.iter().all(|&byte| byte == 0);
         let known = text.len();
         text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
         let (_, read, _) = decoder.decode_to_string(bytes, &mut text, false);
         input.consume(read);
         let whole = match memchr::memrchr3(b'\n', b'\r', 0, &text.as_bytes()[known..]) {
             Some(at) => known + at + 1,
-            None if text.len() > LONGEST_LINE => text.len(),
+            None if text.len() > MAX_LINE_BYTES => text.len(),
             None => continue,
         };
         unwrapper.text(&text[..whole], 0);
@@ -45,14 +53,12 @@ pub fn for_each_line(input: impl Read, mut take: impl FnMut(&str)) -> io::Result
     outcome
 }
 
-fn unpacked<'a>(mut input: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
-    let mut magic = Vec::new();
-    input.by_ref().take(4).read_to_end(&mut magic)?;
-    if let Some((_, tool)) = OTHER_PACKERS.iter().find(|(mark, _)| magic == *mark) {
-        return Err(io::Error::other(format!("it is packed, and not with gzip: pipe it in from {tool}")));
-    }
-    let is_gzip = magic.starts_with(GZIP);
-    let whole = Cursor::new(magic).chain(input);
+/// The file's bytes, inflated if it is gzip.
+fn decompressed<'a>(mut input: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let mut start = Vec::new();
+    input.by_ref().take(Format::GLANCE).read_to_end(&mut start)?;
+    let is_gzip = Format::of_start(&start) == Format::Gzip;
+    let whole = Cursor::new(start).chain(input);
     Ok(if is_gzip { Box::new(flate2::read::MultiGzDecoder::new(whole)) } else { Box::new(whole) })
 }
 
@@ -83,7 +89,7 @@ impl Unwrapper<'_> {
     }
 
     fn line(&mut self, line: &str, depth: usize) {
-        if depth == DEEPEST_QUOTE || memchr::memchr3(b'{', b'\\', b'#', line.as_bytes()).is_none() {
+        if depth == MAX_QUOTE_DEPTH || memchr::memchr3(b'{', b'\\', b'#', line.as_bytes()).is_none() {
             return (self.take)(line);
         }
         let json = line.find("{\"").or_else(|| line.find("{ \"")).map_or("", |at| &line[at..]);
@@ -106,7 +112,7 @@ impl Unwrapper<'_> {
 
     fn docker_piece(&mut self, piece: &str, depth: usize) {
         const DOCKER_CUTS_AT: usize = 16_000;
-        let goes_on = piece.len() >= DOCKER_CUTS_AT && !piece.ends_with('\n') && self.unfinished.len() < LONGEST_LINE;
+        let goes_on = piece.len() >= DOCKER_CUTS_AT && !piece.ends_with('\n') && self.unfinished.len() < MAX_LINE_BYTES;
         if self.unfinished.is_empty() && !goes_on {
             return self.text(piece, depth + 1);
         }

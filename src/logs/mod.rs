@@ -2,6 +2,7 @@
 //!
 //! Knows the wordings of JVMs and build tools, and nothing of the target.
 
+mod binary;
 mod chain;
 mod class_load;
 mod complaint;

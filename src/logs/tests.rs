@@ -202,3 +202,22 @@ fn loaders_are_named_as_the_message_names_them() {
     let message = "(a.B is in unnamed module of loader 'app'; a.B is in unnamed module of loader x.Restart @1f)";
     assert_eq!(loaders_in(message), ["app", "x.Restart"]);
 }
+
+#[test]
+fn data_that_is_not_text_is_an_error() {
+    let log = "java.lang.ClassNotFoundException: a.B\n";
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise: Vec<u8> = (0..2000).map(|_| random.u8(..)).collect();
+    for (bytes, cause) in [
+        (b"BZh11AY&SY".to_vec(), "bzcat"),
+        (b"\x04\x22\x4d\x18\x64\x40\xa7\x05\0\0\x80hello\0\0\0\0".to_vec(), "not text"),
+        (log.encode_utf16().flat_map(u16::to_le_bytes).collect(), "not text"),
+        ([log.repeat(10_000).as_bytes(), &noise].concat(), "not text"),
+        (noise, "not text"),
+        (vec![0; 100], "not text"),
+    ] {
+        let error = for_each_line(&bytes[..], |_| ()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert_eq!(lines(b"PKIX path building failed \xe9\xe8\x07\x08\n").len(), 1, "Latin-1 is text");
+}

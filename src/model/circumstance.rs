@@ -160,7 +160,9 @@ pub enum Feature {
     /// `java` compiles this source file in memory.
     SourceLauncher(String),
     OldBootLayout,
-    JettyOption(String),
+    /// Spring Boot downloads its launcher's settings from this URL.
+    RemoteBootSettings(Sensitive),
+    JettyOption(Sensitive),
     /// An element of this file of Jetty's, as it is written.
     JettyElement {
         element: String,
@@ -203,7 +205,7 @@ pub struct FileError {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum FileFault {
     Unreadable(Problem),
-    /// `cause` is the parser's own message.
+    /// `cause` quotes no value from the file.
     Malformed {
         line: Option<usize>,
         cause: String,

@@ -1,6 +1,6 @@
 //! Why a JVM or a launcher would not start. `report::refusal` has the words.
 
-use super::{Problem, Source};
+use super::{Problem, Sensitive, Source};
 use std::path::PathBuf;
 
 /// Why a JVM or a launcher stops before the application runs.
@@ -32,7 +32,7 @@ pub enum Refusal {
     },
     StrayQuote {
         setting: String,
-        entry: String,
+        entry: Sensitive,
     },
     /// A webapp has a `META-INF/context.xml`, and its host has `deployXML="false"`.
     OwnContextForbidden,

@@ -103,8 +103,8 @@ impl fmt::Display for ManifestFault {
 impl fmt::Display for TomlError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Malformed { line: Some(line), error } => write!(out, "line {line}: {}", error.message()),
-            Self::Malformed { line: None, error } => out.write_str(error.message()),
+            Self::Malformed { line: Some(line), cause } => write!(out, "line {line}: {cause}"),
+            Self::Malformed { line: None, cause } => out.write_str(cause),
             Self::UnknownFormat { format, known } => {
                 write!(out, "it has format {format}, and this classwalk reads format {known}")
             }

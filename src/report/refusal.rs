@@ -34,7 +34,7 @@ impl Display for Refusal {
             }
             Self::NotExactlyOne { folder, jar } => write!(out, "{} must hold exactly one {jar} jar", folder.display()),
             Self::StrayQuote { setting, entry } => {
-                write!(out, "{setting}: a double quote may only enclose a whole entry: {entry}")
+                write!(out, "{setting}: a double quote may only enclose a whole entry: {}", entry.location())
             }
             Self::OwnContextForbidden => {
                 out.write_str("it has a META-INF/context.xml, which its host forbids with deployXML=\"false\"")

@@ -26,9 +26,14 @@ pub struct Line {
     hang: usize,
 }
 
-/// Control characters, and those that reorder text.
+/// Control characters, and those that reorder text or cannot be seen.
 pub fn is_unprintable(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    let is_directional =
+        matches!(letter, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{206F}');
+    let is_invisible =
+        matches!(letter, '\u{AD}' | '\u{180E}' | '\u{200B}'..='\u{200D}' | '\u{2060}'..='\u{2065}' | '\u{FEFF}');
+    let is_annotation = matches!(letter, '\u{FFF9}'..='\u{FFFB}' | '\u{E0000}'..='\u{E007F}');
+    letter.is_control() || is_directional || is_invisible || is_annotation
 }
 
 /// A stand-in of the same width for each of our own glyphs.

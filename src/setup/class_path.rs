@@ -1,6 +1,7 @@
 //! A class path as the launcher expands it.
 
 use super::config::argfile::split_argfile;
+use super::config::unresolved::split_paths;
 use super::error::SetupError;
 use super::host::{Host, file_name, is_archive_name};
 use crate::files::{ChildKind, FileKind};
@@ -14,30 +15,30 @@ pub const SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 /// With wildcards, as in `-cp` and `CLASSPATH`.
 pub fn expand(host: &Host, class_path: &str, why: &str) -> Vec<Root> {
-    elements(class_path).flat_map(|element| element_roots(host, element, why)).collect()
+    elements(host, class_path).flat_map(|element| element_roots(host, element, why)).collect()
 }
 
 /// Without wildcards, as in `-Djava.class.path`.
 pub fn literal(host: &Host, class_path: &str, why: impl Into<GivenBy>) -> Vec<Root> {
     let why = Origin::given(why);
-    elements(class_path).map(|element| Root::new(host.source(&host.path(element)), why.clone())).collect()
+    elements(host, class_path).map(|element| Root::new(host.source(&host.path(element)), why.clone())).collect()
 }
 
 /// The JVM opens each element once.
-fn elements(class_path: &str) -> impl Iterator<Item = &str> {
+fn elements<'t>(host: &Host, class_path: &'t str) -> impl Iterator<Item = &'t str> + use<'t> {
     let mut seen = HashSet::new();
-    class_path.split(SEPARATOR).filter(move |element| seen.insert(*element))
+    split_paths(host, class_path, SEPARATOR).into_iter().filter(move |element| seen.insert(*element))
 }
 
 /// With wildcards, from a variable whose empty elements the start script drops.
 pub fn expand_named(host: &Host, class_path: Option<&str>, why: &str) -> Vec<Root> {
-    let named = elements(class_path.unwrap_or_default()).filter(|element| !element.is_empty());
+    let named = elements(host, class_path.unwrap_or_default()).filter(|element| !element.is_empty());
     named.flat_map(|element| element_roots(host, element, why)).collect()
 }
 
 /// A path of the boot loader, whose reader is the VM's own.
 pub fn boot_roots(host: &Host, path: &str, why: &str) -> Vec<Root> {
-    let named = elements(path).filter(|element| !element.is_empty());
+    let named = elements(host, path).filter(|element| !element.is_empty());
     named
         .map(|element| Root::new(host.source(&host.path(element)), Origin::given(why)).opened_by(Opener::Boot))
         .collect()

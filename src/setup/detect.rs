@@ -57,7 +57,10 @@ fn one(host: &Host, given: &Path) -> Result<Spec, SetupError> {
     if let Err(mut error) = host.existing(&path)
         && file_name(given) != "*"
     {
-        error.file = given.clone();
+        // The path differs where a secret was left out of it.
+        if path == host.folder.join(given) {
+            error.file = given.clone();
+        }
         let is_class_path = given.to_string_lossy().contains(class_path::SEPARATOR);
         return Err(if is_class_path { SetupError::ClassPathAsTarget(error) } else { error.into() });
     }

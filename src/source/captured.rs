@@ -17,6 +17,8 @@ pub struct KeptListing {
     pub names: Vec<String>,
     pub sizes: Vec<u32>,
     pub checksums: Vec<Option<u32>>,
+    /// For entries whose checksum is left out: a number that identical copies of one name share.
+    pub copy_groups: BTreeMap<EntryId, u32>,
     pub is_archive: bool,
     /// Whether names below `META-INF/versions` count as versions.
     pub has_versions: bool,
@@ -51,8 +53,8 @@ impl KeptListing {
         for (name, &size) in self.names.iter().zip(&self.sizes) {
             entries.push(&[name], Place { size, ..Place::default() }, false, self.has_versions).ok()?;
         }
-        let Self { checksums, is_archive, excerpts, altered, .. } = self;
-        let captured = Captured { checksums, is_archive, excerpts, altered, packed_facts };
+        let Self { checksums, copy_groups, is_archive, excerpts, altered, .. } = self;
+        let captured = Captured { checksums, copy_groups, is_archive, excerpts, altered, packed_facts };
         let listing = Listing::new(Store::Captured(Arc::new(captured)), entries.finish().into());
         let mut listing = listing.declaring(self.manifest, self.signature);
         (listing.oddities, listing.gaps) = (self.oddities, self.gaps);

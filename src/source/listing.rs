@@ -89,6 +89,11 @@ impl Listing {
         })
     }
 
+    /// In a capture that leaves out an entry's checksum: a number that its identical copies share.
+    pub fn copy_group(&self, id: EntryId) -> Option<u32> {
+        self.captured()?.copy_groups.get(&id).copied()
+    }
+
     #[inline]
     pub fn captured(&self) -> Option<&Captured> {
         if let Store::Captured(captured) = &self.store { Some(captured) } else { None }

@@ -23,6 +23,8 @@ pub(super) enum Store {
 /// What a captured listing has in place of its files.
 pub struct Captured {
     pub(super) checksums: Vec<Option<u32>>,
+    /// For entries whose checksum is left out: a number that identical copies of one name share.
+    pub(super) copy_groups: BTreeMap<EntryId, u32>,
     pub(super) is_archive: bool,
     pub(super) excerpts: BTreeMap<EntryId, String>,
     pub(super) altered: BTreeSet<EntryId>,

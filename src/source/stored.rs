@@ -6,13 +6,11 @@
 use crate::files::read_within;
 use flate2::Compression;
 use flate2::read::{DeflateDecoder, DeflateEncoder};
-use regex_lite::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
 /// One block, inflated.
 const BLOCK_BYTES: u64 = 256 << 20;
@@ -127,7 +125,7 @@ converted! {
     <> u16 as u16: |&value| value, |form| form;
     <> u32 as u32: |&value| value, |form| form;
     <> usize as usize: |&value| value, |form| form;
-    <> String as String: |text| without_credentials(text), |form| form;
+    <> String as String: |text| text.clone(), |form| form;
     <> &'static str as String: |text| text.to_string(), |form| form.leak();
     <> PathBuf as String: |path| path.to_string_lossy().into_owned(), PathBuf::from;
     <T> Option<T> as Option<T::Form>: |value| value.as_ref().map(T::to_form), |form| form.map(T::from_form);
@@ -147,17 +145,4 @@ fn forms<'a, T: Stored + 'a>(items: impl IntoIterator<Item = &'a T>) -> Vec<T::F
 
 fn values<T: Stored, All: FromIterator<T>>(forms: Vec<T::Form>) -> All {
     forms.into_iter().map(T::from_form).collect()
-}
-
-/// A URL loses its user, its password and its query, wherever it is written.
-fn without_credentials(text: &str) -> String {
-    static URL: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"://(?:[^/\s]*@)?([^\s?]*)(?:\?[^\s`]*)?").expect("it is a valid pattern"));
-    if text.contains("://") { URL.replace_all(text, "://$1").into_owned() } else { text.to_owned() }
-}
-
-#[test]
-fn a_url_is_stored_without_what_opens_it() {
-    let written = "`https://ci:p@ss@repo.test/a.jar?token=1` and file:///srv/a@2/b.jar";
-    assert_eq!(without_credentials(written), "`https://repo.test/a.jar` and file:///srv/a@2/b.jar");
 }

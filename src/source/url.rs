@@ -24,9 +24,16 @@ pub fn to_path(url: &str, base: &Path) -> PathBuf {
     normalize(&base.join(decode(path)))
 }
 
+/// A user or a query means nothing to a file, and may hold a secret.
+fn has_credentials(url: &str) -> bool {
+    let authority = url.split_once("//").and_then(|(_, rest)| rest.split('/').next()).unwrap_or_default();
+    authority.contains('@') || url.split_once('?').is_some_and(|(_, query)| query.contains('='))
+}
+
 /// A URL that ends in `/` is a folder and any other a jar, whatever is really there.
 pub fn to_source(url: &str, base: &Path) -> Source {
     match scheme(url).map(str::to_ascii_lowercase).as_deref() {
+        None | Some("file") if has_credentials(url) => Source::remote(url),
         None | Some("file") => {
             let is_folder = url.ends_with('/') || matches!(url.rsplit('/').next(), Some("." | ".."));
             if is_folder { Source::Folder(to_path(url, base)) } else { Source::Jar(to_path(url, base)) }

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 #[derive(Debug)]
 pub enum TomlError {
-    Malformed { line: Option<usize>, error: Box<toml::de::Error> },
+    Malformed { line: Option<usize>, cause: String },
     UnknownFormat { format: u32, known: u32 },
 }
 
@@ -19,11 +19,19 @@ struct Versioned {
 pub fn parse_versioned_toml<T: DeserializeOwned>(text: &str, known: u32) -> Result<T, TomlError> {
     let located = |error: toml::de::Error| TomlError::Malformed {
         line: error.span().map(|span| line_at(text, span.start)),
-        error: Box::new(error),
+        cause: without_the_value(error.message()),
     };
     match toml::from_str::<Versioned>(text).map_err(located)?.format {
         Some(format) if !(1..=known).contains(&format) => Err(TomlError::UnknownFormat { format, known }),
         _ => toml::from_str(text).map_err(located),
+    }
+}
+
+/// A message about a value of the wrong type quotes it, and it may be a URL with a password.
+fn without_the_value(message: &str) -> String {
+    match message.split_once("string \"").and_then(|(before, rest)| Some((before, rest.rsplit_once('"')?.1))) {
+        Some((before, after)) => format!("{before}string{after}"),
+        None => message.to_owned(),
     }
 }
 

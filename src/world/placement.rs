@@ -97,7 +97,10 @@ fn expand(
                 for entry in followed.unmodelled {
                     notice(
                         Gravity::Doubt,
-                        format!("its Class-Path entry `{entry}` is not modelled: JVMs differ on such URLs"),
+                        format!(
+                            "its Class-Path entry `{}` is not modelled: JVMs differ on such URLs",
+                            entry.location()
+                        ),
                     );
                 }
                 pending.extend(followed.roots.into_iter().rev());

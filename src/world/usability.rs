@@ -1,6 +1,6 @@
 //! Jars that we can list, but that a given JVM refuses or treats in ways that are not modelled.
 
-use crate::model::{Gravity, Opener, Problem, ProblemKind, Root};
+use crate::model::{Gravity, Opener, Problem, ProblemKind, Root, Sensitive};
 use crate::source::{Listing, Oddity};
 
 /// Why the JVM leaves the whole jar out.
@@ -49,6 +49,7 @@ pub fn caveats(root: &Root, listing: &Listing, release: Option<u16>) -> Vec<(Gra
         ));
     }
     if let Some(line) = manifest.dropped_line.as_ref().filter(|line| affects_loading(line)) {
+        let line = Sensitive::from(line).locations();
         caveats
             .push((Gravity::Remark, format!("its manifest does not end in a line break, so the JVM drops `{line}`")));
     }

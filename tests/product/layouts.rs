@@ -136,7 +136,8 @@ fn a_job_is_parent_first_on_spark_and_child_first_on_flink() {
 fn jars_in_subfolders_and_unmodelled_launchers_make_answers_uncertain() {
     let site = Site::new("jar repo/x/a.jar\n class a.Same\njar repo/y/b.jar\n class a.Same").on_model(17);
     assert_eq!(site.run("tree repo --as class-path --json").records()[2]["roots"][0]["order_known"], false);
-    for target in ["repo", "repo --as class-path", "--jdk jdk-17 -- java -cp repo/x/a.jar org.eclipse.jetty.start.Main"] {
+    for target in ["repo", "repo --as class-path", "--jdk jdk-17 -- java -cp repo/x/a.jar org.eclipse.jetty.start.Main"]
+    {
         assert_eq!(site.run(&format!("which a.Same --json {target}")).records()[0]["certain"], false, "{target}");
     }
 }

@@ -2,6 +2,7 @@
 
 use super::loaders::Pairing;
 use super::sides::{Both, Side, pair_up};
+use crate::analysis::coverage::Skipped;
 use crate::analysis::inventory::{Entry, Form, inventory};
 use crate::facts::Artifact;
 use crate::model::{LoaderId, Source};
@@ -41,8 +42,29 @@ pub struct LibraryChange {
     pub difference: Difference,
 }
 
-/// A root's files, each with its checksum if it can be read.
-type Files<'w> = BTreeMap<&'w str, Option<u32>>;
+type Files<'w> = BTreeMap<&'w str, Contents>;
+
+#[derive(Clone, Copy)]
+struct Contents {
+    size: u32,
+    /// `None` if the file cannot be read, or a capture leaves its checksum out.
+    checksum: Option<u32>,
+}
+
+impl Contents {
+    /// `None` if there is no telling.
+    fn differs_from(self, other: Self) -> Option<bool> {
+        match self.checksum.zip(other.checksum) {
+            Some((own, other)) => Some(own != other),
+            None => (self.size != other.size).then_some(true),
+        }
+    }
+}
+
+/// Whether both have the same names, and no file is known to differ.
+fn are_alike(old: &Files, new: &Files) -> bool {
+    old.keys().eq(new.keys()) && old.values().zip(new.values()).all(|(old, new)| old.differs_from(*new) != Some(true))
+}
 
 struct Holding<'w> {
     artifact: Artifact,
@@ -112,7 +134,10 @@ fn files_of(world: &World, root: RootId) -> Option<Files<'_>> {
     let placed = &world.roots[root];
     let listing = placed.listing.as_deref()?;
     let own = listing.ids().filter(|&id| is_own_file(&placed.root.source, listing.stored_name(id)));
-    Some(own.map(|id| (listing.stored_name(id), listing.checksum(id))).collect())
+    Some(
+        own.map(|id| (listing.stored_name(id), Contents { size: listing.size(id), checksum: listing.checksum(id) }))
+            .collect(),
+    )
 }
 
 /// The roots that two askers see. One that the other side lacks stands alone.
@@ -123,7 +148,7 @@ pub fn pair_roots(sides: &Both<Catalogue>, pairing: &Pairing, askers: Both<Loade
     let files = |roots: Both<RootId>| Both::of(|side| sides[side].files(roots[side])).if_both();
     let same_library = |roots| artifacts(roots).old.is_same_library(artifacts(roots).new);
     let same_version = |roots| same_library(roots) && artifacts(roots).old.version == artifacts(roots).new.version;
-    let same_files = |roots| files(roots).is_some_and(|files| !files.old.is_empty() && files.old == files.new);
+    let same_files = |roots| files(roots).is_some_and(|files| !files.old.is_empty() && are_alike(files.old, files.new));
     let same_loader =
         |roots: Both<RootId>| pairing.are_paired(Both::of(|side| sides[side].world.roots[roots[side]].loader));
     // A folder's name says little, and neither does that of the one jar that was built twice.
@@ -164,6 +189,29 @@ pub fn changes(sides: &Both<Catalogue>, roots: &[Both<Option<RootId>>], askers: 
     changes
 }
 
+/// The files that two copies of one version both have, and that may or may not differ.
+pub fn uncompared(sides: &Both<Catalogue>, roots: &[Both<Option<RootId>>]) -> Vec<Skipped> {
+    let mut skipped = Vec::new();
+    for pair in roots.iter().filter_map(|pair| pair.if_both()) {
+        let Some(files) = Both::of(|side| sides[side].files(pair[side])).if_both() else { continue };
+        if difference(sides, pair) == Some(Difference::Version) {
+            continue;
+        }
+        let placed = Both::of(|side| &sides[side].world.roots[pair[side]]);
+        for (name, old) in files.old {
+            if files.new.get(name).is_some_and(|new| old.differs_from(*new).is_none()) {
+                let listing = &placed[if old.checksum.is_none() { Side::Old } else { Side::New }].listing;
+                let reason = match listing.as_ref().and_then(|listing| listing.captured()) {
+                    Some(_) => "same size; a capture has no checksum of a file that may hold a password",
+                    None => "it cannot be read",
+                };
+                skipped.push(Skipped::File { path: format!("{name} in {}", placed.new.label), reason: reason.into() });
+            }
+        }
+    }
+    skipped
+}
+
 fn absence<T>(pair: Both<Option<T>>) -> Difference {
     if pair.old.is_none() { Difference::Added } else { Difference::Removed }
 }
@@ -171,18 +219,20 @@ fn absence<T>(pair: Both<Option<T>>) -> Difference {
 fn difference(sides: &Both<Catalogue>, roots: Both<RootId>) -> Option<Difference> {
     let artifacts = Both::of(|side| sides[side].artifact(roots[side]));
     let files = Both::of(|side| sides[side].files(roots[side]));
-    let is_renamed = files.old == files.new && files.old.is_some();
+    let is_renamed = files.if_both().is_some_and(|files| are_alike(files.old, files.new));
     let has_version = artifacts.map(|artifact| artifact.version.is_some());
     let is_numbered_alike = has_version.old && has_version.new && artifacts.old.is_same_library(artifacts.new);
     if artifacts.old.version != artifacts.new.version && (is_numbered_alike || !is_renamed) {
         return Some(Difference::Version);
     }
     match (files.old, files.new) {
-        (Some(old), Some(new)) if old != new => {
+        (Some(old), Some(new)) if !are_alike(old, new) => {
             let lacking = |one: &Files, other: &Files| {
                 one.keys().filter(|name| !other.contains_key(*name)).map(|name| name.to_string()).collect()
             };
-            let altered = old.iter().filter(|(name, sum)| new.get(*name).is_some_and(|other| other != *sum));
+            let altered = old
+                .iter()
+                .filter(|(name, own)| new.get(*name).and_then(|other| own.differs_from(*other)) == Some(true));
             let altered = altered.map(|(name, _)| name.to_string()).collect();
             Some(Difference::Files { added: lacking(new, old), removed: lacking(old, new), altered })
         }

@@ -15,7 +15,7 @@ pub use sides::{Both, Side};
 pub use winners::{Move, Reason};
 
 use super::check::{Analysis, Finding, analyse_watched};
-use super::coverage::Coverage;
+use super::coverage::{Coverage, Skipped};
 use crate::link::Progress;
 use crate::model::LoaderId;
 use crate::world::World;
@@ -64,9 +64,10 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn of(targets: Both<Checked>) -> Self {
+    pub fn of(mut targets: Both<Checked>) -> Self {
         let pairing = Pairing::of(&targets);
-        let mut changes = seen_by_askers(&targets, &pairing);
+        let (mut changes, uncompared) = seen_by_askers(&targets, &pairing);
+        uncompared.into_iter().for_each(|file| targets.new.coverage.skip(file));
         let worlds = targets.as_ref().map(|target| &*target.world);
         let jdks = worlds.map(|world| world.spec.jdk.as_ref().map(|jdk| &jdk.version));
         let jdk = (jdks.old != jdks.new).then_some(What::Jdk);
@@ -84,17 +85,20 @@ impl Comparison {
     }
 }
 
-/// A change in a shared loader is seen from every loader below it, and is told once.
-fn seen_by_askers(targets: &Both<Checked>, pairing: &Pairing) -> Vec<Change> {
+/// A change in a shared loader is seen from every loader below it, and is listed once. Also gives the files that
+/// could not be compared.
+fn seen_by_askers(targets: &Both<Checked>, pairing: &Pairing) -> (Vec<Change>, Vec<Skipped>) {
     let worlds = targets.as_ref().map(|target| &*target.world);
     let catalogues = Both::of(|side| {
         let askers: Vec<LoaderId> = pairing.askers.iter().map(|pair| pair[side]).collect();
         Catalogue::of(worlds[side], &askers)
     });
     let mut changes: Vec<Change> = Vec::new();
+    let mut uncompared = Vec::new();
     let mut places: HashMap<What, usize> = HashMap::new();
     for &askers in &pairing.askers {
         let roots = libraries::pair_roots(&catalogues, pairing, askers);
+        uncompared.extend(libraries::uncompared(&catalogues, &roots));
         let libraries = libraries::changes(&catalogues, &roots, askers).into_iter().map(What::Library);
         let moves = winners::moves(worlds, pairing, &roots, askers).into_iter().map(What::Winners);
         for what in libraries.chain(moves) {
@@ -109,5 +113,5 @@ fn seen_by_askers(targets: &Both<Checked>, pairing: &Pairing) -> Vec<Change> {
         What::Winners(moved) => Some(moved.differing == 0),
         _ => None,
     });
-    changes
+    (changes, uncompared)
 }

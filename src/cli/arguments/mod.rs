@@ -45,10 +45,11 @@ impl Arguments {
     /// Also takes `-cp` and `-classpath`, which clap would read as bundles of short flags.
     pub fn read() -> Self {
         let mut is_ours = true;
-        let mut arguments = Self::parse_from(std::env::args_os().map(|word| {
+        let parsed = Self::try_parse_from(std::env::args_os().map(|word| {
             is_ours &= word != "--";
             if is_ours && (word == "-cp" || word == "-classpath") { OsString::from("--cp") } else { word }
         }));
+        let mut arguments = parsed.unwrap_or_else(|error| exit_with(error));
         if let Err(conflict) = arguments.settle_format() {
             Self::command().error(ErrorKind::ArgumentConflict, conflict).exit();
         }
@@ -70,4 +71,21 @@ impl Arguments {
         }
         Ok(())
     }
+}
+
+/// clap quotes the argument at fault, which may be a file's name from a wildcard, or a misplaced secret.
+fn exit_with(mut error: clap::Error) -> ! {
+    use crate::report::Line;
+    use clap::error::{ContextKind, ContextValue};
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand] {
+        let Some(ContextValue::String(typed)) = error.get(kind) else { continue };
+        let allowed = crate::model::Sensitive::from(typed).location();
+        let shown = super::output::ci::without_commands(Line::new().plain(&*allowed).text());
+        let is_ours = kind == ContextKind::InvalidArg && error.kind() != ErrorKind::UnknownArgument;
+        if shown != *typed && !is_ours {
+            error.insert(kind, ContextValue::String(shown));
+            error.remove(ContextKind::Suggested);
+        }
+    }
+    error.exit()
 }

@@ -3,6 +3,7 @@
 use super::VIRTUAL_OWN_CALL;
 use super::{BROKEN_CLASS, Columns, DIRECT_OWN_CALL, NEW, NO_CLASS, REFERENCE, SHAPE_ALONE, SHAPE_AND_CODE};
 use crate::classfile::Usage;
+use crate::facts::listed::Listed;
 use crate::facts::{ClassName, Code, Facts, Handover, Reference, Shape, Signature, Use, Used};
 use crate::source::Listing;
 use crate::source::stored::{Stored, to_block};
@@ -15,8 +16,15 @@ pub enum Depth {
     Code,
 }
 
-/// A text that only reads like a class name may be a key or a token. It is kept if `is_a_class_name` says so.
-pub fn pack(facts: &Facts, listing: &Listing, depth: Depth, is_a_class_name: &dyn Fn(ClassName) -> bool) -> Vec<u8> {
+/// A text that only reads like a class name may be a key or a token. One in code is kept if `is_a_class_name` says
+/// so, and one in a configuration file only if the class `exists`.
+pub fn pack(
+    facts: &Facts,
+    listing: &Listing,
+    depth: Depth,
+    is_a_class_name: &dyn Fn(ClassName) -> bool,
+    exists: &dyn Fn(ClassName) -> bool,
+) -> Vec<u8> {
     let is_class = |entry: &u32| listing.name(*entry).ends_with(".class");
     if depth == Depth::Code {
         facts.read_all(listing.ids().filter(is_class));
@@ -37,7 +45,9 @@ pub fn pack(facts: &Facts, listing: &Listing, depth: Depth, is_a_class_name: &dy
             }
         }
     }
-    let listed: Vec<_> = facts.listed_classes().iter().filter(|listed| is_a_class_name(listed.class)).collect();
+    // A key is the name of a service or of a file, and its class may be absent.
+    let is_allowed = |listed: &&Listed| exists(listed.class) || (listed.key.is_some() && is_a_class_name(listed.class));
+    let listed: Vec<_> = facts.listed_classes().iter().filter(is_allowed).collect();
     packer.count(listed.len());
     for listed in listed {
         packer.class(listed.class);

@@ -5,5 +5,6 @@ pub mod budget;
 pub mod glob;
 pub mod properties;
 pub mod shell;
+pub mod unresolved;
 pub mod xml;
 pub mod yaml;

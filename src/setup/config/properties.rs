@@ -3,17 +3,19 @@
 use super::budget::Budget;
 use crate::model::{FileError, FileFault};
 use crate::setup::host::Host;
+use regex_lite::{Captures, Regex};
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 pub type Properties = BTreeMap<String, String>;
 
 /// How deep values are searched for further names. Tomcat stops at the same depth.
-const DEEPEST: usize = 20;
+const MAX_DEPTH: usize = 20;
 
 /// In Latin-1, as Java reads it: a byte order mark is just letters of the first key.
 pub fn parse(bytes: &[u8]) -> Result<Properties, FileFault> {
-    let (text, mut read) = (encoding_rs::mem::decode_latin1(bytes), Properties::new());
+    let (text, mut read) = (with_surrogates_decoded(&encoding_rs::mem::decode_latin1(bytes)), Properties::new());
     let mut lines = java_properties::PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
     lines.read_into(|key, value| drop(read.insert(key, value))).map_err(|error| {
         let message = error.to_string();
@@ -21,6 +23,17 @@ pub fn parse(bytes: &[u8]) -> Result<Properties, FileFault> {
         FileFault::Malformed { line: error.line_number(), cause }
     })?;
     Ok(read)
+}
+
+/// The parser takes each `\uXXXX` for a whole character, and refuses half of a pair. Java accepts even a lone half.
+fn with_surrogates_decoded(text: &str) -> String {
+    static ESCAPES: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+").expect("it is a valid pattern"));
+    let decode = |escapes: &Captures| {
+        let units: Vec<u16> = escapes[0].split("\\u").filter_map(|hex| u16::from_str_radix(hex, 16).ok()).collect();
+        if units.is_empty() { escapes[0].to_owned() } else { String::from_utf16_lossy(&units) }
+    };
+    ESCAPES.replace_all(text, decode).into_owned()
 }
 
 pub fn read(host: &Host, file: &Path) -> Result<Properties, FileError> {
@@ -43,7 +56,7 @@ impl<'a> Placeholders<'a> {
     }
 
     pub fn fill(&self, text: &str, budget: &mut Budget) -> Result<String, FileFault> {
-        self.fill_within(text, if self.is_recursive { DEEPEST } else { 0 }, budget)
+        self.fill_within(text, if self.is_recursive { MAX_DEPTH } else { 0 }, budget)
     }
 
     fn fill_within(&self, text: &str, depth: usize, budget: &mut Budget) -> Result<String, FileFault> {
@@ -91,6 +104,18 @@ mod tests {
         assert_eq!(pairs(b"\xef\xbb\xbfa=1\nb=\xe9"), r#"{"b": "é", "ï»¿a": "1"}"#);
         // As UTF-16 this ends in half a character.
         assert_eq!(pairs(b"\xfe\xffa=1"), r#"{"þÿa": "1"}"#);
+    }
+
+    #[test]
+    fn a_surrogate_pair_is_one_character() {
+        let read = parse(
+            br"pair=\uD83D\ude00
+            lone=\uD83Dx
+            plain=\\uD83D",
+        )
+        .unwrap();
+        assert_eq!([&read["pair"], &read["lone"], &read["plain"]], ["😀", "\u{fffd}x", r"\uD83D"]);
+        assert!(parse(br"short=\uD8").is_err(), "Java refuses this too");
     }
 
     #[test]

@@ -6,11 +6,11 @@ use crate::model::FileFault;
 use std::collections::BTreeMap;
 
 /// Nothing that bears on loading lies deeper.
-const DEPTH: usize = 8;
+const MAX_DEPTH: usize = 8;
 /// The parser recurses, so nesting is bounded by bounding the elements.
-const MOST_NODES: u32 = 200_000;
+const MAX_NODES: u32 = 200_000;
 /// The parser follows no more references from one entity than this.
-const MOST_NESTED_REFERENCES: usize = 256;
+const MAX_NESTED_REFERENCES: usize = 256;
 
 #[derive(Debug, Clone, Default)]
 pub struct Element {
@@ -26,10 +26,10 @@ impl Element {
     /// `placeholders` fills in the attributes.
     pub fn parse(text: &str, placeholders: Option<Placeholders>) -> Result<Self, FileFault> {
         let mut budget = Budget::default();
-        budget.spend(most_from_entities(text))?;
-        let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: MOST_NODES, ..Default::default() };
+        budget.spend(max_entity_bytes(text))?;
+        let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..Default::default() };
         let document = roxmltree::Document::parse_with_options(text, options).map_err(|error| fault(text, error))?;
-        Self::of_node(document.root_element(), placeholders, DEPTH, &mut budget)
+        Self::of_node(document.root_element(), placeholders, MAX_DEPTH, &mut budget)
     }
 
     fn of_node(
@@ -67,18 +67,34 @@ impl Element {
     }
 }
 
+/// The parser's own messages quote the file, as for a password with a `&` or a `<` in it.
 fn fault(text: &str, error: roxmltree::Error) -> FileFault {
-    use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream, UnknownEntityReference};
-    let line = match error {
-        UnknownEntityReference(name, _) if text.contains("<!ENTITY") => return FileFault::Includes(name),
-        UnclosedRootNode | UnexpectedEndOfStream => text.lines().count(),
-        _ => error.pos().row as usize,
+    use roxmltree::Error as Xml;
+    let (mut line, is_declared) = (error.pos().row as usize, |name: &str| {
+        text.split("<!ENTITY").skip(1).any(|rest| rest.split_whitespace().next() == Some(name))
+    });
+    let cause = match error {
+        Xml::UnknownEntityReference(name, _) if is_declared(&name) => return FileFault::Includes(name),
+        Xml::UnknownEntityReference(..) | Xml::MalformedEntityReference(_) => {
+            "a `&` starts no known entity; write `&amp;`"
+        }
+        Xml::UnclosedRootNode | Xml::UnexpectedEndOfStream => {
+            line = text.lines().count();
+            "the file ends before its root element is closed"
+        }
+        Xml::UnexpectedCloseTag(..) => "an end tag does not match the open element",
+        Xml::DuplicatedAttribute(..) => "an attribute is given twice",
+        Xml::UnexpectedDeclaration(_) => "the XML declaration is not at the very start",
+        Xml::InvalidComment(_) => "a comment holds `--`, or is not closed",
+        Xml::NoRootNode => "it has no root element",
+        Xml::NodesLimitReached => "it has too many elements",
+        _ => "it is not well-formed XML",
     };
-    FileFault::Malformed { line: Some(line), cause: error.to_string() }
+    FileFault::Malformed { line: Some(line), cause: cause.into() }
 }
 
 /// An upper bound on the text that entities add, since the parser has no limit on it.
-fn most_from_entities(text: &str) -> usize {
+fn max_entity_bytes(text: &str) -> usize {
     let values = text.split("<!ENTITY").skip(1).filter_map(|declaration| {
         let value = &declaration[declaration.find(['"', '\''])?..];
         value[1..].split(&value[..1]).next()
@@ -88,6 +104,6 @@ fn most_from_entities(text: &str) -> usize {
         longest = longest.max(value.len());
         nested |= value.contains('&');
     }
-    let references = text.matches('&').count() * if nested { MOST_NESTED_REFERENCES } else { 1 };
+    let references = text.matches('&').count() * if nested { MAX_NESTED_REFERENCES } else { 1 };
     references.saturating_mul(longest)
 }

@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{ScanError, Yaml, YamlLoader};
 
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 /// No setting has a longer name.
-const LONGEST_KEY: usize = 256;
+const MAX_KEY_BYTES: usize = 256;
 /// About what a node takes in memory, beside its text.
 const NODE_BYTES: usize = 64;
 
@@ -22,8 +22,11 @@ pub fn parse(text: &str) -> Result<Properties, FileFault> {
     Ok(settings)
 }
 
+/// Two of the parser's messages quote the file.
 fn malformed(error: ScanError) -> FileFault {
-    FileFault::Malformed { line: Some(error.marker().line()), cause: error.info().to_owned() }
+    let quoting = ["duplicated key in mapping", "unexpected character"];
+    let cause = quoting.into_iter().find(|words| error.info().contains(words)).unwrap_or(error.info());
+    FileFault::Malformed { line: Some(error.marker().line()), cause: cause.to_owned() }
 }
 
 /// The loader recurses, and copies what each alias stands for. Its events tell the cost beforehand.
@@ -39,8 +42,8 @@ fn measure(text: &str) -> Result<(), FileFault> {
     loop {
         match parser.next_token().map_err(malformed)?.0 {
             Event::StreamEnd => return Ok(()),
-            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == DEEPEST => {
-                return Err(FileFault::NestedPast(DEEPEST));
+            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
+                return Err(FileFault::NestedPast(MAX_DEPTH));
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 open.push(Open { anchor, bytes_before: bytes });
@@ -65,7 +68,7 @@ fn measure(text: &str) -> Result<(), FileFault> {
 
 fn flatten(key: &str, value: &Yaml, settings: &mut Properties) {
     let text = match value {
-        _ if key.len() > LONGEST_KEY => return,
+        _ if key.len() > MAX_KEY_BYTES => return,
         Yaml::Hash(entries) => {
             for (name, value) in entries {
                 let key = format!("{key}.{}", name.as_str().unwrap_or_default());

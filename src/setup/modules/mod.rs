@@ -93,7 +93,7 @@ fn place(
     if patches.len() > 1 {
         errors.push(NoticeKind::option("--patch-module").fatal(ModuleFault::PatchedTwice(name.clone())));
     }
-    for element in patches.iter().flat_map(|path| path.split(SEPARATOR)) {
+    for element in patches.iter().flat_map(|path| super::config::unresolved::split_paths(host, path, SEPARATOR)) {
         let source = host.source(&host.path(element));
         if let Ok(listing) = host.library.list(&source) {
             module.packages.extend(finder::packages_in(&listing, &spec.multi_release(), |_| true));

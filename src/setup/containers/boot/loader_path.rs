@@ -65,7 +65,7 @@ impl Sources {
                     return properties::parse(&bytes).map_err(|fault| fault.of(entry));
                 }
             } else if without_file_scheme(&place).contains("://") {
-                let what = Circumstance::NotModelled(Feature::Named(format!("loader.config.location={place}")));
+                let what = Circumstance::NotModelled(Feature::RemoteBootSettings(place.into()));
                 archive.notices.push(NoticeKind::option("loader.config.location").doubt(what));
             } else if !archive.host.is_absent(&file) {
                 return properties::read(archive.host, &file);

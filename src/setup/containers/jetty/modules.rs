@@ -4,6 +4,7 @@ use super::server::{SERVER, Server};
 use crate::files::decode_text;
 use crate::model::{Circumstance, Feature, LayoutRule, NoticeKind, Origin, Refusal, Root, Setting};
 use crate::setup::class_path::SEPARATOR;
+use crate::setup::config::unresolved::split_paths;
 use crate::setup::config::{glob, shell};
 use crate::setup::host::file_name;
 use std::collections::BTreeMap;
@@ -136,7 +137,8 @@ impl Start<'_, '_> {
             }
             ("--env", name) => *environment = name.to_owned(),
             ("--lib" | "--libs", path) => {
-                self.libraries.extend(path.split(SEPARATOR).map(|pattern| (environment.clone(), pattern.to_owned())));
+                let patterns = split_paths(self.server.host, path, SEPARATOR).into_iter();
+                self.libraries.extend(patterns.map(|pattern| (environment.clone(), pattern.to_owned())));
             }
             (option, _) if UNMODELLED_OPTIONS.contains(&option) => self.doubt(line),
             _ if line.starts_with("-D") => self.server.set(SERVER, &line[2..]),
@@ -148,10 +150,10 @@ impl Start<'_, '_> {
     }
 
     fn doubt(&mut self, option: &str) {
-        let name = option.split(['=', ':']).next().unwrap_or(option);
+        let name = option.split(['=', ':', ' ']).next().unwrap_or(option);
         self.server
             .notices
-            .push(NoticeKind::option(name).doubt(Circumstance::NotModelled(Feature::JettyOption(option.to_owned()))));
+            .push(NoticeKind::option(name).doubt(Circumstance::NotModelled(Feature::JettyOption(option.into()))));
     }
 
     /// One that starts with `?` may be absent.

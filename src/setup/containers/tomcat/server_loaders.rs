@@ -119,7 +119,7 @@ impl Server<'_> {
         for entry in split_entries(&value, self.version.0 >= 8).into_iter().filter(|entry| seen.insert(*entry)) {
             let (kind, setting) = (NoticeKind::option(&key), key.clone());
             if entry.contains('"') && self.version.0 >= 8 {
-                spec.notice(kind.fatal(Refusal::StrayQuote { setting, entry: entry.to_owned() }).on(id));
+                spec.notice(kind.fatal(Refusal::StrayQuote { setting, entry: entry.into() }).on(id));
             } else if entry.contains("${") {
                 let what = Circumstance::UndefinedProperty { setting: Setting::Named(setting), entry: entry.into() };
                 spec.notice(kind.doubt(what).on(id).limited_to(Extent::Path));
