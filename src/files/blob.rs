@@ -51,7 +51,26 @@ impl Blob {
     }
 
     pub fn format(&self) -> io::Result<Format> {
-        Ok(Format::of_start(&self.read(0, self.len.min(Format::GLANCE), Format::GLANCE)?))
+        Ok(Format::of_start(&self.read(0, self.len.min(Format::GLANCE), Format::START_LEN)?))
+    }
+
+    /// The binary format of what starts at `offset`. Unlike `format`, it needs no known length.
+    pub(super) fn magic_at(&self, offset: u64) -> io::Result<Format> {
+        let mut start = [0; Format::MAGIC_LEN];
+        let len = self.fill(&mut start, offset)?;
+        Ok(Format::of_magic(&start[..len]))
+    }
+
+    /// Fills `buffer` from `offset` on, unless the bytes end first, and tells how far it got.
+    pub(super) fn fill(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        let mut filled = 0;
+        while filled < buffer.len() {
+            match self.read_at(&mut buffer[filled..], offset + filled as u64)? {
+                0 => break,
+                len => filled += len,
+            }
+        }
+        Ok(filled)
     }
 
     pub fn len(&self) -> u64 {

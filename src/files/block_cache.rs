@@ -5,9 +5,9 @@ use super::locked;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-const FIRST_ROOM: usize = 32 << 20;
-const MOST_ROOM: usize = 128 << 20;
-const MOST_IDLE_DECODERS: usize = 4;
+const INITIAL_CAPACITY: usize = 32 << 20;
+const MAX_CAPACITY: usize = 128 << 20;
+const MAX_IDLE_DECODERS: usize = 4;
 
 pub(super) type Block = Arc<Vec<u8>>;
 
@@ -25,7 +25,7 @@ struct Kept {
 pub(super) struct Cache {
     blocks: BTreeMap<BlockId, Kept>,
     bytes: usize,
-    room: usize,
+    capacity: usize,
     clock: u64,
     /// Each with the block that it gives next. The newest first.
     idle: VecDeque<(BlockId, Decoder)>,
@@ -33,7 +33,7 @@ pub(super) struct Cache {
 
 pub(super) fn cache() -> MutexGuard<'static, Cache> {
     static CACHE: Mutex<Cache> =
-        Mutex::new(Cache { blocks: BTreeMap::new(), bytes: 0, room: FIRST_ROOM, clock: 0, idle: VecDeque::new() });
+        Mutex::new(Cache { blocks: BTreeMap::new(), bytes: 0, capacity: INITIAL_CAPACITY, clock: 0, idle: VecDeque::new() });
     locked(&CACHE)
 }
 
@@ -50,7 +50,7 @@ impl Cache {
         self.bytes += block.len();
         let replaced = self.blocks.insert(id, Kept { block, last_use: self.clock });
         self.bytes -= replaced.map_or(0, |old| old.block.len());
-        while self.bytes > self.room
+        while self.bytes > self.capacity
             && let Some((&oldest, _)) = self.blocks.iter().min_by_key(|(_, kept)| kept.last_use)
         {
             self.bytes -= self.blocks.remove(&oldest).map_or(0, |old| old.block.len());
@@ -59,7 +59,7 @@ impl Cache {
 
     /// For work that keeps coming back to more than there is room for.
     pub fn grow(&mut self, bytes: usize) {
-        self.room = (self.room + bytes).min(MOST_ROOM);
+        self.capacity = (self.capacity + bytes).min(MAX_CAPACITY);
     }
 
     /// The idle decoder that has the least way to go to `wanted`, with the number of its next block.
@@ -71,6 +71,6 @@ impl Cache {
 
     pub fn put_aside(&mut self, next: BlockId, decoder: Decoder) {
         self.idle.push_front((next, decoder));
-        self.idle.truncate(MOST_IDLE_DECODERS);
+        self.idle.truncate(MAX_IDLE_DECODERS);
     }
 }

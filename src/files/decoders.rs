@@ -7,6 +7,7 @@ use rawzip::{RangeReader, ReaderAt};
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use std::io::{self, BufRead, BufReader, Read};
+use std::mem::take;
 
 const INPUT_BYTES: u64 = 128 << 10;
 const GZIP_TRAILER_LEN: u64 = 8;
@@ -54,6 +55,9 @@ pub(super) struct Inflater {
     offset: u64,
     is_gzip: bool,
     stage: Stage,
+    /// The CRC-32 and the length, modulo 2³², of what the current gzip member has given so far.
+    crc: crc32fast::Hasher,
+    member_len: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,7 +70,7 @@ enum Stage {
 impl Inflater {
     fn new(is_gzip: bool) -> Self {
         let stage = if is_gzip { Stage::BeforeHeader } else { Stage::InData };
-        Self { state: InflateState::new_boxed(DataFormat::Raw), offset: 0, is_gzip, stage }
+        Self { state: InflateState::new_boxed(DataFormat::Raw), offset: 0, is_gzip, stage, crc: crc32fast::Hasher::new(), member_len: 0 }
     }
 
     fn fill(&mut self, packed: &Blob, out: &mut [u8]) -> io::Result<usize> {
@@ -84,12 +88,13 @@ impl Inflater {
             let step = inflate(&mut self.state, &buffer[input.clone()], &mut out[filled..], MZFlush::None);
             input.start += step.bytes_consumed;
             self.offset += step.bytes_consumed as u64;
+            if self.is_gzip {
+                self.crc.update(&out[filled..][..step.bytes_written]);
+                self.member_len = self.member_len.wrapping_add(step.bytes_written as u32);
+            }
             filled += step.bytes_written;
             match step.status {
-                Ok(MZStatus::StreamEnd) if self.is_gzip => {
-                    self.offset += GZIP_TRAILER_LEN;
-                    self.stage = Stage::BeforeHeader;
-                }
+                Ok(MZStatus::StreamEnd) if self.is_gzip => self.end_member(packed)?,
                 Ok(MZStatus::StreamEnd) => self.stage = Stage::Ended,
                 Ok(_) | Err(MZError::Buf) if step.bytes_consumed + step.bytes_written > 0 => {}
                 Ok(_) | Err(MZError::Buf) => return Err(ReadError::CutShort.into()),
@@ -99,11 +104,19 @@ impl Inflater {
         Ok(filled)
     }
 
+    fn end_member(&mut self, packed: &Blob) -> io::Result<()> {
+        let trailer = packed.read(self.offset, GZIP_TRAILER_LEN, GZIP_TRAILER_LEN)?;
+        let computed = [take(&mut self.crc).finalize(), take(&mut self.member_len)].map(u32::to_le_bytes);
+        if trailer != computed.as_flattened() {
+            return Err(ReadError::WrongChecksum.into());
+        }
+        self.offset += GZIP_TRAILER_LEN;
+        self.stage = Stage::BeforeHeader;
+        Ok(())
+    }
+
     /// A gzip file may be several, joined. Whatever else follows the last is padding.
     fn start_member(&mut self, packed: &Blob) -> io::Result<()> {
-        if self.offset > packed.len() {
-            return Err(ReadError::CutShort.into());
-        }
         let start = packed.read(self.offset, (packed.len() - self.offset).min(4096), u64::MAX)?;
         let gzip = flate2::bufread::GzDecoder::new(start.as_slice());
         self.stage = if gzip.header().is_some() { Stage::InData } else { Stage::Ended };
@@ -128,6 +141,8 @@ impl Zstd {
                 Ok(())
             } else if !self.frame.is_finished() {
                 self.frame.decode_blocks(&mut self.input, BlockDecodingStrategy::UptoBlocks(1)).map(drop)
+            } else if self.has_wrong_checksum() {
+                return Err(ReadError::WrongChecksum.into());
             } else if self.has_no_more_input()? {
                 break;
             } else {
@@ -144,6 +159,12 @@ impl Zstd {
             }
         }
         Ok(filled)
+    }
+
+    /// Meaningful once all of a frame has been collected. A frame need not have a checksum.
+    fn has_wrong_checksum(&self) -> bool {
+        let stored = self.frame.get_checksum_from_data();
+        stored.is_some() && stored != self.frame.get_calculated_checksum()
     }
 
     fn has_no_more_input(&mut self) -> io::Result<bool> {

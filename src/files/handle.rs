@@ -6,7 +6,7 @@ use super::host_file::HostFile;
 use super::system::{ChildKind, FileKind, FileSystem};
 use super::tree::Tree;
 use super::{
-    Blob, Format, Image, Layer, MemoryFiles, ReadError, decode_text, is_absent, is_denied, limits, locked, normalize,
+    Blob, Format, Image, Layer, MemoryFiles, Permissions, ReadError, decode_text, is_absent, is_denied, limits, locked, normalize,
 };
 use std::collections::BTreeSet;
 use std::io;
@@ -69,7 +69,7 @@ impl Files {
         top.push(IN_ARCHIVE);
         let top = PathBuf::from(top);
         if locked(&self.0.mounts).iter().all(|(at, _)| *at != top) {
-            let tree = Tree::of_archive(top.clone(), members_of(&self.open(archive)?)?)?;
+            let tree = Tree::of_archive(top.clone(), members_of(&self.open(archive)?, limits::UNPACKED_BYTES)?)?;
             self.mount(top.clone(), Arc::new(tree));
         }
         Ok(top)
@@ -94,6 +94,11 @@ impl Files {
         // A file in a mounted archive came with that archive.
         let archive = path.ancestors().filter_map(|above| above.to_str()?.strip_suffix(IN_ARCHIVE)).last();
         image.layers.get(image.tree.layer_of(archive.map_or(path, Path::new))?)
+    }
+
+    /// The mode and owners of a file or folder of the image, if its layer gives them.
+    pub fn permissions_in_image(&self, path: &Path) -> Option<Permissions> {
+        self.image().filter(|_| !self.knows_order(path))?.tree.permissions_of(path)
     }
 
     /// Shows a file or folder of this host at its own path, inside an image.

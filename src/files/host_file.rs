@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::time::{Duration, SystemTime};
 
-const MOST_KEPT_OPEN: usize = 96;
+const MAX_KEPT_OPEN: usize = 96;
 /// The newest first.
 static KEPT_OPEN: Mutex<VecDeque<Arc<FileReader>>> = Mutex::new(VecDeque::new());
 
@@ -80,7 +80,7 @@ impl HostFile {
 fn keep_open(file: File) -> Arc<FileReader> {
     // Most of a low limit is left to the threads at work, the terminal and the output.
     static ROOM: LazyLock<usize> =
-        LazyLock::new(|| (Quota::OpenFiles.limit().unwrap_or(usize::MAX) / 4).min(MOST_KEPT_OPEN));
+        LazyLock::new(|| (Quota::OpenFiles.limit().unwrap_or(usize::MAX) / 4).min(MAX_KEPT_OPEN));
     let open = Arc::new(FileReader::from(file));
     let mut kept = locked(&KEPT_OPEN);
     kept.push_front(open.clone());

@@ -13,6 +13,8 @@ pub struct Image {
     pub command: Vec<String>,
     pub environment: BTreeMap<String, String>,
     pub working_folder: PathBuf,
+    /// Its `USER`: a name or a number, perhaps with `:` and a group.
+    pub user: Option<String>,
     /// The lowest first.
     pub layers: Vec<Layer>,
     pub(super) tree: Arc<Tree>,

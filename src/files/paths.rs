@@ -4,7 +4,7 @@ use super::ReadError;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-const MOST_LINKS_IN_A_PATH: usize = 40;
+const MAX_LINKS_IN_A_PATH: usize = 40;
 
 /// Removes `.` and `..` by their spelling alone, as a URL does.
 pub fn normalize(path: &Path) -> PathBuf {
@@ -36,7 +36,7 @@ pub(super) fn resolve_links(path: &Path, target_of: impl Fn(&Path) -> Option<Pat
             && let Some(target) = target_of(&resolved)
         {
             links += 1;
-            if links > MOST_LINKS_IN_A_PATH {
+            if links > MAX_LINKS_IN_A_PATH {
                 return Err(ReadError::LinkLoop.into());
             }
             resolved.pop();

@@ -1,6 +1,6 @@
 //! The files that unpacking would leave: of one archive, or of an image's layers, one over the other.
 
-use super::archive::{Content, Member, MemberKind};
+use super::archive::{Content, Member, MemberKind, Permissions};
 use super::paths::{below, resolve_links};
 use super::{Blob, Child, ChildKind, FileKind, FileSystem, ReadError, Stat, limits, normalize};
 use std::collections::BTreeMap;
@@ -21,6 +21,7 @@ struct Node {
     /// The last that wrote it, or anything below it.
     layer: usize,
     modified: Option<SystemTime>,
+    permissions: Option<Permissions>,
 }
 
 #[derive(Clone)]
@@ -39,7 +40,7 @@ pub(super) struct Tree {
 
 impl Node {
     fn folder(layer: usize) -> Self {
-        Self { kind: NodeKind::Folder(Children::new()), layer, modified: None }
+        Self { kind: NodeKind::Folder(Children::new()), layer, modified: None, permissions: None }
     }
 
     fn child_kind(&self) -> ChildKind {
@@ -102,12 +103,18 @@ impl Tree {
         self.followed(path).ok().map(|node| node.layer)
     }
 
+    pub fn permissions_of(&self, path: &Path) -> Option<Permissions> {
+        self.followed(path).ok()?.permissions
+    }
+
     fn add(&mut self, member: Member, layer: usize) -> io::Result<()> {
         let Some(name) = member.path.file_name() else { return Ok(()) };
         let kind = match member.kind {
             MemberKind::Folder => {
                 let folder = self.folder_for(&member.path, layer)?;
-                folder.entry(name.to_owned()).or_insert_with(|| Node::folder(layer)).open_for(layer);
+                let node = folder.entry(name.to_owned()).or_insert_with(|| Node::folder(layer));
+                node.open_for(layer);
+                node.permissions = member.permissions;
                 return Ok(());
             }
             MemberKind::File(content) => NodeKind::File(content),
@@ -118,7 +125,8 @@ impl Tree {
                 Ok(original) => original.kind.clone(),
             },
         };
-        self.folder_for(&member.path, layer)?.insert(name.to_owned(), Node { kind, layer, modified: member.modified });
+        let node = Node { kind, layer, modified: member.modified, permissions: member.permissions };
+        self.folder_for(&member.path, layer)?.insert(name.to_owned(), node);
         Ok(())
     }
 
@@ -219,7 +227,7 @@ mod tests {
             _ if line.ends_with('/') => (line, MemberKind::Folder),
             _ => (line, MemberKind::File(Content::Unsupported)),
         };
-        Member { path: path.into(), kind, modified: None }
+        Member { path: path.into(), kind, modified: None, permissions: None }
     }
 
     fn files_below(tree: &Tree, folder: &Path) -> Vec<String> {

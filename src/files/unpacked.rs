@@ -23,7 +23,7 @@ struct Unpacked {
     packed: Blob,
     compression: Compression,
     /// No more than this is ever unpacked.
-    most_bytes: u64,
+    max_bytes: u64,
     /// Held while unpacking, so that no two threads do the same work.
     progress: Mutex<Progress>,
 }
@@ -54,10 +54,10 @@ impl Stream for Unpacked {
 }
 
 impl Unpacked {
-    fn new(packed: Blob, compression: Compression, most_bytes: u64) -> Self {
+    fn new(packed: Blob, compression: Compression, max_bytes: u64) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Self { id, packed, compression, most_bytes, progress: Mutex::default() }
+        Self { id, packed, compression, max_bytes, progress: Mutex::default() }
     }
 
     fn id_of(&self, number: u64) -> BlockId {
@@ -77,7 +77,7 @@ impl Unpacked {
     fn unpack_up_to(&self, wanted: u64, first_to_keep: u64, progress: &mut Progress) -> io::Result<Block> {
         let (mut number, mut decoder) = self.decoder_before(wanted, progress);
         loop {
-            let mut bytes = vec![0; BLOCK.min(self.most_bytes.saturating_sub(number * BLOCK)) as usize];
+            let mut bytes = vec![0; BLOCK.min(self.max_bytes.saturating_sub(number * BLOCK)) as usize];
             let filled = decoder.fill(&self.packed, &mut bytes)?;
             bytes.truncate(filled);
             bytes.shrink_to_fit();

@@ -1,58 +1,8 @@
 //! Why a file, a source or a manifest cannot be read, in words.
 
-use crate::files::{Format, Gap, GapCause, ReadError, limits};
+use crate::files::{Gap, GapCause, limits};
 use crate::source::{ManifestFault, SourceError, TomlError};
 use std::fmt;
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let text = match self {
-            Self::TooLarge(limit) => return write!(out, "larger than the limit of {} MiB", limit >> 20),
-            Self::TooManyFiles => {
-                let (files, mib) = (limits::ENTRIES, limits::NAME_BYTES >> 20);
-                return write!(out, "past the limit of {files} files, or {mib} MiB of names");
-            }
-            Self::TooDeep => return write!(out, "past the limit of {} folders deep", limits::FOLDER_DEPTH),
-            Self::DamagedZipIndex(error) => return write!(out, "the zip index is damaged: {error}"),
-            Self::NotAZip(Format::Unknown) => "not a zip file",
-            Self::NotAZip(Format::Zip) => "not a zip file: cut short, with no index at its end",
-            Self::NotAZip(Format::Html) => "not a zip file: HTML, as a failed download leaves",
-            Self::NotAZip(format) => return write!(out, "not a zip file: {format}"),
-            Self::NameTooLong => "a file name is too long",
-            Self::CutShort => "the file is cut short",
-            Self::Changed => "the file has changed since it was scanned",
-            Self::IsFolder => "a folder, where a file is expected",
-            Self::IsSpecial => "not a regular file, but a pipe, socket or device",
-            Self::LinkLoop => "too many levels of symbolic links",
-            Self::EntryMisplaced => "the entry is not where the zip index says: the file is damaged, or has changed",
-            Self::EntryUnsupported => "it is encrypted, or compressed by a method other than deflate",
-            Self::DamagedData => "its compressed data is damaged",
-            Self::DamagedTar => "not a tar, or a damaged one",
-        };
-        out.write_str(text)
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Empty => "empty",
-            Self::Zip => "a jar or zip",
-            Self::Tar => "a tar",
-            Self::Gzip => "compressed by gzip",
-            Self::Zstd => "compressed by zstd",
-            Self::Xz => "compressed by xz",
-            Self::Bzip2 => "compressed by bzip2",
-            Self::ClassFile => "a class file",
-            Self::Program => "a native program",
-            Self::MavenPom => "a Maven POM",
-            Self::Html => "HTML",
-            Self::Xml => "XML",
-            Self::GitLfsPointer => "a Git LFS pointer",
-            Self::Unknown => "of another kind",
-        })
-    }
-}
 
 impl fmt::Display for Gap {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

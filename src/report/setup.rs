@@ -39,7 +39,7 @@ fn what(error: &SetupError) -> String {
             };
             format!("{} is a {tool} project with {state}", project.display())
         }
-        SetupError::Image(path, error) => image(path, error),
+        SetupError::Image(path, error) => format!("cannot open the image {}: {error}", path.display()),
         SetupError::NoJavaInImage(path) => {
             format!("nothing to check: the image {} starts no JVM, and holds no jar or WAR", path.display())
         }
@@ -94,10 +94,9 @@ fn next_step(error: &SetupError) -> Option<String> {
         SetupError::Process(_, ProcessFault::Denied) => "run classwalk as its user, or as root",
         SetupError::Process(_, ProcessFault::Embedded(_)) => "name its jars or its home",
         SetupError::Process(..) => "`classwalk ps` lists the running JVMs",
-        SetupError::Image(path, ImageError::Choose(names)) if !names.is_empty() => {
-            return Some(format!("name one, as in {}:{}", path.display(), names[0]));
+        SetupError::Image(path, ImageError::Choose(names)) => {
+            return Some(format!("name one, as in {}:{}", path.display(), names.first()?));
         }
-        SetupError::Image(_, ImageError::Choose(_)) => "save one image alone, or save them by their names",
         SetupError::Image(..) => "save or copy the image again, with plain, gzip or zstd layers",
         SetupError::NoJavaInImage(path) => {
             return Some(format!("name a class folder in it, as in '{}!/app'", path.display()));
@@ -171,18 +170,6 @@ fn process(pid: u32, fault: &ProcessFault) -> String {
             format!("process {pid} is {program}, which starts its JVM with options that cannot be read")
         }
     }
-}
-
-fn image(path: &Path, error: &ImageError) -> String {
-    let cause = match error {
-        ImageError::NoImage => "its index names no image".to_owned(),
-        ImageError::Choose(names) if names.is_empty() => "no name tells its images apart".to_owned(),
-        ImageError::Choose(names) => format!("it holds {}", names.join(", ")),
-        ImageError::Part(part, problem) => format!("{}: {}", part.display(), problem.cause),
-        ImageError::PartOutside(part) => format!("its manifest names {}, which is outside it", part.display()),
-        ImageError::Layer(number, problem) => format!("layer {number}: {}", problem.cause),
-    };
-    format!("cannot open the image {}: {cause}", path.display())
 }
 
 fn tree(fault: &TreeFault) -> String {

@@ -6,11 +6,11 @@ use classwalk::internals::{File, archive, build, model_jdk};
 use serde_json::{Value, json};
 use std::io::Write;
 
-const APP: &str = "jar app/shop.jar\n manifest Main-Class: shop.Main\n manifest Class-Path: lib/a.jar\n class shop.Main\n\
+pub const APP: &str = "jar app/shop.jar\n manifest Main-Class: shop.Main\n manifest Class-Path: lib/a.jar\n class shop.Main\n\
                    jar app/lib/a.jar\n class a.Twice\njar app/lib/b.jar\n class a.Twice\n class b.Once";
 
 /// A file named `a -> b` becomes a link.
-fn tar_of(files: &[File]) -> Vec<u8> {
+pub fn tar_of(files: &[File]) -> Vec<u8> {
     let mut tar = tar::Builder::new(Vec::new());
     for file in files {
         let mut header = tar::Header::new_gnu();
@@ -26,17 +26,17 @@ fn tar_of(files: &[File]) -> Vec<u8> {
     tar.into_inner().unwrap()
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }
 
-fn zstd(bytes: &[u8]) -> Vec<u8> {
+pub fn zstd(bytes: &[u8]) -> Vec<u8> {
     ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
 }
 
-fn files(scenario: &str) -> Vec<File> {
+pub fn files(scenario: &str) -> Vec<File> {
     build(scenario).unwrap()
 }
 
@@ -51,7 +51,7 @@ fn configuration(defaults: Value, layers: usize) -> String {
 }
 
 /// As `docker save` writes it. The layers are plain, gzip and zstd in turn.
-fn saved(defaults: Value, layers: &[Vec<File>]) -> Vec<u8> {
+pub fn saved(defaults: Value, layers: &[Vec<File>]) -> Vec<u8> {
     let packers = [<[u8]>::to_vec, gzip, zstd].into_iter().cycle();
     type Packer = fn(&[u8]) -> Vec<u8>;
     let pack = |((at, layer), packer): ((usize, &Vec<File>), Packer)| {
@@ -77,7 +77,7 @@ fn site_with(mut defaults: Value, more: Vec<File>) -> Site {
     site
 }
 
-fn roots(site: &Site, target: &str) -> String {
+pub fn roots(site: &Site, target: &str) -> String {
     let loaders = site.run(&format!("tree --json {target}")).records();
     let roots = loaders[2..].iter().flat_map(|loader| loader["roots"].as_array().unwrap());
     roots.map(|root| site.short(&root["path"])).collect::<Vec<_>>().join(" ")
@@ -177,14 +177,11 @@ fn the_hosts_jdk_stands_in_but_no_path_leads_to_the_host() {
 #[test]
 fn an_oci_layout_gives_the_named_image_for_a_platform_that_was_saved() {
     let site = Site::new("").on_model(17);
-    let blob = |name: &str, bytes: Vec<u8>| {
-        site.write(&format!("oci/blobs/sha256/{name}"), bytes);
-        json!({ "digest": format!("sha256:{name}") })
-    };
+    let blob = |bytes: Vec<u8>| crate::damaged_images::blob(&site, bytes);
     let image = |jar: &str| {
         let config = configuration(json!({ "Cmd": ["java", "-cp", format!("/app/lib/{jar}.jar"), "a.Twice"] }), 1);
-        let layer = blob("layer", gzip(&tar_of(&files(APP))));
-        blob(jar, json!({ "config": blob(&format!("{jar}c"), config.into()), "layers": [layer] }).to_string().into())
+        let layer = blob(gzip(&tar_of(&files(APP))));
+        blob(json!({ "config": blob(config.into()), "layers": [layer] }).to_string().into())
     };
     let on = |os: &str, architecture: &str, part: Value| json!({ "digest": part["digest"], "platform": { "os": os, "architecture": architecture } });
     let platforms = [
@@ -194,7 +191,7 @@ fn an_oci_layout_gives_the_named_image_for_a_platform_that_was_saved() {
     ];
     let named = |name: &str, part: Value| json!({ "digest": part["digest"], "annotations": { "org.opencontainers.image.ref.name": name } });
     let manifests =
-        [named("old", image("a")), named("new", blob("all", json!({ "manifests": platforms }).to_string().into()))];
+        [named("old", image("a")), named("new", blob(json!({ "manifests": platforms }).to_string().into()))];
     site.write("oci/index.json", json!({ "manifests": manifests }).to_string());
     site.write("oci/oci-layout", "{}");
     assert_eq!((roots(&site, "oci:old"), roots(&site, "oci:new")), ("/app/lib/a.jar".into(), "/app/lib/b.jar".into()));

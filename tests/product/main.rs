@@ -13,6 +13,7 @@ mod commands;
 mod compare;
 mod conflicts;
 mod containers;
+mod damaged_images;
 mod explain;
 mod findings;
 mod formats;

@@ -1,14 +1,20 @@
 //! Reads one image of a layout: its configuration, and the members of each layer.
 
 use super::ImageError;
-use super::manifest::{Layout, Parts};
-use crate::files::archive::{Member, members_of};
+use super::manifest::{LayerPart, Layout, Parts, digest_in_path};
+use crate::files::archive::Member;
+use crate::files::digest::Verifier;
+use crate::files::tar_members::members_of_tar;
 use crate::files::tree::Tree;
-use crate::files::{Files, Image, Layer};
+use crate::files::{Blob, Files, Image, Layer, limits};
 use rayon::prelude::*;
 use serde::Deserialize;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// As many digits of a digest as `docker images` shows.
+const SHORT_ID_LEN: usize = 12;
 
 #[derive(Deserialize)]
 struct Configuration {
@@ -24,6 +30,7 @@ struct Defaults {
     cmd: Option<Vec<String>>,
     env: Option<Vec<String>>,
     working_dir: Option<PathBuf>,
+    user: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -53,23 +60,32 @@ impl Files {
 }
 
 fn choose(mut images: Vec<Parts>, wanted: Option<&str>) -> Result<Parts, ImageError> {
-    let names: Vec<String> = images.iter().filter_map(|image| image.names.first().cloned()).collect();
     if images.is_empty() {
         return Err(ImageError::NoImage);
     }
+    let is_unique = |name: &&String| images.iter().filter(|image| image.names.contains(name)).count() == 1;
+    let label = |image: &Parts| match image.names.first().filter(is_unique) {
+        Some(name) => name.clone(),
+        None => image.id.chars().take(SHORT_ID_LEN).collect(),
+    };
+    let labels: Vec<String> = images.iter().map(label).collect();
     if let Some(wanted) = wanted {
         let tails = [format!("/{wanted}"), format!(":{wanted}"), format!("/{wanted}:latest")];
-        let answers = |name: &String| tails.iter().any(|tail| format!("/{name}").ends_with(tail));
-        images.retain(|image| image.names.iter().any(answers));
+        let is_wanted = |name: &String| tails.iter().any(|tail| format!("/{name}").ends_with(tail));
+        let digits = wanted.trim_start_matches("sha256:");
+        let has_wanted_id = |id: &str| id == digits || (digits.len() >= SHORT_ID_LEN && id.starts_with(digits));
+        images.retain(|image| image.names.iter().any(is_wanted) || has_wanted_id(&image.id));
     }
-    images.pop().filter(|_| images.is_empty()).ok_or(ImageError::Choose(names))
+    images.pop().filter(|_| images.is_empty()).ok_or(ImageError::Choose(labels))
 }
 
 impl Image {
     fn read(layout: &Layout, parts: Parts) -> Result<Self, ImageError> {
         let configuration: Configuration = layout.json(&parts.config)?;
-        let tree = Arc::new(unpack(layout, &parts.layers)?);
-        let layers = describe(&configuration, parts.layers.len());
+        let digests = configuration.rootfs.as_ref().and_then(|rootfs| rootfs.diff_ids.as_deref());
+        let paths = layer_paths(parts.layers, digests)?;
+        let tree = Arc::new(unpack(layout, &paths, digests.unwrap_or_default())?);
+        let layers = describe(&configuration, paths.len());
         let defaults = configuration.config.unwrap_or_default();
         let variables = defaults.env.unwrap_or_default();
         let pairs = variables.iter().filter_map(|variable| variable.split_once('='));
@@ -78,15 +94,40 @@ impl Image {
             command: [defaults.entrypoint, defaults.cmd].into_iter().flatten().flatten().collect(),
             environment: pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             working_folder: Path::new("/").join(defaults.working_dir.unwrap_or_default()),
+            user: defaults.user.filter(|user| !user.is_empty()),
             layers,
             tree,
         })
     }
 }
 
-fn unpack(layout: &Layout, layers: &[PathBuf]) -> Result<Tree, ImageError> {
+/// The layers that make up the file system. `digests` has one for each of them, where the configuration lists them.
+fn layer_paths(mut layers: Vec<LayerPart>, digests: Option<&[String]>) -> Result<Vec<PathBuf>, ImageError> {
+    let expected = digests.map(<[String]>::len);
+    if expected != Some(layers.len()) {
+        layers.retain(|layer| layer.is_file_system);
+    }
+    match expected {
+        Some(expected) if expected != layers.len() => Err(ImageError::LayerCount { listed: layers.len(), expected }),
+        _ => Ok(layers.into_iter().map(|layer| layer.path).collect()),
+    }
+}
+
+/// The two digests are those of the file as it is stored and of the uncompressed tar.
+fn read_layer(file: &Blob, stored_digest: Option<&str>, tar_digest: Option<&str>) -> io::Result<Vec<Member>> {
+    let members = members_of_tar(file, limits::UNPACKED_BYTES, tar_digest)?;
+    // The two are equal for a layer that is not compressed.
+    if let Some(verifier) = stored_digest.filter(|_| stored_digest != tar_digest).and_then(Verifier::of) {
+        verifier.check(file)?;
+    }
+    Ok(members)
+}
+
+fn unpack(layout: &Layout, layers: &[PathBuf], digests: &[String]) -> Result<Tree, ImageError> {
     let read = |(at, part): (usize, &PathBuf)| {
-        let members = layout.files.open(&layout.locate(part)?).and_then(|blob| members_of(&blob));
+        let (stored_digest, tar_digest) = (digest_in_path(part), digests.get(at).map(String::as_str));
+        let file = layout.files.open(&layout.locate(part)?);
+        let members = file.and_then(|file| read_layer(&file, stored_digest.as_deref(), tar_digest));
         members.map_err(|cause| ImageError::Layer(at + 1, cause.into()))
     };
     let read: Vec<Result<Vec<Member>, ImageError>> = layers.par_iter().with_max_len(1).enumerate().map(read).collect();

@@ -14,9 +14,9 @@ const LOCAL_HEADER: &[u8; 4] = b"PK\x03\x04";
 const LOCAL_HEADER_LEN: u64 = 30;
 /// With its name and extra field.
 const USUAL_HEADER_LEN: u64 = 200;
-const LONGEST_READ_AHEAD: u64 = 64 << 10;
+const MAX_READ_AHEAD: u64 = 64 << 10;
 /// The inflater's fast loop needs room for the longest match.
-const ELBOW_ROOM: usize = 300;
+const OUTPUT_SLACK: usize = 300;
 
 thread_local! {
     // It is costly to set up, next to the small classes that most are.
@@ -94,7 +94,7 @@ impl EntryReader {
             return Ok(packed);
         }
         // The output is bounded by the declared size, so a zip bomb has nowhere to go.
-        let inflated = first_bytes(&mut self.inflated, size + ELBOW_ROOM);
+        let inflated = first_bytes(&mut self.inflated, size + OUTPUT_SLACK);
         let is_whole = INFLATER.with_borrow_mut(|inflater| {
             inflater.reset(false);
             let status = inflater.decompress(packed, inflated, FlushDecompress::Finish);
@@ -122,8 +122,8 @@ impl Window {
         }
         let end = self.start + self.len;
         if start < self.start || start + needed > end {
-            let goes_on = self.len > 0 && (self.start..end + LONGEST_READ_AHEAD).contains(&start);
-            self.read_ahead = if goes_on { (self.read_ahead * 2).clamp(16 << 10, LONGEST_READ_AHEAD) } else { 0 };
+            let goes_on = self.len > 0 && (self.start..end + MAX_READ_AHEAD).contains(&start);
+            self.read_ahead = if goes_on { (self.read_ahead * 2).clamp(16 << 10, MAX_READ_AHEAD) } else { 0 };
             let len = wanted.max(self.read_ahead).min(file.len() - start);
             self.len = 0;
             file.read_exact_at(first_bytes(&mut self.buffer, len as usize), start)?;

@@ -2,6 +2,7 @@
 
 mod entry_point;
 mod runtime;
+mod user;
 
 use super::containers::{self, plain};
 use super::error::SetupError;
@@ -33,6 +34,9 @@ pub fn spec(host: &Host, given: &Path, open_inside: Open) -> Result<Option<Spec>
         Some(path) => open_inside(&inside, &Path::new("/").join(path))?,
         None => started_by(&inside, image, given)?,
     };
+    if let Some(user) = &image.user {
+        user::mark_denied_roots(&inside, user, &mut spec);
+    }
     borrowed_jdk.into_iter().for_each(|notice| spec.notice(notice));
     let name = image.name.clone().unwrap_or_else(|| file_name(given));
     spec.title = format!("image {name} {}", spec.title).trim_end().to_owned();
