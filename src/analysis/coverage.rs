@@ -7,6 +7,7 @@ use crate::model::{Extent, Gravity, LoaderId};
 use crate::resolve::Doubt;
 use crate::world::{Item, RootId, World};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 #[derive(Debug, Clone)]
 pub struct Coverage {
@@ -67,8 +68,11 @@ impl Coverage {
     pub fn of_files(world: &World) -> Self {
         let loaders: Vec<LoaderId> = (0..world.loaders.len()).collect();
         let mut skipped = Self::of_loaders(world, &loaders).skipped;
+        // Whatever an image starts, its jars are among its files.
+        let library = &world.index.library;
+        let is_whole_image = library.files.image().is_some() && library.extent() == [Path::new("/")];
         skipped.retain(|skipped| match skipped {
-            Skipped::Doubt(Doubt::Notice(index)) => world.notices[*index].extent != Extent::Place,
+            Skipped::Doubt(Doubt::Notice(index)) => !is_whole_image && world.notices[*index].extent != Extent::Place,
             Skipped::Everything => false,
             _ => true,
         });
@@ -91,6 +95,11 @@ impl Coverage {
         if !self.skipped.contains(&skipped) {
             self.skipped.push(skipped);
         }
+    }
+
+    /// Records that a root which no loader can search was read in another way.
+    pub fn read_after_all(&mut self, root: RootId) {
+        self.skipped.retain(|skipped| *skipped != Skipped::Doubt(Doubt::Opaque(root)));
     }
 
     /// Records class files that the answer needed and could not parse.

@@ -2,31 +2,79 @@
 
 use super::arguments::{Format, NameArgument};
 use super::{Opened, Options, Output, Status};
-use crate::analysis::inventory::{Entry, inventory};
+use crate::analysis::coverage::{Coverage, Skipped};
+use crate::analysis::inventory::{
+    Description, Entry, Filter, Inventory, Match, OffPathCopy, inventory, loaders_covering_all,
+};
 use crate::facts::from_file_name;
 use crate::model::Kind;
-use crate::report::{Line, inventory as report, which_library};
+use crate::report::inventory::{self as report, Record};
+use crate::report::{Complaint, Line, coverage, which_library};
 use crate::resolve::copies;
-use crate::world::RootId;
+use crate::world::{RootId, World};
+use std::collections::HashSet;
 use std::path::Path;
 
 pub fn list(opened: &Opened, wanted: Option<&str>, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
-    let mut entries = inventory(world, &opened.askers);
-    entries.retain(|entry| wanted.is_none_or(|text| entry.matches(text)));
-    if entries.is_empty() {
-        output.warn(
-            &Line::new()
-                .plain(wanted.map_or("there are no jars".into(), |text| format!("no library matches `{text}`"))),
-        );
-    } else if options.json {
-        output.json(entries.iter().map(|entry| report::json(world, entry)));
-    } else if options.format == Format::Markdown {
-        output.markdown(&report::markdown(world, &entries));
-    } else {
-        output.lines(report::lines(world, &entries, options.all || wanted.is_some()));
+    let filter = wanted.map(filter).transpose()?;
+    let askers = if options.from.is_some() { opened.askers.clone() } else { loaders_covering_all(world) };
+    let mut found = Inventory::of(world, &askers);
+    let matches = |copy: Description| filter.as_ref().map_or(Some(Match::Certain), |filter| filter.matches(&copy));
+    let on_path = |entry: &Entry| matches(entry.description(&world.roots[entry.root].root.source.to_string()));
+    let off_path = |copy: &OffPathCopy| matches(copy.description());
+    found.on_path.retain(|entry| on_path(entry).is_some());
+    found.off_path.retain(|copy| off_path(copy).is_some());
+
+    let is_empty = found.on_path.is_empty() && found.off_path.is_empty();
+    if world.index.library.is_captured() && (is_empty || wanted.is_some()) {
+        let reason = "a capture does not record them".into();
+        found.coverage.skip(Skipped::File { path: "files off the class path".into(), reason });
     }
-    Ok(!entries.is_empty())
+    if is_empty {
+        let claim = wanted.map_or("no library".into(), |text| format!("no library matches `{text}`"));
+        coverage::no_result(world, &found.coverage, &claim, options.all).iter().for_each(|line| output.warn(line));
+        return negative_status(&found.coverage);
+    }
+
+    if options.json {
+        let range = |found: Option<Match>| found.filter(|_| filter.as_ref().is_some_and(Filter::has_range));
+        output.json(found.on_path.iter().map(|entry| Record::on_path(world, entry).in_range(range(on_path(entry)))));
+        output.json(found.off_path.iter().map(|copy| Record::off_path(copy).in_range(range(off_path(copy)))));
+    } else {
+        if options.format == Format::Markdown {
+            output.markdown(&report::markdown(world, &found));
+        } else {
+            output.lines(report::lines(world, &found, options.all || wanted.is_some()));
+        }
+        let is_unknown = |found| found == Some(Match::UnknownVersion);
+        // A shared loader's copy is listed once, however many loaders see it.
+        let unknown = found.on_path.iter().filter(|entry| is_unknown(on_path(entry)));
+        let unknown: HashSet<_> = unknown.map(|entry| (entry.root, &entry.artifact, &entry.packages)).collect();
+        let unknown = unknown.len() + found.off_path.iter().filter(|copy| is_unknown(off_path(copy))).count();
+        output.lines((unknown > 0).then(|| report::unknown_versions_note(unknown)));
+    }
+    warn_of_unopened(world, &found.coverage, options, output);
+    Ok(true)
+}
+
+fn filter(typed: &str) -> Result<Filter, Complaint> {
+    typed.parse().map_err(|error| Complaint::new(error).next("write it as in 'log4j-core<2.17' or 'guava>=24,<32'"))
+}
+
+/// A search without a result is a "no" only if it skipped nothing.
+pub fn negative_status(coverage: &Coverage) -> Status {
+    match coverage.all_read() {
+        Some(_) => Ok(false),
+        None => Err(Complaint::new("no sure answer: a part of the target was not searched")),
+    }
+}
+
+/// For an answer that has results. Opening the target has already warned of its roots and its configuration.
+pub fn warn_of_unopened(world: &World, searched: &Coverage, options: &Options, output: &Output) {
+    let files = searched.skipped().iter().filter(|skipped| !matches!(skipped, Skipped::Doubt(_)));
+    let files = files.map(|file| coverage::skipped(world, file)).collect();
+    coverage::labelled(files, "not searched", options.all).iter().for_each(|line| output.warn(line));
 }
 
 /// A jar's name means that root, unless no root has it and a resource does.

@@ -1,8 +1,11 @@
 //! `uses`.
 
+use super::libraries::{negative_status, warn_of_unopened};
 use super::{Opened, Options, Output, Status};
-use crate::analysis::uses::{Topic, uses};
-use crate::report::{Complaint, Line, uses as report};
+use crate::analysis::coverage::Coverage;
+use crate::analysis::uses::{Standing, Topic, off_path_users, uses};
+use crate::report::uses::{self as report, Record};
+use crate::report::{Complaint, Line};
 
 pub fn run(opened: &Opened, name: &str, options: &Options, output: &mut Output) -> Status {
     let (world, topic) = (opened.world, topic(opened, name.trim())?);
@@ -15,19 +18,41 @@ pub fn run(opened: &Opened, name: &str, options: &Options, output: &mut Output) 
         return Err(Complaint::new(format!("no asked loader searches {name}"))
             .next("`classwalk tree` shows its loader, and --from asks that one"));
     }
-    let all_found = uses(world, &askers, &topic);
+    let mut all_found = uses(world, &askers, &topic);
+    let mut off_path_coverage = Coverage::of_files(world);
+    let off_path = off_path_users(world, &topic, &mut off_path_coverage);
+    for found in &mut all_found {
+        off_path_coverage.skipped().iter().for_each(|skipped| found.coverage.skip(skipped.clone()));
+    }
+    let has_users = !off_path.is_empty() || all_found.iter().any(|found| !found.uses.is_empty());
+    if !has_users && all_found.iter().all(|found| found.standing == Standing::Absent) {
+        warn_of_unopened(world, &all_found[0].coverage, options, output);
+        return Err(Complaint::new(format!("no class, member, package or jar on the class path is named `{name}`"))
+            .next("`classwalk find` searches for a name, and `classwalk inventory --match` for a library"));
+    }
     for (at, found) in all_found.iter().enumerate() {
         if options.json {
-            output.json(found.uses.iter().map(|one| report::json(world, &topic, found, one)));
+            output.json(found.uses.iter().map(|one| Record::on_path(world, &topic, found, one)));
             // With no record to carry it, the verdict would be lost.
             if found.uses.is_empty() {
                 report::verdict(world, &topic, found).iter().for_each(|line| output.warn(line));
             }
+            warn_of_unopened(world, &found.coverage, options, output);
         } else {
             output.lines((at > 0).then(Line::new).into_iter().chain(report::lines(world, &topic, found, options.all)));
         }
     }
-    Ok(all_found.iter().any(|found| !found.uses.is_empty()))
+    if options.json {
+        for user in &off_path {
+            output.json(user.references.iter().map(|reference| Record::off_path(user, reference)));
+        }
+    } else if !off_path.is_empty() {
+        output.lines([Line::new()].into_iter().chain(report::off_path_lines(&off_path, options.all)));
+    }
+    if !has_users {
+        all_found.iter().try_for_each(|found| negative_status(&found.coverage).map(drop))?;
+    }
+    Ok(has_users)
 }
 
 /// A name that ends like a jar's must be a root's. Any other may be that of a class folder or a JDK module.

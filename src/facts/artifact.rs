@@ -1,5 +1,6 @@
 //! Which library a jar is, going by its Maven metadata, its file name and its manifest.
 
+use crate::files::ArchiveName;
 use crate::model::{Coordinates, Source, Version};
 use crate::source::Listing;
 
@@ -30,6 +31,23 @@ impl Artifact {
 
     pub fn is_released_with(&self, other: &Self) -> bool {
         self.version.is_some() && self.version == other.version && self.family_shared_with(other).is_some()
+    }
+
+    /// The libraries whose `pom.properties` a jar or a folder holds, in order.
+    pub fn all_declared_in(listing: &Listing) -> Vec<Self> {
+        let is_metadata = |name: &str| name.starts_with("META-INF/maven/") && name.ends_with("/pom.properties");
+        let read = |entry| {
+            let mut values = java_properties::read(listing.read(entry).ok()?.as_slice()).ok()?;
+            Some(Self {
+                group: values.remove("groupId"),
+                name: values.remove("artifactId")?,
+                version: values.remove("version"),
+            })
+        };
+        let mut declared: Vec<Self> =
+            listing.ids().filter(|&id| is_metadata(listing.name(id))).filter_map(read).collect();
+        declared.sort();
+        declared
     }
 
     /// Its version, for comparing. An unknown one sorts before all others.
@@ -69,22 +87,14 @@ impl Identity {
         if !source.is_jar() {
             return Self::by_name(source);
         }
-        let mut artifact = from_file_name(&source.file_name());
-        let is_metadata = |name: &str| name.starts_with("META-INF/maven/") && name.ends_with("/pom.properties");
-        let read = |entry| {
-            let mut values = java_properties::read(listing.read(entry).ok()?.as_slice()).ok()?;
-            Some(Artifact {
-                group: values.remove("groupId"),
-                name: values.remove("artifactId")?,
-                version: values.remove("version"),
-            })
-        };
-        let mut embedded: Vec<Artifact> =
-            listing.ids().filter(|&id| is_metadata(listing.name(id))).filter_map(read).collect();
-        embedded.sort();
+        Self::of_archive(&source.file_name(), listing)
+    }
+
+    pub fn of_archive(file_name: &str, listing: &Listing) -> Self {
+        let mut artifact = from_file_name(file_name);
+        let mut embedded = Artifact::all_declared_in(listing);
         let is_only_renamed =
             embedded.len() == 1 && (artifact.version.is_none() || artifact.version == embedded[0].version);
-        let file_name = source.file_name();
         let is_the_jar = |found: &Artifact| {
             found.name == artifact.name
                 || found.version.as_ref().is_some_and(|version| file_name == format!("{}-{version}.jar", found.name))
@@ -99,10 +109,7 @@ impl Identity {
 }
 
 pub fn from_file_name(file: &str) -> Artifact {
-    let stem = file
-        .rsplit_once('.')
-        .filter(|(_, ending)| ending.to_lowercase().ends_with("ar"))
-        .map_or(file, |(stem, _)| stem);
+    let stem = ArchiveName::split(file).map_or(file, |(stem, _)| stem);
     // The last number that follows a word: `log4j-1.2-api-2.20.0` is version 2.20.0.
     let starts_version = |&at: &usize| {
         let is_numbered = |part: &str| part.starts_with(|first: char| first.is_ascii_digit());
@@ -124,6 +131,8 @@ mod tests {
             ("log4j-1.2-api-2.20.0.jar", "log4j-1.2-api:2.20.0"),
             ("spark-core_2.12-3.5.3.jar", "spark-core_2.12:3.5.3"),
             ("zstd-jni-1.5.5-4.jar", "zstd-jni:1.5.5-4"),
+            ("log4j-core-2.14.1.jar.bak", "log4j-core:2.14.1"),
+            ("git-5.2.hpi", "git:5.2"),
             ("lib-2.jar", "lib:2"),
             ("app.jar", "app"),
         ] {

@@ -1,11 +1,11 @@
-//! The `pom.xml` that Maven packs into a jar. Its parent is not at hand, so much stays unknown.
+//! The `pom.xml` that Maven packs into a jar. Its parent POM is not available, so much stays unknown.
 
 use super::artifact::Artifact;
 use crate::source::xml::{self, child, text_at};
 use roxmltree::Node;
 
 /// Properties may be defined by other properties, even in a circle.
-const DEEPEST_PROPERTY: usize = 4;
+const MAX_PROPERTY_DEPTH: usize = 4;
 
 /// How much a jar says that it needs another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +73,7 @@ fn inherited<'a>(project: Node<'a, '_>, name: &str) -> Option<&'a str> {
 /// With its properties filled in. `None` where one of them is unknown.
 fn value(project: Node, written: Option<&str>) -> Option<String> {
     let mut text = written?.to_owned();
-    for _ in 0..DEEPEST_PROPERTY {
+    for _ in 0..MAX_PROPERTY_DEPTH {
         let Some((before, rest)) = text.split_once("${") else { return Some(text) };
         let (name, after) = rest.split_once('}')?;
         let filling = match name {

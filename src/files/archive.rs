@@ -37,7 +37,11 @@ pub(super) enum MemberKind {
 pub(super) enum Content {
     /// With the format that its magic number names, noted in passing: to come back to it may be costly.
     Plain(Blob, Format),
-    Zipped { zip: Blob, place: Place, compressed: bool },
+    Zipped {
+        zip: Blob,
+        place: Place,
+        compressed: bool,
+    },
     Unsupported,
 }
 
@@ -94,7 +98,9 @@ fn members_of_zip(zip: &Blob) -> io::Result<Vec<Member>> {
             MemberKind::Folder
         } else if record.mode().is_symlink() {
             let target = content.open()?;
-            MemberKind::Link(String::from_utf8_lossy(&target.read(0, target.len(), MAX_LINK_BYTES)?).into_owned().into())
+            MemberKind::Link(
+                String::from_utf8_lossy(&target.read(0, target.len(), MAX_LINK_BYTES)?).into_owned().into(),
+            )
         } else {
             MemberKind::File(content)
         };

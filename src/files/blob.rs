@@ -1,7 +1,7 @@
 //! A run of bytes that is read by position, wherever it is kept.
 
 use super::host_file::HostFile;
-use super::{Format, ReadError};
+use super::{Compression, Format, ReadError};
 use rawzip::ReaderAt;
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -51,14 +51,24 @@ impl Blob {
     }
 
     pub fn format(&self) -> io::Result<Format> {
-        Ok(Format::of_start(&self.read(0, self.len.min(Format::GLANCE), Format::START_LEN)?))
+        Ok(Format::of_start(&self.read(0, self.len.min(Format::GLANCE), Format::GLANCE)?))
     }
 
     /// The binary format of what starts at `offset`. Unlike `format`, it needs no known length.
-    pub(super) fn magic_at(&self, offset: u64) -> io::Result<Format> {
+    pub fn magic_at(&self, offset: u64) -> io::Result<Format> {
         let mut start = [0; Format::MAGIC_LEN];
         let len = self.fill(&mut start, offset)?;
         Ok(Format::of_magic(&start[..len]))
+    }
+
+    /// Whether it is a tar that gzip or zstd has compressed.
+    pub fn is_compressed_tar(&self) -> io::Result<bool> {
+        let compression = match self.magic_at(0)? {
+            Format::Gzip => Compression::Gzip,
+            Format::Zstd => Compression::Zstd,
+            _ => return Ok(false),
+        };
+        Ok(self.clone().unpacked(compression, Format::MAGIC_LEN as u64).magic_at(0)? == Format::Tar)
     }
 
     /// Fills `buffer` from `offset` on, unless the bytes end first, and tells how far it got.

@@ -32,8 +32,13 @@ pub(super) struct Cache {
 }
 
 pub(super) fn cache() -> MutexGuard<'static, Cache> {
-    static CACHE: Mutex<Cache> =
-        Mutex::new(Cache { blocks: BTreeMap::new(), bytes: 0, capacity: INITIAL_CAPACITY, clock: 0, idle: VecDeque::new() });
+    static CACHE: Mutex<Cache> = Mutex::new(Cache {
+        blocks: BTreeMap::new(),
+        bytes: 0,
+        capacity: INITIAL_CAPACITY,
+        clock: 0,
+        idle: VecDeque::new(),
+    });
     locked(&CACHE)
 }
 

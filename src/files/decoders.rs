@@ -70,7 +70,14 @@ enum Stage {
 impl Inflater {
     fn new(is_gzip: bool) -> Self {
         let stage = if is_gzip { Stage::BeforeHeader } else { Stage::InData };
-        Self { state: InflateState::new_boxed(DataFormat::Raw), offset: 0, is_gzip, stage, crc: crc32fast::Hasher::new(), member_len: 0 }
+        Self {
+            state: InflateState::new_boxed(DataFormat::Raw),
+            offset: 0,
+            is_gzip,
+            stage,
+            crc: crc32fast::Hasher::new(),
+            member_len: 0,
+        }
     }
 
     fn fill(&mut self, packed: &Blob, out: &mut [u8]) -> io::Result<usize> {

@@ -6,7 +6,8 @@ use super::host_file::HostFile;
 use super::system::{ChildKind, FileKind, FileSystem};
 use super::tree::Tree;
 use super::{
-    Blob, Format, Image, Layer, MemoryFiles, Permissions, ReadError, decode_text, is_absent, is_denied, limits, locked, normalize,
+    Blob, Format, Image, Layer, MemoryFiles, Permissions, ReadError, decode_text, is_absent, is_denied, limits, locked,
+    normalize,
 };
 use std::collections::BTreeSet;
 use std::io;
@@ -63,6 +64,11 @@ impl Files {
         files
     }
 
+    /// Only the files of one archive, below `top`. A compressed tar may unpack to `max_bytes`.
+    pub fn of_archive(top: PathBuf, archive: &Blob, max_bytes: u64) -> io::Result<Self> {
+        Ok(Self::on(Arc::new(Tree::of_archive(top, members_of(archive, max_bytes)?)?)))
+    }
+
     /// Shows a zip or a tar, compressed or not, as the folder that it returns.
     pub fn mount_archive(&self, archive: &Path) -> io::Result<PathBuf> {
         let mut top = archive.as_os_str().to_owned();
@@ -113,7 +119,7 @@ impl Files {
         locked(&self.0.mounts).push((at, system));
     }
 
-    fn system_of(&self, path: &Path) -> Arc<dyn FileSystem> {
+    pub(super) fn system_of(&self, path: &Path) -> Arc<dyn FileSystem> {
         let mounts = locked(&self.0.mounts);
         // What was admitted from the host is no way to the rest of it.
         let leaves = |rest: &Path, system| Arc::ptr_eq(system, &self.0.base) && rest.iter().any(|step| step == "..");
@@ -199,8 +205,17 @@ impl Files {
         }
     }
 
+    pub fn size_of(&self, file: &Path) -> io::Result<u64> {
+        Ok(self.system_of(file).open(file)?.len())
+    }
+
     pub fn format_of(&self, path: &Path) -> io::Result<Format> {
         self.open_unwatched(path)?.format()
+    }
+
+    /// The format that a regular file's magic number names. A refusal is not noted, since no JVM needs the file.
+    pub fn magic_of(&self, file: &Path) -> io::Result<Format> {
+        self.system_of(file).magic(file)
     }
 
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {

@@ -40,6 +40,10 @@ impl FileSystem for Host {
         Blob::of_file(path.to_owned())
     }
 
+    fn host_path(&self, path: &Path) -> Option<PathBuf> {
+        Some(path.to_owned())
+    }
+
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         path.canonicalize()
     }
@@ -51,20 +55,20 @@ impl FileSystem for Host {
     fn is_walkable(&self, folder: &Path) -> io::Result<bool> {
         // Fails for a folder that may be listed but not searched.
         folder.join(".").metadata()?;
-        Ok(!is_the_kernels(folder))
+        Ok(!is_proc_or_sysfs(folder))
     }
 }
 
 /// A JVM started in `/` has `/proc` and `/sys` on its class path. They hold no class, their links never end, and
 /// reading a file there can block or touch a device.
 #[cfg(target_os = "linux")]
-fn is_the_kernels(path: &Path) -> bool {
+fn is_proc_or_sysfs(path: &Path) -> bool {
     const SYSFS_MAGIC: rustix::fs::FsWord = 0x6265_6572;
     rustix::fs::statfs(path).is_ok_and(|system| [rustix::fs::PROC_SUPER_MAGIC, SYSFS_MAGIC].contains(&system.f_type))
 }
 
 #[cfg(not(target_os = "linux"))]
-fn is_the_kernels(_: &Path) -> bool {
+fn is_proc_or_sysfs(_: &Path) -> bool {
     false
 }
 
@@ -88,6 +92,10 @@ impl FileSystem for ProcessRoot {
 
     fn open(&self, path: &Path) -> io::Result<Blob> {
         Host.open(&self.on_host(path)?)
+    }
+
+    fn host_path(&self, path: &Path) -> Option<PathBuf> {
+        self.on_host(path).ok()
     }
 
     /// The kernel would resolve an absolute link against our root, and so leave the container's.

@@ -3,9 +3,11 @@
 //! Everything above reaches files through `Files`, and so never learns which of those it has.
 
 mod archive;
+mod archive_name;
 mod blob;
 mod block_cache;
 mod decoders;
+mod descendants;
 mod digest;
 mod error;
 mod format;
@@ -27,6 +29,7 @@ mod walk;
 pub mod zip;
 
 pub use archive::Permissions;
+pub use archive_name::ArchiveName;
 pub use blob::{Blob, read_within};
 pub use error::{ReadError, is_absent, is_denied};
 pub use format::Format;

@@ -1,6 +1,6 @@
 //! The few questions that every tree of files answers.
 
-use super::Blob;
+use super::{Blob, Format};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,16 @@ pub(super) trait FileSystem: Send + Sync {
 
     /// Called only on a regular file.
     fn open(&self, path: &Path) -> io::Result<Blob>;
+
+    /// The format that a regular file's magic number names.
+    fn magic(&self, path: &Path) -> io::Result<Format> {
+        self.open(path)?.magic_at(0)
+    }
+
+    /// Where the kernel has `path`. `None` for files that it does not serve.
+    fn host_path(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
 
     /// With every link resolved.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf>;

@@ -2,7 +2,7 @@
 
 use super::archive::{Content, Member, MemberKind, Permissions};
 use super::paths::{below, resolve_links};
-use super::{Blob, Child, ChildKind, FileKind, FileSystem, ReadError, Stat, limits, normalize};
+use super::{Blob, Child, ChildKind, FileKind, FileSystem, Format, ReadError, Stat, limits, normalize};
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
@@ -199,6 +199,13 @@ impl FileSystem for Tree {
         match &self.followed(path)?.kind {
             NodeKind::File(content) => content.open(),
             _ => Err(ReadError::IsSpecial.into()),
+        }
+    }
+
+    fn magic(&self, path: &Path) -> io::Result<Format> {
+        match &self.followed(path)?.kind {
+            NodeKind::File(Content::Plain(_, format)) => Ok(*format),
+            _ => self.open(path)?.magic_at(0),
         }
     }
 

@@ -5,14 +5,14 @@ use super::class::fact;
 use super::inventory::{self, form_word, library, loss, place, state, state_word, version, via};
 use super::json::path;
 use crate::analysis::answer::Answer;
+use crate::analysis::coverage::Coverage;
 use crate::analysis::inventory::{Entry, Form, Owners};
 use crate::facts::Artifact;
-use crate::model::LoaderId;
+use crate::model::{LoaderId, Problem};
 use crate::world::{RootId, World};
 use serde::Serialize;
-use serde_json::{Value, json};
 
-/// The library of the winning copy, and of each that it hides.
+/// The library of the winning copy, and of each that it shadows.
 pub fn of_answer(world: &World, owners: &Owners, answer: &Answer) -> Vec<Line> {
     let winner = answer.walk.outcome.item().map(|item| ("library: ", item));
     let hidden =
@@ -48,7 +48,7 @@ pub fn root_lines(world: &World, from: LoaderId, root: RootId, entries: &[Entry]
         }
         lines.push(fact("library").join(library(&entry.artifact)));
         lines.push(fact("state").join(verdict));
-        lines.extend(via(entry).map(|via| fact("via").join(via)));
+        lines.extend(via(world, entry).map(|via| fact("via").join(via)));
         let is_rival = |other: &&Entry| other.root != root && other.artifact.is_same_library(&entry.artifact);
         lines.extend(entries.iter().filter(is_rival).map(|other| {
             fact("also here").join(version(&other.artifact)).beside(state(other.state)).beside(place(world, other))
@@ -75,30 +75,66 @@ pub fn absent_root_lines<'a>(
     lines
 }
 
-/// A `which` record about a root, or about a jar's name that no root has.
-pub fn root_json(world: &World, name: &str, from: LoaderId, root: Option<RootId>, entries: &[Entry]) -> Value {
+/// A `which` record about a root. It has the fields of one about a class, so that one reader serves both.
+#[derive(Serialize)]
+pub struct RootRecord<'a> {
+    name: &'a str,
+    kind: &'static str,
+    from: &'a str,
+    outcome: &'static str,
+    loader: Option<&'a str>,
+    root: Option<String>,
+    entry: (),
+    error: (),
+    reason: Option<String>,
+    certain: bool,
+    steps: [(); 0],
+    shadowed: [(); 0],
+    doubts: [(); 0],
+    hints: [(); 0],
+    library: Option<LibraryRecord<'a>>,
+    state: Option<&'static str>,
+    libraries: Vec<inventory::Record<'a>>,
+}
+
+/// `root` is `None` for a jar's name that no root has.
+pub fn root_json<'a>(
+    world: &'a World,
+    name: &'a str,
+    from: LoaderId,
+    root: Option<RootId>,
+    entries: &'a [Entry],
+) -> RootRecord<'a> {
     let problem = root.and_then(|root| world.roots[root].problem());
     let held: Vec<&Entry> = entries.iter().filter(|entry| Some(entry.root) == root).collect();
-    let own = held.iter().find(|entry| entry.form == Form::Jar);
-    json!({
-        "name": name,
-        "kind": "root",
-        "from": world.loaders[from].name,
-        "outcome": match (root, problem) { (None, _) => "not-found", (_, Some(_)) => "error", _ => "found" },
-        "loader": root.map(|root| &world.loaders[world.roots[root].loader].name),
-        "root": root.map(|root| path(world, root)),
-        "entry": null,
-        "error": null,
-        "reason": problem.map(|problem| problem.cause.to_string()),
-        "certain": !problem.is_some_and(|problem| problem.hides_contents()),
-        "steps": [],
-        "shadowed": [],
-        "doubts": [],
-        "hints": [],
-        "library": own.map(|own| LibraryRecord::new((&own.artifact, own.form))),
-        "state": own.and_then(|own| state_word(own.state)),
-        "libraries": held.iter().map(|entry| inventory::json(world, entry)).collect::<Vec<_>>(),
-    })
+    let own = held.iter().copied().find(|entry| entry.form == Form::Jar);
+    let is_absent_for_sure = || Coverage::of_loaders(world, &[from]).all_read().is_some();
+    RootRecord {
+        name,
+        kind: "root",
+        from: &world.loaders[from].name,
+        outcome: match (root, problem) {
+            (None, _) => "not-found",
+            (_, Some(_)) => "error",
+            _ => "found",
+        },
+        loader: root.map(|root| world.loaders[world.roots[root].loader].name.as_str()),
+        root: root.map(|root| path(world, root)),
+        entry: (),
+        error: (),
+        reason: problem.map(|problem| problem.cause.to_string()),
+        certain: match root {
+            Some(root) => !world.is_unplaced(world.roots[root].loader) && !problem.is_some_and(Problem::hides_contents),
+            None => is_absent_for_sure(),
+        },
+        steps: [],
+        shadowed: [],
+        doubts: [],
+        hints: [],
+        library: own.map(|own| LibraryRecord::new((&own.artifact, own.form))),
+        state: own.and_then(|own| state_word(own.state)),
+        libraries: held.into_iter().map(|entry| inventory::Record::on_path(world, entry)).collect(),
+    }
 }
 
 #[derive(Serialize)]

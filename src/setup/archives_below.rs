@@ -16,7 +16,8 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// Whether the file is a jar, or an archive that may hold jars.
 pub fn is_archive(file: &Path) -> bool {
-    has_extension(file, &["jar"]) || has_extension(file, &PACKAGES)
+    // Beside `a.jar`, macOS keeps that file's attributes as `._a.jar`.
+    !file_name(file).starts_with("._") && (has_extension(file, &["jar"]) || has_extension(file, &PACKAGES))
 }
 
 /// The folder that holds the top package of a class file, in a webapp or a plugin.

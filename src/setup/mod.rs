@@ -13,6 +13,7 @@ mod containers;
 mod descriptors;
 mod detect;
 mod error;
+mod extent;
 mod host;
 mod image;
 mod installed;
@@ -78,6 +79,7 @@ impl Request {
             let id = spec.loader_named(loader).unwrap_or(APP);
             spec.loaders[id].roots.push(Root::new(host.source(&host.path(path)), Origin::Added));
         }
+        library.set_extent(extent::of(&host, &spec));
         blind_spots::admit(&library.files, &mut spec);
         Ok(spec)
     }

@@ -24,6 +24,16 @@ pub fn list(files: &Files, path: &Path, at: &str, links: Links) -> Result<Listin
     Ok(listing)
 }
 
+/// A listing of just these files below `path`.
+pub fn of_names(files: &Files, path: &Path, names: impl Iterator<Item = String>) -> io::Result<Listing> {
+    let mut entries = Entries::default();
+    for name in names {
+        entries.push(&[&name], Place::default(), false, false)?;
+    }
+    let store = Store::Folder { files: files.clone(), path: path.to_owned(), at: String::new() };
+    Ok(Listing::new(store, entries.finish().into()))
+}
+
 fn add_contents(entries: &mut Entries, files: &Files, top: &Path, at: &str, links: Links) -> io::Result<Vec<Gap>> {
     let mut names = Vec::new();
     let mut gaps = files.walk(top, links, |path, kind| {

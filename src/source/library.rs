@@ -5,11 +5,11 @@ use super::image::Image;
 use super::memo::Memo;
 use super::store::Store;
 use super::{CapturedHost, Listed, Listing, SourceError, folder};
-use crate::files::{Blob, Files, Layer, Links, decode_text, is_absent, limits, normalize};
+use crate::files::{Blob, Files, Layer, Links, decode_text, is_absent, limits, locked, normalize};
 use crate::model::{Problem, Source};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub struct Library {
     pub files: Files,
@@ -17,16 +17,42 @@ pub struct Library {
     jars: Jars,
     images: Memo<PathBuf, Result<Arc<Image>, Problem>>,
     captured: OnceLock<CapturedHost>,
+    extent: Mutex<Vec<PathBuf>>,
 }
 
 impl Library {
     pub fn new(files: Files) -> Self {
-        Self { files, listings: Memo::new(), jars: Jars::new(), images: Memo::new(), captured: OnceLock::new() }
+        Self {
+            files,
+            listings: Memo::new(),
+            jars: Jars::new(),
+            images: Memo::new(),
+            captured: OnceLock::new(),
+            extent: Mutex::default(),
+        }
     }
 
     /// From now on the capture answers for its sources. Any other, such as a what-if's jar, is this host's.
     pub fn stand_in(&self, captured: CapturedHost) {
         self.captured.get_or_init(|| captured);
+    }
+
+    pub fn is_captured(&self) -> bool {
+        self.captured.get().is_some()
+    }
+
+    pub(super) fn captured_listings(&self) -> impl Iterator<Item = (&Source, &Listing)> {
+        let listings = self.captured.get().into_iter().flat_map(|captured| &captured.listings);
+        listings.filter_map(|(source, listed)| Some((source, listed.as_deref().ok()?)))
+    }
+
+    /// Notes the real paths of the folders and files that make up the target, whether or not a loader searches them.
+    pub fn set_extent(&self, places: Vec<PathBuf>) {
+        *locked(&self.extent) = places;
+    }
+
+    pub fn extent(&self) -> Vec<PathBuf> {
+        locked(&self.extent).clone()
     }
 
     pub fn list(&self, source: &Source) -> Listed {

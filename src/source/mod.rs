@@ -12,6 +12,7 @@ mod listing;
 mod manifest;
 mod memo;
 mod reader;
+pub mod search;
 mod service_file;
 mod signature;
 mod store;

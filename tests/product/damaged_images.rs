@@ -44,7 +44,8 @@ fn write_index(site: &Site, manifests: &[Value]) {
 fn saved(user: &str, original: &[&[u8]], stored: &[&[u8]]) -> Vec<u8> {
     let digests: Vec<String> = original.iter().map(|tar| digest(tar)).collect();
     let defaults = json!({ "User": user, "Cmd": ["java", "-cp", "/app/shop.jar:/app/lib/b.jar", "b.Once"] });
-    let mut parts: Vec<File> = stored.iter().enumerate().map(|(at, &bytes)| File::new(format!("{at}.tar"), bytes)).collect();
+    let mut parts: Vec<File> =
+        stored.iter().enumerate().map(|(at, &bytes)| File::new(format!("{at}.tar"), bytes)).collect();
     let paths: Vec<&String> = parts.iter().map(|part| &part.path).collect();
     let manifest = json!([{ "Config": "config.json", "Layers": paths }]).to_string();
     let config = json!({ "config": defaults, "rootfs": { "diff_ids": digests } }).to_string();

@@ -29,7 +29,7 @@ jar renamed.jar
 ";
 const PATH: &str = "--cp log4j-core-2.17.1.jar:fat-1.0.jar:agent-3.jar:bare.jar:renamed.jar --jdk none";
 
-fn rows(site: &Site, line: &str) -> Vec<String> {
+pub fn rows(site: &Site, line: &str) -> Vec<String> {
     let text = |value: &Value| value.as_str().unwrap_or("-").to_owned();
     let row = |record: &Value| {
         let fields = ["name", "version", "form", "state"].map(|field| text(&record[field]));
@@ -53,7 +53,7 @@ fn every_copy_of_a_library_is_listed_however_it_was_bundled() {
     }
     assert_eq!(rows(&site, &format!("--match com.acme.logging.lookup {PATH}")), expected[4..], "by package");
     let text = site.run(&format!("inventory --match log4j {PATH}")).out;
-    assert_has(&text, &["unknown", "loses 1 of 2 classes to log4j-core-2.17.1.jar", "as com.acme.logging"]);
+    assert_has(&text, &["unknown", "1 of 2 classes shadowed by log4j-core-2.17.1.jar", "as com.acme.logging"]);
     assert_eq!(site.run(&format!("inventory --match guava {PATH}")).status, 1);
 }
 
@@ -140,17 +140,31 @@ fn embedded_poms_tell_what_brought_a_library() {
         )
     };
     let jars = [
-        jar("shop", &[("billing", ""), ("guava", "<scope>test</scope>"), ("extra", "<optional>true</optional>")]),
+        jar(
+            "shop",
+            &[
+                ("billing", "<version>1</version>"),
+                ("io", ""),
+                ("guava", "<scope>test</scope>"),
+                ("extra", "<optional>true</optional>"),
+            ],
+        ),
         jar("billing", &[("guava", "<version>32</version>")]),
         jar("guava", &[("billing", "")]),
         jar("extra", &[]),
+        jar("io", &[]),
     ];
     let site = Site::new(&jars.concat());
     let via =
         |name: &str| site.run(&format!("inventory --json --match g:{name} lib --jdk none")).records()[0]["via"].clone();
     assert_eq!(via("guava"), json!(["g:shop:1", "g:billing:1"]));
     assert_eq!((via("shop"), via("extra")), (json!([]), json!([])));
-    assert_has(&site.run("which guava-1.jar lib --jdk none").out, &["shop 1 → billing 1"]);
+    assert_has(&site.run("which guava-1.jar lib --jdk none").out, &["shop 1 → billing 1 (probably"]);
+
+    // Where its version is managed, so may its scope be.
+    let managed = &site.run("inventory --json --match g:io lib --jdk none").records()[0];
+    assert_eq!((&managed["via"], &managed["possible_via"]), (&json!([]), &json!(["g:shop:1"])));
+    assert_has(&site.run("which io-1.jar lib --jdk none").out, &["shop 1 (a guess"]);
 }
 
 pub const TWO_COPIES: &str = "

@@ -24,6 +24,7 @@ mod layers;
 mod layouts;
 mod lessons;
 mod navigation;
+mod off_path;
 #[cfg(unix)]
 mod projects;
 mod properties;

@@ -87,16 +87,70 @@ fn the_verdict_says_whether_it_can_go_and_what_cannot_be_seen() {
             &["nothing reaches it", "cannot see", "its 1 resource", "report.Sheet.print calls Part.fit()"],
         ),
         ("spare-1.0.jar --entry report.Sheet", 0, &["it is reached"]),
-        ("a-report-1.0.jar", 1, &["nothing refers to it, and nothing reaches it", "cannot see"]),
+        ("a-report-1.0.jar", 1, &["nothing on the class path refers to it, and nothing reaches it", "cannot see"]),
         ("shop.jar", 1, &["no code outside it names it, but it is reached"]),
-        ("money.Coin#melt", 1, &["no such name"]),
+        ("spare", 0, &["nothing reaches it"]),
+        ("a-report", 1, &["a-report-1.0.jar", "nothing reaches it"]),
         ("money.Coin --without money-1.0.jar", 0, &["no such name, yet code refers to it"]),
     ] {
         let reply = site.run(&format!("uses {question} {COMMAND}"));
         assert_eq!(reply.status, status, "{question}: {}", reply.err);
         assert_has(&reply.out, words);
     }
-    assert_eq!(site.run(&format!("uses absent.jar {COMMAND}")).status, 2);
+    for unknown in ["absent.jar", "guava", "money.Coin#melt"] {
+        let reply = site.run(&format!("uses {unknown} {COMMAND}"));
+        assert_eq!((reply.status, reply.out.as_str()), (2, ""), "{unknown}");
+        assert_has(&reply.err, &[unknown]);
+    }
+}
+
+#[test]
+fn a_class_that_cannot_be_read_may_be_a_user() {
+    let site = Site::new("jar lib.jar\n class lib.Api\nfolder classes\n class a.Main\n class a.Cut").on_model(17);
+    let question = "uses lib.Api -- java -cp classes:lib.jar a.Main";
+    assert_eq!(site.run(question).status, 1);
+    site.rewrite("classes/a/Cut.class", |bytes| bytes.truncate(20));
+    let reply = site.run(question);
+    assert_eq!(reply.status, 2);
+    assert_has(&reply.out, &["in what could be read", "not searched: 1 class file in"]);
+    assert!(!reply.out.contains("refers to it"), "{}", reply.out);
+}
+
+#[test]
+fn users_in_archives_off_the_class_path_are_listed() {
+    let site = Site::new(
+        "
+jar srv/money-1.0.jar
+  class money.Coin
+    static void mint()
+    static void melt()
+jar srv/old/shop.war.bak
+  folder WEB-INF/classes
+    class shop.Till
+      void open()
+        call static money.Coin: void mint()
+  jar WEB-INF/lib/report.jar compressed
+    class report.Sheet
+      void print(money.Coin)
+",
+    );
+    let users = |name: &str| {
+        let records = site.run(&format!("uses {name} srv --json --jdk none")).records();
+        let row = |record: &Value| format!("{} {}", site.short(&record["root"]), record["caller"].as_str().unwrap());
+        records.iter().map(row).collect::<Vec<_>>()
+    };
+    let expected = [
+        "srv/old/shop.war.bak!/WEB-INF/classes shop.Till",
+        "srv/old/shop.war.bak!/WEB-INF/lib/report.jar report.Sheet",
+    ];
+    for name in ["money.Coin", "money.*", "money-1.0.jar"] {
+        assert_eq!(users(name), expected, "{name}");
+    }
+    assert_eq!((users("money.Coin#mint"), users("money.Coin#melt")), (vec![expected[0].to_owned()], Vec::new()));
+    site.write("srv/cut.ear", "PK\x03\x04");
+    let reply = site.run("uses money.Coin#melt srv --jdk none");
+    assert_eq!(reply.status, 2);
+    assert_has(&reply.out, &["not searched:", "cut.ear"]);
 }
 
 #[test]

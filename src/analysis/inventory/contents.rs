@@ -1,4 +1,4 @@
-//! Divides one root's packages among the libraries that it bundles. Knows nothing of who wins.
+//! Divides one root's packages among the libraries that it bundles. It does not decide which copy is loaded.
 //!
 //! The evidence, strongest first: the packages of well-known libraries, the classes of another jar
 //! on the class path, the names in its Maven metadata, and a domain name inside a package's name.
@@ -8,6 +8,7 @@ use super::known::{KNOWN, Known};
 use super::naming;
 use crate::facts::{Artifact, Identity};
 use crate::model::name::{class_of_file, dotted, package_of, simple_name};
+use crate::source::search::CLASS_FOLDERS;
 use crate::source::{EntryId, Key, Listing};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -25,6 +26,10 @@ pub struct Part<'w> {
 pub struct Contents<'w> {
     listing: &'w Listing,
     pub artifact: Artifact,
+    /// The well-known library whose classes are all that the jar holds, where the jar has another name.
+    pub resembles: Option<Artifact>,
+    /// A folder is no library itself, so all that is recognised in it is a part.
+    is_folder: bool,
     /// The packages that no part has claimed.
     pub own: Packages<'w>,
     pub parts: Vec<Part<'w>>,
@@ -65,18 +70,30 @@ struct Overlap<'w> {
 
 impl<'w> Contents<'w> {
     /// With the well-known libraries taken out. `finish` finds the others.
-    pub fn start(listing: &'w Listing, identity: Identity) -> Self {
+    pub fn of_jar(listing: &'w Listing, identity: Identity) -> Self {
+        Self::start(listing, identity, false)
+    }
+
+    pub fn of_folder(listing: &'w Listing) -> Self {
+        Self::start(listing, Identity { embedded: Artifact::all_declared_in(listing), ..Identity::default() }, true)
+    }
+
+    fn start(listing: &'w Listing, identity: Identity, is_folder: bool) -> Self {
         let mut own = Packages::new();
         for id in listing
             .distinct()
             .filter(|&id| listing.variants(listing.key(id)).any(|same| listing.version(same).is_none()))
         {
-            if let Some(class) = class_of_file(listing.name(id)) {
+            // A WAR's own classes are a root, or a find, of their own.
+            let is_in_class_folder =
+                |class: &&str| !is_folder && CLASS_FOLDERS.iter().any(|folder| class.starts_with(folder));
+            if let Some(class) = class_of_file(listing.name(id)).filter(|class| !is_in_class_folder(class)) {
                 own.entry(package_of(class)).or_default().push(id);
             }
         }
         let Identity { artifact, embedded } = identity;
-        let mut contents = Self { listing, artifact, own, parts: Vec::new(), declared: embedded };
+        let mut contents =
+            Self { listing, artifact, resembles: None, is_folder, own, parts: Vec::new(), declared: embedded };
         contents.take_known();
         contents
     }
@@ -104,9 +121,9 @@ impl<'w> Contents<'w> {
             let known = tops[top];
             let form = if top == known.package { Form::Embedded } else { Form::Relocated };
             let is_the_whole_jar = form == Form::Embedded && self.parts.is_empty() && packages.len() == self.own.len();
-            match is_the_whole_jar && !self.is_declared(known) {
+            match is_the_whole_jar && !self.is_folder && !self.is_declared(known) {
                 true if self.artifact.version.is_none() => self.artifact = known.artifact.clone(),
-                true => {}
+                true => self.resembles = Some(known.artifact.clone()),
                 false => self.add_part(known.artifact.clone(), form, &packages),
             }
         }

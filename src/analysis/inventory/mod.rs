@@ -1,16 +1,22 @@
-//! Every library on a class path: as a jar, embedded in one, or relocated; and whether it wins.
+//! Every library in a target: as a jar, embedded in one, or relocated; and whether its classes are loaded.
 
 mod contents;
+mod filter;
 mod known;
 mod naming;
+mod off_path;
 mod via;
 
+pub use filter::{Description, Filter, Match};
 pub use known::{Known, known_holders};
+pub use off_path::{OffPathCopy, search_off_path};
+pub use via::{Basis, Via};
 
-use crate::facts::Artifact;
+use super::coverage::{Coverage, Skipped};
+use crate::facts::{Artifact, from_file_name};
 use crate::model::name::{class_of_file, dotted, package_of};
-use crate::model::{Kind, LoaderId};
-use crate::resolve::find;
+use crate::model::{Kind, LoaderId, PLATFORM};
+use crate::resolve::{Doubt, find};
 use crate::world::{Item, RootId, World};
 use contents::{Contents, Packages, enclosing};
 use rayon::prelude::*;
@@ -33,6 +39,8 @@ pub enum State {
     Wins,
     Partly,
     Shadowed,
+    /// Its loader is not modelled, so whether it is used is unknown.
+    Candidate,
     /// Its root has a problem, so only the file's name is known.
     Unread,
 }
@@ -41,6 +49,8 @@ pub enum State {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entry {
     pub artifact: Artifact,
+    /// The well-known library whose classes the jar holds under another name.
+    pub resembles: Option<Artifact>,
     pub root: RootId,
     pub from: LoaderId,
     pub form: Form,
@@ -51,25 +61,59 @@ pub struct Entry {
     /// Those of its classes that come from elsewhere, or from nowhere.
     pub lost: usize,
     pub state: State,
-    /// The roots that it loses classes to.
+    /// The roots that shadow classes of it.
     pub beaten_by: Vec<RootId>,
-    /// The dependents that brought it, from the top down. For a bundled copy the last is its jar.
-    pub via: Vec<Artifact>,
+    /// What brought its root.
+    pub via: Option<Via>,
 }
 
 impl Entry {
-    /// By a part of its group, its name or a package, in any letter case.
-    pub fn matches(&self, text: &str) -> bool {
-        let text = text.trim().trim_end_matches(".*").to_lowercase().replace('/', ".");
-        let is_below = |package: &String| text.starts_with(&format!("{}.", package.to_lowercase()));
-        let mut names = self.packages.iter().cloned().chain([self.artifact.to_string()]);
-        names.any(|name| name.to_lowercase().contains(&text)) || self.packages.iter().any(is_below)
+    pub fn description<'a>(&'a self, path: &'a str) -> Description<'a> {
+        let Self { artifact, resembles, form, packages, .. } = self;
+        Description { artifact, resembles: resembles.as_ref(), form: *form, packages, path }
     }
 }
 
-/// For each asker in turn: its roots from the topmost loader down, each followed by what it bundles.
+/// Every copy of every library in a target, and the record of what was searched for them.
+pub struct Inventory {
+    pub on_path: Vec<Entry>,
+    pub off_path: Vec<OffPathCopy>,
+    pub coverage: Coverage,
+}
+
+impl Inventory {
+    pub fn of(world: &World, askers: &[LoaderId]) -> Self {
+        let mut coverage = Coverage::of_files(world);
+        let (mut on_path, off_path) =
+            rayon::join(|| inventory(world, askers), || off_path::copies(world, &mut coverage));
+        // A jar that its loader refuses was opened by the search, which tells more than its name does.
+        on_path.retain(|entry| {
+            let placed = &world.roots[entry.root];
+            let Some(problem) = placed.problem() else { return true };
+            let path = world.index.library.real_name(&placed.root.source);
+            let is_still_unread = coverage.skipped().contains(&Skipped::Doubt(Doubt::Opaque(entry.root)));
+            is_still_unread || !(problem.hides_contents() || off_path.iter().any(|copy| copy.location.path == path))
+        });
+        Self { on_path, off_path, coverage }
+    }
+}
+
+/// The loaders that are asked by default, and then each other one that has jars which those do not see.
+pub fn loaders_covering_all(world: &World) -> Vec<LoaderId> {
+    let mut askers = world.spec.askers.clone();
+    for loader in (0..world.loaders.len()).rev() {
+        let has_jars = world.loaders[loader].roots.clone().any(|root| !world.roots[root].in_jdk);
+        if has_jars && !askers.iter().any(|&asker| world.descends_from(asker, loader)) {
+            askers.push(loader);
+        }
+    }
+    askers
+}
+
+/// The copies on the class path. For each asker in turn: its roots from the topmost loader down, each followed by what it bundles.
 pub fn inventory(world: &World, askers: &[LoaderId]) -> Vec<Entry> {
-    let roots = world.application_roots(askers);
+    let extensions = world.loaders[PLATFORM].roots.clone().filter(|&root| is_added_to_jdk(world, root));
+    let roots: Vec<RootId> = extensions.chain(world.application_roots(askers)).collect();
     let mut contents: Vec<Option<Contents>> = roots.par_iter().map(|&root| start(world, root)).collect();
     let originals = contents::originals(contents.iter().flatten());
     let twins: Vec<_> = contents.par_iter().map(|root| root.as_ref().map(|root| root.twins(&originals))).collect();
@@ -82,8 +126,8 @@ pub fn inventory(world: &World, askers: &[LoaderId]) -> Vec<Entry> {
         let seen =
             roots.par_iter().zip(&contents).filter(|(root, _)| world.descends_from(from, world.roots[**root].loader));
         let chains = via::chains(world, from);
-        let chain = |root| chains.get(&root).map_or(&[][..], Vec::as_slice);
-        seen.flat_map_iter(|(&root, contents)| entries_of(world, from, root, contents.as_ref(), chain(root))).collect()
+        seen.flat_map_iter(|(&root, contents)| entries_of(world, from, root, contents.as_ref(), chains.get(&root)))
+            .collect()
     };
     askers.iter().flat_map(seen_from).collect()
 }
@@ -119,7 +163,17 @@ impl<'w> Owners<'w> {
 }
 
 fn start(world: &World, root: RootId) -> Option<Contents<'_>> {
-    Some(Contents::start(world.roots[root].listing.as_deref()?, world.identity(root).clone()))
+    let listing = world.roots[root].listing.as_deref()?;
+    let is_jar = world.roots[root].root.source.is_jar();
+    Some(if is_jar { Contents::of_jar(listing, world.identity(root).clone()) } else { Contents::of_folder(listing) })
+}
+
+/// A library that someone put in Java 8's `lib/ext`. The JDK's own jars there have no version and no Maven metadata.
+fn is_added_to_jdk(world: &World, root: RootId) -> bool {
+    let placed = &world.roots[root];
+    let has_metadata = || placed.listing.as_ref().is_some_and(|listing| !Artifact::all_declared_in(listing).is_empty());
+    let has_version = || from_file_name(&placed.root.source.file_name()).version.is_some();
+    placed.in_jdk && placed.root.source.is_jar() && (has_version() || has_metadata())
 }
 
 fn is_library(world: &World, root: RootId) -> bool {
@@ -132,28 +186,27 @@ fn entries_of(
     from: LoaderId,
     root: RootId,
     contents: Option<&Contents>,
-    chain: &[Artifact],
+    via: Option<&Via>,
 ) -> Vec<Entry> {
+    let is_candidate = world.is_unplaced(world.roots[root].loader);
     let entry = |artifact: &Artifact, form, packages: &Packages| {
         let listing = world.roots[root].listing.as_deref();
         let classes = packages.values().flatten().filter_map(|&id| class_of_file(listing?.name(id)));
-        let winners: Vec<Option<RootId>> =
-            classes.map(|class| find(world, from, Kind::Class, class).map(|item| item.root)).collect();
-        let lost: Vec<Option<RootId>> = winners.iter().copied().filter(|&winner| winner != Some(root)).collect();
+        let classes: Vec<&str> = classes.collect();
+        let winners = classes.iter().map(|class| find(world, from, Kind::Class, class).map(|item| item.root));
+        let lost: Vec<Option<RootId>> =
+            if is_candidate { Vec::new() } else { winners.filter(|&winner| winner != Some(root)).collect() };
         Entry {
             artifact: artifact.clone(),
             root,
             from,
             form,
-            via: chain
-                .iter()
-                .chain(Some(&world.identity(root).artifact).filter(|_| form != Form::Jar))
-                .cloned()
-                .collect(),
+            resembles: contents.filter(|_| form == Form::Jar).and_then(|contents| contents.resembles.clone()),
+            via: via.cloned(),
             packages: topmost(packages),
-            classes: winners.len(),
+            classes: classes.len(),
             lost: lost.len(),
-            state: state(winners.len(), lost.len()),
+            state: state(classes.len(), lost.len()),
             beaten_by: lost.into_iter().flatten().collect::<BTreeSet<_>>().into_iter().collect(),
         }
     };
@@ -171,6 +224,9 @@ fn entries_of(
         _ => entries[0].state,
     };
     entries.iter_mut().filter(|entry| entry.classes == 0).for_each(|entry| entry.state = of_the_rest);
+    if is_candidate {
+        entries.iter_mut().for_each(|entry| entry.state = State::Candidate);
+    }
     entries.retain(|entry| entry.form != Form::Jar || is_library(world, root));
     entries
 }

@@ -1,21 +1,25 @@
 //! Who refers to a class, a member, a package or a root from outside it, and whether that code is reached.
 
+mod off_path;
 mod scan;
 mod topic;
 
+pub use off_path::{OffPathReference, OffPathUser, off_path_users};
 pub use topic::{MemberPattern, Topic};
 
+use super::coverage::Coverage;
 use crate::classfile::Usage;
 use crate::facts::{ClassName, Signature};
 use crate::link::{Linker, Links, Place, Progress, Reach, Reached, Roles, Stage};
 use crate::model::LoaderId;
+use crate::model::name::class_of_file;
 use crate::resolve::find_class;
-use crate::world::{Item, World};
+use crate::world::{Item, RootId, World};
 use rayon::prelude::*;
 use scan::Scan;
 use std::cmp::Reverse;
 
-/// The firmest tie first.
+/// How code refers to something, the strongest dependency first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Way {
     Supertype,
@@ -61,7 +65,7 @@ pub enum Standing {
     /// By this way from an entry point.
     Reached(Reached, Vec<Place>),
     Unreached,
-    /// It is a root, and each of its classes loses to another's.
+    /// It is a root, and each of its classes is shadowed.
     Shadowed,
     /// It is a root that cannot be read.
     Unread,
@@ -74,6 +78,7 @@ pub struct Uses {
     /// Those that are reached come first; then by root and by caller.
     pub uses: Vec<Use>,
     pub standing: Standing,
+    pub coverage: Coverage,
 }
 
 /// For each asker in turn. It reads all their code.
@@ -90,8 +95,11 @@ pub fn uses(world: &World, askers: &[LoaderId], topic: &Topic) -> Vec<Uses> {
 
 pub fn uses_from(linker: &Linker, links: &Links, reach: &Reach, from: LoaderId, topic: &Topic) -> Uses {
     let world = linker.world;
-    let classes: Vec<Item> =
-        world.application_roots(&[from]).into_iter().flat_map(|root| links.classes_of(root)).copied().collect();
+    let classes: Vec<Item> = world
+        .application_roots(&[from])
+        .into_iter()
+        .flat_map(|root| classes_that_may_run(world, links, root))
+        .collect();
     let scan = Scan::new(linker, reach, from, topic);
     let mut uses: Vec<Use> = classes.par_iter().flat_map_iter(|&class| scan.uses_by(class)).collect();
     uses.extend(scan.as_providers());
@@ -106,7 +114,21 @@ pub fn uses_from(linker: &Linker, links: &Links, reach: &Reach, from: LoaderId, 
             one.member,
         )
     });
-    Uses { from, standing: standing(linker, reach, &classes, from, topic, &uses), uses }
+    let mut coverage = Coverage::of_files(world);
+    let is_unreadable = |&class: &Item| world.class(class).is_err() || world.code(class).defect().is_some();
+    coverage.skip_classes(classes.iter().copied().filter(is_unreadable));
+    Uses { from, standing: standing(linker, reach, &classes, from, topic, &uses), uses, coverage }
+}
+
+/// Of a root whose loader is not modelled, all: none is known to be shadowed.
+fn classes_that_may_run(world: &World, links: &Links, root: RootId) -> Vec<Item> {
+    match &world.roots[root].listing {
+        Some(listing) if world.is_unplaced(world.roots[root].loader) => {
+            let classes = listing.distinct().filter(|&entry| class_of_file(listing.name(entry)).is_some());
+            classes.map(|entry| Item { root, entry }).collect()
+        }
+        _ => links.classes_of(root).to_vec(),
+    }
 }
 
 fn standing(linker: &Linker, reach: &Reach, classes: &[Item], from: LoaderId, topic: &Topic, uses: &[Use]) -> Standing {

@@ -1,12 +1,11 @@
 //! Looks through one class after another for references to a topic.
 
-use super::topic::lies_in;
+use super::topic::{lies_in, names_of_classes};
 use super::{MemberPattern, Topic, Use, Way};
 use crate::classfile::Guards;
 use crate::facts::{ClassName, Reference, Signature, Used};
 use crate::link::{Linker, Place, Reach, Stage};
 use crate::model::LoaderId;
-use crate::model::name::class_of_file;
 use crate::resolve::find_class;
 use crate::world::{Item, World};
 use foldhash::HashSet;
@@ -44,12 +43,7 @@ impl<'a> Scan<'a> {
         let mut scan = Self { linker, world, reach, from, topic, members: Vec::new(), names: HashSet::default() };
         match topic {
             Topic::Member(class, pattern) => scan.members = members_of(linker, from, *class, pattern),
-            Topic::Roots(roots) => {
-                let listings = roots.iter().filter_map(|&root| world.roots[root].listing.as_deref());
-                scan.names = listings
-                    .flat_map(|listing| listing.ids().filter_map(|id| class_of_file(listing.name(id))))
-                    .collect();
-            }
+            Topic::Roots(roots) => scan.names = names_of_classes(world, roots),
             Topic::Class(_) | Topic::Package(_) => {}
         }
         scan

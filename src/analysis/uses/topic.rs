@@ -1,12 +1,13 @@
 //! What `uses` is asked about.
 
 use crate::analysis::interpret;
-use crate::facts::{ClassName, Signature};
+use crate::facts::{Artifact, ClassName, Signature};
 use crate::link::subject;
 use crate::model::Kind;
 use crate::model::name::{class_of_file, package_of};
 use crate::resolve::copies;
 use crate::world::{RootId, World};
+use foldhash::HashSet;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Topic {
@@ -14,7 +15,7 @@ pub enum Topic {
     Member(ClassName, MemberPattern),
     /// As `a/b`. The packages below it belong to it.
     Package(String),
-    /// One file, in each loader that has it.
+    /// One file or the jars of one library, in each loader that has them.
     Roots(Vec<RootId>),
 }
 
@@ -49,7 +50,7 @@ impl MemberPattern {
 }
 
 impl Topic {
-    /// A class, `a.b.C#m` or `a.b.*`; also a member or a package as findings and stack traces write it.
+    /// A class, `a.b.C#m`, `a.b.*` or a library; also a member or a package as findings and stack traces write it.
     pub fn typed(world: &World, text: &str) -> Self {
         let text = text.trim().trim_matches(['"', '\'']);
         let class = |text: &str| interpret(world, text, Some(Kind::Class)).path;
@@ -68,9 +69,26 @@ impl Topic {
             _ if exists(&name) => Self::Class(ClassName::of(&name)),
             Some((owner, _)) if text.contains('(') || exists(&class(owner)) => member(owner, &text[owner.len() + 1..]),
             _ if has_package(world, &name) => Self::Package(name),
-            _ => Self::Class(ClassName::of(&name)),
+            _ => match jars_of_library(world, text) {
+                roots if roots.is_empty() => Self::Class(ClassName::of(&name)),
+                roots => Self::Roots(roots),
+            },
         }
     }
+}
+
+/// By its name or its `group:name`.
+fn jars_of_library(world: &World, text: &str) -> Vec<RootId> {
+    let (group, name) = text.split_once(':').map_or((None, text), |(group, name)| (Some(group.to_owned()), name));
+    let wanted = Artifact { group, name: name.to_owned(), version: None };
+    let is_jar = |&root: &RootId| world.roots[root].root.source.is_jar() && !world.roots[root].is_missing();
+    let jars = (0..world.roots.len()).filter(is_jar);
+    jars.filter(|&root| world.identity(root).artifact.is_same_library(&wanted)).collect()
+}
+
+pub(super) fn names_of_classes<'w>(world: &'w World, roots: &[RootId]) -> HashSet<&'w str> {
+    let listings = roots.iter().filter_map(|&root| world.roots[root].listing.as_deref());
+    listings.flat_map(|listing| listing.ids().filter_map(|id| class_of_file(listing.name(id)))).collect()
 }
 
 /// Whether the class is in this package or in one below it.

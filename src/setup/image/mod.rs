@@ -8,7 +8,7 @@ use super::containers::{self, plain};
 use super::error::SetupError;
 use super::host::{Host, file_name};
 use super::packed::{self, Address};
-use crate::files::{Image, Links};
+use crate::files::{ArchiveName, Image, Links};
 use crate::model::{Circumstance, Extent, NoticeKind, Spec};
 use entry_point::{Start, Started};
 use std::path::{Path, PathBuf};
@@ -93,7 +93,8 @@ fn homes<'a>(host: &'a Host) -> impl Iterator<Item = PathBuf> + 'a {
     folders.filter(|folder| host.disk().is_folder(folder) && containers::at(host, folder).is_some())
 }
 
-/// The jars and WARs below the working folder, or else anywhere, with that folder. A JDK's own do not count.
+/// The jars and WARs below the working folder, or else anywhere, with that folder. There may be none where the image
+/// has other archives, which `inventory` can search. A JDK's own do not count.
 fn loose_archives(host: &Host) -> Option<(PathBuf, Vec<PathBuf>)> {
     let jdks = runtime::jdks_in_image(host);
     let below = |folder: PathBuf| {
@@ -101,7 +102,13 @@ fn loose_archives(host: &Host) -> Option<(PathBuf, Vec<PathBuf>)> {
         files.retain(|file| packed::is_application(&file_name(file)) && !jdks.iter().any(|jdk| file.starts_with(jdk)));
         (!files.is_empty()).then_some((folder, files))
     };
-    below(host.folder.clone()).or_else(|| below("/".into()))
+    let has_other_archives = || {
+        let is_archive = |file: &PathBuf| ArchiveName::of(&file_name(file)).is_some();
+        let files = host.descendants(Path::new("/"), Links::Ignore);
+        files.iter().any(|file| is_archive(file) && !jdks.iter().any(|jdk| file.starts_with(jdk)))
+    };
+    let nearest = below(host.folder.clone()).or_else(|| below("/".into()));
+    nearest.or_else(|| has_other_archives().then(|| ("/".into(), Vec::new())))
 }
 
 fn of_loose_archives(host: &Host, folder: &Path, archives: &[PathBuf]) -> Result<Spec, SetupError> {

@@ -29,7 +29,8 @@ impl User {
     /// As a container runtime does it. `None` for a name that the image does not define.
     fn resolve(host: &Host, written: &str) -> Option<Self> {
         let (name, group) = written.split_once(':').map_or((written, None), |(name, group)| (name, Some(group)));
-        let [accounts, groups] = ["/etc/passwd", "/etc/group"].map(|file| host.text(Path::new(file)).unwrap_or_default());
+        let [accounts, groups] =
+            ["/etc/passwd", "/etc/group"].map(|file| host.text(Path::new(file)).unwrap_or_default());
         let account = row_of(&accounts, name);
         let id = name.parse().ok().or_else(|| account.as_ref()?[2].parse().ok())?;
         let groups = match (group, account) {

@@ -1,15 +1,17 @@
-//! Every library that the asked loader sees, also those inside other jars, with its version and whether it wins.
+//! Every library that the asked loader sees, also those inside other jars, and those that are on no loader's path.
 //!
 //! ```text
 //! │ library  version  state       where                           │
 //! │ money    1.4      ● wins      money-1.4.jar                   │
 //! │ money    2.0      ! partly    money-2.0.jar                   │
 //! │ log-api  3.1      ○ shadowed  embedded in reports-all-5.2.jar │
+//! │ log-api  2.0      · off path  old/shop.war!/WEB-INF/lib/l.jar │
 //! ```
 
-use crate::analysis::inventory::{Entry, Form, State, inventory};
+use crate::analysis::inventory::{Entry, Form, Inventory, OffPathCopy, State};
+use crate::facts::Artifact;
 use crate::report::class::fact;
-use crate::report::{Line, Tone, count, inventory as words};
+use crate::report::{Line, Tone, count, coverage, inventory as words, some_of};
 use crate::tui::details::{self, ABOUT, Tab, Text};
 use crate::tui::jobs::{Derived, Lane};
 use crate::tui::session::{Scene, Stamp};
@@ -30,58 +32,127 @@ const COLUMNS: [Column; 6] = [
     Column::text("group", Cut::Start).optional(),
 ];
 
-/// An index into the entries. `None` is the heading of those that only metadata tells of.
-type Node = Option<usize>;
+/// Sorts after every state on the class path.
+const OFF_PATH_WEIGHT: usize = State::Unread as usize + 1;
+
+#[derive(Clone, Copy)]
+pub enum Node {
+    /// An index into `Inventory::on_path`.
+    OnPath(usize),
+    /// An index into `Inventory::off_path`.
+    OffPath(usize),
+    /// The heading of those that are known only from metadata.
+    Folded,
+}
 
 #[derive(Clone, Default)]
 pub struct Libraries {
-    entries: Derived<Stamp, Arc<[Entry]>>,
+    inventory: Derived<Stamp, Arc<Inventory>>,
 }
 
 impl Libraries {
     fn entry(&self, node: Node) -> Option<&Entry> {
-        self.entries.get()?.get(node?)
+        let Node::OnPath(at) = node else { return None };
+        self.inventory.get()?.on_path.get(at)
     }
 }
 
-fn is_only_metadata(entry: &Entry) -> bool {
-    entry.form != Form::Jar && entry.classes == 0
+fn is_only_metadata(form: Form, classes: usize) -> bool {
+    form != Form::Jar && classes == 0
 }
 
-fn table(world: &World, entries: &[Entry]) -> Table<Node> {
-    let row = |(at, entry): (usize, &Entry)| {
-        let (artifact, label) = (&entry.artifact, &world.roots[entry.root].label);
-        let form =
-            if entry.form == Form::Jar { String::new() } else { format!("{} in ", words::form_word(entry.form)) };
+/// A row, with what decides its place in the table.
+struct Listed {
+    order: (String, Form, usize),
+    is_folded: bool,
+    row: Row<Node>,
+}
+
+/// What a row shows of one copy.
+struct Shown<'a> {
+    artifact: &'a Artifact,
+    form: Form,
+    packages: &'a [String],
+    classes: usize,
+    label: &'a str,
+}
+
+impl Shown<'_> {
+    fn listed(self, key: RowKey, node: Node, weight: usize, state: Line) -> Listed {
+        let Self { artifact, form, packages, classes, label } = self;
+        let prefix = if form == Form::Jar { String::new() } else { format!("{} in ", words::form_word(form)) };
         let cells = vec![
             Line::new().strong(&artifact.name).into(),
             words::version(artifact).into(),
-            Cell::weighing(entry.state as usize, words::state(entry.state)),
-            Line::new().accent(form).dim(label).into(),
-            Cell::number(entry.classes, Tone::Plain),
+            Cell::weighing(weight, state),
+            Line::new().accent(prefix).dim(label).into(),
+            Cell::number(classes, Tone::Plain),
             Line::new().dim(artifact.group.as_deref().unwrap_or_default()).into(),
         ];
-        let key = RowKey::of((label, world.roots[entry.root].loader, artifact.to_string(), &entry.packages));
-        Row::new(key, Some(at), cells).found_by(entry.packages.join(" "))
-    };
-    let (folded, shown): (Vec<_>, Vec<_>) = entries.iter().enumerate().partition(|(_, entry)| is_only_metadata(entry));
-    let heading = Line::new().dim(format!("{} more, which only metadata tells of", folded.len()));
-    let folded = (!folded.is_empty()).then(|| {
-        Row::new(RowKey::of("metadata"), None, vec![heading.into()]).holding(folded.into_iter().map(row).collect())
-    });
-    Table::new(&COLUMNS, shown.into_iter().map(row).chain(folded))
-        .or_else([Line::new().dim("This loader sees no jar.")])
+        Listed {
+            order: (artifact.name.to_lowercase(), form, weight),
+            is_folded: is_only_metadata(form, classes),
+            row: Row::new(key, node, cells).found_by(packages.join(" ")),
+        }
+    }
 }
 
-fn about(world: &World, entry: &Entry, all: &[Entry]) -> Text {
-    let link = |line: Line, entry: &Entry| widgets::Entry::linked(line, Subject::Root(entry.root).into());
+fn table(world: &World, inventory: &Inventory) -> Table<Node> {
+    let mut listed = Vec::new();
+    for (at, Entry { artifact, form, packages, classes, root, state, .. }) in inventory.on_path.iter().enumerate() {
+        let (label, loader) = (&world.roots[*root].label, world.roots[*root].loader);
+        let key = RowKey::of((label, loader, artifact.to_string(), packages));
+        let shown = Shown { artifact, form: *form, packages, classes: *classes, label };
+        listed.push(shown.listed(key, Node::OnPath(at), *state as usize, words::state(*state)));
+    }
+    for (at, OffPathCopy { artifact, form, packages, classes, location, .. }) in inventory.off_path.iter().enumerate() {
+        let key = RowKey::of((&location.path, artifact.to_string(), packages));
+        let shown = Shown { artifact, form: *form, packages, classes: *classes, label: location.label() };
+        listed.push(shown.listed(key, Node::OffPath(at), OFF_PATH_WEIGHT, words::off_path_state()));
+    }
+    listed.sort_by(|one, other| one.order.cmp(&other.order));
+    let (folded, shown): (Vec<_>, Vec<_>) = listed.into_iter().partition(|listed| listed.is_folded);
+    let rows = |listed: Vec<Listed>| listed.into_iter().map(|listed| listed.row);
+    let heading = Line::new().dim(format!("{} more, known only from metadata", folded.len()));
+    let folded = (!folded.is_empty())
+        .then(|| Row::new(RowKey::of("metadata"), Node::Folded, vec![heading.into()]).holding(rows(folded).collect()));
+    let skipped = inventory.coverage.skipped().iter().map(|skipped| coverage::skipped(world, skipped));
+    let skipped = some_of(skipped, 1);
+    let warning = (!skipped.is_empty()).then(|| Line::new().warn("? not searched: ").hang().plain(skipped));
+    Table::new(&COLUMNS, rows(shown).chain(folded)).below(warning).or_else(coverage::no_result(
+        world,
+        &inventory.coverage,
+        "no library",
+        true,
+    ))
+}
+
+fn about(world: &World, entry: &Entry, inventory: &Inventory) -> Text {
     let mut text: Text = words::detail(world, entry).into_iter().map(Into::into).collect();
-    text.push(link(fact("path").plain(world.roots[entry.root].root.source.to_string()), entry));
-    let rivals = all.iter().filter(|other| *other != entry && other.artifact.is_same_library(&entry.artifact));
-    text.extend(rivals.enumerate().map(|(at, other)| {
-        let line = fact(if at == 0 { "also here" } else { "" }).join(words::version(&other.artifact));
-        link(line.beside(words::state(other.state)).beside(words::place(world, other)), other)
-    }));
+    let path = fact("path").plain(world.roots[entry.root].root.source.to_string());
+    text.push(widgets::Entry::linked(path, Subject::Root(entry.root).into()));
+    text.extend(other_copies(world, &entry.artifact, inventory));
+    text
+}
+
+fn about_off_path(world: &World, copy: &OffPathCopy, inventory: &Inventory) -> Text {
+    let detail = words::off_path_detail(copy).into_iter().map(Into::into);
+    detail.chain(other_copies(world, &copy.artifact, inventory)).collect()
+}
+
+/// `artifact` is that of one of the inventory's own copies, which is left out.
+fn other_copies(world: &World, artifact: &Artifact, inventory: &Inventory) -> Text {
+    let is_other = |other: &Artifact| !std::ptr::eq(other, artifact) && other.is_same_library(artifact);
+    let start = |text: &Text, other| fact(if text.is_empty() { "also here" } else { "" }).join(words::version(other));
+    let mut text = Text::new();
+    for other in inventory.on_path.iter().filter(|other| is_other(&other.artifact)) {
+        let line = start(&text, &other.artifact).beside(words::state(other.state)).beside(words::place(world, other));
+        text.push(widgets::Entry::linked(line, Subject::Root(other.root).into()));
+    }
+    for other in inventory.off_path.iter().filter(|other| is_other(&other.artifact)) {
+        let line = start(&text, &other.artifact).beside(words::off_path_state()).beside(words::off_path_place(other));
+        text.push(line.into());
+    }
     text
 }
 
@@ -96,49 +167,53 @@ impl Tabular for Libraries {
     }
 
     fn title(&self, _: &Scene) -> Line {
-        let entries = self.entries.get().into_iter().flat_map(|entries| entries.iter());
-        let of = |is_counted: fn(&Entry) -> bool, words: &str| {
-            let number = entries.clone().filter(|entry| !is_only_metadata(entry) && is_counted(entry)).count();
-            Line::new().dim(if number > 0 { format!("{number} {words}") } else { String::new() })
-        };
-        let jars = self.entries.get().map(|_| count(entries.clone().filter(|it| it.form == Form::Jar).count(), "jar"));
-        Line::new()
-            .strong("Libraries")
-            .beside(Line::new().dim(jars.unwrap_or_default()))
-            .beside(of(|entry| entry.form != Form::Jar, "inside others"))
-            .beside(of(|entry| matches!(entry.state, State::Partly | State::Shadowed), "losing classes"))
+        let title = Line::new().strong("Libraries");
+        let Some(inventory) = self.inventory.get() else { return title };
+        let on_path = inventory.on_path.iter().filter(|entry| !is_only_metadata(entry.form, entry.classes));
+        let jars = on_path.clone().filter(|entry| entry.form == Form::Jar).count();
+        let shadowed = on_path.clone().filter(|entry| matches!(entry.state, State::Partly | State::Shadowed)).count();
+        let off_path = inventory.off_path.iter().filter(|copy| !is_only_metadata(copy.form, copy.classes)).count();
+        let others = [(on_path.count() - jars, "bundled"), (shadowed, "with shadowed classes"), (off_path, "off path")];
+        let others = others.into_iter().filter(|(number, _)| *number > 0);
+        let others = others.map(|(number, words)| Line::new().dim(format!("{number} {words}")));
+        others.fold(title.beside(Line::new().dim(count(jars, "jar"))), Line::beside)
     }
 
     fn refresh(&mut self, list: &mut List<Node>, context: &mut Context) {
         let scene = &*context.scene;
-        let take_stock = || {
-            scene.start(Lane::Survey, |study, from| {
-                let mut entries = inventory(&study.world, &[from]);
-                entries.sort_by_cached_key(|entry| (entry.artifact.name.to_lowercase(), entry.form, entry.state));
-                entries.into()
-            })
-        };
-        if !scene.is_whole || self.entries.follow(scene.stamp(), take_stock) {
+        let search = || scene.start(Lane::Survey, |study, from| Arc::new(Inventory::of(&study.world, &[from])));
+        if !scene.is_whole || self.inventory.follow(scene.stamp(), search) {
             list.set(Table::saying(Line::new().dim("Looking into the jars…")));
         }
-        if let Some(entries) = self.entries.collect() {
-            list.set(table(&scene.world, entries));
+        if let Some(inventory) = self.inventory.collect() {
+            list.set(table(&scene.world, inventory));
         }
     }
 
     fn selection(&self, node: &Node, scene: &Scene) -> Selection {
+        if let (&Node::OffPath(at), Some(inventory)) = (node, self.inventory.get()) {
+            let path = inventory.off_path.get(at).map(|copy| copy.location.path.clone());
+            return Selection { text: path, ..Selection::default() };
+        }
         let Some(entry) = self.entry(*node) else { return Selection::default() };
         Selection { text: Some(entry.artifact.to_string()), ..Selection::of(&scene.world, Subject::Root(entry.root)) }
     }
 
     fn details(&self, node: &Node, scene: &Scene) -> Vec<Tab> {
-        let (Some(at), Some(all)) = (*node, self.entries.get().cloned()) else {
-            let text = "A jar holds their Maven metadata, and none of its classes can be told to be theirs.";
-            return vec![Tab::new(ABOUT, move |_, _| vec![Line::new().plain(text)])];
-        };
-        let mut tabs = details::tabs(&Subject::Root(all[at].root), scene);
-        tabs[0] = Tab::new(ABOUT, move |study, _| about(&study.world, &all[at], &all));
-        tabs
+        match (*node, self.inventory.get().cloned()) {
+            (Node::OnPath(at), Some(all)) => {
+                let mut tabs = details::tabs(&Subject::Root(all.on_path[at].root), scene);
+                tabs[0] = Tab::new(ABOUT, move |study, _| about(&study.world, &all.on_path[at], &all));
+                tabs
+            }
+            (Node::OffPath(at), Some(all)) => {
+                vec![Tab::new(ABOUT, move |study, _| about_off_path(&study.world, &all.off_path[at], &all))]
+            }
+            _ => {
+                let text = "A jar holds their Maven metadata, but none of its classes can be traced to them.";
+                vec![Tab::new(ABOUT, move |_, _| vec![Line::new().plain(text)])]
+            }
+        }
     }
 
     fn open(&self, node: &Node, _: &Scene) -> Option<Destination> {
