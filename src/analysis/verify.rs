@@ -35,6 +35,9 @@ fn root_of(world: &World, source: &str, folder: &Path) -> Option<String> {
     if source.starts_with("jrt:/") {
         return Some(source.to_owned());
     }
+    if source.contains("://") && !source.contains("file:") {
+        return Some(Source::remote(source).to_string());
+    }
     let bare = ["jar:", "war:", "nested:", "file:"]
         .iter()
         .fold(source, |rest, scheme| rest.strip_prefix(scheme).unwrap_or(rest));

@@ -1,6 +1,6 @@
 //! What the configuration tells the user, beside the loaders themselves.
 
-use super::{APP, Circumstance, FileError, FileFault, LoaderId, Source};
+use super::{APP, Circumstance, FileError, FileFault, LoaderId, Sensitive, Source};
 use std::fmt;
 use std::path::Path;
 
@@ -90,8 +90,10 @@ impl NoticeKind {
     }
 }
 
+/// The path may be a URL that was taken for one.
 fn last_part(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    let path = Sensitive::from(path.to_string_lossy()).message();
+    Path::new(&*path).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 impl fmt::Display for NoticeKind {

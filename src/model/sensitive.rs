@@ -175,7 +175,12 @@ fn location(text: &str) -> String {
         LazyLock::new(|| Regex::new(r"^([^@=?]*?)([A-Za-z][A-Za-z0-9+.-]+):(/+)").expect("it is a valid pattern"));
     let text = DEFAULT.replace_all(text, "$${$1}");
     match SCHEME.captures(&text) {
-        Some(start) if start[2].eq_ignore_ascii_case("file") && start[3].len() != 2 => path(&text),
+        Some(start) if start[2].eq_ignore_ascii_case("file") => match text[start[0].len()..].rsplit_once('@') {
+            Some((user, rest)) if start[3].len() == 2 && !user.contains('=') => {
+                format!("{}{OMITTED}@{}", &start[0], path(rest))
+            }
+            _ => path(&text),
+        },
         Some(start) => format!("{}{}", &start[0], after_scheme(&start[2], start[3].len(), &text[start[0].len()..])),
         None => match text.rsplit_once('@') {
             Some((before, _)) if before.contains('=') => path(&text),
@@ -249,6 +254,7 @@ mod tests {
             ("jar:https://ci:PW@repo.test/a.jar!/", "jar:https://repo.test/…/"),
             ("/srv/https:/ci:PW@repo.test/a.jar", "/srv/https:/repo.test/a.jar"),
             ("ci:PW@repo.test:/a.jar", "…@repo.test:/a.jar"),
+            ("file://ci:PW@host/a.jar", "file://…@host/a.jar"),
             ("hdfs:///apps/a.jar", "hdfs:///apps/a.jar"),
             ("file:///srv/job@2/a.jar", "file:///srv/job@2/a.jar"),
             (r"C:\job@2\a-?.jar", r"C:\job@2\a-?.jar"),

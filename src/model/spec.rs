@@ -1,7 +1,7 @@
 //! A whole JVM as it is configured, before its jars are read.
 
 use super::name::may_be_in_a_jdk;
-use super::{Build, LeftOut, Loader, LoaderId, Module, MultiRelease, Notice, Origin, Policy, Root, Source};
+use super::{Build, LeftOut, Loader, LoaderId, Module, MultiRelease, Notice, Origin, Policy, Root, Sensitive, Source};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -48,7 +48,12 @@ pub enum NamedBy {
 impl MainClass {
     /// Takes `a.b.C` or `a/b/C`.
     pub fn new(class: &str, named_by: NamedBy, loader: LoaderId) -> Self {
-        Self { class: class.trim().replace('.', "/"), named_by, loader }
+        // On a command line, any misplaced word is taken for the main class.
+        let class = match named_by {
+            NamedBy::CommandLine | NamedBy::Setting(_) => Sensitive::from(class.trim()).name().to_string(),
+            _ => class.trim().to_owned(),
+        };
+        Self { class: class.replace('.', "/"), named_by, loader }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The surroundings of the JVM in question: its files, working folder and environment.
 
+use super::config::unresolved;
 use super::request::{Environment, JdkChoice, Request};
 use crate::files::{FileKind, Files, Links, Next, decode_text, is_absent, is_denied, normalize};
 use crate::model::{FileError, FileFault, LoaderId, MainClass, NamedBy, Origin, Problem, Root, Source};
@@ -35,19 +36,20 @@ impl<'a> Host<'a> {
         self.environment.insert(name.to_owned(), path.display().to_string());
     }
 
+    /// From the working folder on. Text that names no file loses what may be a secret.
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.folder.join(path)
+        unresolved::redacted(self, self.folder.join(path))
     }
 
     /// A class path element as the JVM takes it: links resolved, and a jar unless it is a folder.
     pub fn source(&self, path: &Path) -> Source {
-        let path = self.disk().canonical(path);
+        let path = self.disk().canonical(&unresolved::redacted(self, path.to_owned()));
         if self.disk().is_folder(&path) { Source::Folder(path) } else { Source::Jar(path) }
     }
 
     /// As a `URLClassLoader` takes it: a link stays, and so a `Class-Path` starts beside the link.
     pub fn source_as_named(&self, path: &Path) -> Source {
-        let path = normalize(path);
+        let path = normalize(&unresolved::redacted(self, path.to_owned()));
         if self.disk().is_folder(&path) { Source::Folder(path) } else { Source::Jar(path) }
     }
 

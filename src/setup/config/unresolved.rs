@@ -27,7 +27,7 @@ pub fn split_paths<'t>(host: &Host, list: &'t str, separator: char) -> Vec<&'t s
     while let Some(first) = pieces.next() {
         let mut end = start + first.len();
         if pieces.peek().is_some_and(|next| starts_other_text(first, next)) && is_absent(first) {
-            while let Some(piece) = pieces.next_if(|piece| !ends_in_a_jar(&list[start..end]) && is_absent(piece)) {
+            while let Some(piece) = pieces.next_if(|piece| continues(&list[start..end], piece) && is_absent(piece)) {
                 end += separator.len_utf8() + piece.len();
             }
         }
@@ -43,6 +43,10 @@ fn starts_other_text(first: &str, next: &str) -> bool {
     first.contains('=') || (is_scheme && (next.starts_with("//") || next.contains('@')))
 }
 
-fn ends_in_a_jar(text: &str) -> bool {
-    text.ends_with(".jar") && !text.contains(['?', '='])
+/// Whether `piece` is more of this URL or option, and not the next element.
+fn continues(text: &str, piece: &str) -> bool {
+    match text.contains(['?', '=']) {
+        true => !piece.ends_with(".jar") || piece.contains('@') || piece.starts_with("//"),
+        false => !text.ends_with(".jar"),
+    }
 }

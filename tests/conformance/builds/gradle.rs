@@ -56,3 +56,20 @@ tasks.register(\"showClassPath\") { dependsOn(classPath); doLast { println(\"cla
     let branches = ["billing unspecified > guice 5.1.0 > guava 30.1-jre: lost", "guava 18.0: pinned"];
     project.crashes_until_the_fix_is_pasted(gradles_own, "NoSuchMethodError", &branches);
 }
+
+#[test]
+#[ignore = "needs Gradle"]
+fn flat_and_included_builds_and_a_missing_jar_are_not_dropped() {
+    let project = Project::new();
+    project.site.write("all/settings.gradle", "includeFlat 'shop'\nincludeBuild '../admin'\nincludeBuild '../plugin'");
+    project.site.write("admin/settings.gradle", "includeBuild '../batch'");
+    for (name, plugin) in [("shop", "java"), ("admin", "java"), ("batch", "java"), ("plugin", "java-gradle-plugin")] {
+        project.site.write(&format!("{name}/build.gradle"), script(plugin, &["runtimeOnly(files(\"gone.jar\"))"]));
+        project.write_class(name, "Main", "");
+    }
+    let reply = project.run(crate::support::BINARY, &["tree", "--json", "--build", "all"]);
+    let mut modules = Vec::from_iter(reply.records()[3..].iter().map(|loader| loader["name"].to_string()));
+    modules.sort();
+    assert_eq!(modules.join(" ").replace('"', ""), "module:admin module:batch module:shop");
+    assert!(reply.err.contains("shop/gone.jar: no such file") && !reply.err.contains("resources"), "{}", reply.err);
+}

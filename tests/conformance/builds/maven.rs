@@ -122,3 +122,16 @@ fn a_library_that_a_test_scope_keeps_from_the_run_is_let_in() {
     let branches = ["commons-text 1.10.0: used", "commons-lang3 3.12.0: not in run-time scope"];
     project.crashes_until_the_fix_is_pasted(mavens_own, "NoClassDefFoundError", &branches);
 }
+
+#[test]
+#[ignore = "needs Maven and its repository"]
+fn a_module_outside_the_folder_is_not_dropped() {
+    let project = Project::new();
+    project
+        .site
+        .write("all/pom.xml", pom("all", "<packaging>pom</packaging><modules><module>../shop</module></modules>"));
+    project.site.write("shop/pom.xml", pom("shop", ""));
+    project.write_class("shop", "Main", "");
+    let answer = project.run(crate::support::BINARY, &["which", "shop.Main", "--build", "all"]);
+    assert!(answer.status == 0 && answer.out.contains("classes"), "{}{}", answer.out, answer.err);
+}
