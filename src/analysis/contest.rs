@@ -1,6 +1,6 @@
 //! Finds the callers that link against one copy of a duplicated class and not against another.
 
-use super::diagnosis::{copy_behind_the_jdk, supposing};
+use super::diagnosis::{copy_shadowed_by_the_jdk, supposing};
 use super::likeness::{Relation, is_identical};
 use crate::facts::ClassName;
 use crate::link::{BrokenLink, LinkFailure, Linker, Links, Progress, links_alike};
@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A link that works or fails by which copy wins.
+/// A reference that links or fails depending on which copy is loaded.
 #[derive(Debug, Clone)]
 pub struct ContestedLink {
     pub link: BrokenLink,
@@ -18,7 +18,7 @@ pub struct ContestedLink {
     /// The copy that the caller fails with, and the one that it works with.
     pub failing: Item,
     pub working: Item,
-    /// In that other order, nothing would lead to the caller.
+    /// In that other order, the caller would be unreachable.
     pub is_left_behind: bool,
 }
 
@@ -33,7 +33,7 @@ impl ContestedLink {
     }
 }
 
-/// A winner, and a copy that it hides.
+/// A winner, and a copy that it shadows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rivalry {
     pub winner: Item,
@@ -97,9 +97,9 @@ pub fn contested_links(
     let culprits: HashSet<Item> = links.broken.iter().filter_map(BrokenLink::culprit).collect();
     let supertypes = culprits.iter().flat_map(|&culprit| linker.hierarchy.supertypes(culprit));
     let callers = links.broken.iter().map(|link| link.caller.class);
-    let troubled: HashSet<Item> = culprits.iter().copied().chain(supertypes).chain(callers).collect();
+    let involved: HashSet<Item> = culprits.iter().copied().chain(supertypes).chain(callers).collect();
 
-    // One trial puts a root first in its loader, or takes away a root that hides another loader's.
+    // One trial puts a root first in its loader, or takes away a root that shadows another loader's.
     let mut by_trial: BTreeMap<(RootId, bool), Vec<Rivalry>> = BTreeMap::new();
     for &rivalry in rivalries.iter().filter(|rivalry| !world.roots[rivalry.winner.root].in_jdk) {
         let is_one_loader = world.loader_of(rivalry.winner) == world.loader_of(rivalry.rival);
@@ -107,7 +107,7 @@ pub fn contested_links(
         by_trial.entry((edited, is_one_loader)).or_default().push(rivalry);
     }
     let is_worth_trying = |rivalry: &Rivalry| {
-        troubled.contains(&rivalry.winner) || (rivalry.is_fragile(world) && rivalry.may_matter_to_callers(world))
+        involved.contains(&rivalry.winner) || (rivalry.is_fragile(world) && rivalry.may_matter_to_callers(world))
     };
     let trials: Vec<Vec<Rivalry>> =
         by_trial.into_values().filter(|rivalries| rivalries.iter().any(is_worth_trying)).collect();
@@ -115,7 +115,7 @@ pub fn contested_links(
     let mut contested: Vec<ContestedLink> =
         tried.flat_map_iter(|rivalries| try_rivals(linker, links, rivalries)).collect();
     contested.extend(links.broken.iter().enumerate().filter_map(|(at, link)| {
-        let (failing, working) = copy_behind_the_jdk(linker, link)?;
+        let (failing, working) = copy_shadowed_by_the_jdk(linker, link)?;
         Some(ContestedLink { link: link.clone(), now: Some(at), failing, working, is_left_behind: false })
     }));
     contested
@@ -137,9 +137,9 @@ fn try_rivals(linker: &Linker, links: &Links, rivalries: &[Rivalry]) -> Vec<Cont
         let names = types.map(|item| world.class_name(item)).chain([link.owner.as_str()]);
         names.filter_map(|name| by_name.get(name).copied()).find(|rivalry| rivalry.may_matter_to_callers(world))
     };
-    let can_be_mended =
+    let is_fixable =
         |link: &BrokenLink| !link.is_orphaned(world) && !matches!(link.failure, LinkFailure::Constraint(..));
-    let now = relinked.mended.iter().filter(|&&at| can_be_mended(&links.broken[at])).filter_map(|&at| {
+    let now = relinked.mended.iter().filter(|&&at| is_fixable(&links.broken[at])).filter_map(|&at| {
         let link = &links.broken[at];
         trial.stand_in(link.caller.class)?;
         let Rivalry { winner, rival } =
@@ -153,11 +153,10 @@ fn try_rivals(linker: &Linker, links: &Links, rivalries: &[Rivalry]) -> Vec<Cont
         })
     });
     let is_live_now = |link: &BrokenLink| !by_name.contains_key(world.class_name(link.caller.class));
-    let in_other_order =
-        relinked.new.iter().filter(|link| can_be_mended(link) && is_live_now(link)).filter_map(|link| {
-            let Rivalry { winner, rival } = at_fault(link).filter(|rivalry| rivalry.is_fragile(world))?;
-            let is_left_behind = relinked.left_behind.contains(&link.caller.class);
-            Some(ContestedLink { link: link.clone(), now: None, failing: rival, working: winner, is_left_behind })
-        });
+    let in_other_order = relinked.new.iter().filter(|link| is_fixable(link) && is_live_now(link)).filter_map(|link| {
+        let Rivalry { winner, rival } = at_fault(link).filter(|rivalry| rivalry.is_fragile(world))?;
+        let is_left_behind = relinked.left_behind.contains(&link.caller.class);
+        Some(ContestedLink { link: link.clone(), now: None, failing: rival, working: winner, is_left_behind })
+    });
     now.chain(in_other_order).collect()
 }

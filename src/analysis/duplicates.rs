@@ -1,7 +1,8 @@
-//! Names that more than one root holds, grouped by those roots and graded by the harm that they do.
+//! Names that more than one root contains, grouped by those roots and graded by what they cause.
 
+use super::check::checks::HIDDEN_BY_JDK;
+use super::check::{Finding, Severity, analyse_with_groups};
 use super::contest::{ContestedLink, Rivalry, contested_links, suspects_for_the_verifier};
-use super::fix::{Choice, Fix};
 use super::likeness::{Relation, relation};
 use crate::link::{Linker, Links, Progress};
 use crate::model::name::simple_name;
@@ -13,13 +14,13 @@ use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Files that describe their own jar, and those of which every copy is read.
-const NOT_RIVALS: &str = "manifest.mf index.list dependencies about.html about.properties package.html overview.html \
+const NEVER_SHADOWED: &str = "manifest.mf index.list dependencies about.html about.properties package.html overview.html \
     module-info.class plugin.xml plugin.properties git.properties beans.xml web-fragment.xml spring.factories \
     spring.handlers spring.schemas spring.tooling spring.components spring.provides reference.conf log4j2plugins.dat \
     io.netty.versions.properties rootdoc.txt .gitkeep .keep";
-const PAPERWORK: [&str; 8] =
+const LEGAL_FILES: [&str; 8] =
     ["licen", "notice", "readme", "copying", "copyright", "changelog", "authors", "third-party"];
-const ADDING_FOLDERS: [&str; 7] =
+const MERGED_FOLDERS: [&str; 7] =
     ["maven/", "services/", "native-image/", "spring/", "proguard/", "versions/", "spring-"];
 const SIGNATURE_ENDINGS: [&str; 5] = [".sf", ".rsa", ".dsa", ".ec", ".kotlin_module"];
 const CONFIGURATION_ENDINGS: [&str; 8] = [".xml", ".properties", ".yml", ".yaml", ".conf", ".json", ".cfg", ".ini"];
@@ -27,7 +28,9 @@ const CONFIGURATION_ENDINGS: [&str; 8] = [".xml", ".properties", ".yml", ".yaml"
 /// Worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Harm {
+    /// The copies cause an error.
     Breaks,
+    /// They cause a warning, or differ in their API or configuration.
     Risky,
     Harmless,
 }
@@ -58,19 +61,47 @@ pub struct Group {
     /// The most different first.
     pub members: Vec<Duplicate>,
     pub harm: Harm,
-    /// Only a directory's listing puts the winner first.
+    /// Only directory order puts the winner first.
     pub order_sensitive: bool,
-    /// Another loader uses its own copy, so that both are live.
+    /// Another loader uses its own copy, so that both are loaded.
     pub defined_twice: bool,
-    /// Those that fail now, then those that would in another order.
+    /// The references that fail now, then those that would in another order.
     pub breaks: Vec<ContestedLink>,
-    /// For the first of them.
-    pub fix: Option<Fix>,
+    /// The worst error or warning that these copies cause.
+    pub finding: Option<Box<Finding>>,
 }
 
 impl Group {
     pub fn count(&self, wanted: impl Fn(&Duplicate) -> bool) -> usize {
         self.members.iter().filter(|member| wanted(member)).count()
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.finding.as_ref().map_or(Severity::Note, |finding| finding.severity)
+    }
+
+    fn has_classes(&self) -> bool {
+        self.members[0].kind == Kind::Class
+    }
+
+    fn causes(&self, world: &World, finding: &Finding) -> bool {
+        let winner = self.roots[0];
+        let pair = match (finding.choice, finding.versus, &finding.roots[..]) {
+            (Some(choice), ..) => [choice.wanted, choice.unwanted],
+            (_, Some(_), &[one, other, ..]) => [one, other],
+            (_, _, &[jar]) if finding.kind == &HIDDEN_BY_JDK && world.roots[winner].in_jdk => [winner, jar],
+            _ => return false,
+        };
+        if !pair.contains(&winner) || !pair.iter().all(|root| self.roots.contains(root)) {
+            return false;
+        }
+        let has_its_name = || self.members.iter().any(|member| Some(member.name(world)) == finding.name);
+        if finding.link.is_none() {
+            return self.has_classes() || has_its_name();
+        }
+        // The same two jars may be in several groups, of which only some have the classes that fail.
+        let is_of_the_pair = |found: &ContestedLink| [found.working.root, found.failing.root] == pair;
+        self.breaks.iter().any(is_of_the_pair) || (world.descends_from(self.from, finding.from) && has_its_name())
     }
 }
 
@@ -92,14 +123,14 @@ pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
     files.dedup();
     let duplicate = |file: &str| {
         let name = Name::of_file(file);
-        let in_sight = || {
+        let visible_copies = || {
             world
                 .spec
                 .ancestry(from)
                 .map(|loader| copies_in_loader(world, loader, name.kind, &name.path).len())
                 .sum::<usize>()
         };
-        if (name.kind == Kind::Resource && !can_hide_its_like(&name.path)) || in_sight() < 2 {
+        if (name.kind == Kind::Resource && !can_shadow(&name.path)) || visible_copies() < 2 {
             return None;
         }
         let (winner, mut others) = contest(world, from, name.kind, &name.path);
@@ -127,16 +158,28 @@ pub fn groups_of_all(world: &World, askers: &[LoaderId]) -> Vec<Group> {
     askers.par_iter().flat_map_iter(|&from| groups(world, from)).collect()
 }
 
-/// Also finds who would fail to link, for which every class on the path is read.
+/// Graded by the findings of `check`, for which every class is read unless the copies cannot matter.
 pub fn ranked(world: &World, askers: &[LoaderId], progress: &Progress) -> Vec<Group> {
-    let mut groups = groups_of_all(world, askers);
-    if rivalries(world, &groups).iter().any(|rivalry| rivalry.may_matter_to_callers(world)) {
-        let linker = Linker::new(world);
-        let mut links = Links::of(&linker, askers, progress);
-        let rivalries = verify_rivals(&linker, &mut links, &groups, Vec::new());
-        rank(&linker, &links, &rivalries, &mut groups, progress);
+    let groups = groups_of_all(world, askers);
+    if groups.iter().all(|group| group.harm == Harm::Harmless && !group.has_classes()) {
+        return groups;
     }
-    groups
+    analyse_with_groups(world, askers, Some(groups), progress).unwrap_or_default().groups
+}
+
+/// Gives each group the severity of the worst finding that it causes, so that `dups` and `check` agree.
+/// `findings` are sorted, the worst first.
+pub(super) fn grade(world: &World, groups: &mut [Group], findings: &[Finding]) {
+    for group in groups.iter_mut() {
+        let mut serious = findings.iter().take_while(|finding| finding.severity != Severity::Note);
+        group.finding = serious.find(|finding| group.causes(world, finding)).cloned().map(Box::new);
+        group.harm = match group.severity() {
+            Severity::Error => Harm::Breaks,
+            Severity::Warning => Harm::Risky,
+            Severity::Note => group.harm.max(Harm::Risky),
+        };
+    }
+    groups.chunk_by_mut(|a, b| a.from == b.from).for_each(sort);
 }
 
 fn rivalries(world: &World, groups: &[Group]) -> BTreeSet<Rivalry> {
@@ -144,7 +187,7 @@ fn rivalries(world: &World, groups: &[Group]) -> BTreeSet<Rivalry> {
     classes.flat_map(|member| Rivalry::all_of(world, member.winner, &member.shadowed)).collect()
 }
 
-/// Adds to `links` what the verifier refuses in `suspects`, and in the users of copies that differ in superclass.
+/// Adds to `links` what the verifier rejects in `suspects`, and in the users of copies that differ in superclass.
 pub(super) fn verify_rivals(
     linker: &Linker,
     links: &mut Links,
@@ -159,7 +202,7 @@ pub(super) fn verify_rivals(
     rivalries
 }
 
-/// Gives each group the links that it decides, and sorts the groups again. Gives all those links.
+/// Gives each group the references that depend on its winner, sorts the groups again, and returns all those references.
 pub(super) fn rank(
     linker: &Linker,
     links: &Links,
@@ -188,11 +231,8 @@ pub(super) fn rank(
         breaks.sort_by_cached_key(|found| {
             (!found.is_now(), *seen.entry(found.link.caller.class.root).and_modify(|times| *times += 1).or_default())
         });
-        if let Some(first) = breaks.first() {
+        if !breaks.is_empty() {
             group.harm = Harm::Breaks;
-            group.fix = Some(
-                Choice::new(first.working.root, first.failing.root).for_user(first.link.caller.class.root).fix(world),
-            );
         }
         group.breaks = breaks;
     }
@@ -206,7 +246,7 @@ fn sort(groups: &mut [Group]) {
         let callers: BTreeSet<RootId> = group.breaks.iter().map(|found| found.link.caller.class.root).collect();
         let weight =
             (is_now, callers.len(), group.count(|member| member.relation() == Relation::Api), group.members.len());
-        (group.harm, std::cmp::Reverse(weight), group.roots.clone())
+        (group.harm, group.severity(), std::cmp::Reverse(weight), group.roots.clone())
     });
 }
 
@@ -220,7 +260,7 @@ fn group(world: &World, from: LoaderId, roots: Vec<RootId>, mut members: Vec<Dup
                 && CONFIGURATION_ENDINGS.iter().any(|ending| file.ends_with(ending))
         }
     };
-    let is_live_too = |member: &Duplicate| {
+    let is_loaded_too = |member: &Duplicate| {
         member.kind == Kind::Class
             && member.shadowed.iter().any(|&(copy, _)| {
                 world.loader_of(copy) != world.loader_of(member.winner)
@@ -231,21 +271,22 @@ fn group(world: &World, from: LoaderId, roots: Vec<RootId>, mut members: Vec<Dup
         from,
         harm: if members.iter().any(is_risky) { Harm::Risky } else { Harm::Harmless },
         order_sensitive: roots[1..].iter().any(|&other| world.order_is_fragile(roots[0], other)),
-        defined_twice: members.iter().any(is_live_too),
+        defined_twice: members.iter().any(is_loaded_too),
         breaks: Vec::new(),
-        fix: None,
+        finding: None,
         roots,
         members,
     }
 }
 
-pub fn can_hide_its_like(path: &str) -> bool {
+/// False for a resource whose copies do not compete: they describe their own jar, or all of them are read.
+pub fn can_shadow(path: &str) -> bool {
     let path = path.to_lowercase();
     let file = simple_name(&path);
-    let is_paperwork = PAPERWORK.iter().any(|word| file.contains(word) || path.starts_with(word));
+    let is_legal_file = LEGAL_FILES.iter().any(|word| file.contains(word) || path.starts_with(word));
     let is_metadata = path.strip_prefix("meta-inf/").is_some_and(|rest| {
-        ADDING_FOLDERS.iter().chain(&PAPERWORK).any(|folder| rest.starts_with(folder))
+        MERGED_FOLDERS.iter().chain(&LEGAL_FILES).any(|folder| rest.starts_with(folder))
             || SIGNATURE_ENDINGS.iter().any(|ending| rest.ends_with(ending))
     });
-    !(file.is_empty() || is_paperwork || is_metadata || NOT_RIVALS.split(' ').any(|name| name == file))
+    !(file.is_empty() || is_legal_file || is_metadata || NEVER_SHADOWED.split(' ').any(|name| name == file))
 }

@@ -13,6 +13,7 @@ pub mod contest;
 pub mod coverage;
 pub mod dependencies;
 pub mod diagnosis;
+pub mod diagnostic;
 pub mod duplicates;
 pub mod explain;
 pub mod fix;
@@ -24,5 +25,6 @@ pub mod misses;
 pub mod services;
 pub mod uses;
 pub mod verify;
+pub mod wording;
 
 pub use interpret::interpret;

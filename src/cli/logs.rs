@@ -17,21 +17,21 @@ pub fn explain(opened: &Opened, file: &Path, options: &Options, output: &mut Out
     let log = scanner.finish();
     let explanations = explain::explain(world, &opened.askers, &log);
     if explanations.is_empty() {
-        output.warn(&Line::new().plain("the text holds no class-loading error, and no stack trace"));
+        output.warn(&Line::new().plain("the text contains no class loading error and no stack trace"));
     } else if log.has_more_errors {
         let warning = format!("only the first {} distinct errors are explained", logs::MOST_ERRORS);
         output.warn(&Line::new().warn("warning: ").plain(warning));
     }
     for (at, explanation) in explanations.iter().enumerate() {
         if options.json {
-            output.json([report::explain::json(world, explanation)]);
+            output.json([report::explain::record(world, explanation)]);
             continue;
         }
-        let body = report::explain::body(world, explanation, options.all);
-        output.lines((at > 0).then(Line::new).into_iter().chain([report::explain::headline(explanation)]));
-        output.lines(
-            body.into_iter().chain(report::explain::walk_command(world, explanation)).map(|line| line.indent(2)),
-        );
+        output.lines((at > 0).then(Line::new).into_iter().chain(report::explain::lines(
+            world,
+            explanation,
+            options.all,
+        )));
     }
     Ok(explanations.iter().any(Explanation::blames_the_class_path))
 }

@@ -87,6 +87,7 @@ fn run(command: Option<Command>, place: &Place, options: &Options, output: &mut 
             check::check_destination(&gate)?;
             check::run(&open(&place, options, output)?, &gate, options, output)
         }
+        Command::Checks { kind } => check::describe(kind.as_deref(), options, output),
         Command::Explain { file, place } => logs::explain(&open(&place, options, output)?, &file, options, output),
         Command::Verify { file, place } => logs::verify(&open(&place, options, output)?, &file, options, output),
         Command::Compare { old, new, fail_on } => compare::run(Both { old: &old, new: &new }, fail_on, options, output),

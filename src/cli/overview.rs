@@ -25,7 +25,7 @@ pub fn duplicates(opened: &Opened, options: &Options, output: &mut Output) -> St
     if options.json {
         let mut groups: Vec<_> = groups.iter().collect();
         groups.sort_by_key(|group| group.harm);
-        output.json(groups.into_iter().map(|group| json::group(world, group)));
+        output.json(groups.into_iter().map(|group| report::duplicates::record(world, group)));
         return Ok(true);
     }
     let mut rest = &groups[..];

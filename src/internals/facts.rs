@@ -1,6 +1,5 @@
-//! What tests hold against a list of their own, or against another reader.
+//! What tests compare with another reader.
 
-use crate::analysis::check::FindingKind;
 use crate::facts::{ClassName, Facts, Signature, Used};
 use crate::files::Files;
 use crate::model::Source;
@@ -8,10 +7,6 @@ use crate::model::name::class_of_file;
 use crate::source::Library;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-
-pub fn finding_kinds() -> impl Iterator<Item = &'static str> {
-    FindingKind::ALL.iter().map(|kind| kind.word())
-}
 
 /// For each class of a jar, `owner.name:descriptor` of each member that its code uses.
 pub fn members_used_in(jar: &Path) -> BTreeMap<String, BTreeSet<String>> {

@@ -145,7 +145,7 @@ pub(super) fn ask_everything(world: &World, log: &str) -> String {
         lines.extend(class.into_iter().flat_map(report::class::declarations).map(|member| member.line()));
     }
     lines.extend(
-        explain::explain_text(world, askers, log).iter().flat_map(|found| report::explain::body(world, found, true)),
+        explain::explain_text(world, askers, log).iter().flat_map(|found| report::explain::lines(world, found, true)),
     );
     verify_log(world, log.as_bytes());
     lines.iter().flat_map(|line| line.wrapped(30)).map(|line| line.text() + "\n").collect()

@@ -15,5 +15,5 @@ pub use crate::tui::Start;
 pub use crate::tui::harness::{Explorer, panic_on_screen};
 pub use crate::world::World;
 pub use captures::{exercise_capture, parts_of_capture, sample_capture};
-pub use facts::{finding_kinds, members_used_in};
+pub use facts::members_used_in;
 pub use formats::{PARSED_FILES, every_format, exercise, parse_alone};

@@ -91,7 +91,7 @@ fn cast(world: &World, shown: &[String]) -> Result<Vec<LoaderId>, StepError> {
 fn errors(world: &World, from: LoaderId, expected_by_format_1: Option<&str>) -> Vec<Finding> {
     let mut findings = analyse(world, &[from]).findings;
     for kind in expected_by_format_1.into_iter().flat_map(|kinds| kinds.split(", ")) {
-        let mut of_kind = findings.iter_mut().filter(|finding| finding.kind.word() == kind);
+        let mut of_kind = findings.iter_mut().filter(|finding| finding.kind.name == kind);
         of_kind.next().into_iter().for_each(|finding| finding.severity = Severity::Error);
     }
     findings.retain(|finding| finding.severity == Severity::Error);
@@ -102,7 +102,7 @@ fn errors(world: &World, from: LoaderId, expected_by_format_1: Option<&str>) -> 
 fn outcomes(world: &World, answers: &[Answer], findings: Option<&[Finding]>) -> Vec<String> {
     match findings {
         Some([]) => vec!["nothing".into()],
-        Some(findings) => findings.iter().map(|finding| finding.kind.word().to_owned()).collect(),
+        Some(findings) => findings.iter().map(|finding| finding.kind.name.to_owned()).collect(),
         None => answers.iter().map(|answer| outcome_in_words(world, answer)).collect(),
     }
 }

@@ -1,12 +1,12 @@
 //! The branches of a dependency graph and the text to paste, in words and as JSON.
 
-use super::{Line, fix, markdown, some_of};
+use super::{Line, markdown, some_of};
 use crate::analysis::advice::{Advice, Branch, Change, Fate, Patch, Placement};
-use crate::analysis::fix::Fix;
+use crate::analysis::diagnostic::Row;
 use crate::model::{Build, Coordinates, Tool};
-use crate::world::World;
-use serde_json::{Value, json};
+use serde::Serialize;
 
+/// Its `fate` in JSON.
 fn fate_word(fate: Fate) -> &'static str {
     match fate {
         Fate::Lost => "lost",
@@ -25,34 +25,34 @@ fn short(library: &Coordinates) -> String {
     if library.version == NO_VERSION { library.name.clone() } else { format!("{} {}", library.name, library.version) }
 }
 
-/// `shop → billing 2.4 → guava 32 (lost)`.
-fn branch(build: &Build, branch: &Branch) -> Line {
-    let path = branch
-        .steps
-        .iter()
-        .fold(Line::new().plain(&build.module.name), |line, step| line.dim(" → ").plain(short(step)));
-    let fate = format!(" ({})", fate_word(branch.fate));
-    match branch.fate {
-        Fate::Used => path,
-        Fate::Lost | Fate::OutOfScope => path.warn(fate),
-        _ => path.accent(fate),
-    }
-}
-
-pub fn branches(advice: &Advice) -> Vec<Line> {
-    advice.branches.iter().map(|one| branch(advice.build, one)).collect()
+/// `shop → billing 2.4 → guava 32 (omitted for conflict)`.
+pub fn branches(advice: &Advice) -> Vec<Row> {
+    let row = |branch: &Branch| {
+        let steps: Vec<String> = branch.steps.iter().map(short).collect();
+        let row = Row::new("Comes via", format!("{} → {}", advice.build.module.name, steps.join(" → ")));
+        match branch.fate {
+            Fate::Used => row,
+            Fate::Lost => row.fails("omitted for conflict"),
+            Fate::OutOfScope => row.fails("not in runtime scope"),
+            Fate::Nearer => row.note("nearest wins"),
+            Fate::First => row.note("first declaration wins"),
+            Fate::Highest => row.note("highest version wins"),
+            Fate::Pinned => row.note("managed version"),
+        }
+    };
+    advice.branches.iter().map(row).collect()
 }
 
 /// The change in a sentence, which takes the place of a fix that speaks of jars.
 pub fn summary(advice: &Advice) -> Option<String> {
     let (change, _) = advice.change.as_ref()?;
-    let deed = match change {
+    let action = match change {
         Change::Pin(libraries) => format!("Pin {}", some_of(libraries.iter().map(short), usize::MAX)),
         Change::Exclude(library) => format!("Exclude {}", library.name),
         Change::DeclareFirst(library) => format!("Declare {} first", library.name),
         Change::Add(library) => format!("Add {} at run time", short(library)),
     };
-    Some(format!("{deed}, then check again: only {} can tell what else moves.", advice.build.tool))
+    Some(format!("{action}. Then check again, since {} may resolve other versions too.", advice.build.tool))
 }
 
 /// A module's file goes by its folder too, since a project has many of one name.
@@ -67,7 +67,7 @@ fn instruction(build: &Build, patch: &Patch) -> String {
         Placement::Inside(element) => format!("in {file}, before </{element}> on line {line}:"),
         Placement::InPlaceOf(name) if patch.text.is_empty() => format!("in {file}, delete {name} on line {line}"),
         Placement::InPlaceOf(name) => format!("in {file}, in place of {name} on line {line}:"),
-        Placement::FirstDependency => format!("in {file}, ahead of the dependency on line {line}:"),
+        Placement::FirstDependency => format!("in {file}, before the dependency on line {line}:"),
         Placement::AtTheEnd => format!("at the end of {file}:"),
     }
 }
@@ -86,21 +86,9 @@ pub fn paste(advice: &Advice) -> Vec<Line> {
     lines
 }
 
-/// The branches, then the fix: the change to paste where there is one, else `usual`.
-pub fn with_fix(advice: Option<&Advice>, usual: &str) -> Vec<Line> {
-    let Some(advice) = advice else { return vec![fix::line(usual)] };
-    let mut lines = branches(advice);
-    lines.push(fix::line(summary(advice).as_deref().unwrap_or(usual)));
-    lines.extend(paste(advice));
-    lines
-}
-
-/// As one text: the sentence and the patches where there is a change to paste, else the words for `usual`.
-pub fn fix_text(world: &World, advice: Option<&Advice>, usual: &Fix) -> String {
-    match advice.and_then(summary).zip(advice) {
-        Some((summary, advice)) => paste(advice).iter().fold(summary, |text, line| format!("{text}\n{}", line.text())),
-        None => fix::text(world, usual),
-    }
+/// The sentence and the patches as one text, if there is a change to paste.
+pub fn as_text(advice: &Advice) -> Option<String> {
+    Some(paste(advice).iter().fold(summary(advice)?, |text, line| format!("{text}\n{}", line.text())))
 }
 
 pub fn paste_as_markdown(advice: &Advice) -> String {
@@ -110,34 +98,58 @@ pub fn paste_as_markdown(advice: &Advice) -> String {
     };
     let one = |patch: &Patch| {
         let block = Some(patch.text.trim()).filter(|text| !text.is_empty());
-        let disarmed =
+        let printable =
             block.map(|text| text.lines().map(|line| Line::new().plain(line).text() + "\n").collect::<String>());
-        let block = disarmed.map(|text| markdown::block(language, &text) + "\n").unwrap_or_default();
+        let block = printable.map(|text| markdown::block(language, &text) + "\n").unwrap_or_default();
         format!("{}\n\n{block}", markdown::text(&instruction(advice.build, patch)))
     };
     patches(advice).map(one).collect()
 }
 
-pub fn json(advice: &Advice) -> Value {
-    let coordinates = |library: &Coordinates| format!("{}:{}:{}", library.group, library.name, library.version);
-    let branch = |branch: &Branch| {
-        let via: Vec<String> = [&advice.build.module].into_iter().chain(&branch.steps).map(coordinates).collect();
-        json!({ "via": via, "fate": fate_word(branch.fate) })
-    };
-    let patch = |patch: &Patch| {
-        json!({
-            "line": patch.start.line,
-            "column": patch.start.column,
-            "end_line": patch.end.line,
-            "end_column": patch.end.column,
-            "text": patch.text,
-        })
-    };
-    json!({
-        "tool": advice.build.tool.to_string().to_lowercase(),
-        "file": advice.build.file.display().to_string(),
-        "line": advice.line,
-        "branches": advice.branches.iter().map(branch).collect::<Vec<_>>(),
-        "paste": patches(advice).map(patch).collect::<Vec<_>>(),
-    })
+#[derive(Serialize)]
+pub struct Record {
+    tool: String,
+    file: String,
+    line: Option<usize>,
+    branches: Vec<BranchRecord>,
+    paste: Vec<PatchRecord>,
+}
+
+#[derive(Serialize)]
+struct BranchRecord {
+    via: Vec<String>,
+    fate: &'static str,
+}
+
+#[derive(Serialize)]
+struct PatchRecord {
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    text: String,
+}
+
+impl Record {
+    pub fn of(advice: &Advice) -> Self {
+        let coordinates = |library: &Coordinates| format!("{}:{}:{}", library.group, library.name, library.version);
+        let branch = |branch: &Branch| BranchRecord {
+            via: [&advice.build.module].into_iter().chain(&branch.steps).map(coordinates).collect(),
+            fate: fate_word(branch.fate),
+        };
+        let patch = |Patch { start, end, text, .. }: &Patch| PatchRecord {
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+            text: text.clone(),
+        };
+        Self {
+            tool: advice.build.tool.to_string().to_lowercase(),
+            file: advice.build.file.display().to_string(),
+            line: advice.line,
+            branches: advice.branches.iter().map(branch).collect(),
+            paste: patches(advice).map(patch).collect(),
+        }
+    }
 }

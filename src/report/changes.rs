@@ -1,6 +1,6 @@
 //! What comes of a what-if. What would break is said first.
 
-use super::findings::shortened;
+use super::wording::shortened;
 use super::{Line, count, coverage, some_of};
 use crate::analysis::changes::{Breakage, Changes};
 use crate::analysis::check::Severity;

@@ -1,123 +1,113 @@
-//! Groups of duplicates in words.
+//! Groups of duplicates: as diagnostics, as the text of `dups`, and as JSON.
 
 use super::coverage::{all_clear, skipped_lines};
-use super::{Line, walk};
-use super::{count, grouped, some_of, wording};
+use super::diagnostic::{self, Body, LibraryRecord, Summary, fix_text, severity_word};
+use super::{Line, count, grouped, json, some_of, walk, wording};
+use crate::analysis::check::Severity;
 use crate::analysis::contest::ContestedLink;
 use crate::analysis::coverage::Coverage;
+use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::duplicates::{Duplicate, Group, Harm};
 use crate::analysis::likeness::Relation;
 use crate::facts::Artifact;
 use crate::model::Kind;
-use crate::world::World;
+use crate::world::{RootId, World};
+use serde::Serialize;
 
-const EXAMPLES: usize = 3;
+const MAX_EXAMPLES: usize = 3;
+const MAX_ROOTS: usize = 4;
 
-pub fn harm_word(harm: Harm) -> &'static str {
-    match harm {
-        Harm::Breaks => "breaks",
-        Harm::Risky => "risky",
-        Harm::Harmless => "harmless",
+/// The severity of the group's finding. Without one, the copies merely differ or are harmless.
+pub fn badge(group: &Group) -> Line {
+    match group.severity() {
+        Severity::Note if group.harm == Harm::Harmless => Line::new().dim("· harmless"),
+        Severity::Note => Line::new().plain("· differs"),
+        severity => diagnostic::badge(severity),
     }
 }
 
-pub fn badge(harm: Harm) -> Line {
-    let word = harm_word(harm);
-    match harm {
-        Harm::Breaks => Line::new().bad(format!("✗ {word}")),
-        Harm::Risky => Line::new().warn(format!("! {word}")),
-        Harm::Harmless => Line::new().dim(format!("· {word}")),
-    }
+/// It has the severity, rule and fix of the group's finding, and at most `limit` examples of each sort.
+pub fn diagnostic(world: &World, group: &Group, limit: usize) -> Diagnostic {
+    let (winner, shadowed) = (group.roots[0], &group.roots[1..]);
+    let label = |&root: &RootId| wording::label(world, root);
+    let title = format!("{} shadows {}", label(&winner), some_of(shadowed.iter().map(label), 2));
+    let base = match &group.finding {
+        Some(finding) => {
+            Diagnostic { error: None, title, rows: Vec::new(), evidence: Vec::new(), ..finding.diagnostic.clone() }
+                .with([Row::new("Causes", finding.headline()).note(finding.kind.name)])
+        }
+        None if group.breaks.is_empty() => {
+            Diagnostic::new(group.from, title).graded(Severity::Note, "no-failure", "no reference fails because of it")
+        }
+        None => {
+            let reason = "the references that fail are unreachable, or their errors are caught";
+            Diagnostic::new(group.from, title).graded(Severity::Note, "failures-unreached", reason)
+        }
+    };
+    let differing =
+        group.members.iter().filter(|member| limit == usize::MAX || member.relation() != Relation::Identical);
+    let name_row = |member: &Duplicate| {
+        Row::new("Copies", member.name(world).to_string()).note(walk::relation(member.relation()).text())
+    };
+    let other_loader =
+        shadowed.iter().map(|&root| world.roots[root].loader).find(|&other| other != world.roots[winner].loader);
+    let defined_twice = other_loader.filter(|_| group.defined_twice).map(|loader| {
+        Row::new(
+            "Also",
+            format!("{} uses its own copies, so these classes are defined twice", world.loaders[loader].name),
+        )
+    });
+    base.with(failing_references(world, group, limit))
+        .row("Why", wording::why_first(world, winner, shadowed[0]))
+        .with(defined_twice)
+        .row("Copies", counts(group))
+        .with(differing.take(limit).map(name_row))
+        .with(libraries(world, group))
+        .blaming(group.roots.iter().copied())
 }
 
-/// `✗ breaks    a.jar hides b.jar`.
-fn headline(world: &World, group: &Group) -> Line {
-    let label = |root: &usize| world.roots[*root].label.as_str();
-    badge(group.harm)
-        .pad_to(12)
-        .hang()
-        .strong(label(&group.roots[0]))
-        .dim(" hides ")
-        .plain(some_of(group.roots[1..].iter().map(label), 2))
-}
-
-pub fn counts(group: &Group) -> Line {
-    let of_kind = |kind, noun| {
+/// `3 classes and 1 file, 1 with a different API`.
+fn counts(group: &Group) -> String {
+    let of_kind = |(kind, noun)| {
         Some(group.count(|member| member.kind == kind)).filter(|&number| number > 0).map(|number| count(number, noun))
     };
-    let line = Line::new().dim(
-        [of_kind(Kind::Class, "class"), of_kind(Kind::Resource, "file")]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" · "),
-    );
+    let names = some_of([(Kind::Class, "class"), (Kind::Resource, "file")].into_iter().filter_map(of_kind), 2);
     match group.count(|member| member.relation() == Relation::Api) {
-        0 => line,
-        api => line.beside(Line::new().warn(format!("{} API", grouped(api)))),
+        0 => names,
+        api => format!("{names}, {} with a different API", grouped(api)),
     }
 }
 
-fn breaks(world: &World, group: &Group, most: usize) -> Vec<Line> {
-    let told = |found: &ContestedLink| {
-        let when = if found.is_now() { "" } else { " in another order" };
-        Line::new().bad(found.link.java_error(world)).plain(format!("{when}: {}", wording::link(world, &found.link)))
+pub fn failing_reference(world: &World, found: &ContestedLink) -> String {
+    let when = if found.is_now() { "" } else { "in another directory order, " };
+    format!("{when}{}", wording::link(world, &found.link))
+}
+
+fn failing_references(world: &World, group: &Group, limit: usize) -> Vec<Row> {
+    let row = |found: &ContestedLink| Row::new("Fails", failing_reference(world, found));
+    let mut rows: Vec<Row> = group.breaks.iter().take(limit).map(row).collect();
+    let more = group.breaks.len() - rows.len();
+    rows.extend(
+        rows.last()
+            .filter(|_| more > 0)
+            .map(|last| Row::new(last.label, format!("and {}", count(more, "more reference")))),
+    );
+    rows
+}
+
+/// The roots that bundle a library that another root of the group has too.
+fn libraries(world: &World, group: &Group) -> Vec<Row> {
+    let roots = &group.roots[..group.roots.len().min(MAX_ROOTS)];
+    let has = |root: RootId, library: &Artifact| {
+        let identity = world.identity(root);
+        identity.embedded.iter().chain([&identity.artifact]).any(|own| own.is_same_library(library))
     };
-    let more = group.breaks.len().saturating_sub(most);
-    let more = (more > 0).then(|| Line::new().dim(format!("and {}", count(more, "more reference"))));
-    group.breaks.iter().take(most).map(told).chain(more).collect()
-}
-
-/// What the winner rests on, and whether it is the only live copy.
-pub fn caveats(world: &World, group: &Group) -> Vec<Line> {
-    let mut lines = Vec::new();
-    if group.order_sensitive && group.harm != Harm::Harmless {
-        lines.push(Line::new().warn("wins only by disk order").plain(": another host may pick the other"));
-    }
-    if group.defined_twice {
-        let mut others = group
-            .roots
-            .iter()
-            .map(|&root| world.roots[root].loader)
-            .filter(|&loader| loader != world.roots[group.roots[0]].loader);
-        let other = others.next().map_or("", |loader| &world.loaders[loader].name);
-        lines.push(Line::new().accent("defined twice").plain(format!(": {other} goes on using its own copy")));
-    }
-    lines
-}
-
-/// Which library each root is.
-fn libraries(world: &World, group: &Group) -> Vec<Line> {
-    let identities: Vec<_> = group.roots.iter().take(4).map(|&root| (root, world.identity(root))).collect();
-    let mut lines = Vec::new();
-    for (root, identity) in
-        identities.iter().filter(|(_, identity)| identity.artifact.version.is_some() || !identity.embedded.is_empty())
-    {
-        let is_at_stake = |embedded: &&Artifact| {
-            identities.iter().any(|(other, theirs)| {
-                other != root
-                    && (theirs.artifact.is_same_library(embedded)
-                        || theirs.embedded.iter().any(|also| also.is_same_library(embedded)))
-            })
-        };
-        let embedded: Vec<String> = identity.embedded.iter().filter(is_at_stake).map(ToString::to_string).collect();
-        let embeds =
-            if embedded.is_empty() { String::new() } else { format!(", and embeds {}", some_of(&embedded, 3)) };
-        lines.push(Line::new().dim(format!("{} is {}{embeds}", world.roots[*root].label, identity.artifact)));
-    }
-    lines
-}
-
-/// The first break and the fix come first, for a pane that is only a few rows tall.
-pub fn detail(world: &World, group: &Group) -> Vec<Line> {
-    let mut breaks = breaks(world, group, 20).into_iter();
-    let head =
-        breaks.next().into_iter().chain(fix_line(world, group)).chain(caveats(world, group)).chain([counts(group)]);
-    head.chain(libraries(world, group)).chain(breaks.flat_map(|line| [Line::new(), line])).collect()
-}
-
-fn fix_line(world: &World, group: &Group) -> Option<Line> {
-    group.fix.as_ref().map(|fix| super::fix::line(&super::fix::text(world, fix)))
+    let row = |&root: &RootId| {
+        let is_shared = |library: &&Artifact| roots.iter().any(|&other| other != root && has(other, library));
+        let shared = some_of(world.identity(root).embedded.iter().filter(is_shared).map(ToString::to_string), 3);
+        (!shared.is_empty()).then(|| Row::root("Fat jar", world, root).note(format!("bundles {shared}")))
+    };
+    roots.iter().filter_map(row).collect()
 }
 
 pub fn member(world: &World, member: &Duplicate) -> (Line, Line) {
@@ -131,21 +121,17 @@ pub fn harmless_counts(groups: &[&Group]) -> String {
     format!("{}, {}, {how}", count(groups.len(), "group"), count(names, "name"))
 }
 
-/// The groups of one asker. Harmless ones are folded, and few names are shown, unless `all`.
+/// The groups of one loader. Harmless ones are only counted, and few names are shown, unless `all`.
 pub fn lines(world: &World, groups: &[Group], coverage: &Coverage, all: bool) -> Vec<Line> {
     let (folded, shown): (Vec<&Group>, Vec<&Group>) =
         groups.iter().partition(|group| !all && group.harm == Harm::Harmless);
-    let below = |line: Line| line.indent(12);
     let mut lines = Vec::new();
     for group in shown {
-        lines.push(headline(world, group).plain("  ").join(counts(group)));
-        let most = if all { usize::MAX } else { EXAMPLES };
-        lines.extend(breaks(world, group, most).into_iter().chain(caveats(world, group)).map(below));
-        let members = group.members.iter().filter(|member| all || member.relation() != Relation::Identical).take(most);
-        lines.extend(
-            members.map(|one| member(world, one)).map(|(name, relation)| below(name.plain("  ").join(relation))),
-        );
-        lines.extend(libraries(world, group).into_iter().chain(fix_line(world, group)).map(below));
+        let diagnostic = diagnostic(world, group, if all { usize::MAX } else { MAX_EXAMPLES });
+        let heading = badge(group).plain("  ").hang().strong(diagnostic.headline());
+        let mut body = Body::of(world, &diagnostic, all);
+        body.background.retain(|_| group.finding.is_some() || !group.breaks.is_empty());
+        lines.extend(body.below(heading).into_iter().chain([Line::new()]));
     }
     if !folded.is_empty() {
         lines.push(Line::new().dim("▸ harmless  ").plain(harmless_counts(&folded)).dim(" (--all lists them)"));
@@ -155,4 +141,86 @@ pub fn lines(world: &World, groups: &[Group], coverage: &Coverage, all: bool) ->
     }
     lines.extend(skipped_lines(world, coverage, "not checked", all));
     lines
+}
+
+#[derive(Serialize)]
+pub struct Record<'a> {
+    from: &'a str,
+    roots: Vec<String>,
+    severity: &'static str,
+    order_sensitive: bool,
+    classes: Vec<NameRecord>,
+    resources: Vec<NameRecord>,
+    defined_twice: bool,
+    breaks: Vec<ReferenceRecord>,
+    artifacts: Vec<ArtifactRecord>,
+    fix: Option<String>,
+    finding: Option<FindingRecord>,
+    #[serde(flatten)]
+    summary: Summary,
+}
+
+#[derive(Serialize)]
+struct FindingRecord {
+    kind: &'static str,
+    severity: &'static str,
+}
+
+#[derive(Serialize)]
+struct NameRecord {
+    name: String,
+    relation: &'static str,
+}
+
+#[derive(Serialize)]
+struct ReferenceRecord {
+    caller: String,
+    member: String,
+    error: &'static str,
+    now: bool,
+}
+
+#[derive(Serialize)]
+struct ArtifactRecord {
+    #[serde(flatten)]
+    library: LibraryRecord,
+    embeds: Vec<String>,
+}
+
+pub fn record<'a>(world: &'a World, group: &Group) -> Record<'a> {
+    let name = |member: &Duplicate| NameRecord {
+        name: member.name(world).to_string(),
+        relation: json::relation(member.relation()),
+    };
+    let names = |kind| group.members.iter().filter(|member| member.kind == kind).map(name).collect();
+    let reference = |found: &ContestedLink| ReferenceRecord {
+        caller: found.link.caller.name(world),
+        member: found.link.subject(),
+        error: found.link.java_error(world),
+        now: found.is_now(),
+    };
+    let artifact = |&root: &RootId| ArtifactRecord {
+        library: (&world.identity(root).artifact).into(),
+        embeds: world.identity(root).embedded.iter().map(ToString::to_string).collect(),
+    };
+    let finding = group.finding.as_deref();
+    Record {
+        from: &world.loaders[group.from].name,
+        roots: json::paths(world, &group.roots),
+        severity: match group.harm {
+            Harm::Breaks => "breaks",
+            Harm::Risky => "risky",
+            Harm::Harmless => "harmless",
+        },
+        finding: finding
+            .map(|finding| FindingRecord { kind: finding.kind.name, severity: severity_word(finding.severity) }),
+        summary: Summary::of(&diagnostic(world, group, MAX_EXAMPLES)),
+        order_sensitive: group.order_sensitive,
+        classes: names(Kind::Class),
+        resources: names(Kind::Resource),
+        defined_twice: group.defined_twice,
+        breaks: group.breaks.iter().map(reference).collect(),
+        artifacts: group.roots.iter().map(artifact).collect(),
+        fix: finding.map(|finding| fix_text(&finding.fix)),
+    }
 }

@@ -1,16 +1,10 @@
 //! The JSON that scripts depend on. Fields may be added; none is renamed or removed.
 
 use super::diff::aspect;
-use super::{advice, details, duplicates, findings, fix, launch, steps, text, tree, walk, wording};
+use super::{launch, steps, text, tree, walk, wording};
 use crate::analysis::answer::Answer;
-use crate::analysis::check::Finding;
-use crate::analysis::contest::ContestedLink;
-use crate::analysis::duplicates::Group;
-use crate::analysis::fix::{Effect, Fix, Remedy};
 use crate::analysis::likeness::{Diff, Relation};
 use crate::analysis::verify::Disagreement;
-use crate::facts::Artifact;
-use crate::link::Place;
 use crate::model::name::dotted;
 use crate::model::{Kind, LoaderId, Name, Order};
 use crate::resolve::{Basis, Outcome};
@@ -37,7 +31,7 @@ pub(super) fn paths(world: &World, roots: &[RootId]) -> Vec<String> {
     roots.iter().map(|&root| path(world, root)).collect()
 }
 
-fn relation(relation: Relation) -> &'static str {
+pub(super) fn relation(relation: Relation) -> &'static str {
     match relation {
         Relation::Identical => "identical",
         Relation::Differs => "differs",
@@ -47,15 +41,6 @@ fn relation(relation: Relation) -> &'static str {
 
 pub fn kind(name: &Name) -> &'static str {
     if name.kind == Kind::Class { "class" } else { "resource" }
-}
-
-pub(super) fn remedy(world: &World, fix: &Fix) -> Option<Value> {
-    let (action, to) = match fix.remedy? {
-        Remedy::Remove(_) => ("without", None),
-        Remedy::PutFirst(_) => ("first", None),
-        Remedy::MoveTo(_, loader) => ("move", Some(&world.loaders[loader].name)),
-    };
-    Some(json!({ "action": action, "root": path(world, fix.remedy?.root()), "to": to }))
 }
 
 pub fn loader(world: &World, id: LoaderId) -> Value {
@@ -159,7 +144,7 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
         reason,
         doubts: walked.doubts.iter().map(|doubt| walk::doubt(world, doubt)).collect(),
         order_sensitive: item.is_some_and(wins_by_order),
-        hints: answer.hints.iter().map(|hint| wording::hint(world, walked.from, hint)).collect(),
+        hints: answer.hints.iter().map(|hint| hint.describe(world, walked.from)).collect(),
         resources: (walked.name.kind == Kind::Resource)
             .then(|| answer.listed.iter().map(|item| path(world, item.root)).collect()),
         providers: answer.providers.as_ref().map(|providers| providers.iter().map(provider).collect()),
@@ -170,61 +155,6 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
                 "error": verdict.as_ref().err().map(|failure| launch::failure(world, failure)),
             })
         }),
-    }
-}
-
-#[derive(Serialize)]
-pub struct Dups<'a> {
-    from: &'a str,
-    roots: Vec<String>,
-    severity: &'static str,
-    order_sensitive: bool,
-    classes: Vec<DupsMember>,
-    resources: Vec<DupsMember>,
-    defined_twice: bool,
-    breaks: Vec<Value>,
-    artifacts: Vec<Value>,
-    fix: Option<String>,
-}
-
-#[derive(Serialize)]
-struct DupsMember {
-    name: String,
-    relation: &'static str,
-}
-
-pub fn group<'a>(world: &'a World, group: &Group) -> Dups<'a> {
-    let members = |kind| {
-        let of_kind = group.members.iter().filter(|member| member.kind == kind);
-        of_kind
-            .map(|member| DupsMember { name: member.name(world).to_string(), relation: relation(member.relation()) })
-            .collect()
-    };
-    let broken = |found: &ContestedLink| {
-        json!({
-            "caller": found.link.caller.name(world),
-            "member": found.link.subject(),
-            "error": found.link.java_error(world),
-            "now": found.is_now(),
-        })
-    };
-    let artifact = |&root: &RootId| {
-        let identity = world.identity(root);
-        let embeds: Vec<String> = identity.embedded.iter().map(ToString::to_string).collect();
-        let own = &identity.artifact;
-        json!({ "group": own.group, "name": own.name, "version": own.version, "embeds": embeds })
-    };
-    Dups {
-        from: &world.loaders[group.from].name,
-        roots: paths(world, &group.roots),
-        severity: duplicates::harm_word(group.harm),
-        order_sensitive: group.order_sensitive,
-        classes: members(Kind::Class),
-        resources: members(Kind::Resource),
-        defined_twice: group.defined_twice,
-        breaks: group.breaks.iter().map(broken).collect(),
-        artifacts: group.roots.iter().map(artifact).collect(),
-        fix: group.fix.as_ref().map(|found| fix::text(world, found)),
     }
 }
 
@@ -239,37 +169,6 @@ pub fn diff(world: &World, name: &Name, from: LoaderId, diff: &Diff) -> Value {
         "only_in_shadowed": diff.only_in_shadowed.iter().map(aspect).collect::<Vec<_>>(),
         "changed": diff.changed.iter().map(change).collect::<Vec<_>>(),
         "from": world.loaders[from].name,
-    })
-}
-
-pub fn call_path(world: &World, path: &[Place]) -> Option<Vec<String>> {
-    (!path.is_empty()).then(|| path.iter().map(|place| place.name(world)).collect())
-}
-
-pub fn library(library: &Artifact) -> Value {
-    json!({ "group": library.group, "name": library.name, "version": library.version })
-}
-
-pub fn finding(world: &World, finding: &Finding) -> Value {
-    let advice = crate::analysis::advice::for_finding(world, finding);
-    let tried = |effect: Effect| json!({ "errors_gone": effect.errors_gone, "errors_come": effect.errors_come });
-    json!({
-        "kind": finding.kind.word(),
-        "severity": findings::severity_word(finding.severity),
-        "from": world.loaders[finding.from].name,
-        "subject": finding.subjects[0],
-        "roots": paths(world, &finding.roots),
-        "message": details::message(world, finding),
-        "fix": advice::fix_text(world, advice.as_ref(), &finding.fix),
-        "subjects": finding.subjects,
-        "evidence": details::evidence(world, finding),
-        "remedy": remedy(world, &finding.fix),
-        "build": advice.as_ref().map(advice::json),
-        "certain": finding.doubts.is_empty(),
-        "doubts": finding.doubts.iter().map(|doubt| walk::doubt(world, doubt)).collect::<Vec<_>>(),
-        "path": call_path(world, &finding.path),
-        "wanted": finding.wanted.as_ref().map(library),
-        "tried": finding.fix.effect.map(tried),
     })
 }
 

@@ -27,16 +27,9 @@ pub fn setting(step: &Step) -> String {
 
 /// What a step that asked for a check found.
 pub fn check_result(step: &Step) -> Vec<Line> {
-    let of_finding = |finding| {
-        [findings::badge(finding).join(findings::subject(finding))].into_iter().chain(findings::body(
-            &step.world,
-            finding,
-            false,
-        ))
-    };
     match &step.findings {
         Some(found) if found.is_empty() => vec![Line::new().good("✓ no errors: every reference links")],
-        found => found.iter().flatten().flat_map(of_finding).collect(),
+        found => found.iter().flatten().flat_map(|finding| findings::lines(&step.world, finding)).collect(),
     }
 }
 

@@ -5,8 +5,24 @@ use super::{Line, Tone};
 /// Prose in which nothing is markup: no link, image, tag, mention or table cell's end.
 pub fn text(words: &str) -> String {
     let printable = Line::new().plain(words).text();
-    let spans = printable.split(' ').map(|word| if is_plain(word) { word.to_owned() } else { code_word(word) });
+    let spans =
+        words_of(&printable).into_iter().map(|word| if is_plain(word) { word.to_owned() } else { code_word(word) });
     spans.collect::<Vec<_>>().join(" ")
+}
+
+/// Splits at spaces, except for those in a method's parameters.
+fn words_of(text: &str) -> Vec<&str> {
+    let (mut words, mut rest) = (Vec::new(), text);
+    loop {
+        let first = rest.split(' ').next().unwrap_or_default();
+        let opens_parameters = first.find('(').is_some_and(|at| at > 0) && !first.contains(')');
+        let skipped = rest.find(')').filter(|_| opens_parameters).unwrap_or(0);
+        let Some(end) = rest[skipped..].find(' ').map(|at| skipped + at) else { break };
+        words.push(&rest[..end]);
+        rest = &rest[end + 1..];
+    }
+    words.push(rest);
+    words
 }
 
 /// Escaping would do for CommonMark, but trackers link `@name`, `#12` and `www.a.b` afterwards, except in code.
@@ -83,6 +99,7 @@ mod tests {
             ("guava-18.0.jar lacks it, as of 1,200 classes.", "`guava-18.0.jar` lacks it, as of 1,200 classes."),
             ("<img src=x> [a](b) @all #12", "`<img` `src=x>` `[a](b)` `@all` `#12`"),
             ("a`b\nc", "`` a`b\\nc ``"),
+            ("calls a.B.run(long, int) (twice, too)", "calls `a.B.run(long, int)` (twice, too)"),
             ("- 1. x", "`-` `1`. x"),
         ] {
             assert_eq!(text(words), expected);

@@ -1,27 +1,27 @@
 //! Findings for those who are not at the terminal: as Markdown, or as annotations in CI.
 
 use super::annotation::Annotation;
-use super::{advice, details, findings, fix, markdown, verdict};
-use crate::analysis::advice::for_finding;
+use super::diagnostic::{Body, severity_word};
+use super::{Line, findings, markdown, verdict};
 use crate::analysis::check::{Finding, Severity};
 use crate::analysis::coverage::Coverage;
+use crate::analysis::diagnostic::Row;
 use crate::world::World;
 
-/// A comment on a pull request holds 65,536 characters.
-const MOST_IN_FULL: usize = 10;
-const MOST_IN_THE_TABLE: usize = 100;
+/// A comment on a pull request is limited to 65,536 characters.
+const MAX_IN_FULL: usize = 10;
+const MAX_IN_THE_TABLE: usize = 100;
 
-/// It points at the build file where there is one, else at the jar most to blame.
-pub fn annotation(world: &World, finding: &Finding) -> Annotation {
-    let advice = for_finding(world, finding);
+/// It points at the build file where there is one, else at the jar most at fault.
+pub fn annotation(world: &World, finding: &Finding, body: &Body) -> Annotation {
     let blamed = || finding.roots.first().and_then(|&root| Some(world.roots[root].root.source.path()?.to_owned()));
     Annotation {
-        rule: finding.kind.word(),
+        rule: finding.kind.name,
         severity: finding.severity,
         subject: finding.subjects[0].clone(),
-        message: findings::body(world, finding, false),
+        message: [Line::new().plain(finding.headline())].into_iter().chain(body.lines()).collect(),
         file: world.spec.builds.get(&finding.from).map(|build| build.file.clone()).or_else(blamed),
-        line: advice.and_then(|advice| advice.line),
+        line: body.advice.as_ref().and_then(|advice| advice.line),
     }
 }
 
@@ -29,12 +29,12 @@ pub fn annotation(world: &World, finding: &Finding) -> Annotation {
 pub fn findings(world: &World, findings: &[Finding], coverage: &Coverage, all: bool) -> String {
     let mut causes = verdict::by_cause(world, findings);
     causes.retain(|cause| all || cause[0].severity != Severity::Note);
-    let (in_full, rest) = causes.split_at(if all { causes.len() } else { causes.len().min(MOST_IN_FULL) });
+    let (in_full, rest) = causes.split_at(if all { causes.len() } else { causes.len().min(MAX_IN_FULL) });
     let mut text = format!("## classwalk check\n\n{}\n\n", markdown::line(&verdict::summary(findings, coverage)));
     text += &list(verdict::doubts(world, coverage, all).iter().map(markdown::line));
     text.extend(in_full.iter().map(|cause| section(world, cause, all)));
     if !rest.is_empty() {
-        let rows = rest.iter().take(MOST_IN_THE_TABLE).map(|cause| row(world, cause[0]));
+        let rows = rest.iter().take(MAX_IN_THE_TABLE).map(|cause| row(world, cause[0]));
         text += &(markdown::table(&["severity", "kind", "subject", "where"], rows) + "\n");
     }
     if in_full.iter().map(Vec::len).sum::<usize>() < findings.len() {
@@ -52,25 +52,16 @@ fn row(world: &World, finding: &Finding) -> Vec<String> {
     let roots: Vec<String> =
         finding.roots.iter().take(3).map(|&root| markdown::code(&world.roots[root].label)).collect();
     let subject = markdown::code(&findings::short_subject(finding).text());
-    vec![findings::severity_word(finding.severity).into(), finding.kind.word().into(), subject, roots.join(", ")]
+    vec![severity_word(finding.severity).into(), finding.kind.name.into(), subject, roots.join(", ")]
 }
 
-/// Findings that one fix ends, the worst first.
+/// Findings that have one fix, the worst first.
 fn section(world: &World, cause: &[&Finding], all: bool) -> String {
-    let heading =
-        |finding: &Finding| format!("{} {}", finding.kind.word(), markdown::code(&findings::subject(finding).text()));
-    let (finding, others) = (cause[0], &cause[1..]);
-    let mut text = format!("### {}: {}\n\n", findings::severity_word(finding.severity), heading(finding));
+    let finding = cause[0];
+    let mut body = verdict::body(world, cause, all);
     if world.spec.askers.len() > 1 {
-        text += &format!("From {}.\n\n", markdown::code(&world.loaders[finding.from].name));
+        body.facts.insert(0, Row::new("Loader", &world.loaders[finding.from].name));
     }
-    text.extend(findings::cause(world, finding, all).iter().map(|line| markdown::line(line) + "\n\n"));
-    let advice = for_finding(world, finding);
-    let branches = advice.iter().flat_map(advice::branches).map(|branch| markdown::code(&branch.text()));
-    let also = others.iter().map(|other| format!("also: {}", heading(other)));
-    let evidence = cause.iter().filter(|_| all).flat_map(|finding| details::evidence(world, finding));
-    text += &list(branches.chain(also).chain(evidence.map(|evidence| markdown::text(&evidence))));
-    let fix = advice.as_ref().and_then(advice::summary).unwrap_or_else(|| fix::text(world, &finding.fix));
-    text += &format!("**Fix:** {}\n\n", markdown::text(&fix));
-    text + &advice.as_ref().map(advice::paste_as_markdown).unwrap_or_default()
+    let (severity, title) = (severity_word(finding.severity), markdown::text(&finding.headline()));
+    format!("### {severity}: {title} ({})\n\n{}", finding.kind.name, body.markdown())
 }

@@ -1,6 +1,7 @@
 //! Who uses something, in words and as JSON. The verdict comes first: can it go?
 
-use super::findings::{self, shortened};
+use super::diagnostic::call_steps;
+use super::wording::shortened;
 use super::{Line, count, coverage, some_of};
 use crate::analysis::uses::{OffPathReference, OffPathUser, Standing, Topic, Use, Uses, Way};
 use crate::link::{Likelihood, Place, Reached, subject};
@@ -174,7 +175,7 @@ fn needed(world: &World, reached: Reached, path: &[Place], is_unnamed: bool) -> 
     let unnamed = if is_unnamed { "no code outside it names it, but " } else { "" };
     vec![
         Line::new().warn("● ").hang().plain(unnamed).strong("it is reached").plain(format!(" from {start}{how}")),
-        findings::path(world, path, false).indent(2),
+        Line::new().dim("path: ").hang().dim(call_steps(world, path, false)).indent(2),
     ]
 }
 

@@ -1,18 +1,20 @@
 //! The text of `check`: the worst in full, the next in a line each, the rest counted, and what all that covers.
 
 use super::coverage::{all_clear, covered, skipped_lines};
-use super::findings::{badge, cause, fix_lines, one_line, severity_word, subject, totals};
-use super::{Line, count, details, some_of};
-use crate::analysis::advice::for_finding;
+use super::diagnostic::{Body, severity_word};
+use super::findings::{heading, one_line, totals};
+use super::{Line, count, some_of};
+use crate::analysis::advice::for_diagnostic;
 use crate::analysis::check::{Finding, Severity};
 use crate::analysis::coverage::Coverage;
+use crate::analysis::diagnostic::Row;
 use crate::analysis::fix::Remedy;
 use crate::model::LoaderId;
 use crate::world::World;
 use std::collections::BTreeMap;
 
 /// The text keeps to about a screenful and a half at this width.
-const BUDGET: usize = 72;
+const MAX_LINES: usize = 72;
 const USUAL_WIDTH: usize = 100;
 
 pub fn lines(world: &World, findings: &[Finding], coverage: &Coverage, all: bool, width: Option<usize>) -> Vec<Line> {
@@ -24,23 +26,23 @@ pub fn lines(world: &World, findings: &[Finding], coverage: &Coverage, all: bool
     let mut folded: BTreeMap<(Severity, &str), usize> = BTreeMap::new();
     for (at, cause) in causes.iter().enumerate() {
         let full = if all || (at < serious && !is_short_of_room) { block(world, cause, all) } else { Vec::new() };
-        let kept_for_the_rest = serious.saturating_sub(at + 1).min(BUDGET / 3);
-        is_short_of_room |= at > 0 && used + height(&full) + kept_for_the_rest > BUDGET;
+        let kept_for_the_rest = serious.saturating_sub(at + 1).min(MAX_LINES / 3);
+        is_short_of_room |= at > 0 && used + height(&full) + kept_for_the_rest > MAX_LINES;
         if all || (at < serious && !is_short_of_room) {
             used += height(&full);
             lines.extend(full);
-        } else if at < serious && used < BUDGET {
+        } else if at < serious && used < MAX_LINES {
             used += 1;
             lines.push(one_line(world, cause[0]).clipped(width));
         } else {
-            cause.iter().for_each(|finding| *folded.entry((finding.severity, finding.kind.word())).or_default() += 1);
+            cause.iter().for_each(|finding| *folded.entry((finding.severity, finding.kind.name)).or_default() += 1);
         }
     }
     if !folded.is_empty() {
         let kinds = folded
             .iter()
-            .map(|((severity, kind), number)| format!("{} of {kind}", count(*number, severity_word(*severity))));
-        lines.push(Line::new().dim("▸ ").hang().dim(format!("folded: {}", some_of(kinds, 5))));
+            .map(|((severity, kind), number)| count(*number, &format!("{kind} {}", severity_word(*severity))));
+        lines.push(Line::new().dim("▸ ").hang().dim(format!("not shown: {}", some_of(kinds, 5))));
     }
     let is_cut = !all && (is_short_of_room || !folded.is_empty() || causes.len() < findings.len());
     lines.extend(doubts(world, coverage, all));
@@ -49,25 +51,27 @@ pub fn lines(world: &World, findings: &[Finding], coverage: &Coverage, all: bool
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Cure {
+enum SharedFix {
     Remedy(Remedy),
     /// The texts for one module's build file, which must not be pasted twice.
     Paste(LoaderId, Vec<String>),
 }
 
-fn cure(world: &World, finding: &Finding) -> Option<Cure> {
-    match for_finding(world, finding).and_then(|advice| advice.change) {
-        Some((_, patches)) => Some(Cure::Paste(finding.from, patches.into_iter().map(|patch| patch.text).collect())),
-        None => finding.fix.remedy.filter(|_| finding.severity != Severity::Note).map(Cure::Remedy),
+fn shared_fix(world: &World, finding: &Finding) -> Option<SharedFix> {
+    match for_diagnostic(world, finding).and_then(|advice| advice.change) {
+        Some((_, patches)) => {
+            Some(SharedFix::Paste(finding.from, patches.into_iter().map(|patch| patch.text).collect()))
+        }
+        None => finding.fix.remedy.filter(|_| finding.severity != Severity::Note).map(SharedFix::Remedy),
     }
 }
 
-/// Findings that one cure ends are told together, where the worst of them stands.
+/// Groups the findings that have one fix, at the position of the worst of them.
 pub(super) fn by_cause<'f>(world: &World, findings: &'f [Finding]) -> Vec<Vec<&'f Finding>> {
     let mut causes: Vec<Vec<&Finding>> = Vec::new();
     let mut places = BTreeMap::new();
     for finding in findings {
-        let place = cure(world, finding).map(|cure| *places.entry(cure).or_insert(causes.len()));
+        let place = shared_fix(world, finding).map(|fix| *places.entry(fix).or_insert(causes.len()));
         match place.and_then(|at| causes.get_mut(at)) {
             Some(cause) => cause.push(finding),
             None => causes.push(vec![finding]),
@@ -76,24 +80,25 @@ pub(super) fn by_cause<'f>(world: &World, findings: &'f [Finding]) -> Vec<Vec<&'
     causes
 }
 
-fn block(world: &World, findings: &[&Finding], all: bool) -> Vec<Line> {
-    let first = findings[0];
-    let from =
-        if world.spec.askers.len() > 1 { format!("  from {}", world.loaders[first.from].name) } else { String::new() };
-    let evidence = |finding: &Finding| {
-        let evidence = if all { details::evidence(world, finding) } else { Vec::new() };
-        evidence.into_iter().map(|evidence| Line::new().dim("· ").hang().dim(evidence))
-    };
-    let mut body = cause(world, first, all);
-    for &other in &findings[1..] {
-        let heading = Line::new().dim("also: ").hang().dim(format!("{}  ", other.kind.word()));
-        body.push(heading.plain(subject(other).text()));
-        body.extend(cause(world, other, all).into_iter().filter(|_| all).map(|line| line.indent(2)));
+/// The rows of the first finding, with a row for each other one that has the same fix.
+pub(super) fn body<'w>(world: &'w World, cause: &[&Finding], all: bool) -> Body<'w> {
+    let mut body = Body::of(world, cause[0], all);
+    for other in &cause[1..] {
+        body.facts.push(Row::new("Same fix", other.headline()).note(other.kind.name));
+        body.background.extend(other.evidence.iter().filter(|_| all).map(|line| Row::new("Evidence", line)));
     }
-    body.extend(fix_lines(world, first));
-    body.extend(findings.iter().flat_map(|finding| evidence(finding)));
-    let heading = badge(first).join(subject(first)).dim(from);
-    [heading].into_iter().chain(body.into_iter().map(|line| line.indent(2))).chain([Line::new()]).collect()
+    body
+}
+
+fn block(world: &World, cause: &[&Finding], all: bool) -> Vec<Line> {
+    let mut lines = body(world, cause, all).below(heading(world, cause[0]));
+    for other in cause[1..].iter().filter(|_| all) {
+        let fix = vec![Row::new("Fix", "The same as above.")];
+        let body = Body { fix, advice: None, ..Body::of(world, other, false) };
+        lines.extend([Line::new()].into_iter().chain(body.below(heading(world, other))));
+    }
+    lines.push(Line::new());
+    lines
 }
 
 pub fn doubts(world: &World, coverage: &Coverage, all: bool) -> Vec<Line> {

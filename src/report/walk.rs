@@ -145,8 +145,7 @@ pub fn remarks(world: &World, answer: &Answer) -> Vec<Line> {
     if walk.doubts.len() > 3 {
         lines.push(Line::indented(2).dim(format!("and {}", count(walk.doubts.len() - 3, "more reason"))));
     }
-    lines
-        .extend(answer.hints.iter().map(|hint| marked(Tone::Accent, "→").plain(wording::hint(world, walk.from, hint))));
+    lines.extend(answer.hints.iter().map(|hint| marked(Tone::Accent, "→").plain(hint.describe(world, walk.from))));
     if !answer.variants.is_empty() {
         let variant = |&(release, item): &(Option<u16>, Item)| {
             let name = release.map_or("base".to_owned(), |release| format!("Java {release}"));

@@ -29,13 +29,10 @@ fn a_launch_fails_exactly_where_check_says_so() {
                 continue;
             }
             let findings = reply.records();
-            let foreseen = findings
-                .iter()
-                .find(|finding| finding["kind"] == "launch")
-                .map(|finding| finding["message"].as_str().unwrap());
-            let quoted = foreseen.and_then(|message| {
-                message.strip_prefix("The launch fails: ")?.split([':', ';']).next()?.split(". ").next()
-            });
+            let foreseen = findings.iter().find(|finding| finding["kind"] == "launch");
+            let mut rows = foreseen.into_iter().flat_map(|finding| finding["rows"].as_array().unwrap());
+            let said = rows.find(|row| row["label"] == "Java says").map(|row| row["text"].as_str().unwrap());
+            let quoted = said.and_then(|message| message.split(':').next());
             let agrees = (real.status == 0) == foreseen.is_none()
                 && quoted.is_none_or(|error| real.err.contains(error.trim_end_matches('.')));
             tally.expect(agrees, || {

@@ -53,7 +53,8 @@ fn it_names_the_user_the_way_there_and_what_to_add() {
     let found = finding(&site(CALL, ""), STARTED);
     assert_eq!(
         found["message"],
-        "app.jar needs an implementation of Jakarta JSON Processing, and no jar here holds one."
+        "The program needs an implementation of Jakarta JSON Processing, and has none. \
+         Used by: app.Main (app.jar). API: json-api-2.jar."
     );
     assert_eq!((&found["path"], &found["wanted"]["name"]), (&json!(["app.Main.main"]), &json!("parsson")));
 }

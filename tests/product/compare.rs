@@ -53,7 +53,7 @@ fn what_breaks_comes_first_with_the_change_that_causes_it() {
     let reply = site.run("compare new old");
     assert_eq!(reply.status, 1);
     assert!(reply.out.starts_with("✗ error"), "{}", reply.out);
-    assert_has(&reply.out, &["only in new", "cause: → version  money  1.4 → 2.0"]);
+    assert_has(&reply.out, &["only in new", "Caused by  → version  money  1.4 → 2.0"]);
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn only_new_errors_fail_a_build() {
         assert_eq!(site.run(&format!("compare {line}")).status, status, "{line}");
     }
     let annotations = site.run("compare sound.war broken.war --format github --all").out;
-    assert_has(&annotations, &["::error ", "cause:", "::notice title=library-version money"]);
+    assert_has(&annotations, &["::error ", "Caused by", "::notice title=library-version money"]);
     let log = &site.run("compare broken.war sound.war --format sarif").records()[0];
     assert_eq!(log["runs"][0]["results"][0]["level"], "note", "an error that is gone fails nothing");
 }
@@ -141,7 +141,7 @@ fn the_same_jars_in_another_order_play_their_two_walks() {
     for size in crate::journeys::SIZES {
         let mut explorer = in_two_orders(size);
         assert_has(&explorer.screen(), &["staging → prod", "only in prod", "money-2.0.jar → money-1.4.jar"]);
-        assert_has(&explorer.press("j").screen(), &["the directory lists"]);
+        assert_has(&explorer.press("j").screen(), &["the directory order"]);
         assert_has(&explorer.press("<Enter><End>").screen(), &["staging", "prod", "money-2.0.jar", "money-1.4.jar"]);
         assert!(!explorer.screen().contains("old → new"), "the walks take the list's place");
         assert_has(&explorer.press("<Esc>O").screen(), &["old → new", "now show staging"]);

@@ -138,7 +138,7 @@ fn a_generated_parser_needs_a_runtime_that_reads_its_format() {
     let blamed = "antlr4-runtime-4.9.3.jar sql-1.jar";
     let newer = format!("{main}{runtime}{}", lexer("sql-1.jar", "sql.SqlLexer", "4.13.2"));
     let both = newer.clone() + &lexer("old-1.jar", "old.OldLexer", "4.7");
-    for (scenario, fix) in [(&newer, "Replace antlr4-runtime-4.9.3.jar with"), (&both, "No one release serves both")] {
+    for (scenario, fix) in [(&newer, "antlr4-runtime-4.9.3.jar is too old"), (&both, "No single version works")] {
         let explained = assert_conflict(scenario, &launch(scenario), log, blamed, "error library-conflict");
         assert_eq!(explained["wanted"]["version"], "4.13.2");
         assert!(explained["fix"].as_str().unwrap().starts_with(fix), "{explained:#}");

@@ -207,7 +207,7 @@ fn any_other_trace_gets_the_jar_of_each_frame() {
     );
     let reply = site.run_words(&words("explain - lib-1.2.jar"), log);
     assert_eq!(reply.status, 1);
-    crate::assert_has(&reply.out, &["at lib.Lib.run  lib-1.2.jar", "not on this path"]);
+    crate::assert_has(&reply.out, &["at lib.Lib.run  lib-1.2.jar", "not on this class path"]);
 }
 
 #[test]

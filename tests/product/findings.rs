@@ -23,7 +23,7 @@ fn two_versions_in_web_inf_are_an_error_whichever_this_host_lists_first() {
     assert_eq!(kinds(&site, "tomcat"), ["error missing-method", "warning two-versions"]);
     assert_has(
         &site.run("check tomcat").out,
-        &["shop.Cart.add", "lib.Lib.fresh()", "order of the folder's listing", "Remove lib-1.jar"],
+        &["shop.Cart.add", "lib.Lib.fresh()", "directory order", "Remove lib-1.jar"],
     );
     assert_eq!(site.run("dups tomcat --json").records()[0]["severity"], "breaks");
     assert_eq!(kinds(&site, "tomcat --without lib-1.jar"), [""; 0]);
@@ -51,10 +51,10 @@ fn a_driver_in_a_webapp_is_out_of_the_pools_reach() {
     let site = Site::new(&tomcat("10.1.0.0", "jar lib/pool-1.jar\n class org.apache.tomcat.jdbc.Pool\njar webapps/shop/WEB-INF/lib/driver.jar\n class db.Driver")).on_model(17);
     assert_has(
         &site.run("which db.Driver tomcat --from common").out,
-        &["driver.jar has it", "never asks its children"],
+        &["driver.jar has it", "cannot see its children"],
     );
     site.write("log", "java.lang.ClassNotFoundException: db.Driver\n\tat java.lang.Class.forName(Class.java:1)\n\tat org.apache.tomcat.jdbc.Pool.open(Pool.java:1)");
-    assert_has(&site.run("explain log tomcat").out, &["Move driver.jar to the common loader"]);
+    assert_has(&site.run("explain log tomcat").out, &["Move driver.jar to Tomcat's lib folder"]);
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn slf4j_bindings_are_listed_in_order() {
     let site = Site::new(&(binder("driver-1.jar") + &binder("logback-1.jar"))).on_model(17);
     assert_has(
         &site.run("check driver-1.jar logback-1.jar").out,
-        &["in this order: driver-1.jar and logback-1.jar. driver-1.jar wins", "Put logback-1.jar ahead"],
+        &["Used       driver-1.jar", "Ignored    logback-1.jar", "Put logback-1.jar before"],
     );
 }
 

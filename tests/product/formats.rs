@@ -26,7 +26,7 @@ fn check(format: &str) -> String {
 #[test]
 fn markdown_has_a_files_name_only_inside_code() {
     let text = check("markdown");
-    assert_has(&text, &["### error: missing-method `a.Lib.fresh()`", "**Fix:**", "@all"]);
+    assert_has(&text, &["### error: NoSuchMethodError: `a.Lib.fresh()` (missing-method)", "**Fix:**", "@all"]);
     for line in text.lines() {
         let outside: String = line.split("``").step_by(2).flat_map(|part| part.split('`').step_by(2)).collect();
         assert!(!outside.contains(['<', '@', '[', '|']), "{line}");
@@ -38,7 +38,7 @@ fn a_workflow_gets_one_command_for_each_finding() {
     let text = check("github");
     assert_eq!(text.lines().count(), 1, "{text}");
     assert!(text.starts_with("::error file="), "{text}");
-    assert_has(&text, &["title=missing-method a.Lib.fresh()::", "%25", "%0Afix: "]);
+    assert_has(&text, &["title=missing-method a.Lib.fresh()::", "%25", "%0AFix "]);
 }
 
 #[test]

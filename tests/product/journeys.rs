@@ -57,7 +57,7 @@ fn find_the_harmful_duplicate_and_compare_its_copies() {
         let mut explorer = on_demo(size);
         assert_has(
             &explorer.press("3").screen(),
-            &["breaks    ▸ money-1.4.jar  money-2.0.jar", "java.base      legacy-patch.jar", "harmless"],
+            &["error     ▸ money-1.4.jar  money-2.0.jar", "java.base      legacy-patch.jar", "harmless"],
         );
         assert!(!explorer.screen().contains("log-api"), "harmless groups are folded");
         assert_has(&explorer.press("d").screen(), &["+ public static org.example.money.Money round(long, int)"]);
@@ -72,7 +72,7 @@ fn paste_a_trace_try_its_fix_and_undo() {
         "java.lang.NoSuchMethodError: org.example.money.Money.round(JI)Lorg/example/money/Money;\r\tat x.Y.z(Y.java:1)";
     assert_has(
         &explorer.send(Event::Paste(trace.into())).screen(),
-        &["NoSuchMethodError", "blame: /demo/lib/money-1.4.jar"],
+        &["NoSuchMethodError", "money-1.4.jar  ✗ method missing"],
     );
     assert_has(&explorer.press("<Enter><End>").screen(), &["from money-1.4.jar"]);
     assert_has(
@@ -119,7 +119,7 @@ fn add_a_jar_move_it_and_switch_the_jdk() {
 fn ask_another_loader() {
     assert_has(
         &on_plugins().press("wa.Api<Enter>fkk<Enter><End>").screen(),
-        &["from platform", "never asks its children"],
+        &["from platform", "a class loader cannot see its"],
     );
 }
 

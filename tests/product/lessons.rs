@@ -89,7 +89,7 @@ fn a_handout_in_markdown_has_prose_and_fenced_pictures() {
 #[test]
 fn only_a_loader_with_the_same_parent_is_called_a_sibling() {
     let handout = Site::new("").run("learn own-loader --print").out;
-    assert_has(&handout, &["orphan asks only the loaders"]);
+    assert_has(&handout, &["a class loader delegates only to"]);
     assert!(!handout.contains("sibling"), "{handout}");
 }
 

@@ -55,8 +55,8 @@ fn a_list_filters_and_one_escape_too_many_stays_in_its_view() {
     let screen = explorer.press("3/legacy").screen();
     assert_has(&screen, &["legacy-patch.jar", "1/1"]);
     assert_lacks(&screen, "money-2.0.jar");
-    assert_has(&explorer.press("<Esc><Esc>").screen(), &["Duplicates · as app sees them", "money-2.0.jar"]);
-    assert_has(&on_demo(SMALL).press("3/<Esc><Esc>").screen(), &["Duplicates · as app sees them"]);
+    assert_has(&explorer.press("<Esc><Esc>").screen(), &["Duplicates · seen from app", "money-2.0.jar"]);
+    assert_has(&on_demo(SMALL).press("3/<Esc><Esc>").screen(), &["Duplicates · seen from app"]);
     assert_has(&explorer.press("<Esc>").screen(), &["╭ Loaders"]);
 }
 
@@ -70,7 +70,7 @@ fn sorted_roots_keep_the_numbers_of_their_search_order() {
 #[test]
 fn back_and_forward_return_to_exactly_the_same_place() {
     let mut explorer = on_demo(SMALL);
-    let mut screens = vec![explorer.press("3j<Tab>G").screen()];
+    let mut screens = vec![explorer.press("3j<Tab>Gkkk").screen()];
     for keys in ["<Enter>", "/Cart<Esc><Tab>]j<Tab>", "6jj"] {
         screens.push(explorer.press(keys).screen());
     }
@@ -166,9 +166,9 @@ fn the_selected_duplicate_stays_selected_when_linking_reorders_the_list() {
     let mut explorer =
         Explorer::unsettled(staged(files, "java -cp main.jar:a1.jar:a2.jar:b1.jar:b2.jar m.Main"), SMALL);
     explorer.type_ahead("3").settle_all_but_the_analysis();
-    assert_in_order(&explorer.screen(), &["not yet linked", "1/2", "a1.jar", "b1.jar", "winner      /demo/a1.jar"]);
+    assert_in_order(&explorer.screen(), &["not yet checked", "1/2", "a1.jar", "b1.jar", "Loaded     /demo/a1.jar"]);
     explorer.settle();
-    assert_in_order(&explorer.screen(), &["2/2", "b1.jar", "a1.jar", "winner      /demo/a1.jar"]);
+    assert_in_order(&explorer.screen(), &["2/2", "b1.jar", "a1.jar", "Loaded     /demo/a1.jar"]);
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn a_small_window_shows_a_findings_jar_whole_and_its_fix() {
     let target = "java -cp main.jar:jackson-dataformat-yaml-2.15.2.jar m.Main";
     let screen = Explorer::new(staged(files, target), SMALL).press("5").screen();
     assert_has(screen.lines().nth(4).unwrap(), &["missing-method", "jackson-dataformat-yaml-2.15.2.jar"]);
-    assert_has(&screen, &["fix"]);
+    assert_has(&screen, &["Fix"]);
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn a_fix_that_worked_says_so() {
         "java.lang.NoSuchMethodError: org.example.money.Money.round(JI)Lorg/example/money/Money;\n\tat x.Y.z(Y.java:1)";
     let screen = on_demo(SMALL).send(Event::Paste(trace.into())).press("t").screen();
     assert_has(&screen, &["✓ NoSuchMethodError", "With the what-if, this error is gone"]);
-    assert_lacks(&screen, "point classwalk");
+    assert_lacks(&screen, "Run classwalk");
 }
 
 #[test]
@@ -221,7 +221,7 @@ fn the_users_of_a_jar_a_class_and_a_member_can_be_followed() {
 #[test]
 fn a_findings_path_can_be_followed() {
     let mut explorer = on_demo(SMALL);
-    assert_in_order(&explorer.press("5i").screen(), &["fix", "path        Main.main", "└ Checkout.pay ✗"]);
+    assert_in_order(&explorer.press("5i").screen(), &["Fix", "Call path  Main.main", "└ Checkout.pay ✗"]);
     assert_has(&explorer.press("/Main.main<Enter><Enter>").screen(), &["╭ Loaders", "class com.example.shop.Main"]);
 }
 
@@ -241,8 +241,8 @@ fn a_dropped_jar_in_a_folder_of_classes_is_called_dropped() {
     let files = "folder lib\n jar a.jar\n  class a.Only\n jar b.jar\n  class b.B";
     let screen =
         Explorer::new(staged(files, "java -cp lib:lib/* b.B"), (120, 40)).press("wa.Only<Enter><End>x").screen();
-    assert_has(&screen, &["a.jar has it, and the what-if leaves that out"]);
-    assert_lacks(&screen, "does not look into");
+    assert_has(&screen, &["a.jar has it, but the what-if removes that"]);
+    assert_lacks(&screen, "does not search nested");
 }
 
 #[test]

@@ -63,7 +63,10 @@ fn a_finding_shows_both_branches_and_the_pin() {
     let reply = maven_project("").run("check --build shop");
     assert_eq!(reply.status, 1, "{}", reply.err);
     assert_has(&reply.err, &["running", "mvnw", "Building shop 1.0"]);
-    let branches = ["shop → billing 2.4 → guava 32 (lost)", "shop → legacy 1.1 → guava 18 (declared first)"];
+    let branches = [
+        "shop → billing 2.4 → guava 32  ✗ omitted for conflict",
+        "shop → legacy 1.1 → guava 18  (first declaration wins)",
+    ];
     assert_has(&reply.out, &branches);
     assert_has(&reply.out, &["Pin guava 32", "shop/pom.xml, before </project> on line 6", "<version>32</version>"]);
 }
@@ -74,7 +77,10 @@ fn the_tools_graph_also_serves_the_inventory_and_an_explanation() {
     let guava = &site.run("inventory --match guava --build shop --json").records()[0];
     assert_eq!(guava["via"], json!(["com.acme:shop:1.0", "com.acme:legacy:1.1"]));
     let log = "java.lang.NoSuchMethodError: 'void guava.Checks.fresh()'\n\tat billing.Invoice.total(Invoice.java:3)\n";
-    assert_has(&site.run_words(&["explain", "-", "--build", "shop"], log).out, &["guava 32 (lost)", "Pin guava 32"]);
+    assert_has(
+        &site.run_words(&["explain", "-", "--build", "shop"], log).out,
+        &["guava 32  ✗ omitted for conflict", "Pin guava 32"],
+    );
 }
 
 #[test]
@@ -112,7 +118,7 @@ fn annotations_point_at_the_line_that_brought_the_old_version() {
     assert!(commands.starts_with("::error file=shop/pom.xml,line=3,title=missing-method"), "{commands}");
     assert_has(
         &site.run("check --build shop --format markdown").out,
-        &["guava 32 (lost)`", "```xml\n<dependencyManagement>"],
+        &["guava 32 (omitted for conflict)", "```xml\n<dependencyManagement>"],
     );
 }
 

@@ -231,10 +231,11 @@ fn a_walk_plays_by_itself() {
 #[test]
 fn paste_copy_and_the_mouse() {
     let mut session = Session::on_demo();
-    session.press("\x1b[200~java.lang.ClassNotFoundException: a.B\r\tat q.Q.q(Q.java)\x1b[201~", "app cannot find a.B");
+    session
+        .press("\x1b[200~java.lang.ClassNotFoundException: a.B\r\tat q.Q.q(Q.java)\x1b[201~", "not on the class path");
     session.press("1y", "sent app to ");
     session.until(|session| session.has_written("\x1b]52;c;YXBw"));
-    session.press("\x1b[<0;26;2M", "breaks");
+    session.press("\x1b[<0;26;2M", "shadows");
     session.press("\x1b[<32;9;9M", "drag again");
     assert_eq!(session.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     session.press("1", "bootstrap");

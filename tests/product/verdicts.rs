@@ -4,9 +4,8 @@ use crate::assert_has;
 use crate::layouts::tomcat;
 use crate::reach_cases::cases;
 use crate::support::Site;
-use classwalk::internals::{File, archive, build, finding_kinds};
+use classwalk::internals::{File, archive, build};
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
 
 fn check(site: &Site, target: &str) -> Vec<Value> {
     site.run(&format!("check --json {target}")).records()
@@ -191,100 +190,15 @@ fn signed_jar(scenario: &str, class: &str) -> Vec<u8> {
     archive(&files).unwrap()
 }
 
+/// Every other kind has an example in its check, which `checks.rs` runs.
 #[test]
-fn every_kind_of_finding_is_found() {
-    let on_path = |statements, libraries: &str| {
-        let site = Site::new(&(main_that(statements) + libraries)).on_model(17);
-        site.write("cut.jar", "PK");
-        site.write("signed.jar", signed_jar("class lib.Signed", "lib/Signed.class"));
-        site
-    };
-    let run = |site: Site, path: &str| check(&site, &format!("-- java -cp app.jar:{path} app.Main"));
-    let lib = |statements, class: &str| run(on_path(statements, &format!("jar lib-1.jar\n {class}\n")), "lib-1.jar");
-    let webapp = |files: &str| check(&Site::new(&tomcat("10.1.0.0", files)).on_model(17), "tomcat");
-    let twins = |statements| {
-        let host = "jar host.jar\n class api.Token\n class host.Host\n  static api.Token token()\n  static java.lang.Object make()\n   new api.Token\n";
-        let site = on_path(statements, &format!("{host}jar api.jar\n class api.Token\n"));
-        site.write("tree.toml", "class-path = ['host.jar']\n[[loader]]\nname = 'plugin'\npolicy = 'child-first'\nroots = ['app.jar', 'api.jar']");
-        check(&site, "tree.toml")
-    };
-    let binder = " class org.slf4j.impl.StaticLoggerBinder\n";
-    let rows = [
-        ("error launch", check(&on_path("", ""), "-- java -cp app.jar app.Other")),
-        ("error unreadable-root", run(on_path("", ""), "cut.jar")),
-        ("warning missing-root", run(on_path("", ""), "gone.jar")),
-        (
-            "error javax-servlet",
-            webapp("folder webapps/a/WEB-INF/classes\n class a.Front implements javax.servlet.Servlet\n"),
-        ),
-        ("warning servlet-api", webapp("jar webapps/a/WEB-INF/lib/api.jar\n interface jakarta.servlet.Servlet\n")),
-        ("error too-new", lib("new lib.Lib", "class lib.Lib\n  release 21")),
-        ("error missing-method", lib("call static lib.Lib: void run()", "class lib.Lib")),
-        ("error missing-field", lib("get static lib.Lib: int size", "class lib.Lib")),
-        ("error incompatible-change", lib("new lib.Lib", "abstract class lib.Lib")),
-        ("error illegal-access", lib("new lib.Lib", "package-private class lib.Lib")),
-        (
-            "error abstract-method",
-            run(
-                on_path(
-                    "new old.Impl\ncall interface api.Api: void added()",
-                    "jar api-2.jar\n interface api.Api\n  void added()\njar old-1.jar\n class old.Impl implements api.Api\n",
-                ),
-                "api-2.jar:old-1.jar",
-            ),
-        ),
-        (
-            "error mixed-versions",
-            run(
-                on_path(
-                    "call static json.Mapper: void read()",
-                    "jar json-bind-2.jar\n class json.Mapper\n  static void read()\n   call static core.Parser: void limits()\njar json-core-1.jar\n class core.Parser\n",
-                ),
-                "json-bind-2.jar:json-core-1.jar",
-            ),
-        ),
-        ("error loader-constraint", twins("call static host.Host: api.Token token()")),
-        ("warning defined-twice", twins("call static host.Host: java.lang.Object make()\ncast api.Token")),
-        ("error missing-class", lib("new gone.Thing", "class lib.Lib")),
-        (
-            "error missing-implementation",
-            lib("call static jakarta.json.Json: void read()", "class jakarta.json.Json\n  static void read()"),
-        ),
-        ("error broken-class", lib("new lib.Lib", "file lib/Lib.class\n  | text")),
-        ("note optional-dependency", lib("", "class lib.Lib extends gone.Base")),
-        ("error sealed-package", lib("", "manifest Sealed: true\n class app.Other")),
-        ("error signed-package", run(on_path("", "jar lib-1.jar\n class lib.Lib\n"), "lib-1.jar:signed.jar")),
-        ("warning service-provider", lib("", "interface lib.Api\n file META-INF/services/lib.Api\n  | gone.Impl")),
-        (
-            "note unlisted-provider",
-            lib(
-                "",
-                "maven g:a:1\n maven g:b:1\n interface s.Api\n class a.One implements s.Api\n class b.Two implements s.Api\n file META-INF/services/s.Api\n  | a.One",
-            ),
-        ),
-        (
-            "warning slf4j-bindings",
-            run(on_path("", &format!("jar a-1.jar\n{binder}jar b-1.jar\n{binder}")), "a-1.jar:b-1.jar"),
-        ),
-        (
-            "warning two-versions",
-            run(on_path("", "jar a-1.jar\n class a.A\njar a-2.jar\n class a.A\n"), "a-1.jar:a-2.jar"),
-        ),
-        ("warning hidden-by-jdk", lib("", "class org.w3c.dom.Extra")),
-    ];
-    for (expected, findings) in &rows {
-        let told =
-            |found: &Value| format!("{} {}", found["severity"].as_str().unwrap(), found["kind"].as_str().unwrap());
-        let found = findings
-            .iter()
-            .find(|found| told(found) == *expected)
-            .unwrap_or_else(|| panic!("{expected}: {findings:#?}"));
-        assert!(found["message"] != "" && found["fix"] != "", "{found}");
-    }
-    // `conflicts.rs` has a row for each library that it knows.
-    let tested: BTreeSet<&str> =
-        rows.iter().map(|(row, _)| row.split_once(' ').unwrap().1).chain(["library-conflict"]).collect();
-    assert_eq!(tested, finding_kinds().collect());
+fn a_signed_package_with_an_unsigned_class_is_an_error() {
+    let site = Site::new(&(main_that("") + "jar lib-1.jar\n class lib.Lib\n")).on_model(17);
+    site.write("signed.jar", signed_jar("class lib.Signed", "lib/Signed.class"));
+    let finding = &check(&site, "-- java -cp app.jar:lib-1.jar:signed.jar app.Main")[0];
+    assert_eq!((&finding["kind"], &finding["severity"]), (&json!("signed-package"), &json!("error")));
+    assert_eq!(finding["title"], "SecurityException: the signed package lib is split between two jars");
+    assert_has(finding["fix"].as_str().unwrap(), &["Remove lib-1.jar"]);
 }
 
 #[test]
@@ -328,7 +242,10 @@ fn a_pom_names_the_library_to_add_or_the_version_to_move_to() {
     site.add("jar lib/acme-core-1.0.jar\n class org.acme.core.Core\n");
     let old = &check(&site, "lib")[0];
     assert_eq!((&old["kind"], &old["wanted"]), (&json!("missing-method"), &wanted));
-    assert_has(old["fix"].as_str().unwrap(), &["Replace acme-core-1.0.jar with org.acme:acme-core:2.1"]);
+    assert_has(
+        old["fix"].as_str().unwrap(),
+        &["acme-core-1.0.jar is too old for lib-1.jar: upgrade it to org.acme:acme-core:2.1"],
+    );
 }
 
 #[test]
@@ -349,8 +266,8 @@ fn errors_with_one_cause_are_told_once_with_what_the_fix_did() {
             + "jar lib-1.jar\n class lib.Lib\njar lib-2.jar\n class lib.Lib\n  static void run()\n  static int size\n"),
     );
     let text = site.run("check app.jar lib-1.jar lib-2.jar").out;
-    assert_has(&text, &["Remove lib-1.jar", "2 errors go, none come", "also: missing-field"]);
-    assert_eq!(text.matches("fix:").count(), 1, "{text}");
+    assert_has(&text, &["Remove lib-1.jar", "fixes 2 errors, adds none", "Same fix   NoSuchFieldError"]);
+    assert_eq!(text.matches("  Fix  ").count(), 1, "{text}");
 }
 
 #[test]
@@ -361,7 +278,7 @@ fn where_each_order_breaks_something_no_order_is_offered() {
     for path in ["lib/lib-1.jar:lib/lib-2.jar", "lib/lib-2.jar:lib/lib-1.jar", "lib/*"] {
         for finding in check(&site, &format!("-- java -cp app.jar:new-1.jar:old-1.jar:{path} app.Main")) {
             assert_eq!(finding["remedy"], Value::Null, "{path}: {finding}");
-            assert_has(finding["fix"].as_str().unwrap(), &["No order and no removal works", "relocat"]);
+            assert_has(finding["fix"].as_str().unwrap(), &["Neither reordering nor removing works", "relocat"]);
         }
     }
 }
@@ -373,7 +290,7 @@ fn a_containers_own_jar_is_never_the_one_to_go() {
     let site = Site::new(&tomcat("10.1.0.0", webapp).replace("lib/juli-1.jar", "lib/tomcat-juli-1.jar")).on_model(17);
     let error = &check(&site, "tomcat")[0];
     assert_eq!(error["remedy"], Value::Null);
-    assert_has(error["fix"].as_str().unwrap(), &["has to stay", "Relocate"]);
+    assert_has(error["fix"].as_str().unwrap(), &["has to stay", "relocate"]);
 }
 
 #[test]

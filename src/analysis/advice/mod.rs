@@ -1,5 +1,5 @@
 //! What a finding means for the build: the branches of the dependency graph that led to it, and
-//! the change to the build file that should end it. The build tool has the last word on that.
+//! the change to the build file that should fix it. Only the build tool can confirm that.
 
 mod gradle;
 mod maven;
@@ -8,11 +8,11 @@ mod versions;
 
 pub use patch::{Patch, Placement, Position};
 
-use super::check::{Finding, Severity};
-use super::diagnosis::Diagnosis;
-use super::fix::{self, Fix, Remedy};
+use super::check::Severity;
+use super::diagnostic::Diagnostic;
+use super::fix::Remedy;
 use crate::facts::Artifact;
-use crate::model::{Build, Coordinates, DependencyId, LoaderId, Name, Tool};
+use crate::model::{Build, Coordinates, DependencyId, Tool};
 use crate::world::{RootId, World};
 
 /// How a request for a library ended.
@@ -21,7 +21,7 @@ pub enum Fate {
     /// Another version is used.
     Lost,
     Nearer,
-    /// As near as its rival, and declared before it.
+    /// At the same depth as the other version, and declared before it.
     First,
     Highest,
     Pinned,
@@ -57,62 +57,37 @@ pub struct Advice<'w> {
     pub line: Option<usize>,
 }
 
-/// What advice starts from, whether it comes of a finding or of an error in a log.
-struct Suspects<'a> {
-    from: LoaderId,
-    /// The most to blame first.
-    roots: &'a [RootId],
-    name: Option<&'a Name>,
-    wanted: Option<&'a Artifact>,
-    fix: &'a Fix,
-}
-
 /// Branches, and the change that they suggest.
-struct Lead {
+struct Proposal {
     branches: Vec<Branch>,
     change: Option<Change>,
 }
 
-/// A note changes no build.
-pub fn for_finding<'w>(world: &'w World, finding: &Finding) -> Option<Advice<'w>> {
-    let suspects = Suspects {
-        from: finding.from,
-        roots: &finding.roots,
-        name: finding.name.as_ref(),
-        wanted: finding.wanted.as_ref(),
-        fix: &finding.fix,
-    };
-    advise(world, &suspects).filter(|_| finding.severity != Severity::Note)
-}
-
-pub fn for_diagnosis<'w>(world: &'w World, diagnosis: &Diagnosis) -> Option<Advice<'w>> {
-    let Diagnosis { from, roots, name, wanted, fix, .. } = diagnosis;
-    advise(world, &Suspects { from: *from, roots, name: Some(name), wanted: wanted.as_ref(), fix })
-}
-
-/// `None` without `--build`.
-fn advise<'w>(world: &'w World, suspects: &Suspects) -> Option<Advice<'w>> {
-    let build = world.spec.builds.get(&suspects.from)?;
-    let bringers: Vec<DependencyId> = suspects.roots.iter().filter_map(|&root| bringer(world, build, root)).collect();
-    let as_they_came = || bringers.iter().take(2).map(|&id| branch(build, id, Fate::Used)).collect();
-    let library_of = |root| bringer(world, build, root).map(|id| build.dependencies[id].library.clone());
-    let lead = match (suspects.fix.remedy, &suspects.fix.advice) {
-        (Some(Remedy::Remove(root)), _) => {
+/// `None` without `--build`, and for a note, which is no reason to change a build.
+pub fn for_diagnostic<'w>(world: &'w World, diagnostic: &Diagnostic) -> Option<Advice<'w>> {
+    let build = world.spec.builds.get(&diagnostic.from).filter(|_| diagnostic.severity != Severity::Note)?;
+    let dependencies: Vec<DependencyId> =
+        diagnostic.roots.iter().filter_map(|&root| dependency_of(world, build, root)).collect();
+    let as_resolved = || dependencies.iter().take(2).map(|&id| branch(build, id, Fate::Used)).collect();
+    let library_of = |root| dependency_of(world, build, root).map(|id| build.dependencies[id].library.clone());
+    let proposal = match diagnostic.fix.remedy {
+        Some(Remedy::Remove(root)) => {
             // An exclusion takes every jar of a library, whatever its classifier.
-            let is_its_only_jar = bringer(world, build, root).is_some_and(|id| build.dependencies[id].files.len() == 1);
-            Some(Lead {
-                branches: as_they_came(),
+            let is_its_only_jar =
+                dependency_of(world, build, root).is_some_and(|id| build.dependencies[id].files.len() == 1);
+            Some(Proposal {
+                branches: as_resolved(),
                 change: library_of(root).filter(|_| is_its_only_jar).map(Change::Exclude),
             })
         }
-        (Some(Remedy::PutFirst(root)), _) => {
-            Some(Lead { branches: as_they_came(), change: library_of(root).map(Change::DeclareFirst) })
+        Some(Remedy::PutFirst(root)) => {
+            Some(Proposal { branches: as_resolved(), change: library_of(root).map(Change::DeclareFirst) })
         }
-        (None, advice) if is_about_a_library(advice) => absent_library(build, suspects, as_they_came())
-            .or_else(|| versions::conflict(world, build, suspects, as_they_came())),
+        None if diagnostic.fix.changes_a_dependency => absent_library(build, diagnostic, as_resolved())
+            .or_else(|| versions::conflict(world, build, diagnostic, as_resolved())),
         _ => None,
     };
-    let Lead { branches, change } = lead.unwrap_or_else(|| Lead { branches: as_they_came(), change: None });
+    let Proposal { branches, change } = proposal.unwrap_or_else(|| Proposal { branches: as_resolved(), change: None });
     let patches = change.as_ref().and_then(|change| patches(build, change));
     let mut most_to_blame_first: Vec<&Branch> = branches.iter().collect();
     most_to_blame_first.sort_by_key(|branch| (branch.fate == Fate::Lost, branch.fate == Fate::Used));
@@ -122,20 +97,6 @@ fn advise<'w>(world: &'w World, suspects: &Suspects) -> Option<Advice<'w>> {
         Tool::Gradle => gradle::line_of(&build.file_text, library),
     });
     Some(Advice { build, branches, change: change.zip(patches), line })
-}
-
-/// Whether some library is absent, or there in a version that does not fit.
-fn is_about_a_library(advice: &fix::Advice) -> bool {
-    use fix::Advice::{Add, AddProvider, AlignFamily, BuildAgainst, CompleteThePackage, Replace};
-    matches!(
-        advice,
-        Add { .. }
-            | AddProvider { .. }
-            | AlignFamily { .. }
-            | BuildAgainst { .. }
-            | CompleteThePackage { .. }
-            | Replace { .. }
-    )
 }
 
 fn patches(build: &Build, change: &Change) -> Option<Vec<Patch>> {
@@ -162,7 +123,7 @@ fn is_plain(library: &Coordinates) -> bool {
     [&library.group, &library.name, &library.version].iter().all(|word| !word.is_empty() && is_plain(word))
 }
 
-fn bringer(world: &World, build: &Build, root: RootId) -> Option<DependencyId> {
+fn dependency_of(world: &World, build: &Build, root: RootId) -> Option<DependencyId> {
     build.bringer_of(world.roots[root].root.source.path()?)
 }
 
@@ -176,8 +137,8 @@ fn branch(build: &Build, request: DependencyId, fate: Fate) -> Branch {
 }
 
 /// The library that the finding wants, where the class path has no version of it.
-fn absent_library(build: &Build, suspects: &Suspects, mut branches: Vec<Branch>) -> Option<Lead> {
-    let wanted = suspects.wanted?;
+fn absent_library(build: &Build, diagnostic: &Diagnostic, mut branches: Vec<Branch>) -> Option<Proposal> {
+    let wanted = diagnostic.wanted.as_ref()?;
     let is_wanted = |library: &Coordinates| wanted.is_same_library(&Artifact::from(library));
     let request = build.dependencies.iter().position(|request| !request.is_repeat && is_wanted(&request.library));
     let library = match request {
@@ -190,5 +151,5 @@ fn absent_library(build: &Build, suspects: &Suspects, mut branches: Vec<Branch>)
             Coordinates { group: wanted.group.clone()?, name: wanted.name.clone(), version: wanted.version.clone()? }
         }
     };
-    Some(Lead { branches, change: Some(Change::Add(library)) })
+    Some(Proposal { branches, change: Some(Change::Add(library)) })
 }

@@ -1,6 +1,7 @@
-//! Finds the request that lost its version and so caused a finding, and the version to pin.
+//! Finds the request whose version was omitted for conflict and so caused a finding, and the version to pin.
 
-use super::{Branch, Change, Fate, Lead, Suspects, branch, bringer};
+use super::{Branch, Change, Fate, Proposal, branch, dependency_of};
+use crate::analysis::diagnostic::Diagnostic;
 use crate::facts::Artifact;
 use crate::model::name::{class_of_file, package_of};
 use crate::model::{Build, Choice, Coordinates, DependencyId, Kind, Tool, Version};
@@ -8,38 +9,45 @@ use crate::world::{RootId, World};
 use std::cmp::Reverse;
 
 /// `com/google` is shared by unrelated libraries, `com/google/common` is not.
-const TELLING_PARTS: usize = 3;
+const MIN_SHARED_PARTS: usize = 3;
 
 /// `branches` are those of the suspects, which serve where no request lost.
-pub(super) fn conflict(world: &World, build: &Build, suspects: &Suspects, branches: Vec<Branch>) -> Option<Lead> {
-    if let Some(lost) = lost_request(world, build, suspects) {
+pub(super) fn conflict(
+    world: &World,
+    build: &Build,
+    diagnostic: &Diagnostic,
+    branches: Vec<Branch>,
+) -> Option<Proposal> {
+    if let Some(lost) = lost_request(world, build, diagnostic) {
         let branches = vec![branch(build, lost, Fate::Lost), winning_branch(build, lost)];
-        return Some(Lead { branches, change: Some(Change::Pin(pins(build, lost))) });
+        return Some(Proposal { branches, change: Some(Change::Pin(pins(build, lost))) });
     }
     // A dependency that is optional or provided makes no request, but the caller's POM still names its version.
-    let wanted = suspects.wanted?;
+    let wanted = diagnostic.wanted.as_ref()?;
     let mut used = build.dependencies.iter().map(|request| &request.library);
     let used = used.find(|library| wanted.is_same_library(&Artifact::from(*library)))?;
     let version = wanted.version.as_ref().filter(|version| **version != used.version)?;
-    Some(Lead { branches, change: Some(Change::Pin(vec![used.at(version)])) })
+    Some(Proposal { branches, change: Some(Change::Pin(vec![used.at(version)])) })
 }
 
 /// A suspect's own request counts before one that its dependencies make.
-fn lost_request(world: &World, build: &Build, suspects: &Suspects) -> Option<DependencyId> {
-    // The module's own classes have no bringer, and so stand for the top of the graph.
+fn lost_request(world: &World, build: &Build, diagnostic: &Diagnostic) -> Option<DependencyId> {
+    // The module's own classes come from no dependency, and so stand for the top of the graph.
     let is_built = |root: &&RootId| {
         world.roots[**root].root.source.path().is_some_and(|path| build.class_path.iter().any(|own| own == path))
     };
     let requesters: Vec<Option<DependencyId>> =
-        suspects.roots.iter().filter(is_built).map(|&root| bringer(world, build, root)).collect();
+        diagnostic.roots.iter().filter(is_built).map(|&root| dependency_of(world, build, root)).collect();
     let mut candidates = Vec::new();
     for &requester in &requesters {
         for id in build.requests_below(requester).into_iter().filter(|&id| build.dependencies[id].lost.is_some()) {
             let request = &build.dependencies[id];
             let is_suspect = requesters.contains(&Some(build.first_of(id)));
-            let is_wanted =
-                suspects.wanted.is_some_and(|wanted| wanted.is_same_library(&Artifact::from(&request.library)));
-            let nearness = nearness(world, build, id, suspects);
+            let is_wanted = diagnostic
+                .wanted
+                .as_ref()
+                .is_some_and(|wanted| wanted.is_same_library(&Artifact::from(&request.library)));
+            let nearness = nearness(world, build, id, diagnostic);
             if is_suspect || is_wanted || nearness > 0 {
                 candidates.push((Reverse((is_wanted, is_suspect, nearness, request.parent == requester)), id));
             }
@@ -49,22 +57,26 @@ fn lost_request(world: &World, build: &Build, suspects: &Suspects) -> Option<Dep
 }
 
 /// How well the jar in use fits a class that no root has: the most leading parts that one of its packages shares.
-fn nearness(world: &World, build: &Build, request: DependencyId, suspects: &Suspects) -> usize {
-    let Some(name) = suspects.name.filter(|name| name.kind == Kind::Class) else { return 0 };
-    if crate::resolve::find(world, suspects.from, name.kind, &name.path).is_some() {
+fn nearness(world: &World, build: &Build, request: DependencyId, diagnostic: &Diagnostic) -> usize {
+    let Some(name) = diagnostic.name.as_ref().filter(|name| name.kind == Kind::Class) else { return 0 };
+    if crate::resolve::find(world, diagnostic.from, name.kind, &name.path).is_some() {
         return 0;
     }
     let package = package_of(&name.path);
-    let jars = world.loaders[suspects.from]
+    let jars = world.loaders[diagnostic.from]
         .roots
         .clone()
-        .filter(|&root| bringer(world, build, root) == Some(build.first_of(request)));
+        .filter(|&root| dependency_of(world, build, root) == Some(build.first_of(request)));
     let listings = jars.filter_map(|root| world.roots[root].listing.as_deref());
     let classes = listings.flat_map(|listing| listing.ids().filter_map(|id| class_of_file(listing.name(id))));
     let shared = |class: &str| {
         let own = package_of(class);
         let parts = own.split('/').zip(package.split('/')).take_while(|(one, other)| one == other).count();
-        if parts >= TELLING_PARTS || parts == own.split('/').count() { parts + usize::from(own == package) } else { 0 }
+        if parts >= MIN_SHARED_PARTS || parts == own.split('/').count() {
+            parts + usize::from(own == package)
+        } else {
+            0
+        }
     };
     classes.map(shared).max().unwrap_or(0)
 }

@@ -1,11 +1,8 @@
 //! The findings that a team has accepted, so that only new ones fail a build.
 //!
-//! A baseline holds kinds and subjects, never paths, versions or winners: those differ between hosts.
+//! A baseline has kinds and subjects, never paths, versions or loaded copies: those differ between machines.
 
-use super::finding::Finding;
-use super::registry::Detail;
-use super::severity::Severity;
-use super::startup;
+use super::{Finding, Severity};
 use crate::source::{TomlError, parse_versioned_toml};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,7 +24,7 @@ impl Baseline {
     pub fn of(findings: &[Finding]) -> Self {
         let mut accepted: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for finding in findings.iter().filter(|finding| finding.severity != Severity::Note) {
-            accepted.entry(finding.kind.word().to_owned()).or_default().extend(keys(finding));
+            accepted.entry(finding.kind.name.to_owned()).or_default().extend(keys(finding));
         }
         Self { format: FORMAT, accepted }
     }
@@ -36,7 +33,7 @@ impl Baseline {
         parse_versioned_toml(text, FORMAT)
     }
 
-    /// Also true of one that a merge has left broken, which is when people write it anew.
+    /// Also true of a baseline with merge conflicts, which is when people regenerate it.
     pub fn starts_like_one(start: &[u8]) -> bool {
         let text = crate::files::decode_text(start);
         let has_line = |wanted: &str| text.lines().any(|line| line.trim() == wanted);
@@ -49,25 +46,31 @@ impl Baseline {
     }
 
     /// The finding with its new subjects only, if it has any.
-    pub fn news_in(&self, mut finding: Finding) -> Option<Finding> {
-        let Some(known) = self.accepted.get(finding.kind.word()) else { return Some(finding) };
-        let before = finding.subjects.len();
-        let mut keys = keys(&finding).into_iter();
-        // A subject alone is how an earlier release stored a refused launch, and it goes on accepting them all.
-        finding
-            .subjects
-            .retain(|subject| !keys.next().is_some_and(|key| known.contains(&key)) && !known.contains(subject));
-        finding.is_partly_accepted = finding.subjects.len() < before;
-        Some(finding).filter(|finding| !finding.subjects.is_empty())
+    pub fn new_in(&self, finding: Finding) -> Option<Finding> {
+        let Some(known) = self.accepted.get(finding.kind.name) else { return Some(finding) };
+        // A refused launch may also be stored as its subject alone, which accepts every refusal.
+        let keyed = finding.subjects.iter().zip(keys(&finding));
+        let new = keyed.filter(|(subject, key)| !known.contains(key) && !known.contains(*subject));
+        let new = new.map(|(subject, _)| subject.clone()).collect();
+        finding.with_only(new)
+    }
+
+    /// The kind and subject of each entry that matches none of the findings, and so can be deleted.
+    pub fn stale_entries(&self, findings: &[Finding]) -> Vec<(&str, &str)> {
+        let mut found = BTreeSet::new();
+        for finding in findings {
+            let entries = keys(finding).into_iter().chain(finding.subjects.iter().cloned());
+            found.extend(entries.map(|entry| (finding.kind.name, entry)));
+        }
+        let entries = self.accepted.iter().flat_map(|(kind, all)| all.iter().map(move |one| (&**kind, &**one)));
+        entries.filter(|&(kind, entry)| !found.contains(&(kind, entry.to_owned()))).collect()
     }
 }
 
 /// What is stored for each subject. A refused launch has only its loader as subject, so the cause is added.
 pub fn keys(finding: &Finding) -> Vec<String> {
-    match &finding.detail {
-        Detail::Startup(startup::Detail::Refused(_, cause)) => {
-            finding.subjects.iter().map(|loader| format!("{loader}: {cause}")).collect()
-        }
-        _ => finding.subjects.clone(),
+    match &finding.refused {
+        Some(cause) => finding.subjects.iter().map(|loader| format!("{loader}: {cause}")).collect(),
+        None => finding.subjects.clone(),
     }
 }

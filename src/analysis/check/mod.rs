@@ -1,25 +1,18 @@
-//! Findings: what a class path breaks, worst first. Each check has a file, and a line in `registry`.
+//! Findings: what a class path breaks, worst first. Each check is a module in `checks`.
 
 pub mod baseline;
-pub mod conflicts;
-pub mod defined_twice;
+pub mod checks;
+mod context;
 mod evidence;
 mod finding;
-mod implementations;
-pub mod jdk_hidden;
-pub mod linkage;
-pub mod packages;
-pub mod providers;
-mod registry;
-mod remedies;
-pub mod servlet;
+mod kind;
 mod severity;
-pub mod startup;
-mod survey;
-pub mod versions;
+mod simulation;
 
+pub use checks::all_kinds;
+pub use context::CheckContext;
 pub use finding::Finding;
-pub use registry::{Detail, FindingKind};
+pub use kind::{Check, Example, FindingKind};
 pub use severity::Severity;
 
 use super::coverage::Coverage;
@@ -31,7 +24,6 @@ use crate::resolve::{Doubt, walk};
 use crate::world::{Item, World};
 use rayon::prelude::*;
 use std::cmp::Reverse;
-use survey::Survey;
 
 #[derive(Debug, Default)]
 pub struct Analysis {
@@ -49,6 +41,16 @@ pub fn analyse(world: &World, askers: &[LoaderId]) -> Analysis {
 
 /// `None` if it was cancelled.
 pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) -> Option<Analysis> {
+    analyse_with_groups(world, askers, None, progress)
+}
+
+/// `groups` are the askers' duplicates, if the caller has them already.
+pub(super) fn analyse_with_groups(
+    world: &World,
+    askers: &[LoaderId],
+    groups: Option<Vec<Group>>,
+    progress: &Progress,
+) -> Option<Analysis> {
     let goes_on = || (!progress.is_cancelled()).then_some(());
     let mut coverage = Coverage::of_loaders(world, askers);
     let askers = &world.modelled(askers);
@@ -56,11 +58,14 @@ pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) 
     let mut links = Links::read(world, askers, progress);
     goes_on()?;
     let roles = Roles::of(world, &links);
-    // A search keeps one thread busy, and leaves the others to link, and to read what will grade the links.
+    // Reachability keeps one thread busy. The others link, and read the POMs by which the links are graded.
     let (reach, (broken, mut groups)) = rayon::join(
         || Reach::of(&linker, &links, &roles, askers, progress),
         || {
-            let found = (links.find_broken(&linker, progress), duplicates::groups_of_all(world, askers));
+            let found = (
+                links.find_broken(&linker, progress),
+                groups.unwrap_or_else(|| duplicates::groups_of_all(world, askers)),
+            );
             if !found.0.is_empty() {
                 links.roots.par_iter().filter_map(|&root| world.roots[root].facts.as_ref()).for_each(|facts| {
                     facts.declarations();
@@ -78,14 +83,14 @@ pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) 
     let contested = duplicates::rank(&linker, &links, &rivalries, &mut groups, progress);
     goes_on()?;
 
-    let survey = Survey {
+    let context = CheckContext {
         links: &links,
         reach: &reach,
         groups: &groups,
         contested: &contested,
-        ..Survey::unlinked(&linker, askers, &roles)
+        ..CheckContext::unlinked(&linker, askers, &roles)
     };
-    let mut findings = run_checks(&survey);
+    let mut findings = run_checks(&context);
     findings.par_iter_mut().for_each(|finding| add_doubts(world, finding));
     findings.sort_by_cached_key(|finding| {
         (
@@ -101,39 +106,41 @@ pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) 
     findings.dedup_by(|a, b| {
         (a.kind, baseline::keys(a), &a.roots) == (b.kind, baseline::keys(b), &b.roots) && !a.roots.is_empty()
     });
-    remedies::try_all(&survey, &mut findings, progress);
+    simulation::simulate_all(&context, &mut findings, progress);
     goes_on()?;
-    drop(survey);
+    drop(context);
+    duplicates::grade(world, &mut groups, &findings);
     // A malformed class is a finding, since the JVM cannot load it either.
     let is_unreadable = |&class: &Item| matches!(world.class(class), Err(ClassError::Unreadable(_)));
     coverage.skip_classes(links.classes.iter().copied().filter(is_unreadable));
     Some(Analysis { groups, findings, coverage, links, reach })
 }
 
-fn run_checks(survey: &Survey) -> Vec<Finding> {
-    registry::CHECKS.par_iter().with_max_len(1).flat_map_iter(|check| check(survey)).collect()
+fn run_checks(context: &CheckContext) -> Vec<Finding> {
+    checks::CHECKS.par_iter().with_max_len(1).flat_map_iter(|check| (check.run)(context)).collect()
 }
 
-/// Those of the walk that shows it. A class that an unread root may hold is not known to be missing.
+/// Adds the doubts of the lookup that shows it. A class that an unread root may contain is not known to be missing.
 fn add_doubts(world: &World, finding: &mut Finding) {
     let Some(name) = &finding.name else { return };
     let walk = walk(world, finding.from, name);
-    // An order that is unknown is the very thing that such a finding is about.
+    // Such a finding is about the unknown order, so that is no reason to doubt it.
     let is_about_order = finding.choice.is_some();
     finding
         .doubts
         .extend(walk.doubts.into_iter().filter(|doubt| !is_about_order || !matches!(doubt, Doubt::UnknownOrder(_))));
     let may_be_unseen = |doubt: &Doubt| matches!(doubt, Doubt::Opaque(_) | Doubt::ModelJdk | Doubt::Unread);
-    let is_an_absence = matches!(finding.kind, FindingKind::MissingClass | FindingKind::MissingImplementation);
-    if is_an_absence && finding.doubts.iter().any(may_be_unseen) {
-        finding.severity = finding.severity.max(Severity::Warning);
+    if finding.kind.is_an_absence && finding.severity == Severity::Error && finding.doubts.iter().any(may_be_unseen) {
+        finding.severity = Severity::Warning;
+        finding.rule = "partly-read";
+        finding.reason = "it would be an error, but something that could not be read may have what is missing".into();
     }
 }
 
 /// Within one severity, the higher comes first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Urgency {
-    stops_the_start: bool,
+    prevents_startup: bool,
     fails_on_this_host: bool,
     exposure: Reverse<severity::Exposure>,
     has_a_working_copy: bool,
@@ -141,10 +148,9 @@ struct Urgency {
 }
 
 fn urgency(finding: &Finding) -> Urgency {
-    use FindingKind::{JavaxOnJakarta, Launch, TooNew, UnreadableRoot};
-    let links = if let Detail::Linkage(linkage::Detail::Broken(links)) = &finding.detail { Some(links) } else { None };
+    let links = finding.links.as_ref();
     Urgency {
-        stops_the_start: matches!(finding.kind, Launch | UnreadableRoot | JavaxOnJakarta | TooNew),
+        prevents_startup: finding.kind.prevents_startup,
         fails_on_this_host: finding.fails_on_this_host(),
         exposure: Reverse(links.map_or(severity::Exposure::Unreached, |links| links.exposure)),
         has_a_working_copy: links.is_some() && finding.choice.is_some(),

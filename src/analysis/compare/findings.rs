@@ -3,14 +3,15 @@
 use super::loaders::{Pairing, Setting};
 use super::sides::{Both, Side};
 use super::{Change, Checked, Reason, What};
-use crate::analysis::check::{Detail, Finding, FindingKind, Severity, startup};
+use crate::analysis::check::checks::linkage::TOO_NEW;
+use crate::analysis::check::{Finding, FindingKind, Severity};
 use crate::model::{LoaderId, NoticeKind};
 use crate::resolve::find;
 use crate::world::{RootId, World};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-const MOST_CAUSES: usize = 3;
+const MAX_CAUSES: usize = 3;
 
 pub struct FindingChange {
     /// The one that has it.
@@ -43,17 +44,17 @@ pub fn changes(targets: &Both<Checked>, pairing: &Pairing, changes: &[Change]) -
 
 fn only_on(side: Side, targets: &Both<Checked>, pairing: &Pairing) -> Vec<Finding> {
     let (own, other) = (&targets[side], &targets[side.other()]);
-    let mut known: HashMap<(FindingKind, PortableKey), Vec<&Finding>> = HashMap::new();
+    let mut known: HashMap<(&FindingKind, PortableKey), Vec<&Finding>> = HashMap::new();
     for finding in &other.findings {
         for key in portable_keys(finding) {
             known.entry((finding.kind, key)).or_default().push(finding);
         }
     }
-    let news_in = |finding: &Finding| {
+    let new_in = |finding: &Finding| {
         let covers = |theirs: &&Finding| {
             let froms = Both::of(|of| if of == side { finding.from } else { theirs.from });
             let are_shared = is_shared(&own.world, finding) && is_shared(&other.world, theirs);
-            // The same jars in another directory order are the very thing that two hosts are compared for.
+            // Another directory order is a difference that a comparison of two machines must show.
             let is_as_bad =
                 theirs.severity <= finding.severity && (theirs.fails_on_this_host() || !finding.fails_on_this_host());
             is_as_bad && (are_shared || pairing.are_paired(froms))
@@ -62,10 +63,9 @@ fn only_on(side: Side, targets: &Both<Checked>, pairing: &Pairing) -> Vec<Findin
         let keyed = finding.subjects.iter().zip(portable_keys(finding));
         let subjects: Vec<String> =
             keyed.filter_map(|(subject, key)| (!is_known(key)).then(|| subject.clone())).collect();
-        let is_partly_accepted = subjects.len() < finding.subjects.len();
-        (!subjects.is_empty()).then(|| Finding { subjects, is_partly_accepted, ..finding.clone() })
+        finding.clone().with_only(subjects)
     };
-    own.findings.iter().filter(|finding| finding.severity != Severity::Note).filter_map(news_in).collect()
+    own.findings.iter().filter(|finding| finding.severity != Severity::Note).filter_map(new_in).collect()
 }
 
 /// What makes a subject the same on both sides.
@@ -80,22 +80,22 @@ enum PortableKey {
 
 /// One for each subject.
 fn portable_keys(finding: &Finding) -> Vec<PortableKey> {
-    let key = |subject: &String| match &finding.detail {
-        Detail::Startup(startup::Detail::Refused(_, NoticeKind::Archive(_))) => PortableKey::RefusedArchive,
-        Detail::Startup(startup::Detail::Refused(_, kind)) => PortableKey::Refusal(kind.clone()),
+    let key = |subject: &String| match &finding.refused {
+        Some(NoticeKind::Archive(_)) => PortableKey::RefusedArchive,
+        Some(kind) => PortableKey::Refusal(kind.clone()),
         _ => PortableKey::Subject(subject.clone()),
     };
     finding.subjects.iter().map(key).collect()
 }
 
-/// What is wrong in a shared loader is told from the first loader below it, whichever that is.
+/// What is wrong in a shared loader is reported from the first loader below it, whichever that is.
 fn is_shared(world: &World, finding: &Finding) -> bool {
     !finding.roots.is_empty() && finding.roots.iter().all(|&root| world.roots[root].loader != finding.from)
 }
 
 /// What a change has in common with a finding. The closest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Bearing {
+enum Relevance {
     /// It changed where the finding's name comes from, or what is there.
     Name,
     BlamedRoot,
@@ -109,34 +109,34 @@ fn causes(change: &FindingChange, targets: &Both<Checked>, changes: &[Change]) -
         find(&targets[of].world, change.askers[of]?, name.kind, &name.path).map(|item| item.root)
     });
     let is_jdks = |of: Side| winners[of].is_some_and(|root| targets[of].world.roots[root].in_jdk);
-    let is_about_the_jdk = Side::ALL.into_iter().any(is_jdks) || finding.kind == FindingKind::TooNew;
+    let is_about_the_jdk = Side::ALL.into_iter().any(is_jdks) || finding.kind == &TOO_NEW;
     let is_blamed = |root: Option<RootId>| root.is_some_and(|root| finding.roots.contains(&root));
     let has_its_name = |what: &What, reason: Option<Reason>| match (what, &finding.name) {
         (What::Winners(moved), Some(name)) => reason.is_none_or(|it| it == moved.reason) && moved.names.contains(name),
         _ => false,
     };
     let has_moved_with_loaders = changes.iter().any(|other| has_its_name(&other.what, Some(Reason::Loaders)));
-    let bearing = |other: &Change| match &other.what {
+    let relevance = |other: &Change| match &other.what {
         _ if !other.askers.is_empty() && !other.askers.iter().any(|pair| pair.map(Some) == change.askers) => None,
         What::Library(library) => {
             let roots = library.libraries.as_ref().map(|library| library.as_ref().map(|library| library.root));
             let holds_the_name = Side::ALL.iter().any(|&of| roots[of].is_some() && roots[of] == winners[of]);
-            holds_the_name.then_some(Bearing::Name).or(is_blamed(roots[side]).then_some(Bearing::BlamedRoot))
+            holds_the_name.then_some(Relevance::Name).or(is_blamed(roots[side]).then_some(Relevance::BlamedRoot))
         }
-        What::Winners(_) if has_its_name(&other.what, None) => Some(Bearing::Name),
-        What::Winners(moved) => is_blamed(moved.winners[side]).then_some(Bearing::BlamedRoot),
-        What::Jdk => is_about_the_jdk.then_some(Bearing::Name),
+        What::Winners(_) if has_its_name(&other.what, None) => Some(Relevance::Name),
+        What::Winners(moved) => is_blamed(moved.winners[side]).then_some(Relevance::BlamedRoot),
+        What::Jdk => is_about_the_jdk.then_some(Relevance::Name),
         What::Loader(loader) => {
             let is_seen = loader.loaders[side].is_some_and(|own| targets[side].world.descends_from(finding.from, own));
-            let bearing = match loader.setting {
-                Setting::Parent | Setting::Delegation if has_moved_with_loaders => Bearing::Name,
-                Setting::Modules | Setting::Opened if is_about_the_jdk => Bearing::Name,
-                _ => Bearing::Loaders,
+            let relevance = match loader.setting {
+                Setting::Parent | Setting::Delegation if has_moved_with_loaders => Relevance::Name,
+                Setting::Modules | Setting::Opened if is_about_the_jdk => Relevance::Name,
+                _ => Relevance::Loaders,
             };
-            is_seen.then_some(bearing)
+            is_seen.then_some(relevance)
         }
     };
-    let bearings: Vec<Option<Bearing>> = changes.iter().map(bearing).collect();
-    let closest = bearings.iter().flatten().min().copied();
-    (0..changes.len()).filter(|&at| closest.is_some() && bearings[at] == closest).take(MOST_CAUSES).collect()
+    let relevances: Vec<Option<Relevance>> = changes.iter().map(relevance).collect();
+    let closest = relevances.iter().flatten().min().copied();
+    (0..changes.len()).filter(|&at| closest.is_some() && relevances[at] == closest).take(MAX_CAUSES).collect()
 }

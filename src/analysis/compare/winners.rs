@@ -3,7 +3,7 @@
 use super::libraries::is_own_file;
 use super::loaders::Pairing;
 use super::sides::{Both, Side};
-use crate::analysis::duplicates::can_hide_its_like;
+use crate::analysis::duplicates::can_shadow;
 use crate::model::name::class_of_file;
 use crate::model::{Kind, LoaderId, Name};
 use crate::resolve::{copies_in_loader, find, walk};
@@ -89,7 +89,7 @@ fn names_seen(world: &World, from: LoaderId) -> impl Iterator<Item = (Kind, &str
     });
     files.filter_map(|file| match class_of_file(file) {
         Some(class) => Some((Kind::Class, class)),
-        None => can_hide_its_like(file).then_some((Kind::Resource, file)),
+        None => can_shadow(file).then_some((Kind::Resource, file)),
     })
 }
 

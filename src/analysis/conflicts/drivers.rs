@@ -1,11 +1,12 @@
 //! `DriverManager` looks for drivers once, with the loader of whoever uses it first. In a container, that is
-//! the container: a driver further down stays unknown until some code loads it by name.
+//! the container: a driver in a child loader stays unknown until some code loads it by name.
 
 use super::named::unavailable;
 use super::{Check, Conflict, Effect, Scope};
-use crate::analysis::diagnosis::{Clash, Symptom};
-use crate::analysis::fix::Advice;
+use crate::analysis::diagnosis::symptom::class_row;
+use crate::analysis::fix::Fix;
 use crate::analysis::services::providers;
+use crate::analysis::wording;
 use crate::model::{APP, Name};
 use crate::world::Item;
 
@@ -17,18 +18,7 @@ pub struct DriverScan;
 
 impl Check for DriverScan {
     fn conflicts(&self, scope: Scope) -> Vec<Conflict> {
-        let (world, from) = (scope.world, scope.from);
-        let Some(parent) = world.loaders[from].parent.filter(|_| from > APP) else { return Vec::new() };
-        let drivers = providers(world, from, DRIVER).into_iter().filter_map(|provider| provider.item);
-        let unscanned = drivers.filter(|&driver| world.loader_of(driver) == from).map(|driver| {
-            // Tomcat scans with its common loader, which is above the shared one.
-            let scanned = world.spec.ancestry(parent).take_while(|&loader| loader > APP).last();
-            let is_movable = world.loaders[from].policy.is_webapp() && scope.is_removable(driver.root);
-            let advice = Advice::RegisterDriver { driver, or_move_to: scanned.filter(|_| is_movable) };
-            let diagnosis = scope.diagnosis(Clash::UnscannedDriver(driver), Name::class(world.class_name(driver)));
-            scope.conflict(Effect::FailsIfAsked(MANAGER), diagnosis.blaming([driver.root]).advising(advice))
-        });
-        unscanned.collect()
+        unscanned(scope).map(|driver| conflict(scope, driver)).collect()
     }
 
     /// `word` is the URL's subprotocol, or empty where the message has no URL.
@@ -38,13 +28,34 @@ impl Check for DriverScan {
             scope.world.class_name(driver).contains(word)
                 || scope.texts(driver).iter().any(|text| text.starts_with(&prefix))
         };
-        let is_it = |conflict: &Conflict| match conflict.diagnosis.symptom {
-            Symptom::Conflict(Clash::UnscannedDriver(driver)) => takes_the_url(driver),
-            _ => false,
-        };
-        self.conflicts(scope)
-            .into_iter()
-            .find(is_it)
-            .or_else(|| unavailable(scope, DRIVER, &prefix, None, takes_the_url))
+        match unscanned(scope).find(|&driver| takes_the_url(driver)) {
+            Some(driver) => Some(conflict(scope, driver)),
+            None => unavailable(scope, DRIVER, &prefix, None, takes_the_url),
+        }
     }
+}
+
+/// The drivers that only this loader can see, if it is below the application loader.
+fn unscanned(Scope { world, from, .. }: Scope) -> impl Iterator<Item = Item> {
+    let listed = if from > APP { providers(world, from, DRIVER) } else { Vec::new() };
+    listed.into_iter().filter_map(|provider| provider.item).filter(move |&driver| world.loader_of(driver) == from)
+}
+
+fn conflict(scope: Scope, driver: Item) -> Conflict {
+    let (world, from) = (scope.world, scope.from);
+    // Tomcat scans with its common loader, which is above the shared one.
+    let scanned = world.spec.ancestry(from).skip(1).take_while(|&loader| loader > APP).last();
+    let is_movable = world.loaders[from].policy.is_webapp() && scope.is_removable(driver.root);
+    let call = format!("Class.forName(\"{}\") before the first connection", wording::class(world, driver));
+    let fix = match scanned.filter(|_| is_movable) {
+        Some(loader) => Fix::move_to(world, driver.root, loader).and(format!("Or call {call}.")),
+        None => format!("Call {call}, or name that class in the connection's settings.").into(),
+    };
+    let diagnostic = scope
+        .diagnostic("DriverManager reports \"No suitable driver\"", Name::class(world.class_name(driver)))
+        .with([class_row("Driver", world, driver)])
+        .row("Why", "it scans for drivers only once, usually with the container's loader, which cannot see this one")
+        .blaming([driver.root])
+        .fixed_by(fix);
+    scope.conflict(Effect::FailsIfCalled(MANAGER), diagnostic)
 }

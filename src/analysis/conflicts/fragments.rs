@@ -1,8 +1,8 @@
-//! Tomcat refuses a webapp in which two jars give their `web-fragment.xml` one name.
+//! Tomcat rejects a webapp in which two jars give their `web-fragment.xml` one name.
 
 use super::{Check, Conflict, Effect, Scope};
-use crate::analysis::diagnosis::{Clash, Symptom};
-use crate::analysis::fix::{Advice, Choice};
+use crate::analysis::diagnostic::Row;
+use crate::analysis::fix::Choice;
 use crate::model::{Name, Policy};
 use crate::resolve::all_resources;
 use crate::world::RootId;
@@ -16,31 +16,32 @@ pub struct FragmentNames;
 
 impl Check for FragmentNames {
     fn conflicts(&self, scope: Scope) -> Vec<Conflict> {
-        let world = scope.world;
-        if !matches!(world.loaders[scope.from].policy, Policy::Webapp { .. }) {
-            return Vec::new();
-        }
-        let mut by_name: BTreeMap<String, Vec<RootId>> = BTreeMap::new();
-        for file in all_resources(world, scope.from, FRAGMENT) {
-            let is_in_lib = world.loader_of(file) == scope.from && world.roots[file.root].root.source.is_jar();
-            if let Some(name) = top_element(&scope.text(file), "name").filter(|name| is_in_lib && !name.is_empty()) {
-                by_name.entry(name).or_default().push(file.root);
-            }
-        }
-        // An absolute ordering takes the first of each name.
-        let web_xml = |root: RootId| world.index.library.web_xml_around(&world.roots[root].root.source);
-        let is_ordered = |root| web_xml(root).and_then(|text| top_element(&text, "absolute-ordering")).is_some();
-        by_name.retain(|_, roots| roots.len() > 1 && !roots.iter().copied().any(is_ordered));
-        by_name.into_iter().map(|(name, roots)| conflict(scope, name, roots)).collect()
+        repeated_names(scope).into_iter().map(|(name, roots)| conflict(scope, name, roots)).collect()
     }
 
     fn behind(&self, scope: Scope, word: &str) -> Option<Conflict> {
-        let is_named = |conflict: &Conflict| match &conflict.diagnosis.symptom {
-            Symptom::Conflict(Clash::FragmentName(name)) => name.starts_with(word),
-            _ => false,
-        };
-        self.conflicts(scope).into_iter().find(is_named)
+        let (name, roots) = repeated_names(scope).into_iter().find(|(name, _)| name.starts_with(word))?;
+        Some(conflict(scope, name, roots))
     }
+}
+
+fn repeated_names(scope: Scope) -> BTreeMap<String, Vec<RootId>> {
+    let world = scope.world;
+    if !matches!(world.loaders[scope.from].policy, Policy::Webapp { .. }) {
+        return BTreeMap::new();
+    }
+    let mut by_name: BTreeMap<String, Vec<RootId>> = BTreeMap::new();
+    for file in all_resources(world, scope.from, FRAGMENT) {
+        let is_in_lib = world.loader_of(file) == scope.from && world.roots[file.root].root.source.is_jar();
+        if let Some(name) = top_element(&scope.text(file), "name").filter(|name| is_in_lib && !name.is_empty()) {
+            by_name.entry(name).or_default().push(file.root);
+        }
+    }
+    // An absolute ordering takes the first of each name.
+    let web_xml = |root: RootId| world.index.library.web_xml_around(&world.roots[root].root.source);
+    let is_ordered = |root| web_xml(root).and_then(|text| top_element(&text, "absolute-ordering")).is_some();
+    by_name.retain(|_, roots| roots.len() > 1 && !roots.iter().copied().any(is_ordered));
+    by_name
 }
 
 fn conflict(scope: Scope, name: String, mut roots: Vec<RootId>) -> Conflict {
@@ -48,11 +49,19 @@ fn conflict(scope: Scope, name: String, mut roots: Vec<RootId>) -> Conflict {
     roots.sort_by_key(|&root| artifact(root).parsed_version());
     let is_spare =
         roots.len() == 2 && artifact(roots[0]).is_same_library(artifact(roots[1])) && scope.is_removable(roots[0]);
-    let advice =
-        if is_spare { Advice::KeepOneVersion(Choice::new(roots[1], roots[0])) } else { Advice::OrderFragments };
-    let diagnosis =
-        scope.diagnosis(Clash::FragmentName(name), Name::resource(FRAGMENT)).blaming(roots).advising(advice);
-    scope.conflict(Effect::StopsTheStart, diagnosis)
+    let fix = match is_spare {
+        true => Choice::new(roots[1], roots[0]).keep_one_version(scope.world),
+        false => "Keep only one of these jars, or add an <absolute-ordering> to WEB-INF/web.xml.".into(),
+    };
+    let diagnostic = scope
+        .diagnostic(
+            format!("Tomcat rejects the webapp: several web fragments are named {name}"),
+            Name::resource(FRAGMENT),
+        )
+        .with(roots.iter().map(|&root| Row::root("Fragment", scope.world, root)))
+        .blaming(roots)
+        .fixed_by(fix);
+    scope.conflict(Effect::PreventsStartup, diagnostic)
 }
 
 /// The text of the document's child element of this name.

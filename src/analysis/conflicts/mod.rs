@@ -1,6 +1,6 @@
-//! What libraries check for themselves: jars that link, and that one of them still refuses.
+//! Jars that link, and that a library still rejects by a test of its own.
 //!
-//! `table.rs` holds all that is known of particular libraries. `check` and `explain` both ask it.
+//! `table.rs` has all that is known about particular libraries. `check` and `explain` both use it.
 
 mod drivers;
 mod fragments;
@@ -15,7 +15,8 @@ mod versions;
 pub use table::RULES;
 
 use super::apis::Api;
-use super::diagnosis::{Cause, Clash, Diagnosis, Symptom};
+use super::diagnosis::Cause;
+use super::diagnostic::Diagnostic;
 use crate::classfile::{integer_constants, parse};
 use crate::model::{Kind, LoaderId, Name, Version};
 use crate::resolve::find;
@@ -25,33 +26,35 @@ use table::Rule;
 #[derive(Debug, Clone)]
 pub struct Conflict {
     pub subject: &'static str,
-    pub diagnosis: Diagnosis,
+    pub diagnostic: Diagnostic,
     pub effect: Effect,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Effect {
-    StopsTheStart,
+    PreventsStartup,
     /// It throws once this class is initialized.
     FailsOnUse(Item),
     /// The first root throws when any of these classes is used.
-    Refuses(Vec<Item>),
+    Rejects(Vec<Item>),
     /// Some of the first root's links to this package fail.
     BreaksLinksTo(&'static str),
-    /// It fails where code asks this class, unless that code has loaded the first root's provider itself.
-    FailsIfAsked(&'static str),
+    /// It fails where code calls this class, unless that code has loaded the first root's provider itself.
+    FailsIfCalled(&'static str),
     /// It fails where code uses this API, unless a class that no service file lists implements it.
     NeedsAnImplementation(&'static Api),
-    /// The program runs, but not as it is meant to.
-    Degrades,
+    /// It would fail if another jar came first, which the configuration rules out.
+    FailsInAnotherOrder,
+    /// The program runs, but SLF4J logs nowhere, or perhaps not where it should.
+    MisdirectsLogging,
 }
 
-/// One way in which libraries refuse each other. The table fills in the names.
+/// One way in which libraries reject each other. The table fills in the names.
 trait Check: Sync + std::fmt::Debug {
-    /// Those that the files show.
+    /// The conflicts that the files show.
     fn conflicts(&self, scope: Scope) -> Vec<Conflict>;
 
-    /// The one behind a message in which this word follows the rule's phrase.
+    /// The conflict behind a log message in which this word follows the rule's phrase.
     fn behind(&self, scope: Scope, _word: &str) -> Option<Conflict> {
         self.conflicts(scope).into_iter().next()
     }
@@ -87,11 +90,12 @@ impl Conflict {
     /// A lesser conflict takes the fix of a fatal one about the same jar, so that the two do not disagree.
     fn yielding_to(mut self, others: &[Self]) -> Self {
         let outweighs = |other: &&Self| {
-            let is_about_it = other.diagnosis.roots.first().is_some_and(|root| self.diagnosis.roots.contains(root));
-            self.effect == Effect::Degrades && matches!(other.effect, Effect::FailsOnUse(_)) && is_about_it
+            let is_about_it = other.diagnostic.roots.first().is_some_and(|root| self.diagnostic.roots.contains(root));
+            let is_lesser = matches!(self.effect, Effect::FailsInAnotherOrder | Effect::MisdirectsLogging);
+            is_lesser && matches!(other.effect, Effect::FailsOnUse(_)) && is_about_it
         };
         if let Some(fatal) = others.iter().find(outweighs) {
-            (self.diagnosis.fix, self.diagnosis.choice) = (fatal.diagnosis.fix.clone(), fatal.diagnosis.choice);
+            (self.diagnostic.fix, self.diagnostic.choice) = (fatal.diagnostic.fix.clone(), fatal.diagnostic.choice);
         }
         self
     }
@@ -102,23 +106,18 @@ impl Scope<'_> {
         find(self.world, self.from, Kind::Class, name)
     }
 
-    /// As the code of `item` sees things.
+    /// The same rule, for the loader of `item`.
     fn of(self, item: Item) -> Self {
         Self { from: self.world.loader_of(item), ..self }
     }
 
-    fn conflict(self, effect: Effect, diagnosis: Diagnosis) -> Conflict {
-        Conflict { subject: self.rule.subject, diagnosis, effect }
+    fn conflict(self, effect: Effect, diagnostic: Diagnostic) -> Conflict {
+        Conflict { subject: self.rule.subject, diagnostic, effect }
     }
 
-    /// `name` is the one whose walk shows it.
-    fn diagnosis(self, clash: Clash, name: Name) -> Diagnosis {
-        let cause = match clash {
-            Clash::NoBinding | Clash::Unprovided { .. } | Clash::Unimplemented(_) => Cause::Missing,
-            Clash::Unlisted { .. } => Cause::ServiceFile,
-            _ => Cause::LibraryConflict,
-        };
-        Diagnosis::new(cause, Symptom::Conflict(clash), name, self.from)
+    /// `name` is the one whose lookup shows the conflict.
+    fn diagnostic(self, title: impl Into<String>, name: Name) -> Diagnostic {
+        Diagnostic::new(self.from, title).caused_by(Cause::LibraryConflict).shown_by(name)
     }
 
     fn text(self, file: Item) -> String {
@@ -147,7 +146,7 @@ impl Scope<'_> {
         slots.filter_map(|slot| class.pool.text(slot).ok()).map(String::from).collect()
     }
 
-    /// Those in a class's constant pool. A capture has few of them.
+    /// The integers in a class's constant pool. A capture has few of them.
     fn integers(self, class: Item) -> Vec<u32> {
         let bytes = self.world.read(class).unwrap_or_default();
         match self.world.listing(class).captured() {
@@ -156,7 +155,7 @@ impl Scope<'_> {
         }
     }
 
-    /// Taking it away takes nothing else, and it is the user's to take.
+    /// True for a jar that contains no other library and does not belong to the platform.
     fn is_removable(self, root: RootId) -> bool {
         let placed = &self.world.roots[root].root;
         placed.source.is_jar() && !placed.is_platform && self.world.identity(root).embedded.is_empty()

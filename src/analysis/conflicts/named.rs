@@ -1,11 +1,14 @@
 //! Providers that a program asks for by a short name, as with a data source's format.
 
 use super::{Check, Conflict, Effect, Scope};
-use crate::analysis::diagnosis::{Clash, Diagnosis};
-use crate::analysis::fix::Advice;
+use crate::analysis::check::checks::providers::unlisted_providers;
+use crate::analysis::diagnosis::Cause;
+use crate::analysis::diagnostic::Diagnostic;
 use crate::analysis::services::{file_of, providers};
+use crate::analysis::wording;
 use crate::facts::{Artifact, ClassName};
 use crate::link::live_classes;
+use crate::model::name::dotted;
 use crate::world::Item;
 
 #[derive(Debug)]
@@ -22,8 +25,8 @@ impl Check for NamedProvider {
     }
 
     fn behind(&self, scope: Scope, word: &str) -> Option<Conflict> {
-        let answers_to_it = |class| scope.texts(class).iter().any(|text| text.eq_ignore_ascii_case(word));
-        unavailable(scope, self.service, word, self.artifact(scope, word), answers_to_it)
+        let has_that_name = |class| scope.texts(class).iter().any(|text| text.eq_ignore_ascii_case(word));
+        unavailable(scope, self.service, word, self.artifact(scope, word), has_that_name)
     }
 }
 
@@ -52,21 +55,27 @@ pub(super) fn unavailable(
     if providers(world, scope.from, service).iter().filter_map(|provider| provider.item).any(&is_it) {
         return None;
     }
-    let diagnosis = unlisted(scope, service, is_it).unwrap_or_else(|| {
-        let mut diagnosis = scope.diagnosis(Clash::Unprovided { service, asked: asked.to_owned() }, file_of(service));
-        diagnosis.wanted = library.clone();
-        diagnosis.advising(Advice::AddNamedProvider { asked: asked.to_owned(), library })
+    let diagnostic = unlisted(scope, service, is_it).unwrap_or_else(|| {
+        let fix = match &library {
+            Some(library) => format!("Add {library}, with its dependencies."),
+            None => format!("Add a jar that provides {asked}, or correct that name."),
+        };
+        scope
+            .diagnostic(format!("No jar provides {asked}"), file_of(service))
+            .caused_by(Cause::Missing)
+            .row("Service", dotted(service))
+            .wanting(library)
+            .fixed_by(fix)
     });
-    Some(scope.conflict(Effect::FailsIfAsked(service), diagnosis))
+    Some(scope.conflict(Effect::FailsIfCalled(service), diagnostic))
 }
 
 /// For a service that lacks a provider: a class that `is_it`, and that would be one if a file listed it.
-pub(super) fn unlisted(scope: Scope, service: &'static str, is_it: impl Fn(Item) -> bool) -> Option<Diagnosis> {
+pub(super) fn unlisted(scope: Scope, service: &'static str, is_it: impl Fn(Item) -> bool) -> Option<Diagnostic> {
     let (world, name) = (scope.world, ClassName::of(service));
     let mut roots = world.application_roots(&[scope.from]);
     roots.retain(|&root| !world.roots[root].root.is_platform);
     let implements_it = |class: Item| world.class(class).is_ok_and(|class| class.supertypes().any(|own| own == name));
     let provider = live_classes(world, &roots).into_iter().find(|&class| implements_it(class) && is_it(class))?;
-    let diagnosis = scope.diagnosis(Clash::Unlisted { service, provider }, file_of(service));
-    Some(diagnosis.blaming([provider.root]).advising(Advice::JoinServiceFiles))
+    Some(unlisted_providers(world, scope.from, service, provider.root, &[wording::class(world, provider)]))
 }

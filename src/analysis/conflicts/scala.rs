@@ -1,8 +1,8 @@
 //! A build for one Scala version does not link against the library of another.
 
 use super::{Check, Conflict, Effect, Scope, minor_line};
-use crate::analysis::diagnosis::{Clash, Diagnosis};
-use crate::analysis::fix::Advice;
+use crate::analysis::diagnostic::Row;
+use crate::analysis::wording::label;
 use crate::facts::Artifact;
 use crate::model::Name;
 use crate::world::RootId;
@@ -42,8 +42,15 @@ fn conflict(scope: Scope, root: RootId) -> Option<Conflict> {
     }
     let suffix = if found.starts_with('3') { "3" } else { &found };
     let wanted = Artifact { name: format!("{stem}_{suffix}"), ..artifact.clone() };
-    let clash = Clash::ScalaVersions { built_for: built_for.to_owned(), found };
-    let advice = Advice::UseScalaBuild { root, wanted: wanted.clone(), library };
-    let diagnosis = scope.diagnosis(clash, Name::class(PREDEF)).blaming([root, library]).advising(advice);
-    Some(scope.conflict(Effect::BreaksLinksTo("scala/"), Diagnosis { wanted: Some(wanted), ..diagnosis }))
+    let jar = label(world, root);
+    let diagnostic = scope
+        .diagnostic(
+            format!("{jar} is built for Scala {built_for}, and does not link with Scala {found}"),
+            Name::class(PREDEF),
+        )
+        .with([Row::root("Loaded", world, library).fails(format!("Scala {found}"))])
+        .blaming([root, library])
+        .fixed_by(format!("Replace {jar} with {}, the build for Scala {found}.", wanted.name))
+        .wanting(Some(wanted));
+    Some(scope.conflict(Effect::BreaksLinksTo("scala/"), diagnostic))
 }

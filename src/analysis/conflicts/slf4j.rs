@@ -1,9 +1,11 @@
-//! Which binding SLF4J takes, and what goes wrong with that.
+//! Which binding SLF4J uses, and what goes wrong with that.
 
 use super::{Check, Conflict, Effect, Scope};
-use crate::analysis::diagnosis::{Clash, Diagnosis};
-use crate::analysis::fix::{Advice, Choice};
+use crate::analysis::diagnosis::Cause;
+use crate::analysis::diagnostic::{Diagnostic, Row};
+use crate::analysis::fix::{Choice, Fix};
 use crate::analysis::services::{file_of, providers};
+use crate::analysis::wording::{label, why_first};
 use crate::model::{Kind, Name};
 use crate::resolve::{all_resources, contest};
 use crate::world::{Item, RootId};
@@ -15,11 +17,11 @@ const PROVIDER: &str = "org/slf4j/spi/SLF4JServiceProvider";
 
 /// SLF4J as one loader sees it.
 struct Slf4j<'w> {
-    /// That of `api`.
+    /// For the loader of `api`.
     scope: Scope<'w>,
     api: Item,
     uses_providers: bool,
-    /// The binder or provider class of each binding that it can use. The first wins.
+    /// The binder or provider class of each binding that it can use. It uses the first.
     usable: Vec<Item>,
     /// The bindings of the other generation.
     ignored: Vec<RootId>,
@@ -41,40 +43,51 @@ impl<'w> Slf4j<'w> {
         Some(Self { scope, api, uses_providers, usable, ignored: ignored.iter().map(|item| item.root).collect() })
     }
 
-    /// The place among `usable` of the first binding that makes one of these logger factories.
+    /// The position in `usable` of the first binding that creates one of these logger factories.
     fn binding_to(&self, factories: &[&str]) -> Option<usize> {
-        let makes_one =
+        let creates_one =
             |&binding: &Item| self.scope.texts(binding).iter().any(|text| factories.contains(&text.as_str()));
-        self.usable.iter().position(makes_one)
+        self.usable.iter().position(creates_one)
     }
 
-    fn diagnosis(&self, clash: Clash) -> Diagnosis {
-        self.scope.diagnosis(clash, self.sought())
+    fn diagnostic(&self, title: impl Into<String>) -> Diagnostic {
+        self.scope.diagnostic(title, self.sought())
+    }
+
+    fn row(&self, label: &'static str, root: RootId) -> Row {
+        Row::root(label, self.scope.world, root)
     }
 
     fn sought(&self) -> Name {
         if self.uses_providers { file_of(PROVIDER) } else { Name::of_file(BINDER) }
     }
 
-    /// For a binding that this SLF4J ignores. A hidden copy of the other generation would take it.
-    fn mended_by_another_api(&self, diagnosis: Diagnosis, binding: RootId) -> Diagnosis {
-        let (_, hidden) = contest(self.scope.world, self.scope.from, Kind::Class, LOGGER_FACTORY);
-        match hidden.into_iter().find(|&copy| uses_providers(self.scope, copy) != self.uses_providers) {
-            Some(copy) => {
-                let choice = Choice::new(copy.root, self.api.root).for_user(binding);
-                Diagnosis { choice: Some(choice), ..diagnosis }.advising(choice.fix(self.scope.world))
-            }
-            None => diagnosis.advising(Advice::MatchSlf4j {
-                binding,
-                api: self.api.root,
-                api_is_newer: self.uses_providers,
-            }),
+    /// For a binding that this SLF4J ignores. A shadowed copy of the other generation would use it.
+    fn ignoring(&self, diagnostic: Diagnostic, binding: RootId) -> Diagnostic {
+        let world = self.scope.world;
+        let [own, other] = if self.uses_providers { ["2", "1.7"] } else { ["1.7", "2"] };
+        let diagnostic = diagnostic.with([
+            self.row("API", self.api.root).note(format!("SLF4J {own}")),
+            self.row("Ignored", binding).fails(format!("a binding for SLF4J {other}")),
+        ]);
+        let (_, shadowed) = contest(world, self.scope.from, Kind::Class, LOGGER_FACTORY);
+        match shadowed.into_iter().find(|&copy| uses_providers(self.scope, copy) != self.uses_providers) {
+            Some(copy) => diagnostic.choosing(world, Choice::new(copy.root, self.api.root).for_user(binding)),
+            None => diagnostic.fixed_by(format!(
+                "Replace {} with a binding for SLF4J {own}, or {} with slf4j-api {other}.",
+                label(world, binding),
+                world.label(self.api)
+            )),
         }
     }
 
-    fn removal(&self, root: RootId) -> Option<Advice> {
-        self.scope.is_removable(root).then_some(Advice::Remove(root))
+    fn removal(&self, root: RootId) -> Option<Fix> {
+        self.scope.is_removable(root).then(|| Fix::remove(self.scope.world, root))
     }
+}
+
+fn keep_one_binding(scope: Scope, keep: RootId, remove: RootId) -> Fix {
+    Fix::remove(scope.world, remove).and(format!("Keep {} as the only binding.", label(scope.world, keep)))
 }
 
 /// A binding that sends SLF4J to another API, and a bridge that sends that API to SLF4J.
@@ -83,7 +96,7 @@ pub struct BridgeLoop {
     pub api: &'static str,
     /// A class that only the bridge has.
     pub bridge: &'static str,
-    /// The binding makes one of these.
+    /// The binding creates one of these.
     pub factories: &'static [&'static str],
     /// A class of what the API logs to without the bridge.
     pub implementation: &'static str,
@@ -101,18 +114,28 @@ impl BridgeLoop {
         let place = slf4j.binding_to(self.factories)?;
         let binding = slf4j.usable[place].root;
         let may_win = |ahead: &Item| slf4j.scope.world.order_is_fragile(ahead.root, binding);
-        let effect =
-            if slf4j.usable[..place].iter().all(may_win) { Effect::FailsOnUse(slf4j.api) } else { Effect::Degrades };
+        let effect = if slf4j.usable[..place].iter().all(may_win) {
+            Effect::FailsOnUse(slf4j.api)
+        } else {
+            Effect::FailsInAnotherOrder
+        };
         let without_binding = slf4j.removal(binding).filter(|_| slf4j.usable.len() > 1);
         let without_bridge = slf4j.removal(bridge).filter(|_| slf4j.scope.class(self.implementation).is_some());
         let removal = without_binding.or(without_bridge).filter(|_| binding != bridge);
-        let diagnosis =
-            slf4j.diagnosis(Clash::BridgeLoop { api: self.api, binding_wins: place == 0 }).blaming([binding, bridge]);
-        Some(
-            slf4j
-                .scope
-                .conflict(effect, diagnosis.advising(removal.unwrap_or(Advice::BreakTheLoop { binding, bridge }))),
-        )
+        let [binding_jar, bridge_jar] = [binding, bridge].map(|root| label(slf4j.scope.world, root));
+        let replacement =
+            format!("Replace {binding_jar} with another binding, or {bridge_jar} with {} itself.", self.api);
+        let when = if place == 0 { "" } else { " wherever this binding comes first; here another one does" };
+        let diagnostic = slf4j
+            .diagnostic(format!("SLF4J and {} forward to each other in a loop", self.api))
+            .with([
+                slf4j.row("Binding", binding).note(format!("sends SLF4J to {}", self.api)),
+                slf4j.row("Bridge", bridge).note(format!("sends {} to SLF4J", self.api)),
+            ])
+            .row("Effect", format!("getting the first logger fails{when}"))
+            .blaming([binding, bridge])
+            .fixed_by(removal.unwrap_or(replacement.into()));
+        Some(slf4j.scope.conflict(effect, diagnostic))
     }
 }
 
@@ -124,20 +147,23 @@ impl Check for SameGeneration {
     fn conflicts(&self, scope: Scope) -> Vec<Conflict> {
         let unbound = Slf4j::of(scope).filter(|slf4j| slf4j.usable.is_empty() && !slf4j.ignored.is_empty());
         Vec::from_iter(unbound.map(|slf4j| {
-            let (binding, api, api_is_newer) = (slf4j.ignored[0], slf4j.api.root, slf4j.uses_providers);
-            let diagnosis =
-                slf4j.diagnosis(Clash::IgnoredBindings { api_is_newer }).blaming(slf4j.ignored.clone()).blaming([api]);
-            scope.conflict(Effect::Degrades, slf4j.mended_by_another_api(diagnosis, binding))
+            let diagnostic = slf4j
+                .diagnostic("SLF4J ignores its binding, so nothing is logged")
+                .blaming(slf4j.ignored.iter().copied().chain([slf4j.api.root]));
+            scope.conflict(Effect::MisdirectsLogging, slf4j.ignoring(diagnostic, slf4j.ignored[0]))
         }))
     }
 
     fn behind(&self, scope: Scope, _: &str) -> Option<Conflict> {
         let slf4j = Slf4j::of(scope).filter(|slf4j| slf4j.usable.is_empty())?;
         let unbound = || {
-            scope.conflict(
-                Effect::Degrades,
-                slf4j.diagnosis(Clash::NoBinding).blaming([slf4j.api.root]).advising(Advice::AddBinding),
-            )
+            let diagnostic = slf4j
+                .diagnostic("SLF4J has no binding, so nothing is logged")
+                .caused_by(Cause::Missing)
+                .with([slf4j.row("API", slf4j.api.root)])
+                .blaming([slf4j.api.root])
+                .fixed_by("Add one binding, such as logback-classic, or slf4j-nop to log nothing on purpose.");
+            scope.conflict(Effect::MisdirectsLogging, diagnostic)
         };
         Some(self.conflicts(scope).pop().unwrap_or_else(unbound))
     }
@@ -157,20 +183,25 @@ impl Check for OneBinding {
         Vec::from_iter((roots.len() > 1).then(|| {
             let (world, winner, second) = (scope.world, roots[0], roots[1]);
             let is_platform = |root: RootId| world.roots[root].root.is_platform;
-            // A binding that came inside some other jar is the one that nobody chose.
+            // A binding that came inside some other jar was probably not chosen on purpose.
             let is_chosen = |root: &RootId| {
                 ["slf4j", "logback"].iter().any(|word| world.identity(*root).artifact.name.contains(word))
             };
             let chosen = roots.iter().copied().find(is_chosen).filter(|&root| root != winner);
-            let diagnosis = scope.diagnosis(Clash::SeveralBindings, sought).blaming(roots);
-            let diagnosis = match chosen.map(|wanted| Choice::new(wanted, winner)) {
+            let diagnostic = scope
+                .diagnostic(format!("SLF4J has {} bindings, and uses only the first", roots.len()), sought)
+                .with([Row::root("Used", world, winner)])
+                .with(roots[1..].iter().map(|&root| Row::root("Ignored", world, root)))
+                .row("Why", why_first(world, winner, second))
+                .blaming(roots);
+            let diagnostic = match chosen {
                 _ if is_platform(second) && !is_platform(winner) => {
-                    diagnosis.advising(Advice::KeepOneBinding { keep: second, remove: winner })
+                    diagnostic.fixed_by(keep_one_binding(scope, second, winner))
                 }
-                Some(choice) => Diagnosis { choice: Some(choice), ..diagnosis }.advising(choice.fix(world)),
-                None => diagnosis.advising(Advice::KeepOneBinding { keep: winner, remove: second }),
+                Some(wanted) => diagnostic.choosing(world, Choice::new(wanted, winner)),
+                None => diagnostic.fixed_by(keep_one_binding(scope, winner, second)),
             };
-            scope.conflict(Effect::Degrades, diagnosis)
+            scope.conflict(Effect::MisdirectsLogging, diagnostic)
         }))
     }
 }
@@ -202,15 +233,17 @@ impl ExpectedBinding {
         if slf4j.binding_to(&[self.factory]) == Some(0) {
             return None;
         }
-        let clash = Clash::OtherBinding { framework: self.framework, is_unbound: winner.is_none() };
-        let diagnosis = slf4j.diagnosis(clash).blaming([winner.unwrap_or(slf4j.api.root), expected]);
-        let diagnosis = match winner.filter(|_| slf4j.binding_to(&[self.factory]).is_some()) {
+        let diagnostic = slf4j
+            .diagnostic(format!("{} does not start unless SLF4J uses {}", self.framework, label(scope.world, expected)))
+            .with(winner.map(|winner| slf4j.row("Used", winner).fails("another binding")))
+            .blaming([winner.unwrap_or(slf4j.api.root), expected]);
+        let diagnostic = match winner.filter(|_| slf4j.binding_to(&[self.factory]).is_some()) {
             Some(winner) if scope.is_removable(winner) => {
-                diagnosis.advising(Advice::KeepOneBinding { keep: expected, remove: winner })
+                diagnostic.fixed_by(keep_one_binding(scope, expected, winner))
             }
-            Some(winner) => diagnosis.advising(Advice::PutAhead(Choice::new(expected, winner))),
-            None => slf4j.mended_by_another_api(diagnosis, expected),
+            Some(winner) => diagnostic.fixed_by(Choice::new(expected, winner).reorder(scope.world)),
+            None => slf4j.ignoring(diagnostic, expected),
         };
-        Some(scope.conflict(Effect::FailsOnUse(user), diagnosis))
+        Some(scope.conflict(Effect::FailsOnUse(user), diagnostic))
     }
 }

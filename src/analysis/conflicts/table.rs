@@ -16,7 +16,7 @@ use crate::analysis::apis;
 pub struct Rule {
     /// What its findings are about. Stored in baselines, so never changed.
     pub subject: &'static str,
-    /// What the library writes when it refuses.
+    /// What the library writes when it rejects another.
     pub phrases: &'static [&'static str],
     pub(super) check: &'static dyn Check,
 }

@@ -2,25 +2,26 @@
 
 use super::case::Case;
 use super::loading;
-use crate::analysis::diagnosis::{self, Diagnosis, Search, Symptom};
+use crate::analysis::diagnosis::{self, Search, symptom};
+use crate::analysis::diagnostic::Diagnostic;
 use crate::facts::{ClassName, Signature};
 use crate::model::Name;
 use crate::resolve::{Outcome, find_class, load};
 use crate::world::Item;
 
-pub fn diagnose(case: &Case, class: &str) -> Option<Diagnosis> {
+pub fn diagnose(case: &Case, class: &str) -> Option<Diagnostic> {
     let (world, name) = (case.world, ClassName::of(class));
-    if let Some(diagnosis) = loading::unloadable(case) {
-        return Some(diagnosis);
+    if let Some(diagnostic) = loading::unloadable(case) {
+        return Some(diagnostic);
     }
     if world.spec.may_be_provided(class) {
         return None;
     }
-    let own_links = case.caller.map(|caller| case.inquiry.linker.broken_links(caller)).unwrap_or_default();
+    let own_links = case.caller.map(|caller| case.context.linker.broken_links(caller)).unwrap_or_default();
     if let Some(link) = own_links.iter().find(|link| link.missing_class() == Some(name)) {
         return Some(diagnosis::of_link(world, link));
     }
-    // A supertype is sought by the loader of the class that names it, and the trace shows neither.
+    // A supertype is looked up by the loader of the class that names it, and the trace shows neither.
     let is_a_supertype = case.frames.first().is_some_and(|top| top.frame.method.starts_with("defineClass"));
     let is_absent = load(world, case.from, class) == Outcome::NotFound;
     let extends_it = || {
@@ -37,22 +38,23 @@ pub fn diagnose(case: &Case, class: &str) -> Option<Diagnosis> {
         return Some(diagnosis::of_link(world, link));
     }
     let user = is_absent.then(|| user_without_a_link(case, name))?;
-    Some(diagnosis::missing(world, case.from, &Name::class(class), user, Symptom::NotFound, Search::Thorough))
+    let name = Name::class(class);
+    Some(diagnosis::missing(world, symptom::not_found(world, case.from, &name, user), &name, user, Search::Thorough))
 }
 
 /// Reflection loads the types in signatures and annotations, and names in strings and configuration.
 fn user_without_a_link(case: &Case, name: ClassName) -> Option<Item> {
-    let (world, links) = (case.world, &case.inquiry.analysis().links);
-    let is_in_sight = |loader| world.descends_from(case.from, loader);
-    let by_name = || links.referrers(world, &[name].into_iter().collect(), is_in_sight).first().copied();
+    let (world, links) = (case.world, &case.context.analysis().links);
+    let is_visible = |loader| world.descends_from(case.from, loader);
+    let by_name = || links.referrers(world, &[name].into_iter().collect(), is_visible).first().copied();
     let names_it = |signature: Signature| signature.classes().any(|used| used == name);
     let declares_it =
         |class| world.class(class).is_ok_and(|shape| shape.members.iter().any(|one| names_it(one.signature)));
-    // The verifier loads the types that a call takes and gives.
+    // The verifier loads the types that a call takes and returns.
     let passes_it = |class| world.code(class).references().filter_map(|used| used.member()).any(names_it);
     let first = |has_it: &dyn Fn(Item) -> bool| {
-        let in_sight = links.classes.iter().copied().filter(|&class| is_in_sight(world.loader_of(class)));
-        in_sight.filter(|&class| has_it(class)).find(|&class| find_class(world, world.loader_of(class), name).is_none())
+        let visible = links.classes.iter().copied().filter(|&class| is_visible(world.loader_of(class)));
+        visible.filter(|&class| has_it(class)).find(|&class| find_class(world, world.loader_of(class), name).is_none())
     };
     let asking = case.caller.filter(|caller| !world.roots[caller.root].root.is_platform);
     by_name().or_else(|| first(&declares_it)).or_else(|| first(&passes_it)).or(asking)

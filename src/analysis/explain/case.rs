@@ -1,8 +1,8 @@
-//! One error as one loader would meet it, and what is worked out once for all errors of a log.
+//! One error as seen from one loader, and what is computed once for all errors of a log.
 
 use crate::analysis::check::{Analysis, Severity, analyse};
 use crate::analysis::conflicts::{Conflict, conflicts};
-use crate::analysis::diagnosis::Diagnosis;
+use crate::analysis::diagnostic::Diagnostic;
 use crate::link::{BrokenLink, Linker, Place};
 use crate::logs::{Complaint, Frame, JavaError, Trace, classes_in};
 use crate::model::name::may_be_in_a_jdk;
@@ -24,13 +24,13 @@ impl PlacedFrame {
     }
 }
 
-/// It only passes on a request for a class.
+/// True for a frame that only passes on a request for a class.
 pub fn is_of_a_loader(frame: &Frame) -> bool {
     let loads = ["loadClass", "findClass", "defineClass"].iter().any(|verb| frame.method.starts_with(verb));
     loads || frame.class.contains("ClassLoader")
 }
 
-pub struct Inquiry<'w> {
+pub struct LogContext<'w> {
     pub world: &'w World,
     askers: &'w [LoaderId],
     pub linker: Linker<'w>,
@@ -40,7 +40,7 @@ pub struct Inquiry<'w> {
 }
 
 pub struct Case<'a> {
-    pub inquiry: &'a Inquiry<'a>,
+    pub context: &'a LogContext<'a>,
     pub world: &'a World,
     pub trace: &'a Trace,
     /// The application's own loader, which may be below `from`.
@@ -51,7 +51,7 @@ pub struct Case<'a> {
     pub caller: Option<Item>,
 }
 
-impl<'w> Inquiry<'w> {
+impl<'w> LogContext<'w> {
     pub fn new(world: &'w World, askers: &'w [LoaderId]) -> Self {
         let conflicts = world.loaders.iter().map(|_| OnceCell::new()).collect();
         Self { world, askers, linker: Linker::new(world), analysis: OnceCell::new(), conflicts }
@@ -61,12 +61,12 @@ impl<'w> Inquiry<'w> {
         self.conflicts[asker].get_or_init(|| conflicts(self.world, asker))
     }
 
-    /// All that `check` knows. It links every class, so it waits until the trace alone does not do.
+    /// The results of `check`. That links every class, so it runs only if the trace alone is not enough.
     pub fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| analyse(self.world, self.askers))
     }
 
-    /// Of several webapps, only those that hold the most of the trace's classes can have thrown it.
+    /// Of several webapps, only those that contain the most of the trace's classes can have thrown it.
     pub fn cases<'a>(&'a self, trace: &'a Trace) -> Vec<Case<'a>>
     where
         'w: 'a,
@@ -81,16 +81,16 @@ impl<'w> Inquiry<'w> {
             .collect()
     }
 
-    /// `check` tries its remedies, so what it has settled on for the same roots holds here too.
-    pub fn with_tried_fix(&self, diagnosis: Diagnosis) -> Diagnosis {
-        let Some(choice) = diagnosis.choice.filter(|_| diagnosis.fix.remedy.is_some()) else { return diagnosis };
+    /// `check` simulates its remedies, so the fix that it found for the same roots applies here too.
+    pub fn with_simulated_fix(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let Some(choice) = diagnostic.choice.filter(|_| diagnostic.fix.remedy.is_some()) else { return diagnostic };
         let mut serious = self.analysis().findings.iter().filter(|finding| finding.severity != Severity::Note);
         let same = serious.find(|finding| {
             finding.choice.is_some_and(|other| (other.wanted, other.unwanted) == (choice.wanted, choice.unwanted))
         });
         match same {
-            Some(finding) => diagnosis.advising(finding.fix.clone()),
-            None => diagnosis,
+            Some(finding) => diagnostic.fixed_by(finding.fix.clone()),
+            None => diagnostic,
         }
     }
 
@@ -101,8 +101,8 @@ impl<'w> Inquiry<'w> {
 }
 
 impl<'a> Case<'a> {
-    fn new(inquiry: &'a Inquiry<'a>, trace: &'a Trace, asker: LoaderId) -> Self {
-        let world = inquiry.world;
+    fn new(context: &'a LogContext<'a>, trace: &'a Trace, asker: LoaderId) -> Self {
+        let world = context.world;
         let place = |frame: &Frame| PlacedFrame { item: class_of(world, asker, frame), frame: frame.clone() };
         // What an initializer threw was thrown further in than the error that wraps it.
         let is_a_wrapper = matches!(trace.complaint, Some(Complaint::InitializerFailed | Complaint::Uninitialized(_)));
@@ -111,7 +111,7 @@ impl<'a> Case<'a> {
         let frames: Vec<PlacedFrame> = thrown.frames.iter().map(place).collect();
         let first_own = frames.iter().find(|placed| !is_of_a_loader(&placed.frame) && !placed.is_in_jdk(world));
         let caller = first_own.and_then(|placed| placed.item);
-        let mut case = Self { inquiry, world, trace, asker, from: asker, frames, caller };
+        let mut case = Self { context, world, trace, asker, from: asker, frames, caller };
         // Code in a parent reaches a webapp's classes through the thread's context loader.
         let by_context = trace.error == Some(JavaError::ServiceConfiguration)
             || case.loader_frames().any(|frame| frame.class.to_lowercase().contains("webappclassloader"));
@@ -154,14 +154,14 @@ impl<'a> Case<'a> {
 
     /// Of the broken links of the whole target that `fits`, the one that this trace most likely ran into.
     pub fn likeliest_link(&self, fits: impl Fn(&BrokenLink) -> bool) -> Option<&'a BrokenLink> {
-        let (world, analysis) = (self.world, self.inquiry.analysis());
-        let is_in_sight = |link: &&BrokenLink| world.descends_from(self.asker, world.loader_of(link.caller.class));
+        let (world, analysis) = (self.world, self.context.analysis());
+        let is_visible = |link: &&BrokenLink| world.descends_from(self.asker, world.loader_of(link.caller.class));
         let used_by_caller: Vec<_> =
             self.caller.iter().flat_map(|&caller| world.code(caller).references()).map(|used| used.owner()).collect();
-        analysis.links.broken.iter().filter(|link| fits(link)).filter(is_in_sight).min_by_key(|link| {
+        analysis.links.broken.iter().filter(|link| fits(link)).filter(is_visible).min_by_key(|link| {
             let class = link.caller.class;
             let is_used_by_caller = world.class(class).is_ok_and(|class| used_by_caller.contains(&class.name));
-            let reached = analysis.reach.link(&self.inquiry.linker, link).map(|found| found.reached);
+            let reached = analysis.reach.link(&self.context.linker, link).map(|found| found.reached);
             (!is_used_by_caller, reached.is_none(), !self.has_a_frame_in(class.root), reached)
         })
     }
@@ -174,7 +174,7 @@ fn class_of(world: &World, asker: LoaderId, frame: &Frame) -> Option<Item> {
     seen.or_else(|| live_copies(world, &frame.class).first().copied())
 }
 
-/// The copies that their own loaders pick.
+/// The copies that their own loaders load.
 pub fn live_copies(world: &World, class: &str) -> Vec<Item> {
     let mut live = copies(world, Kind::Class, class);
     live.retain(|&copy| find(world, world.loader_of(copy), Kind::Class, class) == Some(copy));

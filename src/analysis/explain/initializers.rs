@@ -1,22 +1,23 @@
 //! A static initializer that failed. Later uses of its class say no more than that.
 
 use super::case::Case;
-use super::refusals;
-use crate::analysis::check::{Detail, Severity, linkage};
-use crate::analysis::diagnosis::{self, Cause, Diagnosis, Logged, Symptom};
-use crate::analysis::fix::Advice;
+use super::conflicts;
+use crate::analysis::check::Severity;
+use crate::analysis::diagnosis::{self, Cause};
+use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::classfile::{Guards, Usage};
 use crate::facts::{MemberId, Signature};
 use crate::link::{BrokenLink, Linker, Place};
 use crate::logs::{Complaint, Log, Thrown, Trace};
 use crate::model::Name;
+use crate::model::name::dotted;
 use crate::resolve::find_class;
 use crate::world::Item;
 use foldhash::HashSet;
 use std::collections::VecDeque;
 
 const INITIALIZER: &str = "<clinit>";
-const MOST_METHODS: usize = 5000;
+const MAX_METHODS: usize = 5000;
 
 /// Whether the log also has the failure that this one only repeats or wraps.
 pub fn follows_another(trace: &Trace, log: &Log) -> bool {
@@ -31,45 +32,52 @@ pub fn follows_another(trace: &Trace, log: &Log) -> bool {
     }
 }
 
-pub fn failed(case: &Case) -> Diagnosis {
+pub fn failed(case: &Case) -> Diagnostic {
     let frames = case.trace.root_cause.iter().chain([&case.trace.thrown]).flat_map(|thrown| &thrown.frames);
     let class = frames.clone().find(|frame| frame.method == INITIALIZER).or(frames.clone().next());
     threw(case, class.map_or("java/lang/ExceptionInInitializerError", |frame| &frame.class))
 }
 
-fn threw(case: &Case, class: &str) -> Diagnosis {
+fn threw(case: &Case, class: &str) -> Diagnostic {
     let thrown = case.trace.root_cause.as_ref().map(Thrown::quoted);
-    let symptom = Symptom::Logged(Logged::InitializerThrew(thrown));
-    Diagnosis::new(Cause::StaticInitializer, symptom, Name::class(class), case.from).advising(Advice::ReadCausedBy)
+    let whose = if thrown.is_some() {
+        format!("The static initializer of {}", dotted(class))
+    } else {
+        "A static initializer".into()
+    };
+    Diagnostic::new(case.from, format!("{whose} threw an exception"))
+        .caused_by(Cause::StaticInitializer)
+        .with(thrown.map(|thrown| Row::new("Exception", thrown)))
+        .shown_by(Name::class(class))
+        .fixed_by("Start from that exception: the last `Caused by` of the trace.")
 }
 
-pub fn failed_earlier(case: &Case, class: &str) -> Diagnosis {
+pub fn failed_earlier(case: &Case, class: &str) -> Diagnostic {
     // Since Java 17 the first failure is repeated as the cause. It was no loading error, or it would be the one explained.
     if case.trace.root_cause.is_some() {
         return threw(case, class);
     }
-    let foreseen = case.class(class).and_then(|item| {
-        let run = Initialization::of(&case.inquiry.linker, item);
+    let predicted = case.class(class).and_then(|item| {
+        let run = Initialization::of(&case.context.linker, item);
         let of_link = || run.first_broken_link().map(|link| diagnosis::of_link(case.world, &link));
-        refusals::triggered_by(case, |class| run.initialized.contains(&class))
+        conflicts::triggered_by(case, |class| run.initialized.contains(&class))
             .or_else(of_link)
             .or_else(|| found_by_check(case, item))
     });
-    let symptom = Symptom::Logged(Logged::InitializerFailedEarlier);
-    foreseen.unwrap_or_else(|| {
-        Diagnosis::new(Cause::StaticInitializer, symptom, Name::class(class), case.from)
-            .advising(Advice::FindFirstFailure)
+    predicted.unwrap_or_else(|| {
+        Diagnostic::new(case.from, format!("The static initializer of {} failed earlier", dotted(class)))
+            .caused_by(Cause::StaticInitializer)
+            .shown_by(Name::class(class))
+            .fixed_by("Look further up the log for the first failure, often an ExceptionInInitializerError.")
     })
 }
 
 /// An error of `check` whose path leads through this class's initializer.
-fn found_by_check(case: &Case, class: Item) -> Option<Diagnosis> {
+fn found_by_check(case: &Case, class: Item) -> Option<Diagnostic> {
     let initializer = Place { class, method: Some(Signature::of(INITIALIZER, "()V")) };
-    let errors = case.inquiry.analysis().findings.iter().filter(|finding| finding.severity == Severity::Error);
-    errors.filter(|finding| finding.path.contains(&initializer)).find_map(|finding| match &finding.detail {
-        Detail::Linkage(linkage::Detail::Broken(links)) => Some(*links.diagnosis.clone()),
-        _ => None,
-    })
+    let mut errors = case.context.analysis().findings.iter().filter(|finding| finding.severity == Severity::Error);
+    let finding = errors.find(|finding| finding.link.is_some() && finding.path.contains(&initializer))?;
+    Some(Diagnostic { evidence: Vec::new(), ..finding.diagnostic.clone() }.caused_by(finding.cause?))
 }
 
 /// What initializing one class runs, the nearest first. Overrides and guarded code are left out.
@@ -89,7 +97,7 @@ impl<'a> Initialization<'a> {
         let mut run = Self { linker, initialized: HashSet::default(), methods: Vec::new(), pending: VecDeque::new() };
         let mut seen = HashSet::default();
         run.initialize(class);
-        while let Some(method) = run.pending.pop_front().filter(|_| seen.len() < MOST_METHODS) {
+        while let Some(method) = run.pending.pop_front().filter(|_| seen.len() < MAX_METHODS) {
             if seen.insert(method) {
                 run.follow(method);
             }
@@ -118,7 +126,7 @@ impl<'a> Initialization<'a> {
         }
     }
 
-    /// One that no branch goes round, if there is any.
+    /// Prefers a reference that is not inside a branch.
     fn first_broken_link(&self) -> Option<BrokenLink> {
         let mut classes = HashSet::default();
         let each_class = self.methods.iter().map(|&(class, _)| class).filter(|&class| classes.insert(class));

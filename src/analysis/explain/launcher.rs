@@ -1,8 +1,9 @@
 //! A JVM that gave up before `main`.
 
 use super::case::Case;
-use crate::analysis::check::startup;
-use crate::analysis::diagnosis::{self, Diagnosis};
+use crate::analysis::check::checks::launch;
+use crate::analysis::diagnosis;
+use crate::analysis::diagnostic::Diagnostic;
 use crate::logs::{JavaError, Trace};
 
 pub fn is_the_launchers(trace: &Trace) -> bool {
@@ -10,10 +11,10 @@ pub fn is_the_launchers(trace: &Trace) -> bool {
     matches!(trace.error, Some(Launcher | LayerInstantiation | ModuleFind | ModuleResolution))
 }
 
-pub fn diagnose(case: &Case) -> Option<Diagnosis> {
-    startup::first_failure(case.world, case.asker)
+pub fn diagnose(case: &Case) -> Option<Diagnostic> {
+    launch::first_failure(case.world, case.asker)
 }
 
-pub fn split_package(case: &Case, package: &str, modules: &[String; 2]) -> Option<Diagnosis> {
+pub fn split_package(case: &Case, package: &str, modules: &[String; 2]) -> Option<Diagnostic> {
     diagnosis::split_package(case.world, package, modules)
 }

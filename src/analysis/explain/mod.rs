@@ -5,24 +5,26 @@
 mod absence;
 mod case;
 mod casts;
+mod conflicts;
 mod initializers;
 mod launcher;
 mod linking;
 mod loading;
-mod refusals;
 mod subject;
 mod unsettled;
 
 pub use case::PlacedFrame;
 
+use super::check::Severity;
 use super::conflicts::RULES;
-use super::diagnosis::{Cause, Diagnosis, Symptom};
-use crate::link::Place;
+use super::diagnosis::Cause;
+use super::diagnostic::{Diagnostic, Row};
+use super::wording::with_simple_parameters;
 use crate::logs::{Complaint, Log, Scanner, Trace, for_each_line};
 use crate::model::LoaderId;
-use crate::resolve::{Doubt, walk};
+use crate::resolve::walk;
 use crate::world::World;
-use case::{Case, Inquiry};
+use case::{Case, LogContext};
 
 #[derive(Debug, Clone)]
 pub struct Explanation {
@@ -31,28 +33,32 @@ pub struct Explanation {
     pub subject: String,
     /// How often the log has it.
     pub times: usize,
-    pub diagnosis: Diagnosis,
+    /// An error if the class path causes it, and otherwise a warning. Its path is set if the frames do not show it.
+    pub diagnostic: Diagnostic,
     /// The innermost first.
     pub frames: Vec<PlacedFrame>,
-    /// From an entry point to the failing reference, for an error whose frames do not show that.
-    pub path: Vec<Place>,
-    pub doubts: Vec<Doubt>,
-    /// A library only remarked on it, and went on.
+    /// True if a library only logged it and went on.
     pub is_remark: bool,
+    /// True for a conflict between libraries, which they may report in several messages.
+    is_conflict: bool,
 }
 
 impl Explanation {
+    pub fn cause(&self) -> Cause {
+        self.diagnostic.cause.unwrap_or(Cause::CannotTell)
+    }
+
     pub fn blames_the_class_path(&self) -> bool {
         use Cause::{CannotTell, NotClassPath, NotReproduced, StaticInitializer};
-        !matches!(self.diagnosis.cause, StaticInitializer | NotClassPath | NotReproduced | CannotTell)
+        !matches!(self.cause(), StaticInitializer | NotClassPath | NotReproduced | CannotTell)
     }
 
     pub fn is_certain(&self) -> bool {
-        self.doubts.is_empty() && self.diagnosis.cause != Cause::CannotTell
+        self.diagnostic.doubts.is_empty() && self.cause() != Cause::CannotTell
     }
 }
 
-/// Takes the lines of a log, and knows what libraries write when they refuse something.
+/// Takes the lines of a log, and knows what libraries write when they reject something.
 pub fn scanner() -> Scanner {
     Scanner::new(RULES.iter().flat_map(|rule| rule.phrases.iter().copied()))
 }
@@ -60,61 +66,83 @@ pub fn scanner() -> Scanner {
 /// For a log that is in memory already.
 pub fn explain_text(world: &World, askers: &[LoaderId], text: &str) -> Vec<Explanation> {
     let mut scanner = scanner();
-    // Text that starts like a packed file holds no error.
+    // Text that starts like a compressed file contains no error.
     drop(for_each_line(text.as_bytes(), |line| scanner.read(line)));
     explain(world, askers, &scanner.finish())
 }
 
-/// What the class path causes comes first. Other traces are told only if it causes nothing that is thrown.
+/// What the class path causes comes first. Other traces are included only if it causes nothing that is thrown.
 pub fn explain(world: &World, askers: &[LoaderId], log: &Log) -> Vec<Explanation> {
-    let inquiry = Inquiry::new(world, askers);
+    let context = LogContext::new(world, askers);
     let firsts = log.errors.iter().filter(|trace| !initializers::follows_another(trace, log));
     let mut explanations: Vec<Explanation> = Vec::new();
-    for explanation in firsts.map(|trace| explain_trace(&inquiry, trace)) {
-        // A library may tell of one conflict in several lines.
-        let is_told = |told: &Explanation| {
-            let is_conflict = matches!(explanation.diagnosis.symptom, Symptom::Conflict(_));
-            is_conflict && told.subject == explanation.subject && told.diagnosis.roots == explanation.diagnosis.roots
+    for explanation in firsts.map(|trace| explain_trace(&context, trace)) {
+        let is_repeat = |known: &&mut Explanation| {
+            let has_same_roots = known.diagnostic.roots == explanation.diagnostic.roots;
+            explanation.is_conflict && known.subject == explanation.subject && has_same_roots
         };
-        match explanations.iter_mut().find(|told| is_told(told)) {
-            Some(told) if told.frames.is_empty() && !explanation.frames.is_empty() => *told = explanation,
+        match explanations.iter_mut().find(is_repeat) {
+            Some(known) if known.frames.is_empty() && !explanation.frames.is_empty() => *known = explanation,
             Some(_) => {}
             None => explanations.push(explanation),
         }
     }
     if !explanations.iter().any(|explanation| explanation.blames_the_class_path() && !explanation.is_remark) {
-        explanations.extend(log.other_traces.iter().map(|trace| explain_trace(&inquiry, trace)));
+        explanations.extend(log.other_traces.iter().map(|trace| explain_trace(&context, trace)));
     }
     explanations.sort_by_key(|explanation| (!explanation.blames_the_class_path(), explanation.is_remark));
     explanations
 }
 
-fn explain_trace(inquiry: &Inquiry, trace: &Trace) -> Explanation {
-    let cases = inquiry.cases(trace);
+fn explain_trace(context: &LogContext, trace: &Trace) -> Explanation {
+    let cases = context.cases(trace);
     let diagnosed = cases.iter().find_map(|case| Some((case, diagnose(case)?)));
-    let (case, diagnosis) = diagnosed.unwrap_or_else(|| (&cases[0], unsettled::diagnose(&cases[0])));
-    let diagnosis = inquiry.with_tried_fix(refusals::behind_links(case, &diagnosis).unwrap_or(diagnosis));
-    let diagnosis = unsettled::unless_guessed(case, diagnosis);
-    let path = match &diagnosis.symptom {
-        Symptom::Link(link) if case.caller.is_none() => inquiry.path_to(link),
-        _ => Vec::new(),
-    };
+    let (case, diagnostic) = diagnosed.unwrap_or_else(|| (&cases[0], unsettled::diagnose(&cases[0])));
+    let diagnostic = context.with_simulated_fix(conflicts::behind_links(case, &diagnostic).unwrap_or(diagnostic));
+    let mut diagnostic = unsettled::unless_guessed(case, diagnostic);
+    let link = diagnostic.link.as_deref().filter(|_| case.caller.is_none());
+    diagnostic.path = link.map(|link| context.path_to(link)).unwrap_or_default();
+    diagnostic.doubts =
+        diagnostic.name.iter().flat_map(|name| walk(context.world, diagnostic.from, name).doubts).collect();
+    let subject = subject::of(trace);
+    relate_to_the_log(&mut diagnostic, &trace.thrown.name, &subject);
     let is_phrase = matches!(trace.complaint, Some(Complaint::Phrase { .. }));
-    Explanation {
+    let mut explanation = Explanation {
         error: trace.thrown.name.clone(),
-        subject: subject::of(trace),
+        subject,
         times: trace.times,
-        doubts: walk(inquiry.world, diagnosis.from, &diagnosis.name).doubts,
-        diagnosis,
         frames: case.frames.clone(),
-        path,
         is_remark: is_phrase && trace.thrown.name.is_empty() && case.frames.is_empty(),
+        is_conflict: matches!(diagnostic.cause, Some(Cause::LibraryConflict | Cause::SplitPackage)),
+        diagnostic,
+    };
+    let is_blamed = explanation.blames_the_class_path();
+    explanation.is_conflict |= is_phrase && is_blamed;
+    explanation.diagnostic.severity =
+        if is_blamed && !explanation.is_remark { Severity::Error } else { Severity::Warning };
+    explanation
+}
+
+/// Makes the title start with the log's own error. If the cause is another error, a row names the log's.
+fn relate_to_the_log(diagnostic: &mut Diagnostic, error: &str, subject: &str) {
+    let subject = with_simple_parameters(subject);
+    if diagnostic.title.is_empty() {
+        diagnostic.title = subject.clone();
+    }
+    if error.is_empty() {
+        return;
+    }
+    match &diagnostic.error {
+        Some(own) if own != error && diagnostic.title != subject => {
+            diagnostic.rows.insert(0, Row::new("In the log", format!("{error}: {subject}")));
+        }
+        _ => diagnostic.error = Some(error.to_owned()),
     }
 }
 
 /// `None` where the files show no cause.
-fn diagnose(case: &Case) -> Option<Diagnosis> {
-    let Some(complaint) = &case.trace.complaint else { return refusals::among_frames(case) };
+fn diagnose(case: &Case) -> Option<Diagnostic> {
+    let Some(complaint) = &case.trace.complaint else { return conflicts::among_frames(case) };
     match complaint {
         Complaint::Absent(class) => absence::diagnose(case, class),
         Complaint::WrongName(_) => loading::unloadable(case),
@@ -132,7 +160,7 @@ fn diagnose(case: &Case) -> Option<Diagnosis> {
         Complaint::GuardedPackage(package) => loading::guarded_package(case, package),
         Complaint::Service { service, .. } => loading::service(case, service),
         Complaint::SplitPackage { package, modules } => launcher::split_package(case, package, modules),
-        Complaint::Phrase { phrase, next_word } => refusals::behind_phrase(case, phrase, next_word),
+        Complaint::Phrase { phrase, next_word } => conflicts::behind_phrase(case, phrase, next_word),
         Complaint::CutShort(start) => linking::cut_short(case, start),
         Complaint::Worded(_) if launcher::is_the_launchers(case.trace) => launcher::diagnose(case),
         Complaint::Worded(_) => linking::diagnose(case).or_else(|| loading::unloadable(case)),

@@ -1,55 +1,133 @@
-//! An error for which the files show no cause: what keeps them from ruling it out, if anything.
+//! An error for which the files show no cause: whether they rule it out, and if not, why not.
 
 use super::case::{Case, is_of_a_loader};
 use super::casts::other_loader;
-use crate::analysis::diagnosis::{Cause, Diagnosis, Logged, Symptom, Unsettled};
-use crate::analysis::fix::Advice;
+use crate::analysis::diagnosis::Cause;
+use crate::analysis::diagnosis::symptom::class_row;
+use crate::analysis::diagnostic::Diagnostic;
 use crate::facts::{ClassName, Signature};
 use crate::link::Lookup;
 use crate::logs::{Complaint, Member};
-use crate::model::name::may_be_in_a_jdk;
+use crate::model::name::{dotted, may_be_in_a_jdk};
 use crate::model::{APP, Kind, Name};
 use crate::resolve::{candidates, copies, walk};
 use crate::world::Item;
 
-pub fn diagnose(case: &Case) -> Diagnosis {
-    let present = case.named_classes().first().copied().or(case.caller);
-    let name = Name::class(present.map_or("java/lang/Object", |item| case.world.class_name(item)));
-    let Some(why) = why_unsettled(case, &name) else {
-        let symptom = Symptom::Logged(Logged::NotReproduced(present));
-        return Diagnosis::new(Cause::NotReproduced, symptom, name, case.from).advising(Advice::PointAtTheJvm);
-    };
-    cannot_tell(case, present, name, why)
+const LOG_CLASS_LOADS: &str = "Run that JVM with -verbose:class, and give its log to `classwalk verify`.";
+const USE_THAT_JVM: &str = "Run classwalk on the JVM that threw it, with --pid or its full command line.";
+const COMPARE_VERSIONS: &str =
+    "Compare these versions with a run that works. `classwalk check` lists what fails to link.";
+
+/// Why the files neither explain an error nor rule it out.
+enum Unsettled {
+    NoLoadingError,
+    CutShort,
+    UnknownLoader(String),
+    /// A frame's class is in no root.
+    ForeignClass(ClassName),
+    /// The log has a frame's class from another file.
+    OtherJar {
+        class: Item,
+        logged: String,
+    },
+    /// This copy would throw it, but no known loader loads it.
+    OtherCopy(Item),
+    /// An object's class, and the class of another library that it was cast to.
+    UnrelatedTypes([Item; 2]),
+    /// Deserialization left a placeholder in a field.
+    Deserialized,
+    /// The class loaders are not known, and any of these copies may have been loaded.
+    Candidates(Vec<Item>),
+    /// Something could not be read.
+    Unseen,
+    NoSign,
+}
+
+/// Its title is left empty, for the subject of the error.
+pub fn diagnose(case: &Case) -> Diagnostic {
+    let (world, present) = (case.world, case.named_classes().first().copied().or(case.caller));
+    let name = Name::class(present.map_or("java/lang/Object", |item| world.class_name(item)));
+    match why_unsettled(case, &name) {
+        Some(why) => cannot_tell(case, present, name, why),
+        None => Diagnostic::new(case.from, "")
+            .caused_by(Cause::NotReproduced)
+            .row("Result", "this error cannot happen on this class path")
+            .with(present.map(|item| class_row("Loaded", world, item)))
+            .shown_by(name)
+            .fixed_by(USE_THAT_JVM),
+    }
 }
 
 /// Where the loaders are not known, a cause that rests on the choice of a copy is a guess, and so is any remedy.
-pub fn unless_guessed(case: &Case, mut diagnosis: Diagnosis) -> Diagnosis {
+pub fn unless_guessed(case: &Case, mut diagnostic: Diagnostic) -> Diagnostic {
     let named = case.named_classes().into_iter().map(|class| Name::class(case.world.class_name(class)));
-    for name in [diagnosis.name.clone()].into_iter().chain(named) {
+    for name in diagnostic.name.clone().into_iter().chain(named) {
         let copies = candidates(case.world, case.asker, name.kind, &name.path);
         if copies.len() > 1 && name.kind == Kind::Class {
             return cannot_tell(case, None, name, Unsettled::Candidates(copies));
         }
     }
-    if diagnosis.roots.iter().any(|&root| case.world.is_unplaced(case.world.roots[root].loader)) {
-        diagnosis.fix = Advice::PointAtTheJvm.into();
+    if diagnostic.roots.iter().any(|&root| case.world.is_unplaced(case.world.roots[root].loader)) {
+        diagnostic.fix = USE_THAT_JVM.into();
     }
-    diagnosis
+    diagnostic
 }
 
-fn cannot_tell(case: &Case, present: Option<Item>, name: Name, why: Unsettled) -> Diagnosis {
-    let (suspects, advice) = match &why {
-        Unsettled::NoLoadingError => (Vec::new(), Advice::CompareVersions),
-        Unsettled::CutShort => (Vec::new(), Advice::GiveWholeTrace),
-        Unsettled::Deserialized => (Vec::new(), Advice::ShipToTheReader),
-        Unsettled::OtherCopy(copy) => (vec![copy.root], Advice::LogClassLoads),
-        Unsettled::Candidates(copies) => (copies.iter().map(|copy| copy.root).collect(), Advice::PointAtTheJvm),
-        Unsettled::UnrelatedTypes(both) => (both.iter().map(|item| item.root).collect(), Advice::CompareVersions),
-        Unsettled::ForeignClass(_) | Unsettled::OtherJar { .. } => (Vec::new(), Advice::PointAtTheJvm),
-        Unsettled::UnknownLoader(_) | Unsettled::Unseen | Unsettled::NoSign => (Vec::new(), Advice::LogClassLoads),
+/// `present` is the class that the error names, if it is on the class path.
+fn cannot_tell(case: &Case, present: Option<Item>, name: Name, why: Unsettled) -> Diagnostic {
+    let world = case.world;
+    let mut loaded_here = present.map(|item| class_row("Loaded", world, item));
+    let mut diagnostic = Diagnostic::new(case.from, "")
+        .caused_by(Cause::CannotTell)
+        .row("Result", "the files show no cause")
+        .shown_by(name);
+    let (rule, reason, fix) = match why {
+        Unsettled::NoLoadingError => {
+            loaded_here = None;
+            ("not-a-loading-error", "this is not a class loading error", COMPARE_VERSIONS)
+        }
+        Unsettled::CutShort => (
+            "message-cut-short",
+            "the message is cut short, and the rest matches nothing that fails here",
+            "Give explain the full trace. Surefire keeps it in target/surefire-reports.",
+        ),
+        Unsettled::UnknownLoader(loader) => {
+            diagnostic = diagnostic.row("Loader", loader);
+            ("unknown-loader", "the files do not show where that class loader searches", LOG_CLASS_LOADS)
+        }
+        Unsettled::ForeignClass(class) => {
+            diagnostic = diagnostic.row("Not found", dotted(class.as_str()));
+            ("unknown-frame", "the trace has a class that is not on this class path", USE_THAT_JVM)
+        }
+        Unsettled::OtherJar { class, logged } => {
+            loaded_here = Some(class_row("Loaded", world, class).note(format!("the log has it from {logged}")));
+            ("other-jar", "the log comes from another class path", USE_THAT_JVM)
+        }
+        Unsettled::OtherCopy(copy) => {
+            let row = class_row("Shadowed", world, copy).fails("this copy would throw it");
+            diagnostic = diagnostic.with([row]).blaming([copy.root]);
+            ("unused-copy-fails", "only a loader that the application creates could load that copy", LOG_CLASS_LOADS)
+        }
+        Unsettled::UnrelatedTypes([object, target]) => {
+            loaded_here = None;
+            let rows = [class_row("Object", world, object), class_row("Cast to", world, target)];
+            diagnostic = diagnostic.with(rows).blaming([object.root, target.root]);
+            ("unrelated-types", "the cast may be a bug, or may work with other versions", COMPARE_VERSIONS)
+        }
+        Unsettled::Candidates(copies) => {
+            let rows = copies.iter().map(|&copy| class_row("Candidate", world, copy));
+            diagnostic = diagnostic.with(rows).blaming(copies.iter().map(|copy| copy.root));
+            ("unknown-loaders", "the class loaders are not known, so any of these may have been loaded", USE_THAT_JVM)
+        }
+        Unsettled::Deserialized => (
+            "deserialized",
+            "this happens when a class is missing or different in the JVM that deserializes the object",
+            "Give the JVM that reads the object the same jars as the one that wrote it. In Spark, list them in --jars.",
+        ),
+        Unsettled::Unseen => ("partly-read", "not everything that this JVM loads from could be read", LOG_CLASS_LOADS),
+        Unsettled::NoSign => return diagnostic.with(loaded_here).fixed_by(LOG_CLASS_LOADS),
     };
-    let symptom = Symptom::Logged(Logged::Unsettled { present, why });
-    Diagnosis::new(Cause::CannotTell, symptom, name, case.from).blaming(suspects).advising(advice)
+    diagnostic.with(loaded_here).decided_by(rule, reason).fixed_by(fix)
 }
 
 /// `None` if the files prove that this target does not throw it.
@@ -115,7 +193,7 @@ fn why_maybe_absent(case: &Case, class: &str) -> Option<Unsettled> {
 fn why_maybe_lacking(case: &Case, member: &Member) -> Option<Unsettled> {
     let (Some(owner), Some(descriptor)) = (&member.owner, &member.descriptor) else { return Some(Unsettled::NoSign) };
     let (world, signature) = (case.world, Signature::of(&member.name, descriptor));
-    let declarer = |copy: Item| match case.inquiry.linker.hierarchy.member(copy, signature) {
+    let declarer = |copy: Item| match case.context.linker.hierarchy.member(copy, signature) {
         Lookup::Found(declarer, ..) => Some(declarer),
         _ => None,
     };

@@ -74,6 +74,11 @@ pub enum Command {
         #[command(flatten)]
         place: Place,
     },
+    /// List the kinds of finding, or describe one with an example and its fix
+    Checks {
+        /// Such as missing-method
+        kind: Option<String>,
+    },
     /// Give the cause of each class-loading error in a stack trace or log
     Explain {
         /// The log, or - for stdin

@@ -8,7 +8,7 @@ use crate::model::Name;
 use crate::report::{Line, count, some_of, tree};
 use crate::world::World;
 
-const MOST_NAMED: usize = 2;
+const MAX_NAMED: usize = 2;
 
 /// The `change` of the JSON contract.
 pub fn word(what: &What) -> &'static str {
@@ -97,8 +97,8 @@ pub fn setting_word(setting: Setting) -> &'static str {
 /// For JSON, and for a sentence.
 pub fn reason_words(reason: Reason) -> (&'static str, &'static str) {
     match reason {
-        Reason::DirectoryOrder => ("directory-order", "the directory lists them in another order"),
-        Reason::PathOrder => ("path-order", "they are in another order on the path"),
+        Reason::DirectoryOrder => ("directory-order", "the directory order differs"),
+        Reason::PathOrder => ("path-order", "the class path order differs"),
         Reason::Loaders => ("loaders", "the loaders differ"),
         Reason::Libraries => ("libraries", "the libraries differ"),
         Reason::Jdk => ("jdk", "the JDK differs"),
@@ -128,7 +128,7 @@ pub fn detail(comparison: &Comparison, what: &What) -> Line {
             Line::new().plain(only_in(comparison, change.loaders.latest().0))
         }
         What::Loader(change) => {
-            let shortened = |side| Some(some_of(&change.own[side], MOST_NAMED)).filter(|list| !list.is_empty());
+            let shortened = |side| Some(some_of(&change.own[side], MAX_NAMED)).filter(|list| !list.is_empty());
             let values = Both::of(|side| shortened(side).unwrap_or_else(|| values("none")[side].clone()));
             Line::new().dim(format!("{}: ", setting_word(change.setting))).join(arrow(values))
         }
@@ -156,11 +156,11 @@ fn library_detail(comparison: &Comparison, change: &LibraryChange, versions: Bot
         Difference::Added | Difference::Removed => version,
         Difference::Version => arrow(versions),
         Difference::Files { added, removed, altered } => {
-            let told = [(altered, "changed"), (added, "added"), (removed, "removed")]
+            let parts = [(altered, "changed"), (added, "added"), (removed, "removed")]
                 .into_iter()
                 .filter(|(files, _)| !files.is_empty())
-                .map(|(files, verb)| format!("{verb} {}", some_of(files, MOST_NAMED)));
-            version.beside(Line::new().plain(told.collect::<Vec<_>>().join("; ")))
+                .map(|(files, verb)| format!("{verb} {}", some_of(files, MAX_NAMED)));
+            version.beside(Line::new().plain(parts.collect::<Vec<_>>().join("; ")))
         }
         Difference::Unusable(side) => {
             let placed = change.libraries[*side].as_ref().map(|copy| &comparison.world(*side).roots[copy.root]);

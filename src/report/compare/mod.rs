@@ -1,14 +1,16 @@
-//! The text of `compare`: what breaks on one side alone, then libraries, winners and settings.
+//! The text of `compare`: what breaks on only one side, then libraries, winners and settings.
 
 pub mod change;
 pub mod records;
 
+use super::diagnostic::{Body, severity_word};
 use super::{Line, count, coverage, findings, some_of, tree};
 use crate::analysis::check::Severity;
 use crate::analysis::compare::{Change, Comparison, FindingChange, Side, What};
+use crate::analysis::diagnostic::Row;
 
-const MOST_IN_FULL: usize = 4;
-const MOST_IN_A_SECTION: usize = 25;
+const MAX_IN_FULL: usize = 4;
+const MAX_IN_A_SECTION: usize = 25;
 
 /// Each has a section of changes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,24 +34,25 @@ impl Topic {
     fn title(self) -> &'static str {
         match self {
             Self::Libraries => "Libraries",
-            Self::Winners => "Winners",
+            Self::Winners => "Loaded from another place",
             Self::Settings => "JDK and loaders",
         }
     }
 }
 
 pub fn lines(comparison: &Comparison, all: bool) -> Vec<Line> {
-    let in_full = if all { comparison.findings.len() } else { comparison.findings.len().min(MOST_IN_FULL) };
+    let in_full = if all { comparison.findings.len() } else { comparison.findings.len().min(MAX_IN_FULL) };
     let (worst, rest) = comparison.findings.split_at(in_full);
     let mut lines = Vec::new();
     for change in worst {
-        lines.push(finding_heading(comparison, change, findings::subject(&change.finding)));
-        lines.extend(finding_body(comparison, change, all).into_iter().map(|line| line.indent(2)));
+        lines.extend(finding_body(comparison, change, all).below(finding_heading(comparison, change)));
         lines.push(Line::new());
     }
-    let brief =
-        |change: &FindingChange| vec![finding_heading(comparison, change, findings::short_subject(&change.finding))];
-    lines.extend(section("More that breaks on one side", rest.iter().map(brief).collect(), all));
+    let brief = |change: &FindingChange| {
+        let line = findings::badge(&change.finding).join(findings::short_subject(&change.finding));
+        vec![line.plain("  ").accent(change::only_in(comparison, change.side))]
+    };
+    lines.extend(section("More findings on one side only", rest.iter().map(brief).collect(), all));
     for topic in Topic::ALL {
         let changes = comparison.changes.iter().filter(|change| Topic::of(&change.what) == topic);
         lines.extend(section(topic.title(), changes.map(|change| entry(comparison, change, all)).collect(), all));
@@ -63,7 +66,7 @@ fn section(title: &str, entries: Vec<Vec<Line>>, all: bool) -> Vec<Line> {
     if entries.is_empty() {
         return Vec::new();
     }
-    let hidden = if all { 0 } else { entries.len().saturating_sub(MOST_IN_A_SECTION) };
+    let hidden = if all { 0 } else { entries.len().saturating_sub(MAX_IN_A_SECTION) };
     let folded = (hidden > 0).then(|| Line::new().dim(format!("▸ {hidden} more (--all shows everything)")));
     let shown = entries[..entries.len() - hidden].concat().into_iter().chain(folded).map(|line| line.indent(2));
     [Line::new().strong(title)].into_iter().chain(shown).chain([Line::new()]).collect()
@@ -84,23 +87,21 @@ pub fn seen_from(comparison: &Comparison, change: &Change) -> Line {
     Line::new().dim(format!("from {}", some_of(names, 2)))
 }
 
-pub fn finding_heading(comparison: &Comparison, change: &FindingChange, subject: Line) -> Line {
-    let (target, finding) = (&comparison.targets[change.side], &change.finding);
-    let from = (target.askers.len() > 1).then(|| format!("  from {}", target.world.loaders[finding.from].name));
-    let line = findings::badge(finding).join(subject).plain("  ").accent(change::only_in(comparison, change.side));
-    line.dim(from.unwrap_or_default())
+pub fn finding_heading(comparison: &Comparison, change: &FindingChange) -> Line {
+    let heading = findings::heading(comparison.world(change.side), &change.finding);
+    heading.plain("  ").accent(change::only_in(comparison, change.side))
 }
 
 /// What `check` says of it, with the changes that cause it.
-pub fn finding_body(comparison: &Comparison, change: &FindingChange, all: bool) -> Vec<Line> {
-    let (world, finding) = (comparison.world(change.side), &change.finding);
-    let cause = |&at: &usize| {
+pub fn finding_body<'c>(comparison: &'c Comparison, change: &FindingChange, all: bool) -> Body<'c> {
+    let mut body = Body::of(comparison.world(change.side), &change.finding, all);
+    for &at in &change.causes {
         let what = &comparison.changes[at].what;
-        let told = change::badge(what).plain("  ").join(change::heading_for(comparison, what, finding.name.as_ref()));
-        Line::new().warn("cause: ").hang().join(told).plain("  ").join(change::detail(comparison, what))
-    };
-    let causes = change.causes.iter().map(cause).collect();
-    [findings::cause(world, finding, all), causes, findings::fix_lines(world, finding)].concat()
+        let subject = change::heading_for(comparison, what, change.finding.name.as_ref());
+        let line = change::badge(what).plain("  ").join(subject).plain("  ").join(change::detail(comparison, what));
+        body.facts.push(Row::new("Caused by", line.text()));
+    }
+    body
 }
 
 pub fn doubts(comparison: &Comparison, all: bool) -> Vec<Line> {
@@ -131,13 +132,13 @@ fn totals(comparison: &Comparison) -> String {
         let of = |severity| {
             let is_one = |change: &&FindingChange| change.side == side && change.finding.severity == severity;
             let number = comparison.findings.iter().filter(is_one).count();
-            (number > 0).then(|| count(number, findings::severity_word(severity)))
+            (number > 0).then(|| count(number, severity_word(severity)))
         };
         let found = some_of([Severity::Error, Severity::Warning].into_iter().filter_map(of), 2);
         parts.extend((!found.is_empty()).then(|| format!("{found} {}", change::only_in(comparison, side))));
     }
     if parts.is_empty() {
-        parts.push("No error or warning on one side alone".into());
+        parts.push("No new or fixed errors or warnings".into());
     }
     parts.push(count(comparison.changes.len(), "change"));
     parts.join("; ")

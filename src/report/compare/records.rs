@@ -4,19 +4,73 @@ use super::{change, finding_body, finding_heading};
 use crate::analysis::check::Severity;
 use crate::analysis::compare::{Change, Comparison, Difference, FindingChange, Side, What};
 use crate::report::annotation::Annotation;
-use crate::report::{findings, inventory, json, ticket};
-use serde_json::{Value, json};
+use crate::report::diagnostic::severity_word;
+use crate::report::findings::{self, FindingRecord};
+use crate::report::{inventory, ticket};
+use serde::Serialize;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Record<'a> {
+    Finding {
+        change: &'static str,
+        old: Option<&'static str>,
+        new: Option<&'static str>,
+        causes: Vec<ChangeRecord<'a>>,
+        #[serde(flatten)]
+        finding: Box<FindingRecord<'a>>,
+    },
+    Change(Box<ChangeRecord<'a>>),
+}
+
+#[derive(Serialize)]
+pub struct ChangeRecord<'a> {
+    change: &'static str,
+    subject: String,
+    from: Option<&'a str>,
+    old: Option<String>,
+    new: Option<String>,
+    #[serde(flatten)]
+    details: Option<Details<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Details<'a> {
+    Library {
+        group: Option<&'a str>,
+        form: &'static str,
+        old_root: Option<String>,
+        new_root: Option<String>,
+        files: Option<Files<'a>>,
+    },
+    Winners {
+        names: Vec<String>,
+        differing: usize,
+        reason: &'static str,
+        certain: bool,
+    },
+    Loader {
+        setting: &'static str,
+    },
+}
+
+#[derive(Serialize)]
+struct Files<'a> {
+    added: &'a [String],
+    removed: &'a [String],
+    changed: &'a [String],
+}
 
 /// A change that several loaders see has a record for each.
-pub fn all(comparison: &Comparison) -> Vec<Value> {
-    let of_change = |change: &Change| {
-        let names = change.askers.iter().map(|pair| &comparison.world(Side::New).loaders[pair.new].name);
-        let froms: Vec<Value> =
-            if change.askers.is_empty() { vec![Value::Null] } else { names.map(|name| json!(name)).collect() };
-        Vec::from_iter(froms.into_iter().map(|from| record(comparison, &change.what, from)))
-    };
-    let findings = comparison.findings.iter().map(|change| finding(comparison, change));
-    findings.chain(comparison.changes.iter().flat_map(of_change)).collect()
+pub fn all(comparison: &Comparison) -> Vec<Record<'_>> {
+    let mut records: Vec<Record> = comparison.findings.iter().map(|change| finding(comparison, change)).collect();
+    for Change { what, askers } in &comparison.changes {
+        let names = askers.iter().map(|pair| Some(comparison.world(Side::New).loaders[pair.new].name.as_str()));
+        let loaders = names.chain(askers.is_empty().then_some(None));
+        records.extend(loaders.map(|from| Record::Change(Box::new(record(comparison, what, from)))));
+    }
+    records
 }
 
 fn finding_word(side: Side) -> &'static str {
@@ -26,67 +80,50 @@ fn finding_word(side: Side) -> &'static str {
     }
 }
 
-fn finding(comparison: &Comparison, change: &FindingChange) -> Value {
+fn finding<'a>(comparison: &'a Comparison, change: &'a FindingChange) -> Record<'a> {
     let (world, finding) = (comparison.world(change.side), &change.finding);
-    let severity_on = |side| (side == change.side).then(|| findings::severity_word(finding.severity));
-    let from = json!(world.loaders[finding.from].name);
-    let causes = change.causes.iter().map(|&at| record(comparison, &comparison.changes[at].what, from.clone()));
-    let head = json!({
-        "change": finding_word(change.side),
-        "subject": finding.subjects[0],
-        "from": from,
-        "old": severity_on(Side::Old),
-        "new": severity_on(Side::New),
-        "causes": causes.collect::<Vec<_>>(),
-    });
-    joined(head, json::finding(world, finding))
+    let severity_on = |side| (side == change.side).then(|| severity_word(finding.severity));
+    let from = Some(world.loaders[finding.from].name.as_str());
+    Record::Finding {
+        change: finding_word(change.side),
+        old: severity_on(Side::Old),
+        new: severity_on(Side::New),
+        causes: change.causes.iter().map(|&at| record(comparison, &comparison.changes[at].what, from)).collect(),
+        finding: Box::new(findings::record(world, finding)),
+    }
 }
 
-fn record(comparison: &Comparison, what: &What, from: Value) -> Value {
-    let head = json!({
-        "change": change::word(what),
-        "subject": change::subject(comparison, what),
-        "from": from,
-        "old": change::value(comparison, what, Side::Old),
-        "new": change::value(comparison, what, Side::New),
-    });
-    let rest = match what {
+fn record<'a>(comparison: &Comparison, what: &'a What, from: Option<&'a str>) -> ChangeRecord<'a> {
+    let details = match what {
         What::Library(library) => {
             let root = |side| {
                 Some(comparison.world(side).roots[library.libraries[side].as_ref()?.root].root.source.to_string())
             };
             let files = match &library.difference {
-                Difference::Files { added, removed, altered } => {
-                    json!({ "added": added, "removed": removed, "changed": altered })
-                }
-                _ => Value::Null,
+                Difference::Files { added, removed, altered } => Some(Files { added, removed, changed: altered }),
+                _ => None,
             };
             let (_, latest) = change::latest(library);
-            json!({
-                "group": latest.artifact.group,
-                "form": inventory::form_word(latest.form),
-                "old_root": root(Side::Old),
-                "new_root": root(Side::New),
-                "files": files,
-            })
+            let (group, form) = (latest.artifact.group.as_deref(), inventory::form_word(latest.form));
+            Some(Details::Library { group, form, old_root: root(Side::Old), new_root: root(Side::New), files })
         }
-        What::Winners(moved) => json!({
-            "names": moved.names.iter().map(ToString::to_string).collect::<Vec<_>>(),
-            "differing": moved.differing,
-            "reason": change::reason_words(moved.reason).0,
-            "certain": moved.is_certain,
+        What::Winners(moved) => Some(Details::Winners {
+            names: moved.names.iter().map(ToString::to_string).collect(),
+            differing: moved.differing,
+            reason: change::reason_words(moved.reason).0,
+            certain: moved.is_certain,
         }),
-        What::Loader(loader) => json!({ "setting": change::setting_word(loader.setting) }),
-        What::Jdk => Value::Null,
+        What::Loader(loader) => Some(Details::Loader { setting: change::setting_word(loader.setting) }),
+        What::Jdk => None,
     };
-    joined(head, rest)
-}
-
-fn joined(mut head: Value, rest: Value) -> Value {
-    if let (Value::Object(fields), Value::Object(more)) = (&mut head, rest) {
-        fields.extend(more);
+    ChangeRecord {
+        change: change::word(what),
+        subject: change::subject(comparison, what),
+        from,
+        old: change::value(comparison, what, Side::Old),
+        new: change::value(comparison, what, Side::New),
+        details,
     }
-    head
 }
 
 /// Only what the new side breaks has a severity. All else is a note.
@@ -100,12 +137,11 @@ pub fn annotations(comparison: &Comparison) -> Vec<Annotation> {
         line: None,
     };
     let of_finding = |change: &FindingChange| match change.side {
-        Side::New => Annotation {
-            message: finding_body(comparison, change, false),
-            ..ticket::annotation(comparison.world(Side::New), &change.finding)
-        },
+        Side::New => {
+            ticket::annotation(comparison.world(Side::New), &change.finding, &finding_body(comparison, change, false))
+        }
         Side::Old => {
-            let heading = finding_heading(comparison, change, findings::subject(&change.finding));
+            let heading = finding_heading(comparison, change);
             note(finding_word(Side::Old), change.finding.subjects[0].clone(), vec![heading])
         }
     };

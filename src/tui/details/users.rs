@@ -5,7 +5,7 @@ use crate::analysis::uses::{Standing, Topic, Use, Uses, uses, uses_from};
 use crate::facts::{ClassName, Signature};
 use crate::link::{Linker, subject};
 use crate::model::{Kind, LoaderId};
-use crate::report::findings::shortened;
+use crate::report::wording::shortened;
 use crate::report::{self, Line, Tone, count};
 use crate::resolve::find;
 use crate::tui::subject::{Destination, Subject};

@@ -1,8 +1,8 @@
 //! How surely the JVM executes a broken reference.
 
 use super::Witness;
+use crate::analysis::check::CheckContext;
 use crate::analysis::check::severity::Exposure;
-use crate::analysis::check::survey::Survey;
 use crate::facts::ClassName;
 use crate::link::{BrokenLink, Likelihood, LinkFailure, Reached, Stage};
 use crate::resolve::find_class;
@@ -44,7 +44,7 @@ impl Witness<'_, '_> {
 
     /// A copy that wins only in a simulation is assumed to run wherever the copy that it replaces does.
     fn reached(&self, link: &BrokenLink) -> Option<Reached> {
-        let Survey { world, linker, reach, .. } = self.survey;
+        let CheckContext { world, linker, reach, .. } = self.context;
         let caller = link.caller.class;
         if let Some(found) = reach.link(linker, link) {
             return Some(found.reached);

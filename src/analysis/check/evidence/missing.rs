@@ -2,8 +2,8 @@
 
 use super::Witness;
 use super::users::{MAX_ADAPTER_CLASSES, REPEATED_USE, Users, WIDE_USE, is_named_after};
+use crate::analysis::check::CheckContext;
 use crate::analysis::check::severity::Exposure;
-use crate::analysis::check::survey::Survey;
 use crate::analysis::dependencies::{Claims, known_owner};
 use crate::classfile::Guards;
 use crate::facts::{ClassName, Need};
@@ -88,28 +88,28 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
         let is_adapter = |user: &&str| self.is_third_party && self.is_in_adapter_package(user);
         self.users.count_up_to(Exposure::Remote) > 0
             && !self.users.up_to(Exposure::Gated).iter().all(is_adapter)
-            && self.jar.survey.main_classes().iter().any(|main| main.root == self.jar.root)
+            && self.jar.context.main_classes().iter().any(|main| main.root == self.jar.root)
     }
 
     /// True if the application itself refers to one of the jar's adapters for the library.
     pub fn is_adapter_used_by_application(&self) -> bool {
-        let Witness { survey, root, .. } = *self.jar;
-        let loader = survey.world.roots[root].loader;
+        let Witness { context, root, .. } = *self.jar;
+        let loader = context.world.roots[root].loader;
         let adapters = self.users.up_to(Exposure::Reached).into_iter().filter(|user| self.is_adapter(user));
         let adapters: HashSet<ClassName> = adapters.map(ClassName::of).collect();
         let is_application = |user: &Item| {
-            let has_main = survey.main_classes().iter().any(|main| main.root == user.root);
+            let has_main = context.main_classes().iter().any(|main| main.root == user.root);
             user.root != root
-                && (survey.roles.is_own(user.root) || (has_main && survey.roles.of_root(user.root) != Role::Bundle))
+                && (context.roles.is_own(user.root) || (has_main && context.roles.of_root(user.root) != Role::Bundle))
         };
         let referrers =
-            || survey.links.referrers(survey.world, &adapters, |asker| survey.world.descends_from(asker, loader));
+            || context.links.referrers(context.world, &adapters, |asker| context.world.descends_from(asker, loader));
         !adapters.is_empty() && !self.is_tested_for() && referrers().iter().any(is_application)
     }
 
     /// True if the fat jar's packager left the library out, or took another version of it.
     pub fn is_left_out_of_fat_jar(&self) -> bool {
-        let (root, reached) = (&self.jar.survey.world.roots[self.jar.root], self.users.up_to(Exposure::Reached));
+        let (root, reached) = (&self.jar.context.world.roots[self.jar.root], self.users.up_to(Exposure::Reached));
         let has_one_stray_user = reached.is_empty() && self.users.count() == 1;
         let has_package = || root.facts.as_ref().is_some_and(|facts| facts.has_package(self.package));
         self.jar.is_fat_jar()
@@ -120,7 +120,7 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
     }
 
     fn is_of_main_project(&self, class: &str) -> bool {
-        let listing = self.jar.survey.world.roots[self.jar.root].listing.as_ref();
+        let listing = self.jar.context.world.roots[self.jar.root].listing.as_ref();
         let main = listing.and_then(|listing| listing.main_class());
         // A one-word package names no project: shading puts that word in front of every library.
         let main = main.filter(|main| package_of(main).contains('/'));
@@ -129,16 +129,16 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
 
     /// True if the jar tests whether the library is present. A sibling jar may do so for a third-party library.
     pub fn is_tested_for(&self) -> bool {
-        let Witness { survey, root, dependencies, .. } = *self.jar;
-        let artifact = |root| &survey.world.identity(root).artifact;
+        let Witness { context, root, dependencies, .. } = *self.jar;
+        let artifact = |root| &context.world.identity(root).artifact;
         let is_sibling = |tester| artifact(root).family_shared_with(artifact(tester)).is_some();
         let counts = |tester| tester == root || (is_sibling(tester) && !self.jar.is_same_vendor(self.library));
-        let mut probes = survey.links.probes.iter().filter(|(tester, _)| counts(**tester)).flat_map(|(_, all)| all);
+        let mut probes = context.links.probes.iter().filter(|(tester, _)| counts(**tester)).flat_map(|(_, all)| all);
         probes.any(|probe| dependencies.library_of(package_of(probe.as_str())) == self.library)
     }
 
     pub fn is_caught_elsewhere(&self) -> bool {
-        let links = self.jar.survey.links;
+        let links = self.jar.context.links;
         let broken = links.broken[links.broken_in(self.jar.root)].iter();
         let caught = broken.filter(|link| link.guards.has(Guards::CATCHES_ABSENCE));
         caught.filter_map(|link| link.missing_class()).any(|name| package_of(name.as_str()) == self.package)
@@ -167,7 +167,7 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
     }
 
     pub fn jar_name(&self) -> &str {
-        &self.jar.survey.world.identity(self.jar.root).artifact.name
+        &self.jar.context.world.identity(self.jar.root).artifact.name
     }
 }
 
@@ -176,13 +176,13 @@ impl<'w> Witness<'_, 'w> {
         if self.is_fat_jar() {
             return self.dependencies.has_project_of(package);
         }
-        let mut own = self.survey.world.roots[self.root].facts.iter().flat_map(|facts| facts.packages());
+        let mut own = self.context.world.roots[self.root].facts.iter().flat_map(|facts| facts.packages());
         own.any(|own| own.split('/').take(2).eq(package.split('/').take(2)))
     }
 
     /// For each missing library, the jar's classes that refer to it.
     fn users_of_missing(&self) -> &HashMap<&'static str, Users<'w>> {
-        let Survey { world, links, .. } = self.survey;
+        let CheckContext { world, links, .. } = self.context;
         self.users_of_missing.get_or_init(|| {
             let mut users: HashMap<&str, Users> = HashMap::default();
             for link in &links.broken[links.broken_in(self.root)] {

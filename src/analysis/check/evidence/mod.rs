@@ -11,8 +11,8 @@ mod users;
 pub use rules::{Rule, SHADOWED_COPY, VERSION_CHECK};
 pub use users::WIDE_USE;
 
+use super::CheckContext;
 use super::severity::{Declared, Evidence, Gap};
-use super::survey::Survey;
 use crate::analysis::dependencies::Dependencies;
 use crate::link::{BrokenLink, Role};
 use crate::world::RootId;
@@ -25,7 +25,7 @@ use users::Users;
 
 /// Applies the rules to the broken references of one jar. Most are about a few packages, so it caches by package.
 pub struct Witness<'s, 'w> {
-    survey: &'s Survey<'w>,
+    context: &'s CheckContext<'w>,
     root: RootId,
     dependencies: &'s Dependencies<'w>,
     /// The name of a rule to leave out, so that the benchmark can measure what it contributes.
@@ -44,11 +44,11 @@ struct Match {
 }
 
 impl<'s, 'w> Witness<'s, 'w> {
-    pub fn new(survey: &'s Survey<'w>, root: RootId) -> Self {
+    pub fn new(context: &'s CheckContext<'w>, root: RootId) -> Self {
         Self {
-            survey,
+            context,
             root,
-            dependencies: survey.dependencies(survey.world.roots[root].loader),
+            dependencies: context.dependencies(context.world.roots[root].loader),
             disabled_rule: None,
             missing_packages: HashMap::default(),
             matches: HashMap::default(),
@@ -110,15 +110,15 @@ impl<'s, 'w> Witness<'s, 'w> {
     }
 
     fn is_own(&self) -> bool {
-        self.survey.roles.is_own(self.root)
+        self.context.roles.is_own(self.root)
     }
 
     fn is_fat_jar(&self) -> bool {
-        self.survey.roles.of_root(self.root) == Role::Bundle
+        self.context.roles.of_root(self.root) == Role::Bundle
     }
 
     /// True if so many required libraries are missing that the packager must have left them out on purpose.
     fn is_in_trimmed_distribution(&self) -> bool {
-        self.survey.is_pruned(self.survey.world.roots[self.root].loader)
+        self.context.is_pruned(self.context.world.roots[self.root].loader)
     }
 }

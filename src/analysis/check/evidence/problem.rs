@@ -35,7 +35,7 @@ impl Witness<'_, '_> {
         if let Some(library) = self.library_with_outer_class(class).or_else(|| self.library_with_package(link)) {
             return Problem::Incompatible(library);
         }
-        let (world, package) = (self.survey.world, package_of(class.as_str()));
+        let (world, package) = (self.context.world, package_of(class.as_str()));
         *self.missing_packages.entry(package).or_insert_with(|| {
             match self.dependencies.too_old_for(self.root, package) {
                 Some(library) => Problem::Incompatible(library),
@@ -54,7 +54,7 @@ impl Witness<'_, '_> {
                 let is_too_new = matches!(failure.kind, FailureKind::TooNew(_) | FailureKind::Preview(_));
                 if is_too_new && !self.is_all_too_new(culprit) { Problem::OtherJdk } else { Problem::Undefinable }
             }
-            _ if self.survey.world.roots[culprit].in_jdk => Problem::OtherJdk,
+            _ if self.context.world.roots[culprit].in_jdk => Problem::OtherJdk,
             _ if culprit == self.root => Problem::WithinJar,
             _ => Problem::Incompatible(culprit),
         }
@@ -71,21 +71,21 @@ impl Witness<'_, '_> {
     }
 
     fn is_all_too_new(&self, root: RootId) -> bool {
-        let world = self.survey.world;
-        let mut classes = self.survey.links.classes_of(root).iter().take(SAMPLED_CLASSES);
+        let world = self.context.world;
+        let mut classes = self.context.links.classes_of(root).iter().take(SAMPLED_CLASSES);
         classes.all(|&item| world.class(item).ok().is_none_or(|class| Some(class.release()) > world.release()))
     }
 
     /// The other jar that has the outer class of a missing nested class, and is therefore of another version.
     fn library_with_outer_class(&self, nested: ClassName) -> Option<RootId> {
-        let world = self.survey.world;
+        let world = self.context.world;
         let outer = find(world, world.roots[self.root].loader, Kind::Class, nested.as_str().split_once('$')?.0)?;
         Some(outer.root).filter(|&root| root != self.root && !world.roots[root].in_jdk)
     }
 
     /// For a caller without a POM: another vendor's jar that has the package of the called class, but not the class.
     fn library_with_package(&self, link: &BrokenLink) -> Option<RootId> {
-        let (world, package) = (self.survey.world, package_of(link.missing_class()?.as_str()));
+        let (world, package) = (self.context.world, package_of(link.missing_class()?.as_str()));
         let holder = self.dependencies.package_holder(package)?;
         let is_called = matches!(link.usage, Some(Usage::New | Usage::Call { .. }));
         let has_no_pom = world.roots[self.root].facts.as_ref()?.declarations().poms.is_empty();
@@ -95,7 +95,7 @@ impl Witness<'_, '_> {
 
     /// How many of the jar's reachable classes fail to link with `library`.
     pub(super) fn classes_incompatible_with(&self, library: RootId) -> usize {
-        let (world, links) = (self.survey.world, self.survey.links);
+        let (world, links) = (self.context.world, self.context.links);
         let counts = self.users_of_incompatible.get_or_init(|| {
             let mut users: HashMap<RootId, Users> = HashMap::default();
             for link in &links.broken[links.broken_in(self.root)] {
@@ -111,7 +111,7 @@ impl Witness<'_, '_> {
 
     /// True if the jar is a launcher's or a container's, and a child loader has the class.
     pub(super) fn is_for_child_loader(&self, class: ClassName) -> bool {
-        let world = self.survey.world;
+        let world = self.context.world;
         let placed = &world.roots[self.root];
         let is_in_child = |copy: &Item| world.descends_from(world.loader_of(*copy), placed.loader);
         placed.root.is_platform && copies(world, Kind::Class, class.as_str()).iter().any(is_in_child)

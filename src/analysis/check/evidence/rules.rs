@@ -146,7 +146,7 @@ pub(super) static RULES: &[Rule] = &[
             tests for it. This outweighs `optional`, which speaks to a jar's users: a program has none.",
         declared: Declared::Required,
         test: Test::Missing(|missing| {
-            let embeds_libraries = !missing.jar.survey.world.identity(missing.jar.root).embedded.is_empty();
+            let embeds_libraries = !missing.jar.context.world.identity(missing.jar.root).embedded.is_empty();
             missing.is_widely_used() && !missing.is_tested_for() && missing.is_used_by_main_jar() && !embeds_libraries
         }),
     },
@@ -367,7 +367,7 @@ pub(super) static RULES: &[Rule] = &[
         documentation: "The jar's POM calls the incompatible library optional.",
         declared: Declared::Optional,
         test: Test::Incompatible(|jar, library| {
-            declaration_of(jar.survey.world, jar.root, library).is_some_and(|declared| declared.need == Need::Optional)
+            declaration_of(jar.context.world, jar.root, library).is_some_and(|declared| declared.need == Need::Optional)
         }),
     },
     Rule {
@@ -391,7 +391,7 @@ pub(super) static RULES: &[Rule] = &[
             version.",
         declared: Declared::Required,
         test: Test::Incompatible(|jar, library| {
-            let world = jar.survey.world;
+            let world = jar.context.world;
             declaration_of(world, jar.root, library).is_some() || built_against(world, jar.root, library).is_some()
         }),
     },

@@ -12,7 +12,7 @@ mod walks;
 use crate::analysis::compare::{Both, Comparison, Side, What};
 use crate::model::{LoaderId, Name};
 use crate::report::compare::{self, change};
-use crate::report::{Line, findings, grouped};
+use crate::report::{Line, grouped};
 use crate::setup::Request;
 use crate::tui::command::Command;
 use crate::tui::details::{ABOUT, Sheet, Tab};
@@ -91,8 +91,11 @@ fn about(comparison: &Comparison, node: Node) -> Vec<Line> {
     match node {
         Node::Finding(at) => {
             let change = &comparison.findings[at];
-            let heading = compare::finding_heading(comparison, change, findings::subject(&change.finding));
-            [vec![heading], compare::finding_body(comparison, change, false)].concat()
+            [
+                vec![compare::finding_heading(comparison, change)],
+                compare::finding_body(comparison, change, false).lines(),
+            ]
+            .concat()
         }
         Node::Change(at) | Node::Name(at, _) => {
             let what = &comparison.changes[at].what;

@@ -2,7 +2,7 @@
 
 use crate::analysis::compare::{Comparison, What};
 use crate::report::compare::{self, change};
-use crate::report::{Line, findings};
+use crate::report::{Line, diagnostic, findings};
 use crate::tui::widgets::Cut;
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
 use std::sync::Arc;
@@ -25,9 +25,8 @@ fn row(node: Node, cells: [Line; 3]) -> Row<Node> {
 pub fn table(comparison: &Arc<Comparison>) -> Table<Node> {
     let findings = comparison.findings.iter().enumerate().map(|(at, change)| {
         let finding = &change.finding;
-        let (tone, mark) = findings::mark(finding.severity);
-        let badge = Line::new().with(tone, format!("{mark} {}", findings::severity_word(finding.severity)));
-        let detail = Line::new().plain(finding.kind.word()).plain(" ").accent(change::only_in(comparison, change.side));
+        let badge = diagnostic::badge(finding.severity);
+        let detail = Line::new().plain(finding.kind.name).plain(" ").accent(change::only_in(comparison, change.side));
         row(Node::Finding(at), [badge, findings::short_subject(finding), detail])
     });
     Table::new(&COLUMNS, findings.chain((0..comparison.changes.len()).map(|at| change_row(comparison, at))))

@@ -1,14 +1,16 @@
-//! Names that several roots hold, grouped by those roots, worst first.
+//! Names that several roots contain, grouped by those roots, worst first.
 //!
 //! ```text
-//! │ harm        winner           hides          names  API │
-//! │ ✗ breaks    ▸ money-1.4.jar  money-2.0.jar      3    1 │
+//! │ severity    loaded           shadowed       names  API │
+//! │ ✗ error     ▸ money-1.4.jar  money-2.0.jar      3    1 │
 //! │ · harmless  ▸ 1 group, 2 names, all identical          │
 //! ```
 
 mod rows;
 
-use crate::analysis::duplicates::{Group, Harm};
+use crate::analysis::check::Severity;
+use crate::analysis::diagnostic::{Diagnostic, Row};
+use crate::analysis::duplicates::Group;
 use crate::model::Name;
 use crate::report::{self, Line, grouped};
 use crate::tui::details::{self, ABOUT, Tab, Text};
@@ -16,7 +18,6 @@ use crate::tui::session::{Revision, Scene};
 use crate::tui::subject::{Destination, Selection, Subject};
 use crate::tui::tabular::Tabular;
 use crate::tui::view::Context;
-use crate::tui::widgets::Entry;
 use crate::tui::widgets::list::{List, Table};
 use crate::world::{Item, World};
 use rows::Node;
@@ -44,14 +45,16 @@ fn winner(node: &Node, group: &Group) -> Item {
 }
 
 fn about(world: &World, group: &Group) -> Text {
-    let mut text: Text = report::duplicates::detail(world, group).into_iter().map(Entry::from).collect();
-    let root = |(at, &root): (usize, &usize)| {
-        let line = report::class::fact(if at == 0 { "winner" } else { "hides" });
-        Entry::linked(line.plain(world.roots[root].root.source.to_string()), Subject::Root(root).into())
-    };
-    let first_gap = text.iter().position(|entry| entry.line.width() == 0).unwrap_or(text.len());
-    text.splice(first_gap..first_gap, group.roots.iter().enumerate().map(root));
-    text
+    const MAX_EXAMPLES: usize = 20;
+    // The references come last, so that a small window has room for the fix.
+    let mut diagnostic = Diagnostic { name: None, ..report::duplicates::diagnostic(world, group, 0) };
+    let references = group.breaks.iter().take(MAX_EXAMPLES);
+    diagnostic.evidence = references.map(|found| report::duplicates::failing_reference(world, found)).collect();
+    for (at, &root) in group.roots.iter().enumerate() {
+        let row = Row::root(if at == 0 { "Loaded" } else { "Shadowed" }, world, root);
+        diagnostic.rows.push(Row { text: world.roots[root].root.source.to_string(), ..row });
+    }
+    super::findings::about(world, &diagnostic, Vec::new())
 }
 
 impl Tabular for Duplicates {
@@ -61,17 +64,18 @@ impl Tabular for Duplicates {
 
     fn tab(&self, scene: Option<&Scene>) -> Line {
         let groups = scene.and_then(Scene::groups).into_iter().flat_map(|groups| groups.iter());
-        let harmful = groups.filter(|group| group.harm != Harm::Harmless).count();
-        Line::new().plain("Duplicates").warn(if harmful > 0 {
-            format!(" !{}", grouped(harmful))
-        } else {
-            String::new()
-        })
+        let of = |severity| groups.clone().filter(|group| group.severity() == severity).count();
+        let name = Line::new().plain("Duplicates");
+        match (of(Severity::Error), of(Severity::Warning)) {
+            (0, 0) => name,
+            (0, warnings) => name.warn(format!(" !{}", grouped(warnings))),
+            (errors, _) => name.bad(format!(" ✗{}", grouped(errors))),
+        }
     }
 
     fn title(&self, scene: &Scene) -> Line {
-        let asker = Line::new().dim(format!("as {} sees them", scene.world.loaders[scene.from].name));
-        let state = if scene.is_ranked() { "" } else { "not yet linked" };
+        let asker = Line::new().dim(format!("seen from {}", scene.world.loaders[scene.from].name));
+        let state = if scene.is_ranked() { "" } else { "not yet checked" };
         Line::new().strong("Duplicates").beside(asker).beside(Line::new().warn(state))
     }
 
@@ -96,7 +100,7 @@ impl Tabular for Duplicates {
         let path = matches!(node, Node::Group(_)).then(|| Subject::Root(group.roots[0]).text(world));
         Selection {
             root: Some(group.roots[0]),
-            remedy: group.fix.as_ref().and_then(|fix| fix.remedy),
+            remedy: group.finding.as_ref().and_then(|finding| finding.fix.remedy),
             text: path.or(of_name.text.clone()),
             ..of_name
         }
@@ -116,7 +120,8 @@ impl Tabular for Duplicates {
                 tabs
             }
             (_, None) => {
-                let text = "Their copies are identical, or have the same API, so it matters little which one wins.";
+                let text =
+                    "Their copies are identical, or have the same API, so it matters little which one is loaded.";
                 vec![Tab::new(ABOUT, move |_, _| vec![Line::new().plain(text)])]
             }
         }

@@ -14,9 +14,9 @@ use std::sync::Arc;
 const RELATION_WIDTH: usize = 13;
 
 const COLUMNS: [Column; 5] = [
-    Column::word("harm"),
-    Column::text("winner", Cut::Apart).outline(),
-    Column::text("hides", Cut::Apart),
+    Column::word("severity"),
+    Column::text("loaded", Cut::Apart).outline(),
+    Column::text("shadowed", Cut::Apart),
     Column::number("names").optional(),
     Column::number("API").optional(),
 ];
@@ -35,7 +35,7 @@ pub fn table(world: &Arc<World>, from: LoaderId, groups: &Arc<[Group]>) -> Table
     let mut rows: Vec<Row<Node>> = (0..first_harmless).map(row).collect();
     if first_harmless < groups.len() {
         let harmless: Vec<&Group> = groups[first_harmless..].iter().collect();
-        let cells = vec![harm(Harm::Harmless), Line::new().dim(duplicates::harmless_counts(&harmless)).into()];
+        let cells = vec![severity(harmless[0]), Line::new().dim(duplicates::harmless_counts(&harmless)).into()];
         let heading = Row::new(RowKey::of("harmless"), Node::Harmless, cells);
         rows.push(heading.holding((first_harmless..groups.len()).map(row).collect()));
     }
@@ -44,8 +44,9 @@ pub fn table(world: &Arc<World>, from: LoaderId, groups: &Arc<[Group]>) -> Table
     Table::new(&COLUMNS, rows).or_else(none.chain(skipped_lines(world, &coverage, "not checked", false)))
 }
 
-fn harm(harm: Harm) -> Cell {
-    Cell::weighing(Harm::Harmless as usize - harm as usize, duplicates::badge(harm))
+fn severity(group: &Group) -> Cell {
+    let weight = Harm::Harmless as usize - group.harm as usize + usize::from(group.finding.is_some());
+    Cell::weighing(weight, duplicates::badge(group))
 }
 
 fn group_row(world: &Arc<World>, groups: &Arc<[Group]>, at: usize) -> Row<Node> {
@@ -53,7 +54,7 @@ fn group_row(world: &Arc<World>, groups: &Arc<[Group]>, at: usize) -> Row<Node> 
     let labels: Vec<&str> = group.roots.iter().map(|&root| world.roots[root].label.as_str()).collect();
     let more = if labels.len() > 2 { format!(" +{}", labels.len() - 2) } else { String::new() };
     let cells = vec![
-        if group.harm == Harm::Harmless { Cell::default() } else { harm(group.harm) },
+        if group.harm == Harm::Harmless { Cell::default() } else { severity(group) },
         Line::new().strong(labels[0]).into(),
         Line::new().plain(labels[1]).dim(more).into(),
         Cell::number(group.members.len(), Tone::Plain),

@@ -1,17 +1,19 @@
 //! What breaks, worst first, below the explanations of a pasted stack trace.
 //!
 //! ```text
-//! │   finding           about          blames        │
+//! │   finding           about          at fault      │
 //! │   ✗ missing-method  Money.round()  money-1.4.jar │
 //! │ ▸ 1 note                                         │
 //! ```
 
-mod lead;
+mod about;
 mod rows;
 mod trace;
 
 use crate::analysis::check::Severity;
-use crate::report::{Line, findings, grouped};
+use crate::analysis::diagnostic::Diagnostic;
+use crate::report::diagnostic::Body;
+use crate::report::{Line, explain, findings, grouped};
 use crate::resolve::find;
 use crate::tui::command::Command;
 use crate::tui::details::{self, ABOUT, Tab};
@@ -21,14 +23,14 @@ use crate::tui::subject::{Destination, Selection, Subject};
 use crate::tui::tabular::Tabular;
 use crate::tui::view::Context;
 use crate::tui::widgets::list::List;
-use lead::Lead;
+pub(super) use about::about;
 use rows::Node;
 use std::sync::Arc;
 use trace::Explained;
 
 #[derive(Clone, Default)]
 pub struct Findings {
-    /// The last trace that was pasted, and what it comes to in this world.
+    /// The last trace that was pasted, and its explanations in this world.
     log: Option<Arc<str>>,
     explained: Derived<(WorldId, Arc<str>), Vec<Explained>>,
     /// The trace is new, so its first error is to be selected.
@@ -41,15 +43,15 @@ impl Findings {
         self.explained.get().map_or(&[], Vec::as_slice)
     }
 
-    fn lead(&self, node: &Node, scene: &Scene) -> Option<Lead> {
+    fn diagnostic<'a>(&'a self, node: &Node, scene: &'a Scene) -> Option<&'a Diagnostic> {
         match *node {
-            Node::Explanation(at) => Some(Lead::of_explanation(&scene.world, self.explained().get(at)?)),
-            Node::Finding(at) => Some(Lead::of_finding(&scene.world, scene.findings().get(at)?)),
+            Node::Explanation(at) => Some(&self.explained().get(at)?.explanation.diagnostic),
+            Node::Finding(at) => Some(scene.findings().get(at)?),
             Node::Notes => None,
         }
     }
 
-    /// Whether the explanations are others now.
+    /// Returns true if the explanations have changed.
     fn explain(&mut self, context: &mut Context) -> bool {
         let Some(log) = self.log.clone().filter(|_| context.scene.is_whole) else { return false };
         let (scene, original) = (&*context.scene, context.scene.original.clone());
@@ -59,7 +61,7 @@ impl Findings {
         let Some(explained) = self.explained.collect() else { return is_new };
         if explained.is_empty() {
             (self.log, self.explained) = (None, Derived::default());
-            context.send(Command::warn("that text holds no class-loading error"));
+            context.send(Command::warn("that text contains no class loading error"));
         }
         true
     }
@@ -88,8 +90,8 @@ impl Tabular for Findings {
 
     fn refresh(&mut self, list: &mut List<Node>, context: &mut Context) {
         context.scene.analyse();
-        let (is_explained_anew, revision) = (self.explain(context), Some(context.scene.revision()));
-        if is_explained_anew || self.made_from != revision {
+        let (has_new_explanations, revision) = (self.explain(context), Some(context.scene.revision()));
+        if has_new_explanations || self.made_from != revision {
             self.made_from = revision;
             list.set(rows::table(context.scene, self.explained()));
         }
@@ -103,31 +105,41 @@ impl Tabular for Findings {
     }
 
     fn selection(&self, node: &Node, scene: &Scene) -> Selection {
-        let Some(lead) = self.lead(node, scene) else { return Selection::default() };
-        let winner = lead.name.as_ref().and_then(|name| find(&scene.world, lead.from, name.kind, &name.path));
+        let Some(diagnostic) = self.diagnostic(node, scene) else { return Selection::default() };
+        let winner =
+            diagnostic.name.as_ref().and_then(|name| find(&scene.world, diagnostic.from, name.kind, &name.path));
+        let lines = Body::of(&scene.world, diagnostic, false).below(Line::new().plain(diagnostic.headline()));
         Selection {
             subject: winner.map(Subject::Item),
-            root: lead.roots.first().copied(),
-            loader: Some(lead.from),
-            remedy: lead.remedy,
-            text: Some(lead.words.iter().map(Line::text).collect::<Vec<_>>().join("\n")),
-            name: lead.name,
+            root: diagnostic.roots.first().copied(),
+            loader: Some(diagnostic.from),
+            remedy: diagnostic.fix.remedy,
+            text: Some(lines.iter().map(Line::text).collect::<Vec<_>>().join("\n")),
+            name: diagnostic.name.clone(),
         }
     }
 
     fn details(&self, node: &Node, scene: &Scene) -> Vec<Tab> {
-        let Some(lead) = self.lead(node, scene) else {
-            let text = "Loose ends that are usual in libraries, such as optional dependencies that are absent.";
+        let Some(diagnostic) = self.diagnostic(node, scene).cloned() else {
+            let text = "What is usual on a class path, such as references to optional libraries that are absent.";
             return vec![Tab::new(ABOUT, move |_, _| vec![Line::new().plain(text)])];
         };
-        let mut tabs = vec![Tab::new(ABOUT, move |study, _| lead.about(&study.world))];
+        let explained = if let Node::Explanation(at) = *node { self.explained().get(at).cloned() } else { None };
+        let mut tabs = vec![Tab::new(ABOUT, move |study, _| match explained {
+            Some(Explained { is_fixed: true, .. }) => vec![
+                Line::new().good("✓ With the what-if, this error is gone.").into(),
+                Line::new().plain("Make the same change to the files, and restart the JVM.").into(),
+            ],
+            Some(one) => about(&study.world, &diagnostic, explain::trace(&study.world, &one.explanation, false)),
+            None => about(&study.world, &diagnostic, Vec::new()),
+        })];
         let of_class = self.selection(node, scene).subject.into_iter().flat_map(|class| details::tabs(&class, scene));
         tabs.extend(of_class.filter(|tab| [details::COPIES, details::DIFF].contains(&tab.name)));
         tabs
     }
 
     fn open(&self, node: &Node, scene: &Scene) -> Option<Destination> {
-        self.lead(node, scene)?.walk()
+        about::walk(self.diagnostic(node, scene)?)
     }
 
     fn takes(&self, destination: &Destination) -> bool {

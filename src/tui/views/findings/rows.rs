@@ -2,7 +2,8 @@
 
 use super::trace::Explained;
 use crate::analysis::check::{Finding, Severity};
-use crate::report::{self, Line, Tone, count, findings};
+use crate::analysis::wording::shortened;
+use crate::report::{self, Line, Tone, count, diagnostic, findings};
 use crate::tui::session::Scene;
 use crate::tui::widgets::Cut;
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
@@ -11,7 +12,7 @@ use crate::world::{RootId, World};
 const COLUMNS: [Column; 5] = [
     Column::word("finding").outline(),
     Column::text("about", Cut::Start),
-    Column::text("blames", Cut::Apart),
+    Column::text("at fault", Cut::Apart),
     Column::text("from", Cut::Start).optional(),
     Column::text("also", Cut::Apart).optional(),
 ];
@@ -34,7 +35,7 @@ fn notes_key() -> RowKey {
 
 fn finding_key(world: &World, finding: &Finding) -> RowKey {
     let labels: Vec<&str> = finding.roots.iter().map(|&root| world.roots[root].label.as_str()).collect();
-    RowKey::of((finding.kind.word(), findings::subject(finding).text(), labels, finding.from))
+    RowKey::of((finding.kind.name, findings::subject(finding).text(), labels, finding.from))
 }
 
 /// The rows to unfold, and last the finding's own.
@@ -67,7 +68,7 @@ fn verdict(scene: &Scene) -> Vec<Line> {
     [clean].into_iter().chain(report::verdict::doubts(&scene.world, coverage, false)).collect()
 }
 
-/// The cells from `blames` on.
+/// The cells from `at fault` on.
 fn blame(world: &World, roots: &[RootId], from: usize) -> [Cell; 3] {
     let label = |at: usize| roots.get(at).map_or("", |&root| &world.roots[root].label);
     let from = if world.spec.askers.len() > 1 { &world.loaders[from].name } else { "" };
@@ -75,30 +76,30 @@ fn blame(world: &World, roots: &[RootId], from: usize) -> [Cell; 3] {
 }
 
 fn finding_row(world: &World, finding: &Finding, at: usize) -> Row<Node> {
-    let (tone, mark) = findings::mark(finding.severity);
-    let kind = Line::new().with(tone, format!("{mark} {}", finding.kind.word()));
+    let (tone, mark) = diagnostic::mark(finding.severity);
+    let kind = Line::new().with(tone, format!("{mark} {}", finding.kind.name));
     let whole = findings::subject(finding);
     // A class needs its package to tell whose it is. A member's class is in the jar beside it.
     let about =
         if findings::is_method(&finding.subjects[0]) { findings::short_subject(finding) } else { whole.clone() };
     let mut cells = vec![Cell::weighing(Severity::Note as usize - finding.severity as usize, kind), about.into()];
     cells.extend(blame(world, &finding.roots, finding.from));
-    let keywords = format!("{} {}", findings::severity_word(finding.severity), whole.text());
+    let keywords = format!("{} {}", diagnostic::severity_word(finding.severity), whole.text());
     Row::new(finding_key(world, finding), Node::Finding(at), cells).found_by(keywords)
 }
 
 fn explanation_row(world: &World, explained: &Explained, at: usize) -> Row<Node> {
     let explanation = &explained.explanation;
     let (tone, mark) = match explanation.blames_the_class_path() {
-        _ if explained.is_cured => (Tone::Good, '✓'),
+        _ if explained.is_fixed => (Tone::Good, '✓'),
         true => (Tone::Bad, '✗'),
         false => (Tone::Warn, '?'),
     };
-    let error = Line::new().with(tone, format!("{mark} {}", crate::report::explain::title(explanation)));
+    let error = Line::new().with(tone, format!("{mark} {}", report::explain::error_name(explanation)));
     let times = if explanation.times > 1 { format!(" ×{}", explanation.times) } else { String::new() };
     let subject = &explanation.subject;
-    let about = if findings::is_method(subject) { findings::shortened(subject) } else { subject.clone() };
+    let about = if findings::is_method(subject) { shortened(subject) } else { subject.clone() };
     let mut cells = vec![Cell::weighing(usize::MAX, error), Line::new().strong(about).dim(times).into()];
-    cells.extend(blame(world, &explanation.diagnosis.roots, explanation.diagnosis.from));
+    cells.extend(blame(world, &explanation.diagnostic.roots, explanation.diagnostic.from));
     Row::new(explanation_key(at), Node::Explanation(at), cells)
 }

@@ -1,0 +1,36 @@
+//! The registry. Each check is one module, with its documentation, example, detection, message and fix.
+
+use super::{Check, FindingKind};
+
+mod defined_twice;
+mod hidden_by_jdk;
+mod javax_servlet;
+pub mod launch;
+mod library_conflicts;
+pub mod linkage;
+pub mod packages;
+pub mod providers;
+mod servlet_api;
+mod two_versions;
+mod unusable_roots;
+
+/// Findings of equal severity and urgency are listed in this order.
+pub static CHECKS: &[&Check] = &[
+    &launch::CHECK,
+    &unusable_roots::CHECK,
+    &javax_servlet::CHECK,
+    &servlet_api::CHECK,
+    &library_conflicts::CHECK,
+    &linkage::CHECK,
+    &packages::CHECK,
+    &providers::CHECK,
+    &two_versions::CHECK,
+    &defined_twice::CHECK,
+    &hidden_by_jdk::CHECK,
+];
+
+pub fn all_kinds() -> impl Iterator<Item = &'static FindingKind> {
+    CHECKS.iter().flat_map(|check| check.kinds).copied()
+}
+
+pub(in crate::analysis) use hidden_by_jdk::HIDDEN_BY_JDK;

@@ -1,0 +1,147 @@
+//! Simulates each remedy before it is offered. One that fails gives way to the next, and the last is only advice.
+
+use super::checks::linkage::{self, Causes};
+use super::evidence::Witness;
+use super::{CheckContext, Finding, FindingKind, Severity};
+use crate::analysis::fix::{Fix, Remedy, Simulation};
+use crate::link::{BrokenLink, Linker, Phase, Progress, Relinked, Trial};
+use crate::model::LoaderId;
+use crate::world::World;
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// An error of a check that needs no linking, in a form that is the same in every world.
+type ErrorKey = (&'static FindingKind, String);
+
+/// What one remedy does.
+struct Outcome {
+    /// Indexes of the findings that are no longer errors.
+    fixed: BTreeSet<usize>,
+    added: usize,
+}
+
+pub fn simulate_all(context: &CheckContext, findings: &mut [Finding], progress: &Progress) {
+    let candidates = |finding: &Finding| match finding.choice {
+        _ if finding.fix.remedy.is_none() => Vec::new(),
+        Some(choice) => choice.fixes(context.world).into_iter().rev().collect(),
+        None => vec![finding.fix.clone()],
+    };
+    // For each finding, the fixes that are still to be tried, the best last.
+    let mut untried: Vec<Vec<Fix>> = findings.iter().map(candidates).collect();
+    if untried.iter().all(Vec::is_empty) {
+        return;
+    }
+    let unlinked_errors = unlinked_errors(&CheckContext::unlinked(context.linker, context.askers, context.roles));
+    let mut outcomes: BTreeMap<Remedy, Outcome> = BTreeMap::new();
+    while untried.iter().any(|fixes| !fixes.is_empty()) && !progress.is_cancelled() {
+        let next: BTreeSet<Remedy> = untried
+            .iter()
+            .filter_map(|fixes| fixes.last()?.remedy)
+            .filter(|remedy| !outcomes.contains_key(remedy))
+            .collect();
+        progress.begin(Phase::TryingFixes, next.len());
+        let tried = next.into_par_iter().filter(|_| !progress.is_cancelled()).map(|remedy| {
+            progress.advance(1);
+            (remedy, simulate(context, findings, &unlinked_errors, remedy))
+        });
+        outcomes.extend(tried.collect::<Vec<_>>());
+        for (at, fixes) in untried.iter_mut().enumerate() {
+            let Some(fix) = fixes.pop() else { continue };
+            let Some(outcome) = fix.remedy.and_then(|remedy| outcomes.get(&remedy)) else {
+                findings[at].fix = fix;
+                continue;
+            };
+            let works = outcome.added == 0 && (findings[at].severity != Severity::Error || outcome.fixed.contains(&at));
+            let simulation = Some(Simulation { errors_fixed: outcome.fixed.len(), errors_added: outcome.added });
+            findings[at].fix = Fix { remedy: fix.remedy.filter(|_| works), simulation, ..fix };
+            if works {
+                fixes.clear();
+            }
+        }
+    }
+    agree_on_order(context.world, findings);
+}
+
+/// One pair of jars gets one fix. Where each order has errors of its own, no order is a fix.
+fn agree_on_order(world: &World, findings: &mut [Finding]) {
+    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
+    let mut by_order = BTreeMap::new();
+    // Errors on this machine come first, so one of them represents its order if there is any.
+    for (choice, finding) in errors.filter_map(|finding| Some((finding.choice?, finding))) {
+        by_order
+            .entry((choice.wanted, choice.unwanted))
+            .or_insert_with(|| (finding.fix.clone(), finding.fails_on_this_host()));
+    }
+    for finding in findings {
+        let Some(choice) = finding.choice else { continue };
+        let [own, opposite] =
+            [(choice.wanted, choice.unwanted), (choice.unwanted, choice.wanted)].map(|order| by_order.get(&order));
+        match (own, opposite) {
+            (None, Some((fix, _))) => finding.fix = fix.clone(),
+            // It only keeps the present order, in which the opposite error stays.
+            (Some((_, false)), Some((fix, true))) if fix.remedy.is_some() => finding.fix = fix.clone(),
+            (Some((_, false)), Some(_)) => finding.fix = choice.irreconcilable(world),
+            _ => {}
+        }
+    }
+}
+
+fn unlinked_errors(context: &CheckContext) -> BTreeSet<ErrorKey> {
+    let errors = super::run_checks(context).into_iter().filter(|finding| finding.severity == Severity::Error);
+    errors.map(|mut finding| (finding.kind, finding.subjects.swap_remove(0))).collect()
+}
+
+fn simulate(
+    context: &CheckContext,
+    findings: &[Finding],
+    errors_before: &BTreeSet<ErrorKey>,
+    remedy: Remedy,
+) -> Outcome {
+    let world = context.world;
+    let trial = Trial::new(world, remedy.edit(world), remedy.root());
+    let relinked = trial.relink(context.links);
+    let askers: Vec<LoaderId> =
+        context.askers.iter().copied().filter(|asker| trial.concerned.contains(asker)).collect();
+    let roles = context.roles.translated(trial.world.roots.len(), |root| trial.root_before(root));
+    let errors_after = unlinked_errors(&CheckContext::unlinked(&Linker::new(&trial.world), &askers, &roles));
+
+    let is_fixed = |finding: &Finding| match (&finding.links, finding.choice) {
+        (Some(links), Some(choice)) if links.indexes.is_empty() => {
+            [Remedy::Remove(choice.unwanted), Remedy::PutFirst(choice.wanted)].contains(&remedy)
+        }
+        (Some(links), _) => links.indexes.iter().all(|&at| {
+            relinked.mended.contains(&at) || relinked.left_behind.contains(&context.links.broken[at].caller.class)
+        }),
+        _ => {
+            let key = (finding.kind, finding.subjects[0].clone());
+            let is_in_view = askers.iter().any(|&asker| world.descends_from(asker, finding.from));
+            is_in_view && errors_before.contains(&key) && !errors_after.contains(&key)
+        }
+    };
+    let fixed =
+        (0..findings.len()).filter(|&at| findings[at].severity == Severity::Error && is_fixed(&findings[at])).collect();
+    Outcome { fixed, added: errors_after.difference(errors_before).count() + new_link_errors(context, &relinked) }
+}
+
+fn new_link_errors(context: &CheckContext, relinked: &Relinked) -> usize {
+    let world = context.world;
+    let has_taken_over: BTreeSet<_> = relinked.replaced.values().flatten().collect();
+    let mut causes = Causes::new(context);
+    let mut errors = BTreeSet::new();
+    let counts = |link: &&BrokenLink| !relinked.left_behind.contains(&link.caller.class) && !link.is_orphaned(world);
+    for links in relinked.new.chunk_by(|a, b| a.caller.class.root == b.caller.class.root) {
+        let mut witness = Witness::new(context, links[0].caller.class.root);
+        for link in links.iter().filter(counts) {
+            // A class that stays in place linked before the edit, so it is the edit that breaks it.
+            let evidence = match has_taken_over.contains(&link.caller.class) {
+                true if linkage::is_reported_elsewhere(context, link) => continue,
+                true => witness.evidence(link),
+                false => witness.evidence_of_shadowing(link),
+            };
+            if evidence.severity() == Severity::Error {
+                errors.insert(causes.of(link, None));
+            }
+        }
+    }
+    errors.len()
+}
