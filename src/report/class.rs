@@ -1,4 +1,4 @@
-//! The parts from which a class, a resource or a root is described.
+//! Helpers that describe a class, a resource or a root.
 
 use super::java::{member_in_java, written_members};
 use super::{Line, count};
@@ -9,7 +9,7 @@ use crate::files::decode_text;
 /// Text beyond this is not shown.
 const PREVIEW_BYTES: usize = 1 << 20;
 
-/// The start of a line that gives one fact.
+/// The label at the start of a row of details.
 pub fn fact(label: &str) -> Line {
     Line::new().dim(label).pad_to(12).hang()
 }
@@ -30,7 +30,7 @@ pub fn unreadable(error: &ClassError) -> Line {
     })
 }
 
-/// A member as source code would have it. A diff keeps the packages, since there they may be the difference.
+/// A member as Java source declares it, without package names.
 pub struct Declaration {
     pub name: String,
     pub descriptor: String,
@@ -70,7 +70,7 @@ impl Declaration {
     }
 }
 
-/// What its author wrote: the public first, and fields before methods.
+/// The members that are not synthetic: public ones first, and fields before methods.
 pub fn declarations(class: &Shape) -> Vec<Declaration> {
     let mut members: Vec<_> = written_members(class).collect();
     members.sort_by_key(|member| (!member.flags.has(Flags::PUBLIC), member.is_method(), *member));

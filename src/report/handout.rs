@@ -1,4 +1,4 @@
-//! A lesson on paper: each step once, and the answers to its questions at the end.
+//! Renders a lesson as a handout: each step once, and the answers to its questions at the end.
 
 use super::picture::{self, Moment};
 use super::{Line, Tone, lesson, listing, markdown, prose, walk};
@@ -37,7 +37,7 @@ pub fn text(lesson: &Lesson, width: usize) -> Vec<Line> {
             Block::Item(number, words) => {
                 vec![Line::new().strong(format!("{number:>2}. ")).hang().join(prose::line(words, Tone::Plain))]
             }
-            Block::Setting(setting) => indented(vec![Line::new().dim("A new JVM: ").dim(setting)]),
+            Block::Setting(setting) => indented(vec![Line::new().dim("New JVM: ").dim(setting)]),
             Block::Question(words) => {
                 indented(vec![Line::new().warn("? ").hang().join(prose::line(words, Tone::Strong))])
             }
@@ -63,7 +63,7 @@ pub fn markdown(lesson: &Lesson, width: usize) -> String {
     let written = |block| match block {
         Block::Title(title) => format!("# {}\n", markdown::text(title)),
         Block::Item(number, words) => format!("**{number}.** {}\n", prose::markdown(words)),
-        Block::Setting(setting) => format!("A new JVM: {}\n", markdown::code(&setting)),
+        Block::Setting(setting) => format!("New JVM: {}\n", markdown::code(&setting)),
         Block::Question(words) => format!("> **Question:** {}\n", prose::markdown(words)),
         Block::Conclusion(words) => prose::markdown(words) + "\n",
         Block::Listing { listing, with_output } if listing.kind == ListingKind::Code => {
@@ -79,19 +79,19 @@ pub fn markdown(lesson: &Lesson, width: usize) -> String {
 
 fn blocks(lesson: &Lesson, width: usize) -> Vec<Block<'_>> {
     let (mut body, mut answers) = (vec![Block::Title(&lesson.title)], Vec::new());
-    let mut is_setting_due = false;
+    let mut needs_setting = false;
     for (step, number) in lesson.steps.iter().zip(1..) {
         body.push(Block::Item(number, &step.narration));
         let is_open = step.question.is_some();
         let drawn = picture(step, if is_open { Moment::Before } else { Moment::After }, width);
-        is_setting_due |= step.is_new_jvm;
-        if is_setting_due && (drawn.is_some() || step.findings.is_some()) {
+        needs_setting |= step.is_new_jvm;
+        if needs_setting && (drawn.is_some() || step.findings.is_some()) {
             body.push(Block::Setting(lesson::setting(step)));
-            is_setting_due = false;
+            needs_setting = false;
         }
-        // Code speaks for itself, unless there is a walk or a thread to see.
-        let is_worth_paper = step.listing.is_none() || !step.answers.is_empty() || step.thread.is_some();
-        body.extend(drawn.filter(|_| is_worth_paper));
+        // A step with code needs no picture, unless it has a walk or a thread.
+        let needs_picture = step.listing.is_none() || !step.answers.is_empty() || step.thread.is_some();
+        body.extend(drawn.filter(|_| needs_picture));
         body.extend(step.listing.iter().map(|listing| Block::Listing { listing, with_output: !is_open }));
         match &step.question {
             Some(question) => {
@@ -112,7 +112,7 @@ fn picture(step: &Step, moment: Moment, width: usize) -> Option<Block<'_>> {
     let subjects = Some(lesson::subjects(step, moment)).filter(|subjects| !subjects.is_empty())?;
     let shown = step.cast.iter().copied().chain(step.answers.iter().map(|answer| answer.walk.from));
     let levels = shown.map(|loader| step.world.spec.ancestry(loader).count()).max().unwrap_or(1);
-    // The rows of one more level let long shelves of jars wrap.
+    // One extra level leaves room for long lists of jars to wrap.
     let drawn = picture::draw(&subjects, width, (levels + 1) * ROWS_PER_LEVEL);
     let [_, _] = step.answers[..] else { return Some(Block::Picture(drawn.lines)) };
     let captions =

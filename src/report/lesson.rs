@@ -36,7 +36,8 @@ pub fn check_result(step: &Step) -> Vec<Line> {
 /// What the step's picture shows: a panel for each walk, or one of the loaders alone. A figure or a check has none.
 pub fn subjects(step: &Step, moment: Moment) -> Vec<Subject<'_>> {
     let thread = step.thread.as_ref().map(|thread| (thread.name.as_str(), thread.context_loader));
-    let alone = Subject { world: &step.world, walk: None, moment, cast: Some(&step.cast), thread, chosen: None };
+    let alone =
+        Subject { world: &step.world, walk: None, moment, shown_loaders: Some(&step.cast), thread, selected: None };
     let has_figure = step.listing.as_ref().is_some_and(|listing| listing.kind == ListingKind::Figure);
     match &step.answers[..] {
         [] if has_figure || step.findings.is_some() => Vec::new(),

@@ -1,4 +1,4 @@
-//! A lesson's drawing or Java, as lines.
+//! Renders a lesson's figure or Java code.
 
 use super::{Line, Tone};
 use crate::lesson::{Listing, ListingKind};
@@ -6,20 +6,20 @@ use crate::lesson::{Listing, ListingKind};
 const KEYWORDS: &str = "boolean byte catch class else extends for if instanceof new null protected public return static \
     super synchronized throw throws try var";
 
-/// Until `is_revealed`, blank rows keep the place of what the code prints.
+/// The listing and its output. Until `is_revealed` the output is blank, so that the layout does not change.
 pub fn lines(listing: &Listing, is_revealed: bool) -> Vec<Line> {
     let row = |text: &str| {
-        let is_lit = listing.lit.as_ref().is_some_and(|lit| text.contains(lit));
+        let is_highlighted = listing.lit.as_ref().is_some_and(|lit| text.contains(lit));
         let margin = match listing.kind {
-            _ if is_lit => Line::new().warn("▶ "),
+            _ if is_highlighted => Line::new().warn("▶ "),
             ListingKind::Code => Line::new().dim("│ "),
             ListingKind::Figure if listing.lit.is_some() => Line::new().plain("  "),
             ListingKind::Figure => Line::new(),
         };
         margin.hang().join(match listing.kind {
-            ListingKind::Code if is_lit => lit(text),
+            ListingKind::Code if is_highlighted => highlighted(text),
             ListingKind::Code => java(text),
-            ListingKind::Figure => drawing(text, if is_lit { Tone::Warn } else { Tone::Plain }),
+            ListingKind::Figure => drawing(text, if is_highlighted { Tone::Warn } else { Tone::Plain }),
         })
     };
     let output = output(listing).into_iter().map(|line| if is_revealed { line } else { Line::indented(line.width()) });
@@ -33,13 +33,13 @@ pub fn output(listing: &Listing) -> Vec<Line> {
     printed.chain(listing.throws.iter().map(|error| labelled("✗ throws").bad(error))).collect()
 }
 
-/// The indentation stays unlit.
-pub fn lit(code: &str) -> Line {
+/// One line of code, highlighted except for its indentation.
+pub fn highlighted(code: &str) -> Line {
     let words = code.trim_start();
     Line::new().pad_to(code.len() - words.len()).with(Tone::Lit, words)
 }
 
-/// One line, with its keywords and its comment set off.
+/// One line of Java, with its keywords and its comment coloured.
 pub fn java(text: &str) -> Line {
     let (code, comment) = text.split_at(text.find("// ").unwrap_or(text.len()));
     let (mut line, mut is_quoted) = (Line::new(), false);

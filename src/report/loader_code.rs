@@ -1,4 +1,4 @@
-//! What a loader does, as Java with the real names of its methods. It is our own sketch, and no JDK's source.
+//! A class loader's logic as simplified Java, with the real method names. It is not copied from any JDK.
 
 use super::{Line, listing};
 use crate::model::{APP, BOOTSTRAP, Kind, LoaderId, Policy};
@@ -11,10 +11,10 @@ enum Part {
     Cache,
     Module,
     Jdk,
-    /// The loader of the launcher, which a realm asks before all else.
+    /// The launcher's class loader, to which a realm delegates first.
     Base,
     Import,
-    /// The parent, for those names only that this test lets through.
+    /// The parent, but only for names that pass this Java condition.
     ParentIf(&'static str),
     Parent,
     Own,
@@ -25,8 +25,8 @@ enum Part {
 
 pub struct Sketch {
     pub lines: Vec<Line>,
-    /// An index into the lines.
-    pub lit: Option<usize>,
+    /// The index of the line that is running.
+    pub highlighted: Option<usize>,
 }
 
 /// The order in which a loader tries things.
@@ -48,7 +48,7 @@ fn order(world: &World, loader: LoaderId) -> Vec<Part> {
     }
 }
 
-/// `is_done` tells the end of a search from its course.
+/// The part of the code that runs `step`. `is_done` is false while a search is still in progress.
 fn part_of(step: &Step, order: &[Part], is_done: bool) -> Part {
     let conditional = order.iter().copied().find(|part| matches!(part, Part::ParentIf(_)));
     match &step.action {
@@ -65,34 +65,35 @@ fn part_of(step: &Step, order: &[Part], is_done: bool) -> Part {
     }
 }
 
-/// The code of the loader that takes `step`, with that step lit. Without one, that of the loader that is asked.
+/// The code of the loader that takes `step`, with that step highlighted. Without a step, the initiating loader's code.
 pub fn sketch(world: &World, walk: &Walk, step: Option<&Step>, is_done: bool) -> Sketch {
     let loader = step.map_or(walk.from, |step| step.loader);
     let mut order = order(world, loader);
+    let has_null_parent = world.loaders[loader].parent == Some(BOOTSTRAP);
     let rows = match walk.name.kind {
-        Kind::Class => load_class(&order),
+        Kind::Class => load_class(&order, has_null_parent),
         Kind::Resource => {
             let is_webapp = matches!(world.loaders[loader].policy, Policy::Webapp { .. });
             order.retain(|part| !matches!(part, Part::Cache | Part::Module) && (*part != Part::Jdk || !is_webapp));
-            get_resource(&order)
+            get_resource(&order, has_null_parent)
         }
     };
     let current = step.map(|step| part_of(step, &order, is_done));
-    let lit = rows.iter().position(|(part, _)| part.is_some() && *part == current);
-    let line = |(at, (_, code)): (usize, &Row)| match lit == Some(at) {
-        true => Line::new().warn("▶ ").join(listing::lit(code)),
+    let highlighted = rows.iter().position(|(part, _)| part.is_some() && *part == current);
+    let line = |(at, (_, code)): (usize, &Row)| match highlighted == Some(at) {
+        true => Line::new().warn("▶ ").join(listing::highlighted(code)),
         false => Line::indented(2).join(listing::java(code)),
     };
     let heading = Line::indented(2).dim("// ").accent(&world.loaders[loader].name);
-    let heading = heading.dim(if loader == BOOTSTRAP { " is native; as Java:" } else { ", in short" });
+    let heading = heading.dim(if loader == BOOTSTRAP { " is native; as Java:" } else { ", simplified" });
     Sketch {
         lines: [heading].into_iter().chain(rows.iter().enumerate().map(line)).collect(),
-        lit: lit.map(|at| at + 1),
+        highlighted: highlighted.map(|at| at + 1),
     }
 }
 
-/// The step that settles a walk: its last search or cache hit, or none where the asked loader only passes a failure on.
-pub fn last_word(walk: &Walk) -> Option<&Step> {
+/// The step that decides a walk: its last search or cache hit. If nothing is found, the initiating loader's last step.
+pub fn deciding_step(walk: &Walk) -> Option<&Step> {
     let last = walk.steps.iter().rfind(|step| !matches!(step.action, Action::Supertype { .. }))?;
     match walk.outcome {
         Outcome::NotFound => walk.steps.iter().rfind(|step| step.loader == walk.from),
@@ -110,44 +111,56 @@ fn doing(part: Part, code: &str) -> Row {
     (Some(part), code.to_owned())
 }
 
-/// The loader that a part asks. `None` is the loader itself.
-fn whom(part: Part) -> Option<&'static str> {
+/// The variable that holds the loader to which a part delegates. `None` if it does not delegate.
+fn delegate_of(part: Part) -> Option<&'static str> {
     match part {
-        Part::Own => None,
         Part::Jdk => Some("jdk"),
         Part::Base => Some("base"),
         Part::Import => Some("imported"),
-        _ => Some("parent"),
+        Part::Parent | Part::ParentIf(_) => Some("parent"),
+        _ => None,
     }
 }
 
-fn load_class(order: &[Part]) -> Vec<Row> {
+fn load_class(order: &[Part], has_null_parent: bool) -> Vec<Row> {
     let mut rows = vec![plain("Class<?> loadClass(String name) {")];
     for &part in order {
-        let call =
-            whom(part).map_or("return findClass(name);".into(), |whom| format!("return {whom}.loadClass(name);"));
-        let attempt = |indent: &str| {
-            let (open, close) =
-                (format!("{indent}try {{"), format!("{indent}}} catch (ClassNotFoundException e) {{}}"));
-            [plain(&open), doing(part, &format!("{indent}  {call}")), plain(&close)]
+        let is_last = order.last() == Some(&part);
+        let call = delegate_of(part).map_or("findClass(name)".into(), |loader| format!("{loader}.loadClass(name)"));
+        let body = match part {
+            Part::Cache => vec![doing(part, "var c = findLoadedClass(name);"), plain("if (c != null) return c;")],
+            Part::Module => vec![
+                plain("var owner = loaderOfModule(name);"),
+                plain("if (owner != null)"),
+                doing(part, "  return owner.findClass(name);"),
+            ],
+            Part::Parent | Part::ParentIf(_) if has_null_parent => {
+                let attempt = [
+                    plain("// parent == null: use bootstrap"),
+                    doing(part, "c = findBootstrapClassOrNull(name);"),
+                    plain("if (c != null) return c;"),
+                ];
+                attempt.into_iter().chain(is_last.then(|| plain("throw new ClassNotFoundException();"))).collect()
+            }
+            _ if is_last => vec![doing(part, &format!("return {call};"))],
+            _ => vec![
+                plain("try {"),
+                doing(part, &format!("  return {call};")),
+                plain("} catch (ClassNotFoundException e) {}"),
+            ],
         };
-        match part {
-            Part::Cache => {
-                rows.extend([doing(part, "  var c = findLoadedClass(name);"), plain("  if (c != null) return c;")])
-            }
-            Part::Module => rows.extend([
-                plain("  var owner = loaderOfModule(name);"),
-                plain("  if (owner != null)"),
-                doing(part, "    return owner.findClass(name);"),
-            ]),
-            Part::ParentIf(test) => rows.extend([plain(&format!("  if ({test})"))].into_iter().chain(attempt("    "))),
+        let condition = match part {
+            Part::ParentIf(condition) => Some(condition),
             Part::Import => {
-                rows.extend([plain("  var imported = realmFor(name);"), plain("  if (imported != null)")]);
-                rows.extend(attempt("    "));
+                rows.push(plain("  var imported = realmFor(name);"));
+                Some("imported != null")
             }
-            _ if order.last() == Some(&part) => rows.push(doing(part, &format!("  {call}"))),
-            _ => rows.extend(attempt("  ")),
-        }
+            _ => None,
+        };
+        let indent = if condition.is_some() { "    " } else { "  " };
+        rows.extend(condition.map(|condition| plain(&format!("  if ({condition}) {{"))));
+        rows.extend(body.into_iter().map(|(part, code)| (part, format!("{indent}{code}"))));
+        rows.extend(condition.map(|_| plain("  }")));
     }
     rows.extend([
         plain("}"),
@@ -163,11 +176,14 @@ fn load_class(order: &[Part]) -> Vec<Row> {
     rows
 }
 
-fn get_resource(order: &[Part]) -> Vec<Row> {
+fn get_resource(order: &[Part], has_null_parent: bool) -> Vec<Row> {
     let mut rows = vec![plain("URL getResource(String name) {"), plain("  URL url = null;")];
     for (at, &part) in order.iter().enumerate() {
-        let call =
-            whom(part).map_or("url = findResource(name);".into(), |whom| format!("url = {whom}.getResource(name);"));
+        let call = match delegate_of(part) {
+            Some("parent") if has_null_parent => "url = BootLoader.findResource(name);".into(),
+            Some(loader) => format!("url = {loader}.getResource(name);"),
+            None => "url = findResource(name);".into(),
+        };
         match part {
             Part::ParentIf(test) => {
                 rows.extend([plain(&format!("  if ({test})")), doing(part, &format!("    {call}"))])

@@ -1,4 +1,4 @@
-//! A lesson's sentences, in which `` `code` `` and `**new terms**` are set off.
+//! Renders the markup of a lesson's text: `` `code` `` and `**new terms**`.
 
 use super::{Line, Tone, markdown};
 
@@ -9,7 +9,7 @@ pub enum Run<'a> {
     Term(&'a str),
 }
 
-/// A mark that is never closed stays as it is.
+/// Splits the text at its markup. A delimiter that is never closed is plain text.
 pub fn runs(mut text: &str) -> Vec<Run<'_>> {
     let mut runs = Vec::new();
     loop {
@@ -27,7 +27,7 @@ pub fn runs(mut text: &str) -> Vec<Run<'_>> {
     runs
 }
 
-/// `tone` is that of the unmarked words.
+/// The text for a terminal, with `tone` for the words that have no markup.
 pub fn line(text: &str, tone: Tone) -> Line {
     runs(text).into_iter().fold(Line::new(), |line, run| match run {
         Run::Plain(words) => line.with(tone, words),
@@ -36,11 +36,11 @@ pub fn line(text: &str, tone: Tone) -> Line {
     })
 }
 
-/// Our two marks are Markdown's too. Nothing else in the text becomes markup.
+/// The text as Markdown. Everything but code and terms is escaped.
 pub fn markdown(text: &str) -> String {
     let written = |run| match run {
         Run::Plain(words) => {
-            // Punctuation that follows a mark is no list's number.
+            // A full stop after markup cannot start a numbered list, so it needs no escape.
             let rest = words.trim_start_matches([',', '.', ':', ';', '?', ')']);
             format!("{}{}", &words[..words.len() - rest.len()], markdown::text(rest))
         }

@@ -1,11 +1,11 @@
-//! A walk's result in words.
+//! The text of a walk's result: which copy is loaded, which are shadowed, and what is uncertain.
 
 use super::{Line, Tone, launch, steps};
 use super::{count, wording};
 use crate::analysis::answer::Answer;
 use crate::analysis::likeness::Relation;
 use crate::model::Kind;
-use crate::model::name::{dotted, simple_name};
+use crate::model::name::dotted;
 use crate::resolve::{Action, Bar, Basis, Doubt, Outcome, Step};
 use crate::world::{Item, RootId, World};
 
@@ -28,12 +28,14 @@ pub fn java_error(world: &World, answer: &Answer) -> Option<&'static str> {
 
 pub fn doubt(world: &World, doubt: &Doubt) -> String {
     match doubt {
-        Doubt::Opaque(root) => format!("{} may have it too ({})", world.roots[*root].label, why_opaque(world, *root)),
-        Doubt::UnknownOrder(root) => format!("the files do not tell whether {} comes first", world.roots[*root].label),
+        Doubt::Opaque(root) => {
+            format!("{} may also contain it ({})", world.roots[*root].label, why_opaque(world, *root))
+        }
+        Doubt::UnknownOrder(root) => format!("it is not known whether {} comes first", world.roots[*root].label),
         Doubt::Notice(notice) => world.notices[*notice].what.to_string(),
-        Doubt::NoJdk => "there is no JDK to look in, and a JDK may have this name".into(),
-        Doubt::ModelJdk => "the built-in JDK has only a few dozen classes; a real one may have this name".into(),
-        Doubt::NoContainer => "the container's own jars are not at hand, and it may have this name".into(),
+        Doubt::NoJdk => "there is no JDK to search, and a JDK may contain this name".into(),
+        Doubt::ModelJdk => "the built-in JDK has only a few dozen classes; a real JDK may contain this name".into(),
+        Doubt::NoContainer => "the container's own jars are not available, and may contain this name".into(),
         Doubt::StackSize => "a JVM with a larger stack (-Xss) may load it".into(),
         Doubt::Unread => "the file could not be read here".into(),
     }
@@ -47,10 +49,10 @@ fn why_opaque(world: &World, root: RootId) -> String {
 pub fn asked(world: &World, answer: &Answer) -> Line {
     Line::new()
         .accent(&world.loaders[answer.walk.from].name)
-        .dim(format!(" is asked for {}", simple_name(&answer.walk.name.path)))
+        .dim(format!(" looks up {}", steps::short_name(&answer.walk.name)))
 }
 
-/// The same doubt, about a whole target and not about one name.
+/// A doubt worded for a whole target, not for one name.
 pub fn blind_spot(world: &World, reason: &Doubt) -> String {
     match reason {
         Doubt::Opaque(root) => format!("{} ({})", world.roots[*root].label, why_opaque(world, *root)),
@@ -74,12 +76,12 @@ pub fn verdict(world: &World, answer: &Answer) -> Line {
         Outcome::Found(item) => {
             let verb = if walk.name.kind == Kind::Class { "defined by " } else { "found by " };
             let line = Line::new().good("● ").hang().plain(verb).accent(wording::loader_of(world, *item));
-            let is_remembered = |step: &Step| matches!(step.action, Action::Cache(Some(_)) | Action::OwnCache(Some(_)));
+            let is_cache_hit = |step: &Step| matches!(step.action, Action::Cache(Some(_)) | Action::OwnCache(Some(_)));
             let line = line.plain(", from ").strong(world.label(*item));
-            if walk.steps.iter().any(is_remembered) { line.dim(" (remembered)") } else { line }
+            if walk.steps.iter().any(is_cache_hit) { line.dim(" (already loaded)") } else { line }
         }
         Outcome::NotFound => {
-            Line::new().bad("✗ ").hang().bad(java_error(world, answer).unwrap_or("not found: getResource gives null"))
+            Line::new().bad("✗ ").hang().bad(java_error(world, answer).unwrap_or("not found: getResource returns null"))
         }
         Outcome::Error(_, failure) => Line::new()
             .bad("✗ ")
@@ -90,25 +92,28 @@ pub fn verdict(world: &World, answer: &Answer) -> Line {
     }
 }
 
-/// Why a copy lost, and how it compares.
-pub fn loser(world: &World, answer: &Answer, copy: Item, likeness: Relation) -> Line {
-    let is_searched = |step: &Step| step.loader == world.loader_of(copy) && matches!(step.action, Action::Search(..));
-    let fate = match () {
-        _ if answer.providers.is_some() => return Line::new().dim("adds to it"),
-        _ if answer.walk.steps.iter().any(|step| step.action == Action::Barred(Bar::Hidden(copy))) => "hidden",
-        _ if answer.walk.steps.iter().any(is_searched) && answer.walk.outcome.item().is_some() => "shadowed",
-        _ => "never reached",
+/// Why a copy is not loaded, and how it compares with the one that is.
+fn copy_status(answer: &Answer, copy: Item, likeness: Relation) -> Line {
+    if answer.providers.is_some() {
+        return Line::new().dim("also read by ServiceLoader");
+    }
+    let is_hidden = answer.walk.steps.iter().any(|step| step.action == Action::Barred(Bar::Hidden(copy)));
+    let winner = answer.walk.outcome.item();
+    let status = match winner {
+        _ if is_hidden => "hidden by Jetty",
+        Some(_) => "shadowed",
+        None => "not used",
     };
-    Line::new().plain(fate).beside(answer.walk.outcome.item().map_or(Line::new(), |_| relation(likeness)))
+    Line::new().plain(status).beside(winner.map_or(Line::new(), |_| relation(likeness)))
 }
 
-/// A copy that loses: where it is, and why.
+/// A copy that is not loaded: where it is, and why it is not.
 pub fn copy(world: &World, answer: &Answer, (copy, likeness): (Item, Relation)) -> Line {
-    let place = Line::new().dim("○ ").hang().plain(world.label(copy));
-    place.dim(format!(" in {}: ", wording::loader_of(world, copy))).join(loser(world, answer, copy, likeness))
+    let root = Line::new().dim("○ ").hang().plain(world.label(copy));
+    root.dim(format!(" in {}: ", wording::loader_of(world, copy))).join(copy_status(answer, copy, likeness))
 }
 
-/// What else there is to know, after the verdict.
+/// The notes that follow the verdict: the main method, doubts, hints, versions and service providers.
 pub fn remarks(world: &World, answer: &Answer) -> Vec<Line> {
     let marked = |tone, mark: &str| Line::new().with(tone, format!("{mark} ")).hang();
     let (walk, mut lines) = (&answer.walk, Vec::new());
@@ -126,14 +131,14 @@ pub fn remarks(world: &World, answer: &Answer) -> Vec<Line> {
         });
     }
     if let Some(winner) = walk.outcome.item().filter(|_| answer.providers.is_none())
-        && let Some((rival, _)) = answer
+        && let Some((other, _)) = answer
             .shadowed
             .iter()
             .find(|(copy, likeness)| *likeness != Relation::Identical && world.order_is_fragile(winner.root, copy.root))
     {
         lines.push(
             marked(Tone::Warn, "!")
-                .plain(format!("wins only by disk order: another host may pick {}", world.label(*rival))),
+                .plain(format!("depends on directory order: another machine may load {}", world.label(*other))),
         );
     }
     lines.extend(
@@ -170,13 +175,13 @@ pub fn remarks(world: &World, answer: &Answer) -> Vec<Line> {
             (None, Some(item)) => {
                 marked(Tone::Good, "✓").plain(format!("provider {} ", dotted(&provider.class))).dim(world.label(item))
             }
-            (trouble, _) => marked(Tone::Bad, "✗").plain(trouble.unwrap_or_default()),
+            (failure, _) => marked(Tone::Bad, "✗").plain(failure.unwrap_or_default()),
         });
     }
     lines
 }
 
-/// The outcome of one walk in full, or how two walks in one world compare. Each of two has its verdict in its panel.
+/// The full result of one walk, or a comparison of two. Two walks show their verdicts in their own panels.
 pub fn result(world: &World, answers: &[Answer]) -> Vec<Line> {
     match answers {
         [one, other] => {
@@ -187,13 +192,15 @@ pub fn result(world: &World, answers: &[Answer]) -> Vec<Line> {
         }
         _ => answers
             .iter()
-            .flat_map(|answer| [vec![verdict(world, answer)], bars(world, answer), remarks(world, answer)].concat())
+            .flat_map(|answer| {
+                [vec![verdict(world, answer)], restrictions(world, answer), remarks(world, answer)].concat()
+            })
             .collect(),
     }
 }
 
-/// The rules that kept a failed walk from its file. `lines` has them among the steps.
-fn bars(world: &World, answer: &Answer) -> Vec<Line> {
+/// The restrictions that made a walk fail although the file exists. `lines` shows them as steps.
+fn restrictions(world: &World, answer: &Answer) -> Vec<Line> {
     let walk = &answer.walk;
     let barred =
         walk.steps.iter().filter(|step| matches!(step.action, Action::Barred(_)) && walk.outcome == Outcome::NotFound);
@@ -206,10 +213,13 @@ pub fn comparison(one: &Answer, other: &Answer) -> Line {
         (Some(a), Some(b)) if a == b => {
             Line::new().good(if is_class { "✓ the same class" } else { "✓ the same file" })
         }
-        (Some(_), Some(_)) if is_class => Line::new().bad("✗ two classes with one name: a cast between them fails"),
-        (Some(_), Some(_)) => Line::new().warn("! two files with one name"),
-        (None, None) => Line::new().bad("✗ neither loader gets it"),
-        _ => Line::new().warn("! only one of the two loaders gets it"),
+        (Some(_), Some(_)) if is_class => {
+            // Not marked as an error: keeping two classes apart is often the purpose of having two loaders.
+            Line::new().strong("two different classes").plain(" with the same name: a cast between them would fail")
+        }
+        (Some(_), Some(_)) => Line::new().strong("two different files").plain(" with the same name"),
+        (None, None) => Line::new().bad("✗ neither loader can load it"),
+        _ => Line::new().warn("! only one of the two loaders can load it"),
     }
 }
 

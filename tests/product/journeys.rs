@@ -96,10 +96,7 @@ fn move_a_jar_up_and_the_winner_follows() {
 fn flip_a_loader_and_compare_two_walks() {
     let mut explorer = on_plugins();
     assert_has(&explorer.press("wa.Api<Enter>v<Enter><End>").screen(), &["the same class"]);
-    assert_has(
-        &explorer.press("o<End>").screen(),
-        &["plugin flipped", "two classes with one name: a cast between them fails"],
-    );
+    assert_has(&explorer.press("o<End>").screen(), &["plugin flipped", "two different classes with the same name"]);
 }
 
 #[test]
@@ -128,9 +125,9 @@ fn loaders_remember_on_request_until_they_are_reset() {
     let mut explorer = on_plugins();
     assert_has(
         &explorer.press("Mwa.Api<Enter>wa.Api<Enter><End>n").screen(),
-        &["(remembered)", "  (Api)", "(Object) Api"],
+        &["(already loaded)", "  (Api)", "(Object) Api"],
     );
-    assert!(!explorer.press("R").screen().contains("(remembered)"));
+    assert!(!explorer.press("R").screen().contains("(already loaded)"));
 }
 
 #[test]

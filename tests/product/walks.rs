@@ -27,9 +27,12 @@ fn search_then_step_through_the_walk_and_go_back() {
     for size in SIZES {
         let mut explorer = on_demo(size);
         assert_has(&explorer.press("/Money<Enter>").screen(), &["Who loads org.example.money.Money?", "playing"]);
-        assert_has(&explorer.press(A_MOVE).press("<Tick>").screen(), &["step 1/5", "app asks its parent, platform"]);
+        assert_has(
+            &explorer.press(A_MOVE).press("<Tick>").screen(),
+            &["step 1/5", "app delegates to its parent, platform"],
+        );
         assert_has(&explorer.press(" <Right><Left>").screen(), &["paused", "step 1/5"]);
-        let result = ["defined by app, from money-1.4.jar", "money-2.0.jar in app: shadowed", "disk order"];
+        let result = ["defined by app, from money-1.4.jar", "money-2.0.jar in app: shadowed", "directory order"];
         assert_has(&explorer.press("<End>").screen(), &result);
         assert!(!explorer.press("<Esc>").screen().contains("Who loads"));
     }
@@ -52,7 +55,8 @@ fn the_code_has_the_real_names_and_follows_the_walk() {
         for (keys, loader, lit) in [
             ("<Right>", "// app", "var c = findLoadedClass(name);"),
             ("<Right>", "// app", "return parent.loadClass(name);"),
-            ("<Right><Right>", "bootstrap", "byte[] b = jar.read(name);"),
+            ("<Right>", "// platform", "c = findBootstrapClassOrNull(name);"),
+            ("<Right>", "bootstrap", "byte[] b = jar.read(name);"),
             (A_MOVE, "bootstrap", "throw new ClassNotFoundException();"),
             ("<End>", "app", "defineClass(name, b, 0, b.length);"),
         ] {
@@ -76,12 +80,12 @@ fn a_conclusion_waits_for_the_end_of_its_walk() {
 fn guesses_are_marked_and_the_lesson_ends_with_a_score() {
     let mut explorer = in_lesson("order", CLASSROOM);
     assert_has(&explorer.press("<Up><Left><Left>").screen(), &["Your guess:  old.jar"]);
-    assert_has(&explorer.press("<Enter><End>").screen(), &["✓ Right."]);
+    assert_has(&explorer.press("<Enter><End>").screen(), &["✓ Correct."]);
     assert_has(&explorer.press("]]<Down><Enter><End>").screen(), &["✗ Your guess: bootstrap."]);
-    assert_has(&explorer.press("[[").screen(), &["1/4", "✓ Right."]);
+    assert_has(&explorer.press("[[").screen(), &["1/4", "✓ Correct."]);
     assert_has(&explorer.press("]]]<Up><Enter>").screen(), &["For no-slash"]);
-    assert_has(&explorer.press("<Up><Down><Enter><End>").screen(), &["✓ Right."]);
-    assert_has(&explorer.press("<Enter>").screen(), &["Your score: 2 of 3", "you said: bootstrap"]);
+    assert_has(&explorer.press("<Up><Down><Enter><End>").screen(), &["✓ Correct."]);
+    assert_has(&explorer.press("<Enter>").screen(), &["Your score: 2 of 3", "your guess: bootstrap"]);
     assert_has(&explorer.press("<Enter>").screen(), &["Lessons"]);
 }
 
@@ -98,14 +102,14 @@ fn a_click_points_and_a_second_click_guesses() {
     assert_has(&click(&mut explorer, "[ it fails ]"), &["Your guess:  it fails"]);
     click(&mut explorer, "core of the JDK");
     click(&mut explorer, "core of the JDK");
-    assert_has(&explorer.press("<End>").screen(), &["✓ Right."]);
+    assert_has(&explorer.press("<End>").screen(), &["✓ Correct."]);
 }
 
 #[test]
 fn a_lesson_can_be_left_with_a_short_name_and_rejoined() {
     let mut explorer = in_lesson("parent-first", SIZES[0]);
     let own_walk = explorer.press("<End>wInvoice<Enter><End>").screen();
-    assert_has(&own_walk, &["off the script", "com.example.Invoice?", "remembered"]);
+    assert_has(&own_walk, &["returns to the lesson", "com.example.Invoice?", "already loaded"]);
     assert_has(&explorer.press("<Enter>").screen(), &["1/6", "the last to search"]);
 }
 

@@ -1,22 +1,22 @@
-//! Draws what stands still: the loaders with their jars, the lines of the tree, and the thread.
+//! Draws the static parts: the loaders with their jars, the lines of the tree, and the thread.
 
-use super::Place;
+use super::Element;
 use super::grid::{Grid, Layer, Pen, Stroke, path};
-use super::plan::{EDGE, Frame, Margins, Plan, Slot, Stand, Style, TILE_HEIGHT};
+use super::jars::{Jar, JarKind};
+use super::plan::{EDGE, Frame, Margins, Plan, Position, Slot, Style, TILE_HEIGHT};
 use super::scene::{Mark, Scene};
-use super::shelf::{Jar, JarKind};
 use crate::model::{BOOTSTRAP, Kind, LoaderId};
 use crate::report::{Line, Tone, steps};
 use crate::resolve::{Action, Outcome};
 use unicode_width::UnicodeWidthStr;
 
-pub const NEVER_ASKED: &str = "never asked";
-/// The line to a branch comes down on the first letter of its name.
-pub const STEM_OF_A_BRANCH: usize = 3;
+const NOT_ASKED: &str = "not asked";
+/// The column, within a side branch's box, at which the line from its parent arrives: the first letter of its name.
+pub const BRANCH_CONNECTOR: usize = 3;
 const CONTEXT_LOADER: &str = "context loader";
-/// A mark and its space.
+/// The width of a mark and the space after it.
 const MARK_WIDTH: usize = 2;
-const MARKS: [Mark; 6] = [Mark::Waiting, Mark::Copy, Mark::Miss, Mark::Unknown, Mark::Found, Mark::Refused];
+const MARKS: [Mark; 6] = [Mark::NotSearched, Mark::Copy, Mark::Miss, Mark::Unknown, Mark::Found, Mark::Rejected];
 
 fn thin(tone: Tone) -> Pen {
     Pen { layer: Layer::Tree, stroke: Stroke::Single, tone }
@@ -25,7 +25,7 @@ fn thin(tone: Tone) -> Pen {
 pub fn draw(grid: &mut Grid, scene: &Scene, plan: &Plan) {
     for frame in &plan.frames {
         if let Some(parent) = scene.world.loaders[frame.loader].parent.and_then(|parent| plan.frame_of(parent)) {
-            stem(grid, parent, frame, stem_column(scene, plan, frame));
+            connector(grid, parent, frame, connector_column(scene, plan, frame));
         }
     }
     for frame in &plan.frames {
@@ -39,44 +39,45 @@ pub fn draw(grid: &mut Grid, scene: &Scene, plan: &Plan) {
     }
 }
 
-/// In the middle of the box, or right of the words in its edges. The spine's stems stand in one line.
-fn stem_column(scene: &Scene, plan: &Plan, child: &Frame) -> usize {
+/// The column of the line to the parent: the middle of the box, or right of the text in its border.
+/// Boxes that are aligned get the same column.
+fn connector_column(scene: &Scene, plan: &Plan, child: &Frame) -> usize {
     let in_line = plan.frames.iter().filter(|frame| (frame.left, frame.width) == (child.left, child.width));
     let titles =
         in_line.filter(|frame| frame.style != Style::Slim).map(|frame| title(scene, frame.loader, plan.margins));
-    let longest_note = if scene.subject.walk.is_some() { NEVER_ASKED.len() } else { 0 };
+    let longest_note = if scene.subject.walk.is_some() { NOT_ASKED.len() } else { 0 };
     let words = titles.map(|title| title.width()).fold(longest_note, usize::max);
     child.left + (child.width / 2).max(EDGE + words + 2).min(child.width.saturating_sub(2))
 }
 
-fn stem(grid: &mut Grid, parent: &Frame, child: &Frame, middle: usize) {
+fn connector(grid: &mut Grid, parent: &Frame, child: &Frame, middle: usize) {
     let edge = |frame: &Frame| usize::from(frame.style != Style::Slim);
     let (start, end) = (parent.bottom() - edge(parent), child.top + edge(child));
     if end <= start {
         return;
     }
     let last = end - 1;
-    let (first_letter, corner) = (child.left + STEM_OF_A_BRANCH, parent.right().saturating_sub(1));
-    let corners = match child.stand {
-        Stand::Spine | Stand::Below if start == last => {
+    let (first_letter, corner) = (child.left + BRANCH_CONNECTOR, parent.right().saturating_sub(1));
+    let corners = match child.position {
+        Position::Chain | Position::Below if start == last => {
             return grid.write((middle, start), &Line::new().dim(if edge(child) == 0 { "│" } else { "" }));
         }
-        Stand::Spine | Stand::Below => vec![(middle, start), (middle, last)],
-        Stand::Beside if child.top == parent.bottom() => {
+        Position::Chain | Position::Below => vec![(middle, start), (middle, last)],
+        Position::Beside if child.top == parent.bottom() => {
             vec![(corner, start), (first_letter, start), (first_letter, last)]
         }
-        Stand::Beside => {
-            let (exit, row) = (corner.saturating_sub(STEM_OF_A_BRANCH), parent.bottom());
+        Position::Beside => {
+            let (exit, row) = (corner.saturating_sub(BRANCH_CONNECTOR), parent.bottom());
             vec![(exit, row - 1), (exit, row), (first_letter, row), (first_letter, child.top)]
         }
     };
     grid.stroke(&path(&corners), thin(Tone::Dim));
 }
 
-/// The loader's name, and what else sets it apart.
+/// The loader's name, followed by `child-first` and the thread's arrow where they apply.
 pub fn title(scene: &Scene, loader: LoaderId, margins: Margins) -> Line {
     let placed = &scene.world.loaders[loader];
-    let mut title = match scene.subject.chosen == Some(Place::Loader(loader)) {
+    let mut title = match scene.subject.selected == Some(Element::Loader(loader)) {
         true => Line::new().with(Tone::Lit, &placed.name),
         false => Line::new().strong(&placed.name),
     };
@@ -110,36 +111,33 @@ fn outline(grid: &mut Grid, scene: &Scene, plan: &Plan, frame: &Frame) {
     }
 }
 
-/// Doubled for the loader that has the request, for the one that answered it, and for a guess.
+/// The border of a box. It is double for the loader that has the request or answered it, and for a guess.
 fn pen_of(scene: &Scene, loader: LoaderId) -> Pen {
     let double = |tone| Pen { stroke: Stroke::Double, ..thin(tone) };
-    let is_chosen = match scene.subject.chosen {
-        Some(Place::Loader(chosen)) => chosen == loader,
-        Some(Place::Root(root)) => scene.world.roots[root].loader == loader,
+    let is_selected = match scene.subject.selected {
+        Some(Element::Loader(selected)) => selected == loader,
+        Some(Element::Root(root)) => scene.world.roots[root].loader == loader,
         None => false,
     };
-    let is_active = !scene.told.is_empty() && scene.active() == Some(loader);
-    match scene.subject.walk.map(|walk| &walk.outcome).filter(|_| scene.is_over()) {
+    let is_active = !scene.played.is_empty() && scene.active() == Some(loader);
+    match scene.subject.walk.map(|walk| &walk.outcome).filter(|_| scene.has_ended()) {
         Some(_) if is_active && scene.subject.walk.is_some_and(|walk| !walk.candidates.is_empty()) => {
             double(Tone::Warn)
         }
         Some(Outcome::Found(_)) if is_active => double(Tone::Good),
         Some(_) if is_active => double(Tone::Bad),
         Some(_) if !scene.is_ever_asked(loader) => thin(Tone::Dim),
-        None if is_active || is_chosen => double(Tone::Warn),
+        None if is_active || is_selected => double(Tone::Warn),
         _ => thin(Tone::Accent),
     }
 }
 
-/// What could be written in a box's bottom edge, the fullest first.
+/// The alternative texts for a box's bottom border, longest first.
 fn notes(scene: &Scene, frame: &Frame) -> Vec<Line> {
     let (world, loader) = (scene.world, frame.loader);
-    let own_steps = || scene.told.iter().map(|told| &told.step.action).filter(|_| scene.active() == Some(loader));
+    let own_steps = || scene.played.iter().map(|played| &played.step.action).filter(|_| scene.active() == Some(loader));
     if own_steps().any(|action| matches!(action, Action::Cache(Some(_)) | Action::OwnCache(Some(_)))) {
-        let name = scene.short_name().unwrap_or("it");
-        return [format!("↺ has loaded {name} before"), "↺ loaded before".into()]
-            .map(|note| Line::new().good(note))
-            .into();
+        return vec![Line::new().good("↺ already loaded")];
     }
     if let Some(walk) = scene.subject.walk
         && own_steps().any(|action| matches!(action, Action::Supertype { .. }))
@@ -147,8 +145,8 @@ fn notes(scene: &Scene, frame: &Frame) -> Vec<Line> {
         let all = format!("+ supertypes {}", steps::supertypes(world, walk).join(", "));
         return [&all, "+ its supertypes"].map(|note| Line::new().plain(note)).into();
     }
-    let is_left_out = scene.is_over() && scene.subject.walk.is_some() && !scene.is_ever_asked(loader);
-    is_left_out.then(|| Line::new().dim(NEVER_ASKED)).into_iter().collect()
+    let is_left_out = scene.has_ended() && scene.subject.walk.is_some() && !scene.is_ever_asked(loader);
+    is_left_out.then(|| Line::new().dim(NOT_ASKED)).into_iter().collect()
 }
 
 fn jars(grid: &mut Grid, scene: &Scene, plan: &Plan, frame: &Frame) {
@@ -159,105 +157,108 @@ fn jars(grid: &mut Grid, scene: &Scene, plan: &Plan, frame: &Frame) {
             true => Line::new().warn("? no JDK"),
             false => Line::new().dim("no jars"),
         };
-        return grid.write((left + title, frame.door()), &words.clipped(frame.inner_width().saturating_sub(title)));
+        return grid.write((left + title, frame.lane_row()), &words.clipped(frame.inner_width().saturating_sub(title)));
     }
     let (marks, current) = scene.marks(&frame.jars);
     for (at, (jar, slot)) in frame.jars.iter().zip(&frame.slots).enumerate() {
-        let is_chosen = jar.kind == JarKind::Named && scene.subject.chosen == Some(Place::Root(jar.roots[0]));
-        let look = Look { mark: marks[at], is_lit: is_chosen || current == Some(at) };
-        let label = scene.revealed_label(jar).filter(|_| look.mark != Mark::Waiting).unwrap_or(jar.label.clone());
+        let is_selected = jar.kind == JarKind::Named && scene.subject.selected == Some(Element::Root(jar.roots[0]));
+        let appearance = Appearance { mark: marks[at], is_highlighted: is_selected || current == Some(at) };
+        let label =
+            scene.revealed_label(jar).filter(|_| appearance.mark != Mark::NotSearched).unwrap_or(jar.label.clone());
         let slot = Slot { column: left + slot.column, row: top + slot.row, ..*slot };
         match frame.style.has_tiles() {
-            true => tile(grid, slot, look, &label, &finding(scene, jar, look.mark)),
-            false => chip(grid, slot, look, &label),
+            true => tile(grid, slot, appearance, &label, &tile_text(scene, jar, appearance.mark)),
+            false => plain_jar(grid, slot, appearance, &label),
         }
     }
 }
 
+/// How one jar is drawn.
 #[derive(Clone, Copy)]
-struct Look {
+struct Appearance {
     mark: Mark,
-    is_lit: bool,
+    is_highlighted: bool,
 }
 
-impl Look {
+impl Appearance {
     fn sign(self) -> Line {
         let (tone, sign) = match self.mark {
-            Mark::Waiting => (Tone::Dim, "· "),
+            Mark::NotSearched => (Tone::Dim, "· "),
             Mark::Copy => (Tone::Plain, "○ "),
             Mark::Miss => (Tone::Bad, "✗ "),
             Mark::Unknown => (Tone::Warn, "? "),
             Mark::Found => (Tone::Good, "● "),
-            Mark::Refused => (Tone::Bad, "! "),
+            Mark::Rejected => (Tone::Bad, "! "),
         };
         Line::new().with(tone, sign)
     }
 
     fn tone(self) -> Tone {
         match self.mark {
-            _ if self.is_lit => Tone::Lit,
-            Mark::Waiting | Mark::Copy => Tone::Plain,
+            _ if self.is_highlighted => Tone::Lit,
+            Mark::NotSearched | Mark::Copy => Tone::Plain,
             Mark::Miss => Tone::Dim,
             Mark::Unknown => Tone::Warn,
             Mark::Found => Tone::Good,
-            Mark::Refused => Tone::Bad,
+            Mark::Rejected => Tone::Bad,
         }
     }
 }
 
-/// A name too long for its box goes on in the next row, and is never cut.
-fn chip(grid: &mut Grid, slot: Slot, look: Look, label: &str) {
-    grid.write((slot.column, slot.row), &look.sign());
-    let name = Line::new().with(look.tone(), label);
+/// Draws a jar as a mark and a name. A name that is too long wraps, and is never cut.
+fn plain_jar(grid: &mut Grid, slot: Slot, appearance: Appearance, label: &str) {
+    grid.write((slot.column, slot.row), &appearance.sign());
+    let name = Line::new().with(appearance.tone(), label);
     for (row, piece) in name.wrapped(slot.width.saturating_sub(MARK_WIDTH)).iter().enumerate() {
         grid.write((slot.column + MARK_WIDTH, slot.row + row), piece);
     }
 }
 
-/// How many rows a chip of this width takes.
-pub fn rows_for(chip_width: usize, room: usize) -> usize {
-    chip_width.saturating_sub(MARK_WIDTH).div_ceil(room.saturating_sub(MARK_WIDTH).max(1)).max(1)
+/// How many rows a jar takes that is drawn as a mark and a name.
+pub fn rows_for(width: usize, room: usize) -> usize {
+    width.saturating_sub(MARK_WIDTH).div_ceil(room.saturating_sub(MARK_WIDTH).max(1)).max(1)
 }
 
-fn tile(grid: &mut Grid, slot: Slot, look: Look, label: &str, finding: &str) {
-    let edge = match look.tone() {
+/// Draws a jar as a small box, with its name in the border.
+fn tile(grid: &mut Grid, slot: Slot, appearance: Appearance, label: &str, tile_text: &str) {
+    let edge = match appearance.tone() {
         Tone::Lit => Tone::Warn,
         Tone::Plain => Tone::Dim,
         tone => tone,
     };
     grid.rectangle((slot.column, slot.row), (slot.width, TILE_HEIGHT), thin(edge));
-    grid.write((slot.column + 1, slot.row), &Line::new().plain(" ").with(look.tone(), label).plain(" "));
-    let inside = match look.mark {
-        Mark::Waiting => Line::new().dim(finding),
-        _ => look.sign().with(Look { is_lit: false, ..look }.tone(), finding),
+    grid.write((slot.column + 1, slot.row), &Line::new().plain(" ").with(appearance.tone(), label).plain(" "));
+    let inside = match appearance.mark {
+        Mark::NotSearched => Line::new().dim(tile_text),
+        _ => appearance.sign().with(Appearance { is_highlighted: false, ..appearance }.tone(), tile_text),
     };
     grid.write((slot.column + 2, slot.row + 1), &inside);
 }
 
-/// What a tile says within.
-fn finding(scene: &Scene, jar: &Jar, mark: Mark) -> String {
+/// The text inside a jar's tile.
+fn tile_text(scene: &Scene, jar: &Jar, mark: Mark) -> String {
     let name = scene.short_name();
     let is_class = scene.subject.walk.is_some_and(|walk| walk.name.kind == Kind::Class);
     let has_problem = jar.kind == JarKind::Named && scene.world.roots[jar.roots[0]].problem().is_some();
     match mark {
-        Mark::Waiting => jar.contents(scene.world),
+        Mark::NotSearched => jar.contents(scene.world),
         Mark::Miss | Mark::Unknown if has_problem => jar.contents(scene.world),
-        Mark::Miss => "not here".into(),
+        Mark::Miss => "not found".into(),
         Mark::Unknown => "unknown".into(),
         Mark::Copy if jar.kind == JarKind::Folded => "more copies".into(),
         Mark::Copy | Mark::Found => name.unwrap_or(if is_class { "the class" } else { "the file" }).into(),
-        Mark::Refused => "refused".into(),
+        Mark::Rejected => "rejected".into(),
     }
 }
 
-/// Wide enough for all that it will ever say.
+/// The width of a jar's longest text at any moment, so that the layout stays fixed while a walk plays.
 pub fn jar_width(scene: &Scene, jar: &Jar, style: Style) -> usize {
     let width_of = |text: &str| Line::new().plain(text).width();
     let label = width_of(&jar.label).max(scene.revealed_label(jar).map_or(0, |label| width_of(&label)));
     if !style.has_tiles() {
         return MARK_WIDTH + label;
     }
-    let within = |mark| width_of(&finding(scene, jar, mark)) + if mark == Mark::Waiting { 0 } else { MARK_WIDTH };
+    let within = |mark| width_of(&tile_text(scene, jar, mark)) + if mark == Mark::NotSearched { 0 } else { MARK_WIDTH };
     let marks = if scene.subject.walk.is_some() { &MARKS[..] } else { &MARKS[..1] };
     marks.iter().copied().map(within).fold(label, usize::max) + 4
 }
@@ -272,7 +273,7 @@ fn thread_title(name: &str) -> Line {
 }
 
 fn thread(grid: &mut Grid, name: &str, left: usize, context: &Frame) {
-    let (width, row) = (thread_width(name), context.door());
+    let (width, row) = (thread_width(name), context.lane_row());
     grid.rectangle((left, row - 1), (width, 3), thin(Tone::Accent));
     grid.write((left + 1, row - 1), &thread_title(name));
     grid.write((left + 2, row), &Line::new().plain(CONTEXT_LOADER));

@@ -1,4 +1,4 @@
-//! A sheet of terminal cells to draw text and lines on. Whatever falls outside it is dropped.
+//! A grid of terminal cells to draw text and lines on. Whatever falls outside it is dropped.
 
 use crate::report::{Line, Tone};
 use unicode_width::UnicodeWidthChar;
@@ -11,12 +11,12 @@ const DOWN: u8 = 2;
 const LEFT: u8 = 4;
 const RIGHT: u8 = 8;
 
-/// Indexed by the directions in which a line leaves its cell.
+/// The box-drawing characters, indexed by the directions in which a line leaves its cell.
 const SINGLE: [char; 16] = [' ', '│', '│', '│', '─', '╯', '╮', '┤', '─', '╰', '╭', '├', '─', '┴', '┬', '┼'];
 const DASHED: [char; 16] = [' ', '┆', '┆', '┆', '╌', '╯', '╮', '┤', '╌', '╰', '╭', '├', '╌', '┴', '┬', '┼'];
 const DOUBLE: [char; 16] = [' ', '║', '║', '║', '═', '╝', '╗', '║', '═', '╚', '╔', '║', '═', '╧', '╤', '═'];
 
-/// Where two strokes meet, the heavier one shapes the cell.
+/// A line's style. Where two meet, the heavier one is drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stroke {
     Dashed,
@@ -24,7 +24,7 @@ pub enum Stroke {
     Double,
 }
 
-/// Lines of one layer join. A later layer passes over an earlier one.
+/// A group of lines that join where they meet. A later layer is drawn over an earlier one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layer {
     Tree,
@@ -41,7 +41,7 @@ pub struct Pen {
 #[derive(Clone)]
 enum Cell {
     Blank,
-    /// Empty in the second column of a wide character.
+    /// A character. The string is empty in the second column of a wide one.
     Text(Tone, String),
     Line(Pen, u8),
 }
@@ -83,7 +83,7 @@ impl Grid {
         self.write((column.saturating_sub(line.width()), row), line);
     }
 
-    /// Joins neighbouring cells. Text stays on top of lines.
+    /// Draws a line through neighbouring cells. Text stays on top of lines.
     pub fn stroke(&mut self, cells: &[Point], pen: Pen) {
         for pair in cells.windows(2) {
             self.extend(pair[0], direction(pair[0], pair[1]), pen);

@@ -1,36 +1,36 @@
-//! Where each box and jar goes: the richest arrangement that fits the size.
+//! Positions the boxes and jars, in the most detailed arrangement that fits.
 //!
-//! The spine stands between the two lanes. The children of its lowest loader hang below it, and
-//! share its width. Any other branch stands to the right of the lanes. Loaders of one depth share
-//! their rows, in all panels.
+//! The chain, from bootstrap down to the initiating loader, is drawn between the two lanes. The children of its
+//! lowest loader are drawn below it, and share its width. Any other branch is drawn to the right of the lanes.
+//! Loaders of the same depth share their rows, in all panels.
 
-use super::choice::{BOXED_SCALES, Choice, FOLDINGS, SLIM_SCALES};
 use super::node::{BETWEEN_BOXES, Node, place_row, row_width};
-use super::plan::{EDGE, Frame, Margins, Plan, Stand, Style};
-use super::scene::{Company, Scene};
+use super::options::{BOXED_SCALES, FOLDINGS, Options, SLIM_SCALES};
+use super::plan::{EDGE, Frame, Margins, Plan, Position, Style};
+use super::scene::{ExtraLoaders, Scene};
 use super::{boxes, lanes};
 use std::ops::Range;
 
 const BETWEEN_PANELS: usize = 2;
-/// Words beside the lanes are given up before the spine gets narrower than this.
-const COMFORTABLE: usize = 34;
+/// The chain's minimum width. The lanes' labels are reduced to numbers before it gets narrower.
+const MIN_CHAIN_WIDTH: usize = 34;
 
 pub struct Layout {
     pub plans: Vec<Plan>,
     pub height: usize,
-    /// Whether all of it fits the width.
-    is_whole: bool,
+    /// True if nothing is cut off at the sides.
+    fits_width: bool,
 }
 
-/// Each loop gives something up: size first, then names of jars, words, boxes, and last of all loaders.
+/// The first layout that fits. It gives up size first, then jar names, labels and boxes, and finally loaders.
 pub fn fit(scenes: &[Scene], width: usize, height: usize) -> Layout {
-    for company in [Company::Cast, Company::Holders, Company::Nobody] {
+    for extra in [ExtraLoaders::Requested, ExtraLoaders::WithCopies, ExtraLoaders::Omitted] {
         for scales in [&BOXED_SCALES[..], &SLIM_SCALES] {
             for margins in [Margins::Thread, Margins::Words, Margins::Numbers] {
                 for folding in FOLDINGS.into_iter().filter(|it| !it.is_terse || margins == Margins::Numbers) {
                     for &scale in scales {
-                        let layout = arrange(scenes, Choice { company, margins, folding, scale }, width);
-                        if layout.is_whole && layout.height <= height {
+                        let layout = arrange(scenes, Options { extra, margins, folding, scale }, width);
+                        if layout.fits_width && layout.height <= height {
                             return layout;
                         }
                     }
@@ -39,24 +39,24 @@ pub fn fit(scenes: &[Scene], width: usize, height: usize) -> Layout {
         }
     }
     let (folding, scale) = (FOLDINGS[FOLDINGS.len() - 1], SLIM_SCALES[SLIM_SCALES.len() - 1]);
-    let smallest = Choice { company: Company::Nobody, margins: Margins::Numbers, folding, scale };
+    let smallest = Options { extra: ExtraLoaders::Omitted, margins: Margins::Numbers, folding, scale };
     arrange(scenes, smallest, width)
 }
 
-fn arrange(scenes: &[Scene], choice: Choice, width: usize) -> Layout {
+fn arrange(scenes: &[Scene], options: Options, width: usize) -> Layout {
     let count = scenes.len().max(1);
     let panel_width = width.saturating_sub(BETWEEN_PANELS * (count - 1)) / count;
-    let has_express = scenes.iter().any(lanes::uses_express_lane);
-    let drafts: Vec<Draft> = scenes.iter().map(|scene| Draft::new(scene, choice, panel_width, has_express)).collect();
+    let has_bypass = scenes.iter().any(lanes::uses_bypass_lane);
+    let drafts: Vec<Draft> = scenes.iter().map(|scene| Draft::new(scene, options, panel_width, has_bypass)).collect();
     let room = drafts.iter().map(Draft::room).min().unwrap_or(0);
-    let spine_width = drafts.iter().map(Draft::wish).max().unwrap_or(0).min(room);
-    let is_whole = drafts.iter().all(|draft| draft.is_whole(spine_width));
+    let chain_width = drafts.iter().map(Draft::preferred_width).max().unwrap_or(0).min(room);
+    let fits_width = drafts.iter().all(|draft| draft.fits_width(chain_width));
 
     let columns = |at: usize| at * (panel_width + BETWEEN_PANELS)..at * (panel_width + BETWEEN_PANELS) + panel_width;
     let mut plans: Vec<Plan> =
-        drafts.iter().enumerate().map(|(at, draft)| draft.plan(spine_width, columns(at))).collect();
-    let height = stack(&mut plans, choice.scale.gap);
-    Layout { plans, height, is_whole }
+        drafts.iter().enumerate().map(|(at, draft)| draft.plan(chain_width, columns(at))).collect();
+    let height = stack(&mut plans, options.scale.gap);
+    Layout { plans, height, fits_width }
 }
 
 /// Gives each depth the height of its tallest box, and returns the height of the whole.
@@ -74,55 +74,55 @@ fn stack(plans: &mut [Plan], gap: usize) -> usize {
     top.saturating_sub(gap)
 }
 
-/// A panel whose spine has no width yet.
+/// A panel's layout before the chain's width is chosen.
 struct Draft<'a> {
     scene: &'a Scene<'a>,
-    choice: Choice,
+    options: Options,
     width: usize,
-    /// The children of each are those that stand off the spine.
-    spine: Vec<Node>,
+    /// The chain's loaders. A node's children here are only those outside the chain.
+    chain: Vec<Node>,
     measures: lanes::Measures,
 }
 
 impl<'a> Draft<'a> {
-    fn new(scene: &'a Scene<'a>, choice: Choice, width: usize, has_express: bool) -> Self {
-        let bystanders = scene.bystanders(choice.company);
-        let spine = scene.spine.iter().map(|&loader| Node::new(scene, choice, loader, &bystanders)).collect();
-        Self { scene, choice, width, spine, measures: lanes::Measures::new(scene, choice.margins, width, has_express) }
+    fn new(scene: &'a Scene<'a>, options: Options, width: usize, has_bypass: bool) -> Self {
+        let extra_loaders = scene.extra_loaders(options.extra);
+        let chain = scene.chain.iter().map(|&loader| Node::new(scene, options, loader, &extra_loaders)).collect();
+        Self { scene, options, width, chain, measures: lanes::Measures::new(scene, options.margins, width, has_bypass) }
     }
 
-    fn hanging(&self) -> &[Node] {
-        self.spine.last().map_or(&[], |lowest| &lowest.children)
+    fn below_chain(&self) -> &[Node] {
+        self.chain.last().map_or(&[], |lowest| &lowest.children)
     }
 
-    /// The branches beside the lanes, each with its distance from them. A higher one stands clear
-    /// of the boxes of lower ones, and of the lines that lead to them.
+    /// The branches beside the lanes, each with its distance from them. A higher one avoids
+    /// the boxes of lower ones, and the lines that lead to them.
     fn branches(&self) -> Vec<(&Node, usize)> {
         let mut taken: Vec<(Range<usize>, usize)> = Vec::new();
         let mut branches = Vec::new();
-        for node in self.spine.iter().rev().skip(1).flat_map(|parent| &parent.children) {
+        for node in self.chain.iter().rev().skip(1).flat_map(|parent| &parent.children) {
             let depths = node.depth..node.depth + node.levels();
             let overlaps = |other: &Range<usize>| other.start < depths.end && depths.start < other.end;
             let offset = taken.iter().filter(|(other, _)| overlaps(other)).map(|&(_, end)| end).max().unwrap_or(0);
-            taken.push((node.depth - 1..node.depth, offset + boxes::STEM_OF_A_BRANCH + BETWEEN_BOXES));
+            taken.push((node.depth - 1..node.depth, offset + boxes::BRANCH_CONNECTOR + BETWEEN_BOXES));
             taken.push((depths, offset + node.branch_width() + BETWEEN_BOXES));
             branches.push((node, offset));
         }
         branches
     }
 
-    /// The columns that are not the spine's.
-    fn surroundings(&self) -> usize {
+    /// The number of columns outside the chain.
+    fn outer_width(&self) -> usize {
         let beside = self.branches().iter().map(|(node, offset)| 1 + offset + node.branch_width()).max().unwrap_or(0);
         self.measures.left() + self.measures.right() + beside
     }
 
     fn room(&self) -> usize {
-        self.width.saturating_sub(self.surroundings())
+        self.width.saturating_sub(self.outer_width())
     }
 
     fn name_column(&self) -> usize {
-        self.spine.iter().filter(|node| node.style == Style::Slim).map(|node| node.title_width + 2).max().unwrap_or(0)
+        self.chain.iter().filter(|node| node.style == Style::Slim).map(|node| node.title_width + 2).max().unwrap_or(0)
     }
 
     fn natural_width(&self) -> usize {
@@ -130,51 +130,52 @@ impl<'a> Draft<'a> {
             Style::Slim => node.natural_width() + self.name_column() - (node.title_width + 2),
             _ => node.natural_width(),
         };
-        self.spine.iter().map(aligned).max().unwrap_or(0).max(row_width(self.hanging()))
+        self.chain.iter().map(aligned).max().unwrap_or(0).max(row_width(self.below_chain()))
     }
 
-    fn wish(&self) -> usize {
-        self.natural_width().max(self.width * 2 / 5).max(COMFORTABLE)
+    fn preferred_width(&self) -> usize {
+        self.natural_width().max(self.width * 2 / 5).max(MIN_CHAIN_WIDTH)
     }
 
-    fn is_whole(&self, spine_width: usize) -> bool {
-        let may_break_names = |node: &Node| self.choice.folding.is_terse && !node.style.has_tiles();
+    fn fits_width(&self, chain_width: usize) -> bool {
+        let may_break_names = |node: &Node| self.options.folding.is_terse && !node.style.has_tiles();
         let least =
-            |node: &Node| if may_break_names(node) { node.title_width + 2 + 2 * EDGE } else { node.least_width() };
-        let fits = self.spine.iter().map(least).chain([row_width(self.hanging())]).all(|least| least <= spine_width);
-        let is_readable = match self.choice.margins {
+            |node: &Node| if may_break_names(node) { node.title_width + 2 + 2 * EDGE } else { node.min_width() };
+        let fits =
+            self.chain.iter().map(least).chain([row_width(self.below_chain())]).all(|least| least <= chain_width);
+        let is_readable = match self.options.margins {
             Margins::Numbers if self.branches().is_empty() => true,
-            _ => spine_width >= self.natural_width().min(COMFORTABLE),
+            _ => chain_width >= self.natural_width().min(MIN_CHAIN_WIDTH),
         };
         // The line to a branch runs along its parent's bottom edge, or through the gap below that.
-        let can_be_tied = |(node, _): &(&Node, usize)| {
-            self.choice.scale.gap > 0 || self.choice.scale.at(node.depth - 1) != Style::Slim
+        let can_connect = |(node, _): &(&Node, usize)| {
+            self.options.scale.gap > 0 || self.options.scale.at(node.depth - 1) != Style::Slim
         };
-        let thread_fits = self.choice.margins != Margins::Thread || self.can_point_at_the_context_loader();
-        fits && is_readable && thread_fits && self.branches().iter().all(can_be_tied)
+        let thread_fits = self.options.margins != Margins::Thread || self.can_point_at_the_context_loader();
+        fits && is_readable && thread_fits && self.branches().iter().all(can_connect)
     }
 
     /// The thread's arrow comes from the left, so no other box may be in its way.
     fn can_point_at_the_context_loader(&self) -> bool {
-        let leftmost = std::iter::successors(self.hanging().first(), |node| node.children.first());
+        let leftmost = std::iter::successors(self.below_chain().first(), |node| node.children.first());
         let is_context = |node: &Node| self.scene.subject.thread.is_some_and(|(_, context)| context == node.loader);
-        self.spine.iter().chain(leftmost).any(|node| is_context(node) && node.style != Style::Slim)
+        self.chain.iter().chain(leftmost).any(|node| is_context(node) && node.style != Style::Slim)
     }
 
-    fn plan(&self, spine_width: usize, columns: Range<usize>) -> Plan {
-        let left = self.width.saturating_sub(self.surroundings() + spine_width) / 2;
-        let spine_left = left + self.measures.left();
+    fn plan(&self, chain_width: usize, columns: Range<usize>) -> Plan {
+        let left = self.width.saturating_sub(self.outer_width() + chain_width) / 2;
+        let chain_left = left + self.measures.left();
         let mut frames: Vec<Frame> = self
-            .spine
+            .chain
             .iter()
-            .map(|node| node.frame(Stand::Spine, spine_left, spine_width, self.name_column()))
+            .map(|node| node.frame(Position::Chain, chain_left, chain_width, self.name_column()))
             .collect();
-        place_row(self.hanging(), spine_left, spine_width, &mut frames);
-        let beside = spine_left + spine_width + self.measures.right() + 1;
+        place_row(self.below_chain(), chain_left, chain_width, &mut frames);
+        let beside = chain_left + chain_width + self.measures.right() + 1;
         for (node, offset) in self.branches() {
-            node.place_branch(Stand::Beside, beside + offset, node.branch_width(), &mut frames);
+            node.place_branch(Position::Beside, beside + offset, node.branch_width(), &mut frames);
         }
-        let lanes = self.measures.lanes(spine_left..spine_left + spine_width);
-        Plan { columns, margins: self.choice.margins, frames, lanes, left }
+        let lanes = self.measures.lanes(chain_left..chain_left + chain_width);
+        Plan { columns, margins: self.options.margins, frames, lanes, left }
     }
 }

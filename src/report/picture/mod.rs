@@ -1,38 +1,38 @@
-//! A walk as a picture: loaders as boxes in their tree, and a request that goes up one lane and
-//! comes down the other. The explorer, the handout and Markdown all show these same lines.
+//! Draws a walk: class loaders as boxes in their tree, and a request that goes up the left lane and
+//! comes down the right one. The explorer and both kinds of handout show the same lines.
 //!
 //! ```text
-//!                   ╭─ bootstrap ──────────────────────╮
-//!            ╭────▶ │ ✗ core of the JDK                │ ─────╮ 3 not here
-//!            ▲      ╰─────────────────┬────────────────╯      │
-//!  2 asks up │      ╭─ platform ──────┴────────────────╮      ▼
-//!            ├────▶ │ ✗ rest of the JDK                │ ◀────┤ 4 not here
-//!            ▲      ╰─────────────────┬────────────────╯      │
-//!  1 asks up │      ╔═ app ═══════════╧════════════════╗      ▼
-//!     Text ▶ ╰───── ║ ✗ a.jar   ● old.jar   ○ new.jar  ║ ◀────╯ 5 found
-//!                   ╚══════════════════════════════════╝
+//!                     ╭─ bootstrap ──────────────────────╮
+//!              ╭────▶ │ ✗ core of the JDK                │ ─────╮ 3 not found
+//!              ▲      ╰─────────────────┬────────────────╯      │
+//!  2 delegates │      ╭─ platform ──────┴────────────────╮      ▼
+//!              ├────▶ │ ✗ rest of the JDK                │ ◀────┤ 4 not found
+//!              ▲      ╰─────────────────┬────────────────╯      │
+//!  1 delegates │      ╔═ app ═══════════╧════════════════╗      ▼
+//!       Text ▶ ╰───── ║ ✗ a.jar   ● old.jar   ○ new.jar  ║ ◀────╯ 5 found
+//!                     ╚══════════════════════════════════╝
 //! ```
 //!
-//! It reads no file and keeps no state. The layout never depends on the moment, so nothing moves
-//! while a walk plays but the request.
+//! It reads no file and keeps no state. The layout never depends on the moment, so only the request
+//! moves while a walk plays.
 
-mod beats;
 mod boxes;
-mod choice;
 mod grid;
+mod groups;
+mod jars;
 mod lanes;
 mod layout;
 mod narration;
 mod node;
+mod options;
 mod plan;
+mod played;
 mod scene;
-mod shelf;
 #[cfg(test)]
 mod tests;
-mod told;
 mod trail;
 
-pub use beats::{Beat, beats};
+pub use groups::{StepGroup, step_groups};
 pub use narration::narration;
 
 use super::Line;
@@ -47,17 +47,17 @@ use std::ops::Range;
 /// How far a walk has come.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Moment {
-    /// The request waits at the loader that is asked. Nothing of the route is given away.
+    /// The request waits at the initiating loader. None of its route is shown.
     Before,
-    /// `progress` runs from 0 to 1 within one of the walk's [`beats`].
-    During { beat: usize, progress: f32 },
+    /// `progress` runs from 0 to 1 within one of the walk's [`step_groups`].
+    During { group: usize, progress: f32 },
     /// The whole trail and its outcome.
     After,
 }
 
-/// Something on the picture that can be pointed at.
+/// A part of the picture that the user can select.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Element {
     Loader(LoaderId),
     Root(RootId),
 }
@@ -66,43 +66,43 @@ pub enum Place {
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub world: &'a World,
-    /// Without one, the loaders of `cast` stand alone.
+    /// `None` draws only the loaders.
     pub walk: Option<&'a Walk>,
     pub moment: Moment,
-    /// The loaders to draw where there is room, though they are never asked. Without it, those that hold a copy.
-    pub cast: Option<&'a [LoaderId]>,
+    /// The loaders to draw if there is room, even if the walk does not visit them. `None` draws those with a copy.
+    pub shown_loaders: Option<&'a [LoaderId]>,
     /// A thread's name, and its context loader.
     pub thread: Option<(&'a str, LoaderId)>,
-    pub chosen: Option<Place>,
+    pub selected: Option<Element>,
 }
 
 impl<'a> Subject<'a> {
     /// The final frame of a walk.
     pub fn of(world: &'a World, walk: &'a Walk) -> Self {
-        Self { world, walk: Some(walk), moment: Moment::After, cast: None, thread: None, chosen: None }
+        Self { world, walk: Some(walk), moment: Moment::After, shown_loaders: None, thread: None, selected: None }
     }
 }
 
 pub struct Picture {
-    /// No more of them than the height, and none wider than the width.
+    /// The rows, which fit the width and height that were asked for.
     pub lines: Vec<Line>,
     pub panels: Vec<Panel>,
 }
 
 pub struct Panel {
     pub columns: Range<usize>,
-    /// From the top down: each loader, then those of its own roots that are drawn by name.
-    pub spots: Vec<Spot>,
+    /// The selectable regions from the top down: each loader, then those of its roots that are drawn by name.
+    pub regions: Vec<Region>,
 }
 
-/// A place and its cells, counted from the picture's top left corner.
-pub struct Spot {
-    pub place: Place,
+/// An element and its cells, counted from the picture's top left corner.
+pub struct Region {
+    pub element: Element,
     pub columns: Range<usize>,
     pub rows: Range<usize>,
 }
 
-/// One panel for each subject, side by side and row for row, as large as the size allows.
+/// Draws one panel for each subject, side by side and row for row, as large as the size allows.
 pub fn draw(subjects: &[Subject], width: usize, height: usize) -> Picture {
     let scenes: Vec<Scene> = subjects.iter().map(|subject| Scene::new(*subject, subjects)).collect();
     let layout = layout::fit(&scenes, width, height);
@@ -115,10 +115,10 @@ pub fn draw(subjects: &[Subject], width: usize, height: usize) -> Picture {
         lines = lines.into_iter().zip(grid.lines()).map(beside).collect();
     }
     // Where even the smallest scale is too tall, the view follows the request.
-    let busy = scenes.iter().zip(&layout.plans).find_map(|(scene, plan)| plan.frame_of(scene.active()?));
-    let end = busy.map_or(layout.height, |frame| frame.bottom()).max(height).min(layout.height);
+    let active = scenes.iter().zip(&layout.plans).find_map(|(scene, plan)| plan.frame_of(scene.active()?));
+    let end = active.map_or(layout.height, |frame| frame.bottom()).max(height).min(layout.height);
     let start = end.saturating_sub(height);
-    let panel = |plan: &Plan| Panel { columns: plan.columns.clone(), spots: plan.spots(start) };
+    let panel = |plan: &Plan| Panel { columns: plan.columns.clone(), regions: plan.regions(start) };
     Picture { lines: lines.drain(start..end).collect(), panels: layout.plans.iter().map(panel).collect() }
 }
 

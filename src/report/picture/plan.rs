@@ -1,12 +1,12 @@
-//! Where the boxes, jars and lanes of one panel are.
+//! The finished layout of one panel: the positions of its boxes, jars and lanes.
 
 use super::grid::Point;
-use super::shelf::{Jar, JarKind};
-use super::{Place, Spot};
+use super::jars::{Jar, JarKind};
+use super::{Element, Region};
 use crate::model::LoaderId;
 use std::ops::Range;
 
-/// A box's side, and a space within it.
+/// The width of a box's side and the space inside it.
 pub const EDGE: usize = 2;
 pub const TILE_HEIGHT: usize = 3;
 
@@ -19,7 +19,7 @@ pub enum Style {
     /// A box in which each jar is a box.
     Tiled,
     /// Tiled, with a blank row above and below the jars.
-    Grand,
+    Padded,
 }
 
 /// What is written beside the lanes.
@@ -31,11 +31,11 @@ pub enum Margins {
     Numbers,
 }
 
-/// One panel. Every column in it counts from the panel's own left edge.
+/// One panel's layout. Every column in it counts from the panel's own left edge.
 pub struct Plan {
     pub columns: Range<usize>,
     pub margins: Margins,
-    /// The spine from the top down, then the others.
+    /// The chain from the top down, then the others.
     pub frames: Vec<Frame>,
     pub lanes: Lanes,
     /// Where the drawing starts, after the blank that centres it.
@@ -45,15 +45,16 @@ pub struct Plan {
 /// The column of each lane.
 #[derive(Debug, Clone, Copy)]
 pub struct Lanes {
-    /// For a request that passes loaders by.
-    pub express: usize,
+    /// The lane of a request that skips loaders.
+    pub bypass: usize,
     pub up: usize,
     pub down: usize,
 }
 
+/// Where a box is, relative to the chain from bootstrap to the initiating loader.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stand {
-    Spine,
+pub enum Position {
+    Chain,
     Below,
     /// The top of a branch to the right of the lanes.
     Beside,
@@ -62,7 +63,7 @@ pub enum Stand {
 /// One loader's box.
 pub struct Frame {
     pub loader: LoaderId,
-    pub stand: Stand,
+    pub position: Position,
     pub style: Style,
     pub depth: usize,
     pub left: usize,
@@ -84,15 +85,15 @@ pub struct Slot {
 
 impl Style {
     pub fn has_tiles(self) -> bool {
-        matches!(self, Self::Tiled | Self::Grand)
+        matches!(self, Self::Tiled | Self::Padded)
     }
 
     /// The rows above the first jar, and as many below the last.
-    pub fn rim(self) -> usize {
+    pub fn padding(self) -> usize {
         match self {
             Self::Slim => 0,
             Self::Boxed | Self::Tiled => 1,
-            Self::Grand => 2,
+            Self::Padded => 2,
         }
     }
 }
@@ -107,12 +108,12 @@ impl Frame {
     }
 
     /// The row on which the lanes reach it.
-    pub fn door(&self) -> usize {
+    pub fn lane_row(&self) -> usize {
         self.top + (self.height - 1) / 2
     }
 
     pub fn inside(&self) -> (usize, usize) {
-        (self.left + EDGE, self.top + self.style.rim())
+        (self.left + EDGE, self.top + self.style.padding())
     }
 
     pub fn inner_width(&self) -> usize {
@@ -125,24 +126,29 @@ impl Plan {
         self.frames.iter().find(|frame| frame.loader == loader)
     }
 
-    /// `first_row` is the row that the picture starts at.
-    pub fn spots(&self, first_row: usize) -> Vec<Spot> {
-        let spot = |place, (column, row): Point, width: usize, height: usize| Spot {
-            place,
+    /// The selectable regions. `first_row` is the first row that is visible.
+    pub fn regions(&self, first_row: usize) -> Vec<Region> {
+        let region = |element, (column, row): Point, width: usize, height: usize| Region {
+            element,
             columns: self.columns.start + column..self.columns.start + column + width,
             rows: row.saturating_sub(first_row)..(row + height).saturating_sub(first_row),
         };
         let mut frames: Vec<&Frame> = self.frames.iter().collect();
         frames.sort_by_key(|frame| (frame.depth, frame.left));
-        let mut spots = Vec::new();
+        let mut regions = Vec::new();
         for frame in frames {
-            spots.push(spot(Place::Loader(frame.loader), (frame.left, frame.top), frame.width, frame.height));
+            regions.push(region(Element::Loader(frame.loader), (frame.left, frame.top), frame.width, frame.height));
             let (left, top) = frame.inside();
             for (jar, slot) in frame.jars.iter().zip(&frame.slots).filter(|(jar, _)| jar.kind == JarKind::Named) {
                 let height = if frame.style.has_tiles() { TILE_HEIGHT } else { 1 };
-                spots.push(spot(Place::Root(jar.roots[0]), (left + slot.column, top + slot.row), slot.width, height));
+                regions.push(region(
+                    Element::Root(jar.roots[0]),
+                    (left + slot.column, top + slot.row),
+                    slot.width,
+                    height,
+                ));
             }
         }
-        spots
+        regions
     }
 }

@@ -1,91 +1,92 @@
-//! What a panel is about, and what has happened by its moment. It knows nothing of cells.
+//! The state of one panel at one moment: which loaders it shows, and the mark of each jar. It does no layout.
 
-use super::shelf::{Folding, Jar, JarKind, name_of, shelf};
-use super::told::{Told, hit_of, told};
+use super::jars::{Folding, Jar, JarKind, jars_of, name_of};
+use super::played::{PlayedGroup, hit_of, played_groups};
 use super::{Moment, Subject};
-use crate::model::name::simple_name;
 use crate::model::{BOOTSTRAP, LoaderId, PLATFORM};
+use crate::report::steps::short_name;
 use crate::resolve::{Action, Bar, Outcome, Scope, Step, copies};
 use crate::world::{Item, RootId, World};
 use unicode_width::UnicodeWidthStr;
 
-/// Of the loaders that are never asked but hold a copy.
-const MOST_HOLDERS: usize = 3;
-const LONGEST_SHORT_NAME: usize = 22;
+/// The most loaders that are drawn only because they have a copy.
+const MAX_LOADERS_WITH_COPIES: usize = 3;
+const MAX_LABEL_WIDTH: usize = 22;
 
 /// What the walk has found out about a jar.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
-    Waiting,
-    /// It has a copy, which has not been taken.
+    NotSearched,
+    /// It has a copy that is not used, or not yet.
     Copy,
     Miss,
-    /// It was passed, but what it holds is not known.
+    /// It was searched, but its contents are not known.
     Unknown,
     Found,
-    /// It has the file, which cannot be used.
-    Refused,
+    /// It has the file, but the file cannot be used.
+    Rejected,
 }
 
-/// Which loaders off the request's way are drawn.
+/// Which loaders outside the chain are drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Company {
-    Cast,
-    Holders,
-    Nobody,
+pub enum ExtraLoaders {
+    Requested,
+    WithCopies,
+    Omitted,
 }
 
 pub struct Scene<'a> {
     pub subject: Subject<'a>,
     pub world: &'a World,
-    pub told: Vec<Told<'a>>,
+    pub played: Vec<PlayedGroup<'a>>,
     /// The loaders between the lanes, from bootstrap down.
-    pub spine: Vec<LoaderId>,
-    /// Those that only another panel asks, and which that panel shows.
+    pub chain: Vec<LoaderId>,
+    /// The loaders that only another panel's walk visits. That panel draws them.
     drawn_elsewhere: Vec<LoaderId>,
-    holders: Vec<RootId>,
+    roots_with_copies: Vec<RootId>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(subject: Subject<'a>, all: &[Subject]) -> Self {
         let world = subject.world;
-        let spine = spine_of(&subject);
+        let chain = chain_of(&subject);
         let others = all.iter().filter(|other| std::ptr::eq(other.world, world)).filter_map(|other| other.walk);
-        let is_beside = |loader: &LoaderId| !world.descends_from(*loader, spine[spine.len() - 1]);
+        let is_beside = |loader: &LoaderId| !world.descends_from(*loader, chain[chain.len() - 1]);
         let drawn_elsewhere = others.flat_map(|walk| world.spec.ancestry(walk.from)).filter(is_beside).collect();
         let held = subject.walk.map(|walk| copies(world, walk.name.kind, &walk.name.path)).unwrap_or_default();
-        let holders = held.iter().map(|copy| copy.root).collect();
-        Self { subject, world, told: told(&subject), spine, drawn_elsewhere, holders }
+        let roots_with_copies = held.iter().map(|copy| copy.root).collect();
+        Self { subject, world, played: played_groups(&subject), chain, drawn_elsewhere, roots_with_copies }
     }
 
-    pub fn is_over(&self) -> bool {
+    pub fn has_ended(&self) -> bool {
         self.subject.moment == Moment::After
     }
 
-    /// The name that is sought, where it is short enough to be written on things.
+    /// The requested name, if it is short enough for a label.
     pub fn short_name(&self) -> Option<&'a str> {
-        let name = simple_name(&self.subject.walk?.name.path);
-        (1..=LONGEST_SHORT_NAME).contains(&name.width()).then_some(name)
+        let name = short_name(&self.subject.walk?.name);
+        (1..=MAX_LABEL_WIDTH).contains(&name.width()).then_some(name)
     }
 
-    /// The loaders to draw that are not on the spine, with the ancestors that tie them to it.
-    pub fn bystanders(&self, company: Company) -> Vec<LoaderId> {
+    /// The loaders to draw outside the chain, with the ancestors that connect them to it.
+    pub fn extra_loaders(&self, extra: ExtraLoaders) -> Vec<LoaderId> {
         let mut wanted = Vec::new();
-        if company != Company::Nobody {
-            let mut holding: Vec<LoaderId> = self.holders.iter().map(|&root| self.world.roots[root].loader).collect();
-            let is_cast = |loader: &LoaderId| self.subject.cast.is_none_or(|cast| cast.contains(loader));
-            holding.retain(|loader| is_cast(loader) && !self.spine.contains(loader));
+        if extra != ExtraLoaders::Omitted {
+            let mut holding: Vec<LoaderId> =
+                self.roots_with_copies.iter().map(|&root| self.world.roots[root].loader).collect();
+            let is_shown = |loader: &LoaderId| self.subject.shown_loaders.is_none_or(|shown| shown.contains(loader));
+            holding.retain(|loader| is_shown(loader) && !self.chain.contains(loader));
             holding.dedup();
-            wanted.extend(holding.into_iter().take(MOST_HOLDERS));
+            wanted.extend(holding.into_iter().take(MAX_LOADERS_WITH_COPIES));
             wanted.extend(self.subject.thread.map(|(_, context)| context));
             wanted.extend(self.steps().iter().map(|step| step.loader));
         }
-        if company == Company::Cast {
-            wanted.extend(self.subject.cast.unwrap_or_default());
+        if extra == ExtraLoaders::Requested {
+            wanted.extend(self.subject.shown_loaders.unwrap_or_default());
         }
         wanted.retain(|loader| !self.drawn_elsewhere.contains(loader));
         let mut drawn: Vec<LoaderId> = wanted.into_iter().flat_map(|loader| self.world.spec.ancestry(loader)).collect();
-        drawn.retain(|loader| !self.spine.contains(loader));
+        drawn.retain(|loader| !self.chain.contains(loader));
         drawn.sort_unstable();
         drawn.dedup();
         drawn
@@ -95,9 +96,9 @@ impl<'a> Scene<'a> {
         self.subject.walk.map_or(&[], |walk| &walk.steps)
     }
 
-    pub fn shelf(&self, loader: LoaderId, folding: Folding) -> Vec<Jar> {
+    pub fn jars(&self, loader: LoaderId, folding: Folding) -> Vec<Jar> {
         let winner = self.subject.walk.and_then(|walk| walk.outcome.item());
-        shelf(self.world, loader, folding, |root| match () {
+        jars_of(self.world, loader, folding, |root| match () {
             _ if winner.is_some_and(|winner| winner.root == root) => Some(0),
             _ if self.holds(root) || self.is_searched_module(root) => Some(1),
             _ if self.world.loaders[loader].opaque.contains(&root) => Some(2),
@@ -106,7 +107,7 @@ impl<'a> Scene<'a> {
     }
 
     fn holds(&self, root: RootId) -> bool {
-        self.holders.binary_search(&root).is_ok()
+        self.roots_with_copies.binary_search(&root).is_ok()
     }
 
     fn is_searched_module(&self, root: RootId) -> bool {
@@ -116,7 +117,7 @@ impl<'a> Scene<'a> {
             .any(|step| matches!(step.action, Action::Search(Scope::Module(one), _) if Some(one) == module))
     }
 
-    /// The name that the JDK's jar takes once the walk has come to it: the module or jar that matters.
+    /// The label that replaces `core of the JDK` or the like once it is searched: the name of the module or jar.
     pub fn revealed_label(&self, jar: &Jar) -> Option<String> {
         let root = jar.roots.iter().find(|&&root| self.holds(root) || self.is_searched_module(root))?;
         (jar.kind == JarKind::Jdk).then(|| name_of(self.world, *root))
@@ -125,20 +126,20 @@ impl<'a> Scene<'a> {
     /// The loader that has the request, or at the end the one that gave the answer.
     pub fn active(&self) -> Option<LoaderId> {
         let walk = self.subject.walk?;
-        let Some(last) = self.told.last() else { return Some(walk.from) };
+        let Some(last) = self.played.last() else { return Some(walk.from) };
         Some(match last.step.action {
             Action::Search(Scope::Jdk, Some(item)) if last.progress >= 1.0 => self.world.loader_of(item),
-            _ if self.is_over() => self.answerer().unwrap_or(walk.from),
+            _ if self.has_ended() => self.supplying_loader().unwrap_or(walk.from),
             Action::Delegate { to, .. } if last.progress >= 1.0 => to,
             _ => last.step.loader,
         })
     }
 
-    /// The loader that came up with a file or a class, from which the answer is handed down.
-    pub fn answerer(&self) -> Option<LoaderId> {
-        self.told.iter().rev().find_map(|told| match told.step.action {
-            Action::Cache(Some(_)) | Action::OwnCache(Some(_)) => Some(told.step.loader),
-            Action::Search(_, Some(item)) if !told.is_withheld => Some(self.world.loader_of(item)),
+    /// The loader that found the file or had the class in its cache. The result returns from there.
+    pub fn supplying_loader(&self) -> Option<LoaderId> {
+        self.played.iter().rev().find_map(|played| match played.step.action {
+            Action::Cache(Some(_)) | Action::OwnCache(Some(_)) => Some(played.step.loader),
+            Action::Search(_, Some(item)) if !played.is_blocked => Some(self.world.loader_of(item)),
             _ => None,
         })
     }
@@ -156,38 +157,52 @@ impl<'a> Scene<'a> {
         self.subject.walk.is_some_and(|walk| matches!(walk.outcome, Outcome::Error(failed, _) if failed == item))
     }
 
-    /// The mark of each jar on a shelf, and which of them the request is looking into now.
-    pub fn marks(&self, shelf: &[Jar]) -> (Vec<Mark>, Option<usize>) {
-        let holds = |jar: &Jar| jar.roots.iter().any(|&root| self.holds(root));
-        // Saying early which part of the JDK has a class would answer most questions.
-        let is_known_holder = |jar: &Jar| holds(jar) && (jar.kind != JarKind::Jdk || self.is_over());
+    /// The mark of each of a loader's jars, and the index of the one that is being searched.
+    pub fn marks(&self, jars: &[Jar]) -> (Vec<Mark>, Option<usize>) {
+        // Showing early which part of the JDK has a class would give away the answer to most questions.
+        let shows_copy = |jar: &Jar| self.has_copy(jar) && (jar.kind != JarKind::Jdk || self.has_ended());
         let mut marks: Vec<Mark> =
-            shelf.iter().map(|jar| if is_known_holder(jar) { Mark::Copy } else { Mark::Waiting }).collect();
+            jars.iter().map(|jar| if shows_copy(jar) { Mark::Copy } else { Mark::NotSearched }).collect();
         let mut current = None;
-        for told in &self.told {
-            let opened: Vec<usize> = (0..shelf.len()).filter(|&at| self.opens(told.step, &shelf[at])).collect();
-            let share = told.share_of_search();
-            let reached = (share * opened.len() as f32).ceil() as usize;
-            current = opened.get(reached.max(1) - 1).copied().filter(|_| share < 1.0);
-            for &at in &opened[..reached] {
-                let jar = &shelf[at];
-                let is_opaque =
-                    |&root: &RootId| self.world.loaders[self.world.roots[root].loader].opaque.contains(&root);
-                marks[at] = match hit_of(told.step).filter(|hit| jar.roots.contains(&hit.root)) {
-                    Some(hit) if self.cannot_define(hit) || told.is_withheld => Mark::Refused,
-                    Some(_) if matches!(told.step.action, Action::Barred(_)) => Mark::Refused,
-                    Some(_) => Mark::Found,
-                    None if holds(jar) => marks[at],
-                    None if jar.roots.iter().any(is_opaque) => Mark::Unknown,
-                    None => Mark::Miss,
-                };
+        for played in &self.played {
+            let earlier = played.earlier_steps.iter().map(|step| (step, 1.0));
+            for (step, share) in earlier.chain([(played.step, played.share_of_search())]) {
+                let searched: Vec<usize> = (0..jars.len()).filter(|&at| self.searches(step, &jars[at])).collect();
+                let reached = (share * searched.len() as f32).ceil() as usize;
+                current = searched.get(reached.max(1) - 1).copied().filter(|_| share < 1.0);
+                for &at in &searched[..reached] {
+                    marks[at] = self.mark_after(step, &jars[at], played.is_blocked).unwrap_or(marks[at]);
+                }
+            }
+            // A cached class is not searched for, but its jar is still the one that is used.
+            if let Action::Cache(Some(class)) | Action::OwnCache(Some(class)) = played.step.action
+                && let Some(at) = jars.iter().position(|jar| jar.roots.contains(&class.root))
+            {
+                marks[at] = Mark::Found;
             }
         }
         (marks, current)
     }
 
-    /// Whether the step looks into any root of the jar.
-    fn opens(&self, step: &Step, jar: &Jar) -> bool {
+    fn has_copy(&self, jar: &Jar) -> bool {
+        jar.roots.iter().any(|&root| self.holds(root))
+    }
+
+    /// A jar's mark once `step` has searched it. `None` if it has a copy that this search does not consider.
+    fn mark_after(&self, step: &Step, jar: &Jar, is_blocked: bool) -> Option<Mark> {
+        let is_opaque = |root: &RootId| self.world.loaders[self.world.roots[*root].loader].opaque.contains(root);
+        match hit_of(step).filter(|hit| jar.roots.contains(&hit.root)) {
+            Some(hit) if self.cannot_define(hit) || is_blocked => Some(Mark::Rejected),
+            Some(_) if matches!(step.action, Action::Barred(_)) => Some(Mark::Rejected),
+            Some(_) => Some(Mark::Found),
+            None if self.has_copy(jar) => None,
+            None if jar.roots.iter().any(is_opaque) => Some(Mark::Unknown),
+            None => Some(Mark::Miss),
+        }
+    }
+
+    /// True if the step searches any root of the jar.
+    fn searches(&self, step: &Step, jar: &Jar) -> bool {
         let hit = hit_of(step);
         jar.roots.iter().any(|&root| {
             let placed = &self.world.roots[root];
@@ -206,9 +221,9 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// Down to the loader that is asked, or to one below it that a module sends the request to.
-/// Without a walk, all else hangs below bootstrap.
-fn spine_of(subject: &Subject) -> Vec<LoaderId> {
+/// The loaders from bootstrap down to the initiating loader, or to a descendant that it delegates to by module.
+/// Without a walk, the chain is bootstrap alone.
+fn chain_of(subject: &Subject) -> Vec<LoaderId> {
     let world = subject.world;
     let lowest = match subject.walk {
         Some(walk) => {
@@ -218,7 +233,7 @@ fn spine_of(subject: &Subject) -> Vec<LoaderId> {
         }
         None => BOOTSTRAP,
     };
-    let mut spine: Vec<LoaderId> = world.spec.ancestry(lowest).collect();
-    spine.reverse();
-    spine
+    let mut chain: Vec<LoaderId> = world.spec.ancestry(lowest).collect();
+    chain.reverse();
+    chain
 }

@@ -34,12 +34,12 @@ fn final_frame(lesson: &str, step: usize) -> Picture {
 #[test]
 fn each_kind_of_route_looks_different() {
     for (lesson, step, shown, absent) in [
-        ("order", 1, &["1 asks up", "3 not here", "5 found", "● Text", "○ Text"][..], "shortcut"),
-        ("parent-first", 5, &["2 shortcut", "┆", "never asked"], "not here"),
-        ("cache", 2, &["1 remembered", "↺"], "asks up"),
-        ("child-first", 1, &["1 JDK first", "2 found", "child-first", "never asked"], "asks up"),
-        ("own-loader", 3, &["orphan", "app", "never asked"], "found"),
-        ("context-loader", 3, &["thread main", "context loader"], "shortcut"),
+        ("order", 1, &["1 delegates", "3 not found", "5 found", "● Text", "○ Text"][..], "by module"),
+        ("parent-first", 5, &["2 by module", "┆", "not asked"], "not found"),
+        ("cache", 2, &["1 cached", "↺ already loaded"], "delegates"),
+        ("child-first", 1, &["1 JDK first", "2 found", "child-first", "not asked"], "delegates"),
+        ("tomcat", 3, &["1 JDK first", "2 not found", "3 delegates", "4 found", "● db-driver.jar"], "5"),
+        ("context-loader", 3, &["thread main", "context loader", "service file"], "java.sql.Driver"),
     ] {
         let drawn = text(&final_frame(lesson, step));
         assert!(shown.iter().all(|words| drawn.contains(words)) && !drawn.contains(absent), "{lesson}:\n{drawn}");
@@ -50,23 +50,24 @@ fn each_kind_of_route_looks_different() {
 fn a_file_that_cannot_be_defined_is_never_green() {
     for (lesson, step) in [("fake-system", 3), ("jar-hell", 5)] {
         let picture = final_frame(lesson, step);
-        assert!(text(&picture).contains("refused"));
+        assert!(text(&picture).contains("rejected"));
         assert!(picture.lines.iter().flat_map(|line| &line.spans).all(|(tone, _)| *tone != Tone::Good), "{lesson}");
     }
 }
 
 #[test]
-fn a_class_that_is_remembered_opens_no_jar() {
-    assert!(!text(&final_frame("cache", 2)).contains("● Book"));
+fn a_cached_class_marks_its_jar_as_used_and_searches_none() {
+    let drawn = text(&final_frame("cache", 2));
+    assert!(drawn.contains("● Book") && !drawn.contains(['○', '✗']), "{drawn}");
 }
 
 #[test]
 fn the_request_passes_the_jars_in_order() {
     let lesson =
         asking("java -cp a.jar:b.jar:c.jar:d.jar", "jar a.jar\njar b.jar\njar c.jar\n class a.Text\njar d.jar\n");
-    let beat = beats(subject(&lesson).world, subject(&lesson).walk.unwrap()).len() - 1;
+    let group = step_groups(subject(&lesson).world, subject(&lesson).walk.unwrap()).len() - 1;
     let lit = |progress| {
-        let picture = draw(&[Subject { moment: Moment::During { beat, progress }, ..subject(&lesson) }], 96, 9);
+        let picture = draw(&[Subject { moment: Moment::During { group, progress }, ..subject(&lesson) }], 96, 9);
         let spans = picture.lines.into_iter().flat_map(|line| line.spans);
         spans.filter(|(tone, _)| *tone == Tone::Lit).map(|(_, words)| words).collect::<String>()
     };
@@ -110,15 +111,15 @@ fn the_picture_grows_with_the_window() {
 fn nothing_moves_but_the_request_and_nothing_leaves_the_size() {
     for step in ["own-loader", "context-loader", "tomcat"].into_iter().flat_map(|name| built_in(name).steps) {
         for (width, height) in [(9, 3), (76, 13)] {
-            let moments = [Moment::Before, Moment::During { beat: 1, progress: 0.5 }, Moment::After];
+            let moments = [Moment::Before, Moment::During { group: 1, progress: 0.5 }, Moment::After];
             let places = moments.map(|moment| {
                 let picture = draw(&report::lesson::subjects(&step, moment), width, height);
                 assert!(picture.lines.len() <= height && picture.lines.iter().all(|line| line.width() <= width));
-                let spots = picture.panels.into_iter().flat_map(|panel| panel.spots);
-                spots.map(|spot| (spot.place, spot.columns, spot.rows)).collect::<Vec<_>>()
+                let regions = picture.panels.into_iter().flat_map(|panel| panel.regions);
+                regions.map(|region| (region.element, region.columns, region.rows)).collect::<Vec<_>>()
             });
             // Only a window too low for the loaders scrolls to follow the request.
-            assert!(height < 13 || places.iter().all(|spots| *spots == places[0]), "{}", step.narration);
+            assert!(height < 13 || places.iter().all(|regions| *regions == places[0]), "{}", step.narration);
         }
     }
 }
@@ -130,5 +131,8 @@ fn a_realm_that_imports_from_its_sibling_leaves_the_lanes() {
         | load ${x.home}/own.jar\n";
     let lesson = asking_from("home", files, "realm:user");
     let drawn = text(&draw(&[subject(&lesson)], 116, 15));
-    assert!(["7 import", "╌", "● api.jar", " found", "● gets it"].iter().all(|words| drawn.contains(words)), "{drawn}");
+    assert!(
+        ["7 import", "╌", "● api.jar", " found", "● returned"].iter().all(|words| drawn.contains(words)),
+        "{drawn}"
+    );
 }

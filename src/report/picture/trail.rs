@@ -1,11 +1,11 @@
-//! Draws what moves: the request, the lanes that it has taken, and the numbers along them.
+//! Draws the moving parts: the request, its route so far, and the numbered labels along the route.
 
 use super::boxes::thread_width;
 use super::grid::{Grid, Layer, Pen, Point, Stroke, path};
-use super::lanes::{LEFT_WORDS, Label, NUMBERS, RIGHT_WORDS, express_words};
-use super::plan::{Frame, Margins, Plan, Stand, Style};
+use super::lanes::{LEFT_WORDS, Label, NUMBERS, RIGHT_WORDS, bypass_label};
+use super::plan::{Frame, Margins, Plan, Position, Style};
+use super::played::PlayedGroup;
 use super::scene::Scene;
-use super::told::Told;
 use crate::model::{LoaderId, PLATFORM};
 use crate::report::{Line, Tone};
 use crate::resolve::{Action, Bar, Outcome, Scope, Walk};
@@ -17,9 +17,9 @@ struct Trail<'a> {
     plan: &'a Plan,
     left_labels: BTreeMap<usize, Label>,
     right_labels: BTreeMap<usize, Label>,
-    /// In the bottom edge of a loader that stands off the lanes.
-    aside_labels: BTreeMap<LoaderId, Label>,
-    /// Where the request is, unless it is in a jar.
+    /// The labels of loaders outside the chain, which go in their bottom borders.
+    branch_labels: BTreeMap<LoaderId, Label>,
+    /// The position of the request's marker. `None` while the request is inside a box.
     token: Option<Point>,
 }
 
@@ -27,22 +27,22 @@ pub fn draw(grid: &mut Grid, scene: &Scene, plan: &Plan) {
     let Some(walk) = scene.subject.walk else { return };
     let none = BTreeMap::new;
     let mut trail =
-        Trail { grid, scene, plan, left_labels: none(), right_labels: none(), aside_labels: none(), token: None };
+        Trail { grid, scene, plan, left_labels: none(), right_labels: none(), branch_labels: none(), token: None };
     trail.enter(walk.from);
-    for told in &scene.told {
-        trail.follow(told);
+    for played in &scene.played {
+        trail.follow(played);
     }
-    if scene.is_over() {
-        trail.hand_down(walk);
+    if scene.has_ended() {
+        trail.return_result(walk);
     }
     trail.write_labels();
     trail.write_token();
 }
 
 impl<'a> Trail<'a> {
-    /// The lanes reach only the loaders that stand between them.
+    /// A loader's box, if it is in the chain. The lanes reach no other.
     fn frame(&self, loader: LoaderId) -> Option<&'a Frame> {
-        self.plan.frame_of(loader).filter(|frame| frame.stand == Stand::Spine)
+        self.plan.frame_of(loader).filter(|frame| frame.position == Position::Chain)
     }
 
     fn has_words(&self) -> bool {
@@ -51,9 +51,9 @@ impl<'a> Trail<'a> {
 
     fn enter(&mut self, asked: LoaderId) {
         let Some(frame) = self.frame(asked) else { return };
-        let start = (self.plan.lanes.express.saturating_sub(1), frame.door());
-        let door = (frame.left.saturating_sub(2), frame.door());
-        self.grid.stroke(&path(&[start, door]), pen(Stroke::Single, Tone::Warn));
+        let start = (self.plan.lanes.bypass.saturating_sub(1), frame.lane_row());
+        let end = (frame.left.saturating_sub(2), frame.lane_row());
+        self.grid.stroke(&path(&[start, end]), pen(Stroke::Single, Tone::Warn));
         let name = self.scene.short_name().filter(|name| self.has_words() && name.len() + 2 <= self.room_on_the_left());
         let sender = name.map_or(Line::new(), |name| Line::new().strong(name).plain(" "));
         self.grid.write_before((start.0 + 1, start.1), &sender.warn("▶"));
@@ -62,17 +62,26 @@ impl<'a> Trail<'a> {
 
     fn room_on_the_left(&self) -> usize {
         let thread = self.scene.subject.thread.filter(|_| self.plan.margins == Margins::Thread);
-        self.plan.lanes.express.saturating_sub(thread.map_or(0, |(name, _)| self.plan.left + thread_width(name)))
+        self.plan.lanes.bypass.saturating_sub(thread.map_or(0, |(name, _)| self.plan.left + thread_width(name)))
     }
 
-    fn follow(&mut self, told: &Told) {
-        let (loader, world) = (told.step.loader, self.scene.world);
-        let words = match told.step.action {
+    fn follow(&mut self, played: &PlayedGroup) {
+        let (loader, world) = (played.step.loader, self.scene.world);
+        // A webapp's ancestors share one number. The route is drawn only as far as the one that answers.
+        for step in played.earlier_steps {
+            if let Action::Delegate { to, .. } = step.action
+                && world.descends_from(to, loader)
+                && let (Some(from), Some(to)) = (self.frame(step.loader), self.frame(to))
+            {
+                self.travel(&route_up(from, to, self.plan.lanes.up), 1.0, pen(Stroke::Single, Tone::Warn), "▶");
+            }
+        }
+        let words = match played.step.action {
             Action::Cache(None) | Action::OwnCache(None) | Action::StayLocal => return,
-            Action::Delegate { to, .. } => return self.climb(told, to),
+            Action::Delegate { to, .. } => return self.delegate(played, to),
             Action::Search(Scope::Jdk, hit) => {
-                self.climb(told, hit.map_or(PLATFORM, |item| world.loader_of(item)));
-                if hit.is_some() && told.progress >= 1.0 {
+                self.delegate(played, hit.map_or(PLATFORM, |item| world.loader_of(item)));
+                if hit.is_some() && played.progress >= 1.0 {
                     self.token = None;
                 }
                 return;
@@ -81,76 +90,76 @@ impl<'a> Trail<'a> {
                 self.token = None;
                 return;
             }
-            Action::Cache(Some(_)) | Action::OwnCache(Some(_)) => return self.turn_back(told),
-            Action::Search(_, Some(item)) if self.scene.cannot_define(item) => Line::new().bad("refused"),
-            Action::Search(..) if told.is_withheld => Line::new().bad("hidden"),
+            Action::Cache(Some(_)) | Action::OwnCache(Some(_)) => return self.cache_hit(played),
+            Action::Search(_, Some(item)) if self.scene.cannot_define(item) => Line::new().bad("rejected"),
+            Action::Search(..) if played.is_blocked => Line::new().bad("blocked"),
             Action::Search(_, Some(_)) => Line::new().good("found"),
-            Action::Search(_, None) => Line::new().plain("not here"),
+            Action::Search(_, None) => Line::new().plain("not found"),
             Action::Barred(Bar::NotModelled) => Line::new().warn("not known"),
-            Action::Barred(_) => Line::new().bad("barred"),
+            Action::Barred(_) => Line::new().bad("blocked"),
         };
         self.token = None;
-        if told.share_of_search() < 1.0 {
+        if played.share_of_search() < 1.0 {
             return;
         }
-        self.label_on_the_right(loader, told.number, words);
-        if told.comes_down() {
-            self.descend(loader, told.next, told.share_of_descent(), Tone::Warn);
+        self.label_on_the_right(loader, played.number, words);
+        if played.returns_to_child() {
+            self.descend(loader, played.next, played.share_of_descent(), Tone::Warn);
         }
     }
 
-    /// From one loader's door to another's, on the left.
-    fn climb(&mut self, told: &Told, to: LoaderId) {
-        let (Some(from), Some(to)) = (self.frame(told.step.loader), self.frame(to)) else {
-            return self.step_aside(told, to);
+    /// Draws a delegation, on the left.
+    fn delegate(&mut self, played: &PlayedGroup, to: LoaderId) {
+        let (Some(from), Some(to)) = (self.frame(played.step.loader), self.frame(to)) else {
+            return self.delegate_sideways(played, to);
         };
-        let express = express_words(self.scene.world, told.step);
-        let lane = if express.is_some() { self.plan.lanes.express } else { self.plan.lanes.up };
-        let side = from.left.saturating_sub(2);
-        let route = path(&[(side, from.door()), (lane, from.door()), (lane, to.door()), (side, to.door())]);
-        let stroke = if express.is_some() { Stroke::Dashed } else { Stroke::Single };
-        self.travel(&route, told.progress, pen(stroke, Tone::Warn), "▶");
+        let bypass = bypass_label(self.scene.world, played.step);
+        let lane = if bypass.is_some() { self.plan.lanes.bypass } else { self.plan.lanes.up };
+        let route = route_up(from, to, lane);
+        let stroke = if bypass.is_some() { Stroke::Dashed } else { Stroke::Single };
+        self.travel(&route, played.progress, pen(stroke, Tone::Warn), "▶");
 
-        // An express move is named at its end, and leaves the rows between the doors to the ordinary ones.
-        let (upper, lower) = (from.door().min(to.door()), from.door().max(to.door()));
+        // A move that skips loaders is labelled at its end, which leaves the rows in between to ordinary moves.
+        let (upper, lower) = (from.lane_row().min(to.lane_row()), from.lane_row().max(to.lane_row()));
         let row = match lower - upper {
-            distance if distance < 2 || express.is_some() => to.door(),
+            distance if distance < 2 || bypass.is_some() => to.lane_row(),
             distance => lower - distance / 2,
         };
-        if self.token.is_some_and(|(_, reached)| reached.abs_diff(from.door()) >= row.abs_diff(from.door())) {
+        if self.token.is_some_and(|(_, reached)| reached.abs_diff(from.lane_row()) >= row.abs_diff(from.lane_row())) {
             let label = self.left_labels.entry(row).or_default();
-            label.numbers.extend(told.number);
-            label.words = Line::new().plain(express.unwrap_or("asks up"));
+            label.numbers.extend(played.number);
+            label.words = Line::new().plain(bypass.unwrap_or("delegates"));
         }
     }
 
-    /// To a loader that stands off the lanes, as a realm's import does, or from there.
-    fn step_aside(&mut self, told: &Told, to: LoaderId) {
+    /// Draws a delegation to or from a loader outside the chain, such as a realm's import.
+    fn delegate_sideways(&mut self, played: &PlayedGroup, to: LoaderId) {
         self.token = None;
-        let (Some(from), Some(aside)) = (self.frame(told.step.loader), self.plan.frame_of(to)) else {
-            return self.label_on_the_right(told.step.loader, told.number, Line::new().plain("asks"));
+        let (Some(from), Some(branch)) = (self.frame(played.step.loader), self.plan.frame_of(to)) else {
+            return self.label_on_the_right(played.step.loader, played.number, Line::new().plain("delegates"));
         };
-        let (start, tip) = ((from.right(), from.bottom() - 1), aside.left.saturating_sub(1));
+        let (start, tip) = ((from.right(), from.bottom() - 1), branch.left.saturating_sub(1));
         let route = path(&[
             start,
             (tip.saturating_sub(1), start.1),
-            (tip.saturating_sub(1), aside.door()),
-            (tip, aside.door()),
+            (tip.saturating_sub(1), branch.lane_row()),
+            (tip, branch.lane_row()),
         ]);
-        self.travel(&route, told.progress, pen(Stroke::Dashed, Tone::Warn), "▶");
-        if told.progress >= 1.0 {
+        self.travel(&route, played.progress, pen(Stroke::Dashed, Tone::Warn), "▶");
+        if played.progress >= 1.0 {
             self.token = None;
-            let label = Label { numbers: told.number.into_iter().collect(), words: Line::new().plain("import") };
+            let label = Label { numbers: played.number.into_iter().collect(), words: Line::new().plain("import") };
             let room = if self.has_words() { RIGHT_WORDS } else { NUMBERS };
             self.grid.write((self.plan.lanes.down + 2, start.1), &label.within(room - 1));
         }
     }
 
-    /// From one loader's door to another's, on the right.
+    /// Draws the return from one loader to another, on the right.
     fn descend(&mut self, from: LoaderId, to: LoaderId, progress: f32, tone: Tone) {
         let (Some(from), Some(to)) = (self.frame(from), self.frame(to)) else { return };
         let (side, lane) = (from.right() + 1, self.plan.lanes.down);
-        let route = path(&[(side, from.door()), (lane, from.door()), (lane, to.door()), (side, to.door())]);
+        let route =
+            path(&[(side, from.lane_row()), (lane, from.lane_row()), (lane, to.lane_row()), (side, to.lane_row())]);
         self.travel(&route, progress, pen(Stroke::Single, tone), "◀");
     }
 
@@ -170,37 +179,40 @@ impl<'a> Trail<'a> {
         }
     }
 
-    /// A loader that remembers the class answers at its door.
-    fn turn_back(&mut self, told: &Told) {
+    /// Draws a cache hit.
+    fn cache_hit(&mut self, played: &PlayedGroup) {
         self.token = None;
-        self.label_on_the_right(told.step.loader, told.number, Line::new().good("remembered"));
-        if let Some(frame) = self.frame(told.step.loader) {
-            self.grid.write((frame.right() + 1, frame.door()), &Line::new().good("↺"));
+        self.label_on_the_right(played.step.loader, played.number, Line::new().good("cached"));
+        if let Some(frame) = self.frame(played.step.loader) {
+            self.grid.write((frame.right() + 1, frame.lane_row()), &Line::new().good("↺"));
         }
     }
 
-    fn hand_down(&mut self, walk: &Walk) {
+    /// Draws the result on its way back to the initiating loader.
+    fn return_result(&mut self, walk: &Walk) {
         let asked = walk.from;
         let (tone, words) = match walk.outcome {
-            Outcome::Found(_) if walk.candidates.is_empty() => (Tone::Good, "● gets it"),
+            Outcome::Found(_) if walk.candidates.is_empty() => (Tone::Good, "● returned"),
             Outcome::Found(_) | Outcome::Undecided => (Tone::Warn, "? not known"),
-            Outcome::NotFound => (Tone::Bad, "✗ nothing"),
-            Outcome::Error(..) => (Tone::Bad, "✗ fails"),
+            Outcome::NotFound => (Tone::Bad, "✗ not found"),
+            Outcome::Error(..) => (Tone::Bad, "✗ error"),
         };
-        if let Some(answerer) = self.scene.answerer().filter(|&answerer| answerer != asked) {
-            self.descend(answerer, asked, 1.0, tone);
+        if let Some(supplying_loader) =
+            self.scene.supplying_loader().filter(|&supplying_loader| supplying_loader != asked)
+        {
+            self.descend(supplying_loader, asked, 1.0, tone);
         }
         if let Some(frame) = self.frame(asked) {
             let words = Line::new().with(tone, words);
-            self.right_labels.entry(frame.door()).or_insert(Label { numbers: Vec::new(), words });
+            self.right_labels.entry(frame.lane_row()).or_insert(Label { numbers: Vec::new(), words });
         }
         self.token = None;
     }
 
     fn label_on_the_right(&mut self, loader: LoaderId, number: Option<usize>, words: Line) {
         let label = match self.frame(loader) {
-            Some(frame) => self.right_labels.entry(frame.door()).or_default(),
-            None => self.aside_labels.entry(loader).or_default(),
+            Some(frame) => self.right_labels.entry(frame.lane_row()).or_default(),
+            None => self.branch_labels.entry(loader).or_default(),
         };
         label.numbers.extend(number);
         label.words = words;
@@ -212,40 +224,46 @@ impl<'a> Trail<'a> {
         // A label waits until the token has left its row.
         let token = self.token.map(|(column, row)| (column < lanes.up.midpoint(lanes.down), row));
         for (&row, label) in self.left_labels.iter().filter(|&(&row, _)| token != Some((true, row))) {
-            let lane = if self.grid.is_blank((lanes.express, row)) { lanes.up } else { lanes.express };
+            let lane = if self.grid.is_blank((lanes.bypass, row)) { lanes.up } else { lanes.bypass };
             self.grid.write_before((lane, row), &label.within(left_room - 1).plain(" "));
         }
         for (&row, label) in self.right_labels.iter().filter(|&(&row, _)| token != Some((false, row))) {
             self.grid.write((lanes.down + 2, row), &label.within(right_room - 1));
         }
-        for (&loader, label) in &self.aside_labels {
+        for (&loader, label) in &self.branch_labels {
             let Some(frame) = self.plan.frame_of(loader).filter(|frame| frame.style != Style::Slim) else { continue };
             let spaced = Line::new().plain(" ").join(label.within(frame.inner_width().saturating_sub(2))).plain(" ");
             self.grid.write((frame.inside().0, frame.bottom() - 1), &spaced);
         }
     }
 
-    /// The token stays clear of the boxes, and shrinks to a dot where its name would not.
+    /// Draws the request's marker beside the boxes. It is a dot where the name does not fit.
     fn write_token(&mut self) {
-        let (Some((column, row)), Some(spine)) = (self.token, self.plan.frames.first()) else { return };
-        let is_on_the_left = column < spine.left;
+        let (Some((column, row)), Some(chain)) = (self.token, self.plan.frames.first()) else { return };
+        let is_on_the_left = column < chain.left;
         let room = match is_on_the_left {
             true => self.room_on_the_left(),
-            false => self.plan.lanes.down - spine.right().min(self.plan.lanes.down) + RIGHT_WORDS,
+            false => self.plan.lanes.down - chain.right().min(self.plan.lanes.down) + RIGHT_WORDS,
         };
         let named = self.scene.short_name().map(|name| Line::new().with(Tone::Lit, format!(" {name} ")));
         let named = named.filter(|token| self.has_words() && token.width() <= room);
         let token = named.unwrap_or_else(|| Line::new().with(Tone::Lit, " ● "));
-        let is_waiting = self.scene.told.iter().all(|told| told.number.is_none());
+        let is_waiting = self.scene.played.iter().all(|played| played.number.is_none());
         let centred = column.saturating_sub(token.width() / 2);
         let start = match () {
             _ if is_waiting && column < token.width() => return,
             _ if is_waiting => column.saturating_sub(token.width()),
-            _ if is_on_the_left => centred.min(spine.left.saturating_sub(token.width() + 2)),
-            _ => centred.max(spine.right() + 2),
+            _ if is_on_the_left => centred.min(chain.left.saturating_sub(token.width() + 2)),
+            _ => centred.max(chain.right() + 2),
         };
         self.grid.write((start, row), &token);
     }
+}
+
+/// The cells from one box to another, through a lane on their left.
+fn route_up(from: &Frame, to: &Frame, lane: usize) -> Vec<Point> {
+    let side = from.left.saturating_sub(2);
+    path(&[(side, from.lane_row()), (lane, from.lane_row()), (lane, to.lane_row()), (side, to.lane_row())])
 }
 
 fn pen(stroke: Stroke, tone: Tone) -> Pen {

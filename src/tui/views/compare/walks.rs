@@ -50,7 +50,7 @@ impl Walks {
 
     pub fn press(&mut self, key: Key, is_animated: bool) -> bool {
         MOVES.action(key).is_some_and(|movement| {
-            self.player.obey(if movement == Move::Open { Move::Last } else { movement }, is_animated)
+            self.player.handle(if movement == Move::Open { Move::Last } else { movement }, is_animated)
         })
     }
 
@@ -59,9 +59,9 @@ impl Walks {
         Pane { note: self.player.status(), ..Pane::new(title, is_focused) }.draw(canvas, area);
         let ending = |side: &Side| side.heading.clone().plain("  ").join(walk::verdict(&side.world, &side.answer));
         let opening = vec![Line::new().dim("Space plays the two walks, and → takes one step.")];
-        let show = self.player.show(opening, self.player.sides().iter().map(ending).collect());
+        let content = self.player.content(opening, self.player.sides().iter().map(ending).collect());
         let inside = Pane::inside(area);
-        canvas.lines(inside, show.compose(inside.width.into(), inside.height.into()).lines);
+        canvas.lines(inside, content.compose(inside.width.into(), inside.height.into()).lines);
     }
 
     pub fn hints(&self) -> Vec<Hint> {

@@ -1,27 +1,27 @@
-//! Puts a walk, or a lesson's step, into its pane.
+//! Draws a walk or a lesson's step.
 
 use super::Walk;
+use super::layout::{Composed, Content, TextBlock};
 use super::panes::{self, SidePane};
-use super::stage::{Aside, Composed, Show};
 use crate::analysis::answer::Answer;
 use crate::model::Kind;
-use crate::model::name::simple_name;
-use crate::report::{Line, walk};
+use crate::report::{Line, steps, walk};
 use crate::tui::widgets::{Canvas, Pane};
 use crate::world::World;
 
-/// From this width on, one walk has its code beside it unasked.
-const WIDE: u16 = 150;
+/// The width from which a single walk shows the loader's code by default.
+const MIN_WIDTH_FOR_CODE: u16 = 150;
+/// The columns of the top border that the title cannot use.
 const FRAME_AND_STATUS: usize = 28;
 const FRAME_AND_PROGRESS: usize = 14;
-const MOST_COPIES: usize = 2;
+const MAX_COPIES: usize = 2;
 
 impl Walk {
     pub(super) fn render(&self, canvas: &mut Canvas, is_focused: bool) {
-        let (title, note, footer) = match self.script() {
-            Some(course) => (course.title(), self.name_beside(&course.title()).beside(course.progress()), Line::new()),
-            None if self.course.is_some() => {
-                (self.question(), self.player.status(), Line::new().warn("off the script: Enter goes back to it"))
+        let (title, note, footer) = match self.active_lesson() {
+            Some(state) => (state.title(), self.name_beside(&state.title()).beside(state.progress()), Line::new()),
+            None if self.lesson_state.is_some() => {
+                (self.question(), self.player.status(), Line::new().warn("Enter returns to the lesson"))
             }
             None => (self.question(), self.player.status(), Line::new()),
         };
@@ -41,22 +41,23 @@ impl Walk {
         let verb = if name.kind == Kind::Class { "Who loads " } else { "Who finds " };
         let room = usize::from(self.area.width).saturating_sub(verb.len() + FRAME_AND_STATUS);
         let full = Line::new().strong(name.to_string());
-        let shown = if full.width() <= room { full } else { Line::new().strong(simple_name(&name.path)) };
+        let shown = if full.width() <= room { full } else { Line::new().strong(steps::short_name(name)) };
         Line::new().plain(verb).join(shown).plain("?")
     }
 
     pub(super) fn compose(&self) -> Composed {
-        let mut show = match self.script() {
-            Some(course) => course.show(&self.player),
-            None => self.own_show(),
+        let mut content = match self.active_lesson() {
+            Some(state) => state.content(&self.player),
+            None => self.walk_content(),
         };
-        let is_wide = self.area.width >= WIDE && self.player.sides().len() == 1 && self.course.is_none();
-        show.aside = self.side_pane(self.pane.or(is_wide.then_some(SidePane::Code))).or(show.aside);
+        let is_wide =
+            self.area.width >= MIN_WIDTH_FOR_CODE && self.player.sides().len() == 1 && self.lesson_state.is_none();
+        content.block = self.side_pane(self.pane.or(is_wide.then_some(SidePane::Code))).or(content.block);
         let inside = Pane::inside(self.area);
-        show.compose(inside.width.into(), inside.height.into())
+        content.compose(inside.width.into(), inside.height.into())
     }
 
-    fn side_pane(&self, pane: Option<SidePane>) -> Option<Aside> {
+    fn side_pane(&self, pane: Option<SidePane>) -> Option<TextBlock> {
         match pane? {
             SidePane::Code => panes::code(&self.player),
             SidePane::Namespaces => {
@@ -66,27 +67,27 @@ impl Walk {
         }
     }
 
-    fn own_show(&self) -> Show<'_> {
+    fn walk_content(&self) -> Content<'_> {
         let Some(first) = self.player.sides().first() else {
             let invitation =
-                "Press w and type any name, or Enter on a class in another view, to watch the loaders look for it.";
+                "To see how a class is loaded, press w and type its name, or press Enter on it in another view.";
             let caption = self.name.is_none().then(|| Line::new().dim(invitation));
-            return Show { captions: vec![caption.into_iter().collect()], ..Show::default() };
+            return Content { captions: vec![caption.into_iter().collect()], ..Content::default() };
         };
         let answers: Vec<Answer> = self.player.sides().iter().map(|side| side.answer.clone()).collect();
         let mut result = walk::result(&first.world, &answers);
         if let [answer] = &answers[..] {
-            result.extend(losers(&first.world, answer));
+            result.extend(shadowed_copies(&first.world, answer));
         }
-        self.player.show(vec![Line::new().dim("Space plays the walk, and → takes one step.")], result)
+        self.player.content(vec![Line::new().dim("Space plays the walk, and → takes one step.")], result)
     }
 }
 
-/// The picture marks the other copies. This tells how they compare.
-fn losers(world: &World, answer: &Answer) -> Vec<Line> {
+/// The copies that are not loaded, and how each compares with the one that is.
+fn shadowed_copies(world: &World, answer: &Answer) -> Vec<Line> {
     let mut lines: Vec<Line> =
-        answer.shadowed.iter().take(MOST_COPIES).map(|&copy| walk::copy(world, answer, copy)).collect();
-    let more = answer.shadowed.len().saturating_sub(MOST_COPIES);
+        answer.shadowed.iter().take(MAX_COPIES).map(|&copy| walk::copy(world, answer, copy)).collect();
+    let more = answer.shadowed.len().saturating_sub(MAX_COPIES);
     lines.extend((more > 0).then(|| Line::new().dim(format!("○ and {more} more"))));
     lines
 }

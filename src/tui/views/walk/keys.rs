@@ -13,8 +13,8 @@ pub enum Control {
     Versus,
     ShowCode,
     ShowNamespaces,
-    Remember,
-    Forget,
+    KeepLoaded,
+    NewJvm,
     LessonStep(isize),
 }
 
@@ -25,10 +25,10 @@ pub const CONTROLS: Keymap<Control> = Keymap { topic: "Walks", bindings: &[
     bind("w", "walk any name", &[(letter('w'), AskName)]),
     bind("Space", "play, pause; ←→ step", &[(letter(' '), PlayOrPause)]),
     bind("+ -", "faster, slower", &[(letter('+'), Speed(1)), (letter('='), Speed(1)), (letter('-'), Speed(-1))]),
-    bind("v", "beside a second loader", &[(letter('v'), Versus)]),
-    bind("c n", "as Java code; what is loaded", &[(letter('c'), ShowCode), (letter('n'), ShowNamespaces)]),
-    bind("M R", "loaders remember; reset", &[(letter('M'), Remember), (letter('R'), Forget)]),
-    bind("[ ]", "a lesson's last, next step", &[
+    bind("v", "compare with another loader", &[(letter('v'), Versus)]),
+    bind("c n", "loader code; loaded classes", &[(letter('c'), ShowCode), (letter('n'), ShowNamespaces)]),
+    bind("M R", "keep classes loaded; new JVM", &[(letter('M'), KeepLoaded), (letter('R'), NewJvm)]),
+    bind("[ ]", "previous, next lesson step", &[
         (letter('['), LessonStep(-1)), (BACKSPACE, LessonStep(-1)), (letter(']'), LessonStep(1)),
     ]),
 ]};
@@ -40,27 +40,27 @@ impl Walk {
         let (step, name) = (MOVES.hint(Move::Unfold, "step"), control(AskName, "any name"));
         let (code, loaded) = (control(ShowCode, "code"), control(ShowNamespaces, "loaded"));
         let back = control(LessonStep(-1), "back");
-        match &self.course {
-            Some(course) if course.is_asking() => {
-                let reveal = enter(if course.pointer.is_some() { "that is my guess" } else { "just show me" });
+        match &self.lesson_state {
+            Some(state) if state.is_asking() => {
+                let reveal = enter(if state.selected.is_some() { "confirm guess" } else { "show answer" });
                 vec![MOVES.hint(Move::Rows(1), "guess"), reveal, back, name]
             }
             Some(_) if self.player.sides().is_empty() => vec![enter("next"), back, name],
-            Some(course) => {
-                let next = enter(match course.is_off_script {
+            Some(state) => {
+                let next = enter(match state.is_exploring {
                     _ if self.player.is_at_start() => "play",
                     _ if !self.player.is_at_end() => "result",
                     true => "back to the lesson",
                     false => "next",
                 });
-                vec![next, step, back, code, loaded, name, control(Forget, "reset").minor()]
+                vec![next, step, back, code, loaded, name, control(NewJvm, "new JVM").minor()]
             }
             None if self.name.is_none() => vec![name, ANYWHERE.hint(Action::Search, "search")],
             None => vec![
                 control(PlayOrPause, if self.player.is_playing() { "pause" } else { "play" }),
                 step,
                 match self.player.is_at_end() {
-                    true => WHAT_IF.hint(Change::Drop, "drop winner"),
+                    true => WHAT_IF.hint(Change::Drop, "remove jar"),
                     false => MOVES.hint(Move::Last, "result"),
                 },
                 code,

@@ -1,15 +1,14 @@
-//! One request on its way through the loaders, a step at a time, alone or as part of a lesson.
+//! The Walk view: plays one request through the class loaders, step by step, on its own or as part of a lesson.
 
 mod draw;
 mod keys;
+mod layout;
 mod lesson;
+mod navigation;
 mod panes;
 mod player;
-mod script;
-mod stage;
 
 pub use player::{Player, Side};
-pub use stage::{Aside, Show};
 
 use crate::analysis::answer::Answer;
 use crate::model::{LoaderId, Name};
@@ -27,7 +26,7 @@ use crate::tui::widgets::list::RowKey;
 use crate::tui::widgets::{Canvas, MOVES, Move};
 use crate::world::World;
 use keys::{CONTROLS, Control};
-use lesson::Course;
+use lesson::LessonState;
 use panes::SidePane;
 use ratatui::layout::{Position, Rect};
 use std::sync::Arc;
@@ -35,19 +34,19 @@ use std::time::Duration;
 
 #[derive(Clone, Default)]
 pub struct Walk {
-    /// Set as soon as it is asked for; the answers follow.
+    /// The requested name. It is set at once, before the walk has been computed.
     name: Option<Name>,
     versus: Option<LoaderId>,
     player: Player,
-    /// Whether the answers that are on their way are to be played, or shown at their result.
+    /// True if the walks being computed will be animated. Otherwise their result is shown at once.
     plays_on_arrival: bool,
     pane: Option<SidePane>,
-    course: Option<Course>,
-    /// Set while loaders keep what they load.
+    lesson_state: Option<LessonState>,
+    /// The classes that each loader has loaded. `None` if every walk starts in a new JVM.
     memory: Option<Memory>,
-    /// What they knew before this walk.
+    /// The classes that were loaded before this walk.
     memory_before: Memory,
-    /// The scene that the answers belong to. `None` has them asked for anew.
+    /// The scene in which the walks were computed.
     asked_in: Option<Stamp>,
     walked: Derived<(), (Vec<Answer>, Option<Memory>)>,
     area: Rect,
@@ -75,12 +74,12 @@ fn sides(world: &Arc<World>, answers: Vec<Answer>) -> Vec<Side> {
 }
 
 impl Walk {
-    /// The same request again, after something has changed.
+    /// Starts computing the walks for the current name.
     fn ask(&mut self, scene: &Scene, plays: bool) {
         self.asked_in = Some(scene.stamp());
         let Some(name) = self.name.clone() else { return };
-        if let Some(course) = &mut self.course {
-            course.is_off_script = true;
+        if let Some(state) = &mut self.lesson_state {
+            state.is_exploring = true;
         }
         self.versus.take_if(|versus| *versus >= scene.world.loaders.len());
         let loaders: Vec<LoaderId> = [scene.from].into_iter().chain(self.versus).collect();
@@ -98,8 +97,8 @@ impl Walk {
         self.ask(context.scene, context.settings.animation);
     }
 
-    /// What the loaders remember belongs to one world.
-    fn forget_another_world(&mut self, scene: &Scene) {
+    /// Clears the loaded classes after a what-if or a rescan, since they are valid in one world only.
+    fn reset_if_world_changed(&mut self, scene: &Scene) {
         if self.asked_in.as_ref().is_some_and(|old| old.world != scene.stamp().world) {
             self.set_memory(self.memory.is_some());
         }
@@ -109,8 +108,8 @@ impl Walk {
         (self.memory, self.memory_before) = (is_on.then(Memory::default), Memory::default());
     }
 
-    /// An empty view shows how the JVM finds its main class.
-    fn offer_the_launch(&mut self, context: &Context) {
+    /// Plays the walk of the main class, so that the view is not empty.
+    fn play_main_class(&mut self, context: &Context) {
         let (scene, spec) = (&*context.scene, &context.scene.world.spec);
         let main = spec.mains.iter().find(|main| main.loader == scene.from && spec.askers == [main.loader]);
         if let Some(main) = main.filter(|_| scene.is_whole) {
@@ -123,17 +122,18 @@ impl Walk {
         if movement == Move::Open {
             context.send(choosers::name(context.scene));
         }
-        movement == Move::Open || self.player.obey(movement, context.settings.animation)
+        movement == Move::Open || self.player.handle(movement, context.settings.animation)
     }
 
     fn control(&mut self, control: Control, selection: &Selection, is_in_front: bool, context: &mut Context) -> bool {
         match control {
             Control::PlayOrPause => return false,
             Control::Speed(_) if !is_in_front => return false,
-            Control::LessonStep(_) if self.course.is_none() => return false,
+            Control::LessonStep(_) if self.lesson_state.is_none() => return false,
             Control::Speed(by) => {
                 self.player.change_speed(by);
-                context.send(Command::warn(format!("a step every {} s", self.player.beat_length().as_secs_f32())));
+                context
+                    .send(Command::warn(format!("speed: {} s per step", self.player.group_duration().as_secs_f32())));
             }
             Control::AskName => context.send(choosers::name(context.scene)),
             Control::Versus if is_in_front && self.versus.take().is_some() => self.ask(context.scene, false),
@@ -149,13 +149,13 @@ impl Walk {
                     context.send(Destination::Walking);
                 }
             }
-            Control::Remember | Control::Forget => {
-                let is_on = self.memory.is_some() != (control == Control::Remember);
+            Control::KeepLoaded | Control::NewJvm => {
+                let is_on = self.memory.is_some() != (control == Control::KeepLoaded);
                 self.set_memory(is_on);
                 self.ask(context.scene, false);
                 context.send(Command::warn(match control {
-                    Control::Forget => "a new JVM: the loaders have forgotten everything",
-                    _ if is_on => "loaders now keep what they load; R resets them",
+                    Control::NewJvm => "new JVM: no classes are loaded",
+                    _ if is_on => "classes now stay loaded between walks; R starts a new JVM",
                     _ => "each walk now starts in a new JVM",
                 }));
             }
@@ -171,7 +171,7 @@ impl Walk {
 
 fn versus(scene: &Scene, selection: &Selection) -> Command {
     let Some(name) = &selection.name else {
-        return Command::warn("select a class or resource to walk from two loaders");
+        return Command::warn("select a class or resource first, to compare two loaders");
     };
     let (world, from) = (&scene.world, scene.from);
     let sibling = world.spec.askers.iter().copied().find(|&asker| asker != from);
@@ -179,27 +179,27 @@ fn versus(scene: &Scene, selection: &Selection) -> Command {
     let beside = |other| {
         (other != from).then(|| Destination::Walk { name: name.clone(), from: None, versus: Some(other) }.into())
     };
-    choosers::loader("Beside which loader?", world, suggested, beside).into()
+    choosers::loader("Compare with which loader?", world, suggested, beside).into()
 }
 
 impl View for Walk {
     fn tab(&self, _: Option<&Scene>) -> Line {
-        Line::new().plain(if self.course.is_some() { "Lesson" } else { "Walk" })
+        Line::new().plain(if self.lesson_state.is_some() { "Lesson" } else { "Walk" })
     }
 
     fn heading(&self) -> Option<Line> {
-        let course = self.course.as_ref()?;
-        let news = if course.at > 0 && course.step().is_new_jvm { "a new JVM" } else { "" };
-        Some(Line::new().warn(news).beside(Line::new().plain(report::lesson::setting(course.step()))))
+        let state = self.lesson_state.as_ref()?;
+        let note = if state.at > 0 && state.step().is_new_jvm { "new JVM" } else { "" };
+        Some(Line::new().warn(note).beside(Line::new().plain(report::lesson::setting(state.step()))))
     }
 
     fn refresh(&mut self, context: &mut Context) {
-        if self.name.is_none() && self.course.is_none() {
-            self.offer_the_launch(context);
+        if self.name.is_none() && self.lesson_state.is_none() {
+            self.play_main_class(context);
         }
         let stamp = context.scene.stamp();
         if let Some(old) = self.asked_in.clone().filter(|old| *old != stamp) {
-            self.forget_another_world(context.scene);
+            self.reset_if_world_changed(context.scene);
             let was_playing = self.player.is_playing() || (self.walked.is_pending() && self.plays_on_arrival);
             self.ask(context.scene, if old.world == stamp.world { context.settings.animation } else { was_playing });
         }
@@ -224,7 +224,7 @@ impl View for Walk {
 
     fn press(&mut self, key: Key, context: &mut Context) -> bool {
         let movement = MOVES.action(key);
-        if movement.is_some_and(|movement| self.give_lesson(movement, context) || self.step(movement, context)) {
+        if movement.is_some_and(|movement| self.handle_lesson_key(movement, context) || self.step(movement, context)) {
             return true;
         }
         let selection = self.selection(context.scene);
@@ -240,11 +240,11 @@ impl View for Walk {
     }
 
     fn click(&mut self, position: Position, context: &mut Context) {
-        self.point_at(position, context);
+        self.select_at(position, context);
     }
 
     fn scroll(&mut self, _: Position, rows: isize, context: &mut Context) {
-        if !self.give_lesson(Move::Rows(rows), context) {
+        if !self.handle_lesson_key(Move::Rows(rows), context) {
             self.step(Move::Rows(rows), context);
         }
     }
@@ -260,11 +260,11 @@ impl View for Walk {
     fn go_to(&mut self, destination: Destination, context: &mut Context) {
         match destination {
             Destination::Walk { name, versus, .. } => {
-                self.forget_another_world(context.scene);
+                self.reset_if_world_changed(context.scene);
                 self.play(name, versus, context);
             }
             Destination::Lesson(lesson) => {
-                self.course = Some(Course::new(lesson));
+                self.lesson_state = Some(LessonState::new(lesson));
                 self.enter_step(0, true, context);
             }
             _ => {}

@@ -1,7 +1,7 @@
-//! Beside a walk: the code of the loader at work, or what each loader has loaded.
+//! The side panes of a walk: the active loader's code, or the classes that each loader has loaded.
 
+use super::layout::TextBlock;
 use super::player::Player;
-use super::stage::Aside;
 use crate::model::name::simple_name;
 use crate::report::{Line, loader_code};
 use crate::resolve::Memory;
@@ -16,18 +16,18 @@ pub enum SidePane {
     Namespaces,
 }
 
-pub fn code(player: &Player) -> Option<Aside> {
+pub fn code(player: &Player) -> Option<TextBlock> {
     let (side, step) = match player.current() {
-        Some((side, beat)) => (side, Some(beat.step(&side.answer.walk))),
+        Some((side, group)) => (side, Some(group.step(&side.answer.walk))),
         None if player.is_at_start() => (player.sides().first()?, None),
-        None => player.sides().first().map(|side| (side, loader_code::last_word(&side.answer.walk)))?,
+        None => player.sides().first().map(|side| (side, loader_code::deciding_step(&side.answer.walk)))?,
     };
     let sketch = loader_code::sketch(&side.world, &side.answer.walk, step, !player.is_moving());
-    Some(Aside { lines: sketch.lines, focus: sketch.lit.unwrap_or(0), fixed_width: Some(CODE_WIDTH) })
+    Some(TextBlock { lines: sketch.lines, focus: sketch.highlighted.unwrap_or(0), fixed_width: Some(CODE_WIDTH) })
 }
 
-pub fn namespaces(world: &World, memory: &Memory) -> Aside {
-    let mut lines = vec![Line::new().strong("Loaded so far"), Line::new().dim("(in brackets: defined by another)")];
+pub fn namespaces(world: &World, memory: &Memory) -> TextBlock {
+    let mut lines = vec![Line::new().strong("Loaded classes"), Line::new().dim("(defined by another loader)")];
     for (loader, _) in world.tree_order() {
         let classes = memory.namespace(loader).fold(Line::indented(2), |line, item| {
             let class = simple_name(world.class_name(item));
@@ -41,5 +41,5 @@ pub fn namespaces(world: &World, memory: &Memory) -> Aside {
             lines.extend([Line::new().accent(&world.loaders[loader].name), classes]);
         }
     }
-    Aside { lines, focus: 0, fixed_width: Some(NAMESPACES_WIDTH) }
+    TextBlock { lines, focus: 0, fixed_width: Some(NAMESPACES_WIDTH) }
 }

@@ -1,33 +1,33 @@
-//! One walk, or two in turn, as they are played. Each has a world of its own, so two deployments can be compared.
+//! Playback of one walk, or of two in turn. Each has its own world, so that two deployments can be compared.
 
-use super::stage::Show;
+use super::layout::Content;
 use crate::analysis::answer::Answer;
-use crate::report::picture::{Beat, Moment, Subject, beats, narration};
+use crate::report::picture::{Moment, StepGroup, Subject, narration, step_groups};
 use crate::report::{Line, Tone, walk};
 use crate::tui::widgets::Move;
 use crate::world::World;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// How long a beat lasts at each speed. The request moves for half of it, and rests while its sentence is read.
-const BEATS_IN_MS: [u64; 5] = [3000, 1800, 1000, 500, 200];
-const USUAL_SPEED: isize = 2;
-/// In each move.
+/// How long a group of steps lasts at each speed. The request moves for half of that, then waits for the reader.
+const DURATIONS_IN_MS: [u64; 5] = [3000, 1800, 1000, 500, 200];
+const DEFAULT_SPEED: isize = 2;
+/// The number of animation frames in each move.
 const FRAMES: u8 = 8;
 
 pub struct Side {
     pub world: Arc<World>,
     pub answer: Answer,
-    /// Stands above its panel, where there are two.
+    /// The heading above its panel, shown only if there are two.
     pub heading: Line,
 }
 
-/// A beat, and whose it is.
+/// A group of steps, and the side that it belongs to.
 struct Turn {
     side: usize,
-    /// Its place among that side's beats.
+    /// Its index among that side's groups.
     index: usize,
-    beat: Beat,
+    group: StepGroup,
 }
 
 #[derive(Clone, Default)]
@@ -36,22 +36,22 @@ pub struct Player {
     turns: Arc<[Turn]>,
     /// 0 is before the start. Then come the turns, and then the result.
     position: usize,
-    /// Those that the current move has yet to show.
+    /// The frames that remain of the current move.
     frames_left: u8,
     is_playing: bool,
-    /// Relative to the usual speed.
+    /// The speed, relative to the default.
     speed: isize,
 }
 
 impl Player {
-    /// It waits before the start. The speed stays.
+    /// Replaces the walks, and pauses before their start. The speed is kept.
     pub fn load(&mut self, sides: Vec<Side>) {
         let mut turns = Vec::new();
         for (side, Side { world, answer, .. }) in sides.iter().enumerate() {
-            turns.extend(beats(world, &answer.walk).into_iter().enumerate().map(|(index, beat)| Turn {
+            turns.extend(step_groups(world, &answer.walk).into_iter().enumerate().map(|(index, group)| Turn {
                 side,
                 index,
-                beat,
+                group,
             }));
         }
         *self = Self { sides: sides.into(), turns: turns.into(), speed: self.speed, ..Self::default() };
@@ -77,7 +77,7 @@ impl Player {
         self.is_playing
     }
 
-    /// From the start, or else straight to the result.
+    /// Plays from the start if `is_animated`. Otherwise jumps to the result.
     pub fn start(&mut self, is_animated: bool) {
         self.seek(if is_animated { 0 } else { usize::MAX });
         if is_animated {
@@ -95,8 +95,8 @@ impl Player {
         self.frames_left = if is_animated && !self.is_at_end() { FRAMES - 1 } else { 0 };
     }
 
-    /// Whether the movement means anything to it.
-    pub fn obey(&mut self, movement: Move, is_animated: bool) -> bool {
+    /// Applies a movement key. Returns false if the player has no use for it.
+    pub fn handle(&mut self, movement: Move, is_animated: bool) -> bool {
         match movement {
             Move::Toggle if self.is_at_end() || self.is_at_start() => self.start(true),
             Move::Toggle => self.is_playing = !self.is_playing,
@@ -121,27 +121,27 @@ impl Player {
         }
     }
 
-    /// Until the next tick; `None` while nothing moves.
+    /// The time until the next tick; `None` while nothing moves.
     pub fn pause(&self) -> Option<Duration> {
-        let half = self.beat_length() / 2;
+        let half = self.group_duration() / 2;
         if self.frames_left > 0 { Some(half / u32::from(FRAMES)) } else { self.is_playing.then_some(half) }
     }
 
-    pub fn beat_length(&self) -> Duration {
-        Duration::from_millis(BEATS_IN_MS[(USUAL_SPEED + self.speed) as usize])
+    pub fn group_duration(&self) -> Duration {
+        Duration::from_millis(DURATIONS_IN_MS[(DEFAULT_SPEED + self.speed) as usize])
     }
 
     pub fn change_speed(&mut self, by: isize) {
-        self.speed = (self.speed + by).clamp(-USUAL_SPEED, USUAL_SPEED);
+        self.speed = (self.speed + by).clamp(-DEFAULT_SPEED, DEFAULT_SPEED);
     }
 
     fn turn(&self) -> Option<&Turn> {
         self.turns.get(self.position.checked_sub(1)?)
     }
 
-    /// The side that is playing and its beat, between the start and the result.
-    pub fn current(&self) -> Option<(&Side, &Beat)> {
-        self.turn().map(|turn| (&self.sides[turn.side], &turn.beat))
+    /// The side that is playing and its group, between the start and the result.
+    pub fn current(&self) -> Option<(&Side, &StepGroup)> {
+        self.turn().map(|turn| (&self.sides[turn.side], &turn.group))
     }
 
     pub fn is_moving(&self) -> bool {
@@ -151,7 +151,7 @@ impl Player {
     pub fn moment(&self, side: usize) -> Moment {
         match self.turn() {
             Some(turn) if turn.side == side => {
-                Moment::During { beat: turn.index, progress: f32::from(FRAMES - self.frames_left) / f32::from(FRAMES) }
+                Moment::During { group: turn.index, progress: f32::from(FRAMES - self.frames_left) / f32::from(FRAMES) }
             }
             Some(turn) if turn.side > side => Moment::After,
             _ if self.is_at_end() => Moment::After,
@@ -159,38 +159,38 @@ impl Player {
         }
     }
 
-    /// Such as `playing · step 5/6`, by the numbers on the trail.
+    /// The status, such as `playing · step 5/6`, numbered as in the picture.
     pub fn status(&self) -> Line {
         let Some(turn) = self.turn() else { return Line::new().dim(if self.is_at_start() { "" } else { "result" }) };
-        let steps = self.turns.iter().filter(|other| other.side == turn.side && other.beat.number.is_some()).count();
-        let step = turn.beat.number.map_or(Line::new(), |number| Line::new().dim(format!("step {number}/{steps}")));
+        let steps = self.turns.iter().filter(|other| other.side == turn.side && other.group.number.is_some()).count();
+        let step = turn.group.number.map_or(Line::new(), |number| Line::new().dim(format!("step {number}/{steps}")));
         Line::new().dim(if self.is_playing { "playing" } else { "paused" }).beside(step)
     }
 
     fn sentence(&self, turn: &Turn) -> Line {
         let Side { world, answer, .. } = &self.sides[turn.side];
         let number = turn
-            .beat
+            .group
             .number
             .map_or(Line::new(), |number| Line::new().with(Tone::Lit, format!(" {number} ")).plain(" "));
-        number.hang().plain(narration(world, &answer.walk, &turn.beat))
+        number.hang().plain(narration(world, &answer.walk, &turn.group))
     }
 
-    /// The frame on show, with `opening` as the caption before the start and `result` at the end.
-    pub fn show(&self, opening: Vec<Line>, result: Vec<Line>) -> Show<'_> {
-        let mut show = Show::default();
+    /// The current frame, with `opening` as the caption before the start and `result` at the end.
+    pub fn content(&self, opening: Vec<Line>, result: Vec<Line>) -> Content<'_> {
+        let mut content = Content::default();
         for (at, side) in self.sides.iter().enumerate() {
-            show.subjects.push(Subject { moment: self.moment(at), ..Subject::of(&side.world, &side.answer.walk) });
+            content.subjects.push(Subject { moment: self.moment(at), ..Subject::of(&side.world, &side.answer.walk) });
             if self.sides.len() > 1 {
-                show.headings.push(side.heading.clone());
-                show.verdicts.push(walk::verdict(&side.world, &side.answer));
+                content.headings.push(side.heading.clone());
+                content.verdicts.push(walk::verdict(&side.world, &side.answer));
             }
         }
-        show.busy_panel = self.turn().map_or(0, |turn| turn.side);
-        show.captions.push(opening);
-        show.captions.extend(self.turns.iter().map(|turn| vec![self.sentence(turn)]));
-        show.captions.push(result);
-        show.caption = self.position;
-        show
+        content.active_panel = self.turn().map_or(0, |turn| turn.side);
+        content.captions.push(opening);
+        content.captions.extend(self.turns.iter().map(|turn| vec![self.sentence(turn)]));
+        content.captions.push(result);
+        content.caption = self.position;
+        content
     }
 }

@@ -1,4 +1,4 @@
-//! A lesson as it is given: the step on show, the guess that is being made, and those made so far.
+//! The state of a running lesson: the current step, and the learner's guesses.
 
 mod quiz;
 mod score;
@@ -11,40 +11,40 @@ use crate::report::Line;
 use std::sync::Arc;
 
 #[derive(Clone)]
-pub struct Course {
+pub struct LessonState {
     pub lesson: Arc<Lesson>,
     pub at: usize,
-    /// The score is on show, after the last step.
+    /// True after the last step, while the score is shown.
     pub is_over: bool,
-    /// The user has asked for something of their own.
-    pub is_off_script: bool,
-    /// What the learner points at, in the first panel that has no guess yet.
-    pub pointer: Option<Guess>,
-    replies: Vec<Reply>,
+    /// True while the user looks at a walk of their own.
+    pub is_exploring: bool,
+    /// The guess that is selected but not confirmed, in the first panel that has no guess yet.
+    pub selected: Option<Guess>,
+    attempts: Vec<Attempt>,
 }
 
-/// What has become of one step's question.
+/// The learner's answer to one step's question.
 #[derive(Clone, Default)]
-struct Reply {
-    /// One for each walk.
+struct Attempt {
+    /// One guess for each walk.
     guesses: Vec<Guess>,
     is_revealed: bool,
 }
 
-impl Course {
+impl LessonState {
     pub fn new(lesson: Arc<Lesson>) -> Self {
-        let replies = vec![Reply::default(); lesson.steps.len()];
-        Self { lesson, at: 0, is_over: false, is_off_script: false, pointer: None, replies }
+        let attempts = vec![Attempt::default(); lesson.steps.len()];
+        Self { lesson, at: 0, is_over: false, is_exploring: false, selected: None, attempts }
     }
 
     pub fn step(&self) -> &Step {
         &self.lesson.steps[self.at]
     }
 
-    pub fn turn_to(&mut self, at: usize) {
-        (self.at, self.is_over, self.is_off_script, self.pointer) = (at, false, false, None);
+    pub fn go_to(&mut self, at: usize) {
+        (self.at, self.is_over, self.is_exploring, self.selected) = (at, false, false, None);
         if self.is_asking() {
-            self.replies[at].guesses.clear();
+            self.attempts[at].guesses.clear();
         }
     }
 
@@ -52,34 +52,34 @@ impl Course {
         self.lesson.steps.iter().any(|step| step.question.is_some())
     }
 
-    /// Whether the step's question stands, and its walk is hidden.
+    /// True while the step's question is unanswered, and its walk is not shown.
     pub fn is_asking(&self) -> bool {
-        !self.is_off_script && !self.is_over && self.step().question.is_some() && !self.replies[self.at].is_revealed
+        !self.is_exploring && !self.is_over && self.step().question.is_some() && !self.attempts[self.at].is_revealed
     }
 
     /// The index of the walk that the next guess is about.
     pub fn open_panel(&self) -> usize {
-        self.replies[self.at].guesses.len()
+        self.attempts[self.at].guesses.len()
     }
 
-    /// Takes what is pointed at as the guess. The question stays open only if a second walk has yet to get one.
+    /// Confirms the selected guess. The question stays open only if a second walk still needs one.
     pub fn confirm(&mut self) {
-        let (walks, guess) = (self.step().answers.len(), self.pointer.take());
-        let reply = &mut self.replies[self.at];
-        reply.guesses.extend(guess);
-        reply.is_revealed = guess.is_none() || reply.guesses.len() == walks;
+        let (walks, guess) = (self.step().answers.len(), self.selected.take());
+        let attempt = &mut self.attempts[self.at];
+        attempt.guesses.extend(guess);
+        attempt.is_revealed = guess.is_none() || attempt.guesses.len() == walks;
     }
 
-    /// `None` unless each of the step's walks got a guess.
+    /// True if all guesses at a step are right. `None` unless each of its walks got one.
     fn is_right(&self, at: usize) -> Option<bool> {
-        let (step, guesses) = (&self.lesson.steps[at], &self.replies[at].guesses);
+        let (step, guesses) = (&self.lesson.steps[at], &self.attempts[at].guesses);
         let mut graded =
             guesses.iter().zip(&step.answers).map(|(guess, answer)| guess.is_right(&step.world, &answer.walk));
         (!guesses.is_empty() && guesses.len() == step.answers.len()).then(|| graded.all(|is_right| is_right))
     }
 
-    fn guesses_in_words(&self, at: usize) -> String {
-        let words = self.replies[at].guesses.iter().map(|guess| guess.words(&self.lesson.steps[at].world));
+    fn describe_guesses(&self, at: usize) -> String {
+        let words = self.attempts[at].guesses.iter().map(|guess| guess.words(&self.lesson.steps[at].world));
         words.collect::<Vec<_>>().join(", then ")
     }
 
@@ -89,7 +89,7 @@ impl Course {
 
     pub fn progress(&self) -> Line {
         Line::new().dim(if self.is_over {
-            "the end".into()
+            "end".into()
         } else {
             format!("{}/{}", self.at + 1, self.lesson.steps.len())
         })

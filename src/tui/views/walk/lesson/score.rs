@@ -1,9 +1,9 @@
 //! The last screen of a lesson.
 
-use super::Course;
+use super::LessonState;
 use crate::report::{Line, Tone, prose};
 
-impl Course {
+impl LessonState {
     pub(super) fn score(&self) -> Vec<Line> {
         let questions =
             self.lesson.steps.iter().enumerate().filter_map(|(at, step)| Some((at, step.question.as_ref()?)));
@@ -15,7 +15,7 @@ impl Course {
         for (at, question) in questions {
             let (mark, remark) = match self.is_right(at) {
                 Some(true) => (Line::new().good("✓ "), String::new()),
-                Some(false) => (Line::new().bad("✗ "), format!("  you said: {}", self.guesses_in_words(at))),
+                Some(false) => (Line::new().bad("✗ "), format!("  your guess: {}", self.describe_guesses(at))),
                 None => (Line::new().dim("- "), "  no guess".into()),
             };
             lines.push(

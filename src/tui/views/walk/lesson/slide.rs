@@ -1,43 +1,44 @@
-//! What a lesson's step shows: its words before the walk, and its conclusion only after.
+//! The content of a lesson's step: its text before the walk, and its explanation after.
 
-use super::{Course, Guess};
+use super::{Guess, LessonState};
 use crate::report::picture::Moment;
 use crate::report::{Line, Tone, lesson, listing, prose, walk};
-use crate::tui::views::walk::{Aside, Player, Show};
+use crate::tui::views::walk::Player;
+use crate::tui::views::walk::layout::{Content, TextBlock};
 
-const LONGEST_FEEDBACK: usize = 46;
+const MAX_FEEDBACK_WIDTH: usize = 46;
 
-impl Course {
-    pub fn show<'a>(&'a self, player: &'a Player) -> Show<'a> {
-        let aside = |lines| Some(Aside { lines, focus: 0, fixed_width: None });
+impl LessonState {
+    pub fn content<'a>(&'a self, player: &'a Player) -> Content<'a> {
+        let block = |lines| Some(TextBlock { lines, focus: 0, fixed_width: None });
         if self.is_over {
-            let next = Line::new().dim("Enter offers the next lesson, and [ goes back.");
-            return Show { aside: aside([self.score(), vec![Line::new(), next]].concat()), ..Show::default() };
+            let next = Line::new().dim("Enter lists the lessons, and [ goes back.");
+            return Content { block: block([self.score(), vec![Line::new(), next]].concat()), ..Content::default() };
         }
         let step = self.step();
         if step.findings.is_some() && step.answers.is_empty() {
             let lines = [self.opening(), vec![Line::new()], lesson::check_result(step)].concat();
-            return Show { aside: aside(lines), captions: vec![self.conclusion()], ..Show::default() };
+            return Content { block: block(lines), captions: vec![self.conclusion()], ..Content::default() };
         }
-        let mut show = match step.answers.is_empty() {
-            true => Show { captions: vec![[self.opening(), self.conclusion()].concat()], ..Show::default() },
-            false => player.show(self.opening(), self.ending()),
+        let mut content = match step.answers.is_empty() {
+            true => Content { captions: vec![[self.opening(), self.conclusion()].concat()], ..Content::default() },
+            false => player.content(self.opening(), self.ending()),
         };
-        show.is_lesson = true;
-        show.subjects = lesson::subjects(step, Moment::Before);
-        for (at, subject) in show.subjects.iter_mut().enumerate().filter(|(_, subject)| subject.walk.is_some()) {
+        content.is_lesson = true;
+        content.subjects = lesson::subjects(step, Moment::Before);
+        for (at, subject) in content.subjects.iter_mut().enumerate().filter(|(_, subject)| subject.walk.is_some()) {
             subject.moment = player.moment(at);
             if self.is_asking() {
-                let guess = self.replies[self.at].guesses.get(at).copied();
-                subject.chosen = guess.or(self.pointer.filter(|_| at == self.open_panel())).and_then(Guess::place);
-                show.busy_panel = self.open_panel();
+                let guess = self.attempts[self.at].guesses.get(at).copied();
+                subject.selected = guess.or(self.selected.filter(|_| at == self.open_panel())).and_then(Guess::element);
+                content.active_panel = self.open_panel();
             }
         }
-        show.aside = step.listing.as_ref().and_then(|listing| aside(listing::lines(listing, player.is_at_end())));
+        content.block = step.listing.as_ref().and_then(|listing| block(listing::lines(listing, player.is_at_end())));
         // The picture must not shrink when a guess turns out to be wrong.
-        let longest_feedback = Line::new().plain("x".repeat(LONGEST_FEEDBACK));
-        show.captions.extend(step.question.is_some().then(|| self.ending_with(longest_feedback)));
-        show
+        let longest_feedback = Line::new().plain("x".repeat(MAX_FEEDBACK_WIDTH));
+        content.captions.extend(step.question.is_some().then(|| self.ending_with(longest_feedback)));
+        content
     }
 
     fn opening(&self) -> Vec<Line> {
@@ -50,7 +51,7 @@ impl Course {
         lines
     }
 
-    /// The caption's last line. A click on it guesses at a failure.
+    /// The caption's last line. A click on it selects "it fails".
     fn guess_line(&self) -> Line {
         let step = self.step();
         let whose = match &step.answers[..] {
@@ -59,8 +60,8 @@ impl Course {
         };
         let failure = Guess::Failure.words(&step.world);
         let line = Line::indented(2).plain(whose);
-        match self.pointer {
-            None => line.dim(format!("↑↓ point at a loader or a jar, or at [ {failure} ]")),
+        match self.selected {
+            None => line.dim(format!("↑↓ select a loader, a jar, or [ {failure} ]")),
             Some(Guess::Failure) => line.with(Tone::Lit, format!(" {failure} ")),
             Some(guess) => {
                 line.with(Tone::Lit, format!(" {} ", guess.words(&step.world))).dim(format!("  or [ {failure} ]"))
@@ -70,16 +71,16 @@ impl Course {
 
     fn ending(&self) -> Vec<Line> {
         self.ending_with(match self.is_right(self.at) {
-            Some(true) => Line::new().good("✓ Right. "),
+            Some(true) => Line::new().good("✓ Correct. "),
             Some(false) => {
-                let said = Line::new().bad(format!("✗ Your guess: {}", self.guesses_in_words(self.at)));
-                said.clipped(LONGEST_FEEDBACK - 2).bad(". ")
+                let said = Line::new().bad(format!("✗ Your guess: {}", self.describe_guesses(self.at)));
+                said.clipped(MAX_FEEDBACK_WIDTH - 2).bad(". ")
             }
             None => Line::new(),
         })
     }
 
-    /// A step with no conclusion keeps its narration, so that the last frame stands alone.
+    /// The last caption. A step with no explanation repeats its narration, so that the last frame makes sense alone.
     fn ending_with(&self, feedback: Line) -> Vec<Line> {
         let step = self.step();
         let words = step.why.as_ref().or(step.question.is_none().then_some(&step.narration));

@@ -5,15 +5,15 @@ use crate::model::{BOOTSTRAP, LoaderId, PLATFORM, ProblemKind, Source};
 use crate::report::count;
 use crate::world::{RootId, World};
 
-/// A root with no more classes than this lists them.
-const FEW_CLASSES: usize = 3;
-const WIDEST_CONTENTS: usize = 26;
+/// The most classes that a tile lists by name.
+const MAX_LISTED_CLASSES: usize = 3;
+const MAX_CONTENTS_WIDTH: usize = 26;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum JarKind {
     Named,
     Folded,
-    /// All that the loader has of the JDK. It takes a module's name once that matters.
+    /// The loader's part of the JDK. It is relabelled with a module's name when that module is searched.
     Jdk,
 }
 
@@ -21,29 +21,29 @@ pub enum JarKind {
 #[derive(Debug, Clone)]
 pub struct Jar {
     pub kind: JarKind,
-    /// In the order of the search.
+    /// The roots, in search order.
     pub roots: Vec<RootId>,
     pub label: String,
 }
 
-/// How much of a long class path is spelt out.
+/// How many roots of a long class path are shown by name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Folding {
     /// A loader with no more roots than this names them all.
     pub all_up_to: usize,
-    /// Any other names this many of the roots that matter.
-    pub most_named: usize,
-    /// Every label is as short as can be: even a single root that does not matter loses its name.
+    /// A loader with more roots names this many of the relevant ones.
+    pub max_named: usize,
+    /// Every label is as short as can be: even a single irrelevant root is shown as `1 jar`.
     pub is_terse: bool,
 }
 
-/// `matters` ranks the roots that deserve a name, the lowest first.
-pub fn shelf(world: &World, loader: LoaderId, folding: Folding, matters: impl Fn(RootId) -> Option<u8>) -> Vec<Jar> {
+/// A loader's roots as they are drawn. `rank` says which are relevant enough to be named, lowest first.
+pub fn jars_of(world: &World, loader: LoaderId, folding: Folding, rank: impl Fn(RootId) -> Option<u8>) -> Vec<Jar> {
     let roots = world.loaders[loader].roots.clone().filter(|&root| !world.roots[root].is_missing_as_usual());
     let (jdk, own): (Vec<RootId>, Vec<RootId>) = roots.partition(|&root| world.roots[root].in_jdk);
-    let mut named: Vec<(u8, RootId)> = own.iter().filter_map(|&root| Some((matters(root)?, root))).collect();
+    let mut named: Vec<(u8, RootId)> = own.iter().filter_map(|&root| Some((rank(root)?, root))).collect();
     named.sort_unstable();
-    named.truncate(folding.most_named);
+    named.truncate(folding.max_named);
     let is_named = |root: RootId| own.len() <= folding.all_up_to || named.iter().any(|&(_, named)| named == root);
 
     let mut jars: Vec<Jar> = own
@@ -51,15 +51,15 @@ pub fn shelf(world: &World, loader: LoaderId, folding: Folding, matters: impl Fn
         .map(|run| run_of(world, run, is_named(run[0]) || !folding.is_terse))
         .collect();
     // The JDK's tools are in app, where they only distract unless the walk is about them.
-    if !jdk.is_empty() && (loader <= PLATFORM || jdk.iter().any(|&root| matters(root).is_some())) {
+    if !jdk.is_empty() && (loader <= PLATFORM || jdk.iter().any(|&root| rank(root).is_some())) {
         let label = match loader {
             _ if folding.is_terse => "JDK",
             BOOTSTRAP => "core of the JDK",
             PLATFORM => "rest of the JDK",
-            _ => "tools of the JDK",
+            _ => "JDK tools",
         };
-        let place = jars.partition_point(|jar| jar.roots[0] < jdk[0]);
-        jars.insert(place, Jar { kind: JarKind::Jdk, roots: jdk, label: label.into() });
+        let index = jars.partition_point(|jar| jar.roots[0] < jdk[0]);
+        jars.insert(index, Jar { kind: JarKind::Jdk, roots: jdk, label: label.into() });
     }
     jars
 }
@@ -76,7 +76,7 @@ fn run_of(world: &World, run: &[RootId], may_be_named: bool) -> Jar {
     Jar { kind, roots: run.to_vec(), label }
 }
 
-/// A folder ends in a slash, as it must in a URL.
+/// A root's label. A folder's ends in a slash, as its URL must.
 pub fn name_of(world: &World, root: RootId) -> String {
     let placed = &world.roots[root];
     let is_folder = match &placed.root.source {
@@ -88,7 +88,7 @@ pub fn name_of(world: &World, root: RootId) -> String {
 }
 
 impl Jar {
-    /// What is in it, in a few words.
+    /// A summary of its contents: a few class names, or their number.
     pub fn contents(&self, world: &World) -> String {
         let first = &world.roots[self.roots[0]];
         let classes: usize = self.roots.iter().map(|&root| world.roots[root].class_count()).sum();
@@ -100,10 +100,10 @@ impl Jar {
             (JarKind::Named, Some(ProblemKind::Unreadable | ProblemKind::Denied), _) => "unreadable".into(),
             (JarKind::Named, Some(ProblemKind::Pending), _) => "scanning…".into(),
             (JarKind::Named, Some(ProblemKind::Skipped | ProblemKind::Replaced), _) => "not used".into(),
-            (JarKind::Named, None, Some(listing)) if (1..=FEW_CLASSES).contains(&classes) => {
+            (JarKind::Named, None, Some(listing)) if (1..=MAX_LISTED_CLASSES).contains(&classes) => {
                 let names = listing.ids().filter_map(|id| listing.name(id).strip_suffix(".class")).map(simple_name);
                 let names = names.filter(|name| *name != "module-info").collect::<Vec<_>>().join(", ");
-                if names.len() <= WIDEST_CONTENTS { names } else { count(classes, "class") }
+                if names.len() <= MAX_CONTENTS_WIDTH { names } else { count(classes, "class") }
             }
             _ => count(classes, "class"),
         }
