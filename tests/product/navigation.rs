@@ -212,7 +212,7 @@ fn dropping_a_jar_leads_with_what_would_break() {
 #[test]
 fn the_users_of_a_jar_a_class_and_a_member_can_be_followed() {
     assert_has(&on_demo(SMALL).press("/json-2<Esc>U").screen(), &["it is reached", "Checkout.pay", "ObjectMapper"]);
-    assert_has(&on_demo(SMALL).press("/Ledger<Esc>U").screen(), &["nothing refers to it"]);
+    assert_has(&on_demo(SMALL).press("/Ledger<Esc>U").screen(), &["nothing on the class path refers to it"]);
     let mut explorer = on_demo(SMALL);
     assert_has(&explorer.press("/log.Log<Esc>i]j<Enter>").screen(), &["Log: void info", "Checkout.pay", "shop.jar"]);
     assert_has(&explorer.press("<Enter>").screen(), &["╭ Loaders", "class com.example.shop.Checkout"]);

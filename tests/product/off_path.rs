@@ -115,13 +115,13 @@ fn links_are_followed_once_and_never_above_the_target() {
 fn no_match_with_something_left_unopened_is_no_answer() {
     let war = wrapped(&format!("a.war!/{JAR}")).bytes;
     let many = |bytes: &[u8]| archive(&Vec::from_iter((0..70).map(|n| File::new(format!("{n}.zip"), bytes)))).unwrap();
-    for (file, named) in [
-        (File::new("cut.war", &war[..war.len() - 30]), "cut.war (not a zip file: cut short"),
-        (File::new("a.ear", archive(&[File::new("in.war", "<html>")]).unwrap()), "a.ear!/in.war (not a zip"),
-        (File::new("a.tar.xz", &b"\xfd7zXZ\0"[..]), "a.tar.xz (xz and bzip2"),
-        (File::new("a.jar.gz", gzip(&log4j())), "a.jar.gz (not a zip file: compressed by gzip"),
-        (wrapped(&format!("{}{JAR}", "a.zip!/".repeat(9))), "nested in more than 8 archives"),
-        (File::new("bomb.jar", many(&many(&archive(&[]).unwrap()))), "bomb.jar (it unpacks to more than 256 MiB"),
+    for (file, named, reason) in [
+        (File::new("cut.war", &war[..war.len() - 30]), "cut.war", "cut short"),
+        (File::new("b.jar", archive(&[File::new("in.war", "<html>")]).unwrap()), "in.war", "not a zip"),
+        (File::new("a.tar.xz", &b"\xfd7zXZ\0"[..]), "a.tar.xz", "xz and bzip2"),
+        (File::new("a.jar.gz", gzip(&log4j())), "a.jar.gz", "compressed by gzip"),
+        (wrapped(&format!("{}{JAR}", "a.zip!/".repeat(9))), JAR, "nested in more than 8 archives"),
+        (File::new("bomb.jar", many(&many(&archive(&[]).unwrap()))), "bomb.jar", "it unpacks to more than 256 MiB"),
     ] {
         let site = Site::new("jar srv/a.jar\n class a.A\nfile srv/a.jar.sha1\n | 0\nfile srv/._a.war\n | x");
         site.write("srv/app.log.gz", gzip(b"text"));
@@ -129,10 +129,10 @@ fn no_match_with_something_left_unopened_is_no_answer() {
         site.write(&format!("srv/{}", file.path), file.bytes);
         let reply = site.run("inventory --match log4j srv --jdk none");
         assert_eq!(reply.status, 2, "{named}");
-        assert_has(&reply.err, &["in what could be read", named]);
+        assert_has(&reply.err, &["in what could be read", "not searched", named, reason]);
         let reply = site.run("inventory --match a.jar srv --jdk none");
         assert_eq!(reply.status, 0, "{named}");
-        assert_has(&reply.err, &[named]);
+        assert_has(&reply.err, &[named, reason]);
     }
 }
 
