@@ -81,10 +81,11 @@ impl<'a> OwnPackages<'a> {
         Self(own.flat_map(|(_, listing)| classes_in(listing)).chain(mains).map(vendor_package).collect())
     }
 
-    /// Whether a jar is known to be someone else's.
-    fn excludes(&self, listing: &Listing) -> bool {
+    /// Whether a jar is known to be someone else's. `is_platform` says that it lies among a server's own jars.
+    fn excludes(&self, listing: &Listing, is_platform: bool) -> bool {
         let mut classes = classes_in(listing).peekable();
-        !self.0.is_empty() && classes.peek().is_some() && classes.all(|class| !self.0.contains(vendor_package(class)))
+        let can_tell = is_platform || (!self.0.is_empty() && classes.peek().is_some());
+        can_tell && classes.all(|class| !self.0.contains(vendor_package(class)))
     }
 }
 
@@ -108,9 +109,11 @@ fn is_public_kind(name: &str) -> bool {
 /// For each of `listings`, which are not the JDK's, in the same order.
 pub fn withheld(spec: &Spec, listings: &[(&Source, &Listing)]) -> Vec<Withheld> {
     let own_packages = OwnPackages::of(spec, listings);
+    let roots = spec.loaders.iter().flat_map(|loader| &loader.roots);
+    let platform: HashSet<&Source> = roots.filter(|root| root.is_platform).map(|root| &root.source).collect();
     let mut copies: BTreeMap<&str, Vec<File>> = BTreeMap::new();
     for (place, &(source, listing)) in listings.iter().enumerate() {
-        let is_library = source.is_jar() && own_packages.excludes(listing);
+        let is_library = source.is_jar() && own_packages.excludes(listing, platform.contains(source));
         for entry in listing.ids().filter(|&entry| !is_public_kind(listing.name(entry))) {
             let name = listing.name(entry);
             // Settings are looked up near the top of a jar, and a company's shared library may hold some.

@@ -13,9 +13,10 @@ use std::path::Path;
 pub fn explain(opened: &Opened, file: &Path, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
     let mut scanner = explain::scanner();
-    read_log(file, output, |line| scanner.read(line))?;
+    let error = read_log(file, |line| scanner.read(line));
     let log = scanner.finish();
     let explanations = explain::explain(world, &opened.askers, &log);
+    report_unread(file, error, !explanations.is_empty(), output)?;
     if explanations.is_empty() {
         output.warn(&Line::new().plain("the text contains no class loading error and no stack trace"));
     } else if log.has_more_errors {
@@ -39,9 +40,11 @@ pub fn explain(opened: &Opened, file: &Path, options: &Options, output: &mut Out
 pub fn verify(opened: &Opened, file: &Path, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
     let mut verifier = Verifier::new(world, &opened.askers, &opened.folder);
-    read_log(file, output, |line| verifier.read(line))?;
+    let error = read_log(file, |line| verifier.read(line));
     let verdict = verifier.verdict;
-    if verdict.agreed + verdict.skipped + verdict.disagreements.len() == 0 {
+    let has_classes = verdict.agreed + verdict.skipped + verdict.disagreements.len() > 0;
+    report_unread(file, error, has_classes, output)?;
+    if !has_classes {
         let complaint = Complaint::new(format!("{} names no loaded class", file.display()));
         return Err(complaint.next("run the JVM with -verbose:class or -Xlog:class+load"));
     }
@@ -53,22 +56,21 @@ pub fn verify(opened: &Opened, file: &Path, options: &Options, output: &mut Outp
     Ok(verdict.disagreements.is_empty())
 }
 
-/// Streams `file`, or stdin for `-`. A log that breaks off is used as far as it goes, with a warning.
-fn read_log(file: &Path, output: &Output, mut take: impl FnMut(&str)) -> Result<(), Complaint> {
-    let mut has_lines = false;
-    let take = |line: &str| {
-        has_lines = true;
-        take(line);
-    };
-    let outcome = match file.as_os_str() == "-" {
-        true => logs::for_each_line(io::stdin().lock(), take),
-        false => File::open(file).and_then(|file| logs::for_each_line(file, take)),
-    };
-    let Err(error) = outcome else { return Ok(()) };
-    let (file, cause) = (file.display(), Problem::from(error).cause);
-    if !has_lines {
-        return Err(Complaint::new(format!("cannot read {file}")).because(cause));
+/// Streams `file`, or stdin for `-`. Gives the error if only part of it could be read.
+fn read_log(file: &Path, take: impl FnMut(&str)) -> Option<io::Error> {
+    match file.as_os_str() == "-" {
+        true => logs::for_each_line(io::stdin().lock(), take).err(),
+        false => File::open(file).and_then(|file| logs::for_each_line(file, take)).err(),
     }
-    output.warn(&Line::new().warn("warning: ").plain(format!("only the start of {file} could be read: {cause}")));
+}
+
+/// What was found in part of a log stands, with a warning. Finding nothing there says nothing about the rest.
+fn report_unread(file: &Path, error: Option<io::Error>, has_results: bool, output: &Output) -> Result<(), Complaint> {
+    let Some(error) = error else { return Ok(()) };
+    if !has_results {
+        return Err(Complaint::cannot_read(file, error));
+    }
+    let (file, cause) = (file.display(), Problem::from(error).cause);
+    output.warn(&Line::new().warn("warning: ").plain(format!("only part of {file} could be read: {cause}")));
     Ok(())
 }

@@ -15,11 +15,15 @@ use serde_json::{Value, json};
 /// One line. What JSON allows unescaped but a terminal would obey is escaped too.
 pub fn line(value: &impl Serialize) -> String {
     let json = serde_json::to_string(value).expect("our records have string keys");
+    // `##` starts a command to a CI runner, wherever it stands in a line.
+    let json = if json.contains("##") { json.replace("##", "#\\u0023") } else { json };
     if json.bytes().all(|byte| byte < 0x7F) {
         return json;
     }
-    let escaped =
-        |letter: char| if text::is_unprintable(letter) { format!("\\u{:04x}", letter as u32) } else { letter.into() };
+    let escaped = |letter: char| match text::is_unprintable(letter) {
+        true => letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
+        false => String::from(letter),
+    };
     json.chars().map(escaped).collect()
 }
 

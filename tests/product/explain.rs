@@ -244,3 +244,14 @@ fn a_package_that_an_old_release_of_a_known_library_lacks_is_blamed_on_that_rele
         (&"wrong-version".into(), "commons-io-2.4.jar".into())
     );
 }
+
+#[test]
+fn a_log_that_is_not_text_is_never_said_to_have_no_error() {
+    let site = Site::new("jar a.jar\n class a.A").on_model(17);
+    for (bytes, cause) in [(&b"BZh11AY&SY"[..], "bzcat"), (b"started\n\x01\x02\x03\x04\x05", "not text")] {
+        site.write("log", bytes);
+        let reply = site.run("explain log a.jar");
+        assert_eq!(reply.status, 2, "{}", reply.err);
+        crate::assert_has(&reply.err, &["cannot read log", cause]);
+    }
+}

@@ -32,6 +32,7 @@ mod projects;
 mod properties;
 mod rules;
 mod screens;
+mod secrets;
 #[cfg(target_os = "linux")]
 mod terminal;
 #[cfg(target_os = "linux")]

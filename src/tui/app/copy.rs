@@ -11,7 +11,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 /// Leaves room for the offer of a file on a screen of 80 columns.
-const MAX_QUOTE_WIDTH: usize = 24;
+const MAX_QUOTE_WIDTH: usize = 20;
 
 impl App {
     /// It may be pasted into a shell, so it is as harmless as what is on the screen.
