@@ -4,14 +4,9 @@ use super::bytes::{Bytes, Malformed};
 use super::descriptor::reads_as_class_name;
 use super::pool::Pool;
 use super::usage::{Guards, Site, Target, Usage};
-use crate::model::name::simple_name;
+use crate::model::frameworks::annotations::{Meaning, is_negated_element, is_reactive_condition, meaning};
 
 const DEEPEST_VALUE: usize = 16;
-/// These describe code to compilers and readers. No framework acts on them.
-const INERT_PACKAGES: [&str; 4] = ["Ljava/lang/", "Lscala/", "Lkotlin/", "Lorg/checkerframework/"];
-const INERT_WORDS: [&str; 6] = ["null", "deprecated", "beta", "experimental", "visiblefortesting", "returnvalue"];
-/// Spring Boot takes no application for a reactive one that lacks this class.
-pub const MARK_OF_A_REACTIVE_APPLICATION: &str = "org/springframework/web/reactive/HandlerResult";
 
 struct Scan<'a, 'f> {
     pool: &'a Pool<'a>,
@@ -24,35 +19,22 @@ pub fn annotation_sites(pool: &Pool, mut attribute: Bytes, sites: &mut Vec<Site>
     (0..attribute.u16()?).try_for_each(|_| scan.annotation(&mut attribute, 0))
 }
 
-fn is_inert(descriptor: &str) -> bool {
-    INERT_PACKAGES.iter().any(|package| descriptor.starts_with(package)) || {
-        let name = simple_name(descriptor).to_ascii_lowercase();
-        INERT_WORDS.iter().any(|word| name.contains(word))
-    }
-}
-
 impl Scan<'_, '_> {
     fn annotation(&mut self, input: &mut Bytes, depth: usize) -> Result<(), Malformed> {
         let kind = input.u16()?;
-        let descriptor = self.pool.text(kind)?;
-        let name = simple_name(&descriptor);
-        let is_condition = name.starts_with("Conditional") || name == "Requires;";
-        let usage = match (is_inert(&descriptor), is_condition) {
-            (true, _) => None,
-            (_, true) if name.contains("Missing") => None,
-            (_, true) => Some(Usage::Condition),
-            (_, false) if name == "Import;" => Some(Usage::Imported),
-            (_, false) => Some(Usage::Named),
+        let meaning = meaning(&self.pool.text(kind)?);
+        let usage = match meaning {
+            Meaning::Inert | Meaning::NegatedCondition => None,
+            Meaning::ClassCondition | Meaning::RuntimeCondition => Some(Usage::Condition),
+            Meaning::Import => Some(Usage::Imported),
+            Meaning::Other => Some(Usage::Named),
         };
-        if is_condition || usage.is_some() {
-            // A condition on classes is settled by its values. Any other is settled at run time.
-            let is_gate = is_condition && !name.ends_with("OnClass;") && !name.contains("Missing");
-            let guards = Guards(if is_gate { Guards::GATE } else { 0 });
+        if meaning != Meaning::Inert {
+            let guards = Guards(if meaning == Meaning::RuntimeCondition { Guards::GATE } else { 0 });
             self.sites.push(Site::new(Target::Descriptor(kind), Usage::Annotation, guards));
         }
         for _ in 0..input.u16()? {
-            let element = self.pool.bytes(input.u16()?)?;
-            let is_negated = element.starts_with(b"missing") || element.starts_with(b"exclude");
+            let is_negated = is_negated_element(self.pool.bytes(input.u16()?)?);
             self.value(input, usage.filter(|_| !is_negated), depth)?;
         }
         Ok(())
@@ -67,7 +49,7 @@ impl Scan<'_, '_> {
             b'[' => return (0..input.u16()?).try_for_each(|_| self.value(input, usage, depth + 1)),
             b'e' => {
                 let (kind, value) = (self.pool.bytes(input.u16()?)?, self.pool.bytes(input.u16()?)?);
-                if !(kind.ends_with(b"/ConditionalOnWebApplication$Type;") && value == b"REACTIVE") {
+                if !is_reactive_condition(kind, value) {
                     return Ok(());
                 }
                 Target::ReactiveMark

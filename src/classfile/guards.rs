@@ -7,19 +7,15 @@ use super::bytes::Malformed;
 use super::opcode::*;
 use super::pool::Pool;
 use super::usage::Guards;
-use aho_corasick::AhoCorasick;
+use crate::model::frameworks::calls::{is_feature_test, never_returns, rethrows_linkage_errors};
 use std::ops::Range;
-use std::sync::LazyLock;
 
-/// A handler that has not ended by then is taken to go on.
-const LONGEST_HANDLER: usize = 200;
-/// In bytes. An arm that does more than make an object is a command, and not one choice of several.
-const LONGEST_CHOICE: usize = 24;
-/// Words in the name of a test for a feature.
-static FEATURE_WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    AhoCorasick::new(["Present", "vailable", "upported", "Installed", "lasspath"]).expect("five words fit")
-});
+/// In instructions. A handler that has not ended by then is assumed to continue.
+const MAX_HANDLER_LENGTH: usize = 200;
+/// In bytes. A longer arm does more than instantiate a class, so it is a command and not one of several choices.
+const MAX_CHOICE_LENGTH: usize = 24;
 
+/// The guards that are in force while a method's instructions are read. A gate is a branch on a feature test.
 #[derive(Default)]
 pub struct Watch {
     /// The code that handlers cover, and the guards that they give it.
@@ -32,7 +28,7 @@ pub struct Watch {
     flag_ends: usize,
     /// The end of the arm that runs only for one value of a setting.
     choice_ends: usize,
-    /// The same, once that arm has made an object.
+    /// The same, once that arm has instantiated a class.
     chosen_ends: usize,
 }
 
@@ -49,12 +45,12 @@ impl Watch {
                 b"ClassNotFoundException" | b"ReflectiveOperationException" | b"Exception" => 0,
                 _ => continue,
             };
-            match goes_on_at(pool, body, handler)? {
+            match continues_at(pool, body, handler)? {
                 Some(_) if guards == 0 => self.lookups_caught.push(handler.covers.clone()),
                 Some(end) if guards == Guards::CATCHES_ALL && is_main && !calls_after(body, end) => {}
                 Some(_) => self.covered.push((handler.covers.clone(), guards)),
                 None if guards == 0 || guards == Guards::CATCHES_ALL => {}
-                // It gives up, but its author saw this very failure coming.
+                // The handler does not continue, but its author expected this very failure.
                 None => self.covered.push((handler.covers.clone(), Guards::GATE)),
             }
         }
@@ -71,7 +67,7 @@ impl Watch {
         of_handlers.with(branch | gate | if is_by_name { Guards::GATE_BY_NAME } else { 0 })
     }
 
-    /// An object that is made only if a string or an enum has some value is chosen by a setting, as by a flag.
+    /// Records a `new`. If it runs only for one value of a string or an enum, a setting guards it as a flag would.
     pub fn note_new_at(&mut self, at: usize) {
         if at < self.choice_ends {
             self.chosen_ends = self.choice_ends;
@@ -82,13 +78,13 @@ impl Watch {
         self.lookups_caught.iter().any(|covers| covers.contains(&at))
     }
 
-    /// All that follows depends on a test for a class.
+    /// Marks the rest of the method as depending on a test for a class.
     pub fn gate_the_rest(&mut self) {
         self.gate_ends = usize::MAX;
         self.flag_ends = usize::MAX;
     }
 
-    /// Takes note of an instruction that names no member. `follows_probe` if `previous` tests for a class.
+    /// Records an instruction that names no member. `follows_probe` is true if `previous` tests for a class.
     #[inline]
     pub fn pass(
         &mut self,
@@ -120,7 +116,8 @@ impl Watch {
             if test == FeatureTest::Flag {
                 self.flag_ends = self.flag_ends.max(target);
             }
-        } else if target <= instruction.end + LONGEST_CHOICE && tests_a_setting(pool, previous, instruction.opcode)? {
+        } else if target <= instruction.end + MAX_CHOICE_LENGTH && tests_a_setting(pool, previous, instruction.opcode)?
+        {
             self.choice_ends = target;
         }
         Ok(())
@@ -147,13 +144,13 @@ fn feature_test(pool: &Pool, test: &Instruction, branch: u8) -> Result<Option<Fe
             Some(FeatureTest::Flag)
         }
         (_, [.., b'Z']) if !pool.class_bytes(member.owner)?.starts_with(b"java/") => {
-            FEATURE_WORDS.is_match(pool.bytes(member.name)?).then_some(FeatureTest::ByName)
+            is_feature_test(pool.bytes(member.name)?).then_some(FeatureTest::ByName)
         }
         _ => None,
     })
 }
 
-/// Whether the code behind the branch runs only if a value equals a string, or a constant of an enum.
+/// True if the code behind the branch runs only if a value equals a string, or a constant of an enum.
 fn tests_a_setting(pool: &Pool, test: &Instruction, branch: u8) -> Result<bool, Malformed> {
     if !matches!((test.opcode, branch), (INVOKEVIRTUAL, IFEQ) | (GETSTATIC, IF_ACMPNE)) {
         return Ok(false);
@@ -166,11 +163,11 @@ fn tests_a_setting(pool: &Pool, test: &Instruction, branch: u8) -> Result<bool, 
     })
 }
 
-/// Where the method goes on after the handler. `None` if it throws again, or ends the program.
-fn goes_on_at(pool: &Pool, body: &Body, handler: &Handler) -> Result<Option<usize>, Malformed> {
+/// The offset at which the method continues after the handler. `None` if it rethrows or ends the program.
+fn continues_at(pool: &Pool, body: &Body, handler: &Handler) -> Result<Option<usize>, Malformed> {
     let joined_at = jump_over(body, handler)?;
     let (mut branch_ends, mut has_tested_the_type) = (0, false);
-    for instruction in body.instructions_from(handler.starts_at).take(LONGEST_HANDLER) {
+    for instruction in body.instructions_from(handler.starts_at).take(MAX_HANDLER_LENGTH) {
         let instruction = instruction?;
         let is_certain = instruction.at >= branch_ends;
         if joined_at.is_some_and(|joined| instruction.at >= joined) {
@@ -179,9 +176,13 @@ fn goes_on_at(pool: &Pool, body: &Body, handler: &Handler) -> Result<Option<usiz
         match instruction.opcode {
             ATHROW if is_certain => return Ok(None),
             IRETURN..=RETURN => return Ok(Some(joined_at.unwrap_or(instruction.at))),
-            INVOKEVIRTUAL | INVOKESTATIC if is_certain && gives_up(pool, &instruction)? => return Ok(None),
-            INVOKEVIRTUAL | INVOKESTATIC if !has_tested_the_type && lets_fatal_errors_pass(pool, &instruction)? => {
-                return Ok(None);
+            INVOKEVIRTUAL | INVOKESTATIC => {
+                let call = pool.member(instruction.constant())?;
+                let (class, method) = (pool.class_bytes(call.owner)?, pool.bytes(call.name)?);
+                let is_rethrown = !has_tested_the_type && rethrows_linkage_errors(class, method);
+                if is_rethrown || (is_certain && never_returns(method)) {
+                    return Ok(None);
+                }
             }
             INSTANCEOF => has_tested_the_type = true,
             _ => branch_ends = branch_ends.max(instruction.jump().unwrap_or(0)),
@@ -190,25 +191,13 @@ fn goes_on_at(pool: &Pool, body: &Body, handler: &Handler) -> Result<Option<usiz
     Ok(Some(joined_at.unwrap_or(handler.starts_at)))
 }
 
-/// Where the covered code jumps to when it ends well, past its handlers.
+/// The offset past the handlers that the covered code jumps to when it completes normally.
 fn jump_over(body: &Body, handler: &Handler) -> Result<Option<usize>, Malformed> {
     let next = body.instructions_from(handler.covers.end).next().transpose()?;
     Ok(next.filter(|next| next.opcode == GOTO).and_then(|next| next.jump()).filter(|&at| at > handler.starts_at))
 }
 
-fn gives_up(pool: &Pool, call: &Instruction) -> Result<bool, Malformed> {
-    let name = pool.bytes(pool.member(call.constant())?.name)?;
-    Ok(matches!(name, b"exit" | b"halt") || name.starts_with(b"rethrow") || name.starts_with(b"sneakyThrow"))
-}
-
-/// To Scala, Reactor and RxJava, every `LinkageError` is fatal.
-fn lets_fatal_errors_pass(pool: &Pool, call: &Instruction) -> Result<bool, Malformed> {
-    let member = pool.member(call.constant())?;
-    Ok(pool.class_bytes(member.owner)?.ends_with(b"scala/util/control/NonFatal$")
-        || matches!(pool.bytes(member.name)?, b"throwIfFatal" | b"throwIfJvmFatal"))
-}
-
-/// A `main` that does nothing after its handler has wrapped the whole program in it.
+/// True if a call follows this offset. Where none follows a handler in `main`, it wraps the whole program.
 fn calls_after(body: &Body, at: usize) -> bool {
     body.instructions_from(at).flatten().any(|instruction| instruction.is_call())
 }

@@ -18,7 +18,7 @@ mod sites;
 mod tests;
 mod usage;
 
-pub use annotations::{MARK_OF_A_REACTIVE_APPLICATION, annotation_sites};
+pub use annotations::annotation_sites;
 pub use bytes::Malformed;
 pub use class::{ClassFile, parse};
 pub use flags::Flags;

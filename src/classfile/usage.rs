@@ -135,7 +135,7 @@ pub enum Target {
     Dotted(Constant),
     /// A text constant such as `La/b/C;`, or a method's descriptor, whose result is meant.
     Descriptor(Constant),
-    /// `MARK_OF_A_REACTIVE_APPLICATION`, which an annotation stands for without naming it.
+    /// `REACTIVE_MARKER_CLASS`, which an annotation stands for without naming it.
     ReactiveMark,
 }
 

@@ -8,9 +8,9 @@ use super::repeats::Repeats;
 use super::shape::{MemberId, Shape};
 use crate::classfile::descriptor::{class_in, result_of};
 use crate::classfile::{
-    ClassFile, Constant, Dispatch, Guards, MARK_OF_A_REACTIVE_APPLICATION, Malformed, Site, Target, Usage,
-    annotation_sites, code_sites,
+    ClassFile, Constant, Dispatch, Guards, Malformed, Site, Target, Usage, annotation_sites, code_sites,
 };
+use crate::model::frameworks::annotations::REACTIVE_MARKER_CLASS;
 use std::cell::Cell;
 use std::hint::select_unpredictable;
 
@@ -140,7 +140,7 @@ impl Draft {
                 None => (element_of(constants.class, class)?, Usage::Type.number()),
             },
             Target::Dotted(text) => (Some(ClassName::of(&pool.text(text)?.replace('.', "/"))), site.usage_number),
-            Target::ReactiveMark => (Some(ClassName::of(MARK_OF_A_REACTIVE_APPLICATION)), site.usage_number),
+            Target::ReactiveMark => (Some(ClassName::of(REACTIVE_MARKER_CLASS)), site.usage_number),
             Target::Descriptor(text) => (class_in(result_of(&pool.text(text)?)).map(ClassName::of), site.usage_number),
         };
         if let Some(owner) = class.filter(|&class| class != own_name || usage_number != Usage::Type.number()) {

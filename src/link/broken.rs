@@ -1,4 +1,4 @@
-//! One place where linking fails.
+//! A reference that fails to link, and why.
 
 use crate::classfile::descriptor::member_to_java;
 use crate::classfile::{Flags, Guards, Usage};
@@ -22,9 +22,10 @@ impl Place {
     }
 }
 
+/// One reference that fails to link.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct BrokenLink {
-    /// It has no method where the class itself is at fault, by what it extends or leaves out.
+    /// Where the reference is. It has no method if the fault is in the class's supertypes or a method that it lacks.
     pub caller: Place,
     /// The class that the caller names.
     pub owner: ClassName,
@@ -35,7 +36,7 @@ pub struct BrokenLink {
     pub failure: LinkFailure,
 }
 
-/// Each item is the class that is not as the caller expects.
+/// Why a reference fails. Each `Item` is the class that differs from what the caller expects.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum LinkFailure {
     MissingClass,
@@ -43,6 +44,7 @@ pub enum LinkFailure {
     MissingMember(Item),
     /// A class where an interface is expected, or the reverse.
     WrongKind(Item),
+    /// A static member where an instance member is expected, or the reverse.
     Staticness(Item),
     Inaccessible(Item),
     Uninstantiable(Item),
@@ -59,6 +61,7 @@ pub enum LinkFailure {
 }
 
 impl BrokenLink {
+    /// The class that differs from what the caller expects. `None` if the class is missing.
     pub fn culprit(&self) -> Option<Item> {
         match &self.failure {
             LinkFailure::MissingClass => None,
@@ -76,7 +79,7 @@ impl BrokenLink {
         }
     }
 
-    /// The class that is not found, whether the link names it or a class below it.
+    /// The class that is not found, whether the reference names it or one of its subtypes.
     pub fn missing_class(&self) -> Option<ClassName> {
         match &self.failure {
             LinkFailure::MissingClass => Some(self.owner),
@@ -89,19 +92,19 @@ impl BrokenLink {
         self.member.is_some_and(|member| !member.is_method())
     }
 
-    /// Whether the verifier meets it, so that no method of the caller's class can run.
+    /// True if it fails verification, so that no method of the caller's class can run.
     pub fn stops_the_class(&self) -> bool {
         matches!(self.usage, Some(Usage::Catch | Usage::Verified))
             || matches!(self.failure, LinkFailure::NotASubclass(..) | LinkFailure::Damaged(_))
     }
 
-    /// Whether `Linker::unverifiable_links` finds it.
+    /// True if `Linker::unverifiable_links` finds it.
     pub(super) fn is_the_verifiers(&self) -> bool {
         self.usage == Some(Usage::Verified)
             || matches!(self.failure, LinkFailure::NotASubclass(..) | LinkFailure::NotAnImplementation(..))
     }
 
-    /// The caller is an inner class whose outer class has been replaced, so that nothing leads to it.
+    /// True if the caller is a non-public inner class whose outer class is shadowed, so that nothing can reach it.
     pub fn is_orphaned(&self, world: &World) -> bool {
         let caller = self.caller.class;
         let is_inner =
@@ -137,7 +140,7 @@ impl BrokenLink {
         subject(self.owner.as_str(), self.member)
     }
 
-    /// The same link, with each item replaced by its like in another world.
+    /// The same link, with each item replaced by its counterpart in another world.
     pub(super) fn translated(mut self, translate: impl Fn(Item) -> Item) -> Self {
         self.caller.class = translate(self.caller.class);
         match &mut self.failure {
@@ -157,7 +160,7 @@ impl BrokenLink {
     }
 }
 
-/// How baselines and the JSON name a class or a member.
+/// The name of a class or a member in baselines and in JSON.
 pub fn subject(owner: &str, member: Option<Signature>) -> String {
     let Some(member) = member else { return dotted(owner) };
     let java = member_to_java(member.name(), &member.descriptor());

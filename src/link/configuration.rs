@@ -3,11 +3,9 @@
 use super::broken::{BrokenLink, LinkFailure, Place};
 use crate::classfile::{Guards, Usage};
 use crate::facts::{ClassName, Use};
+use crate::model::frameworks::annotations::is_late_condition;
 use crate::resolve::find_class;
 use crate::world::{Item, World};
-
-/// Conditions on other objects are tested only after all imports have been read.
-const LATE_CONDITIONS: [&str; 2] = ["OnBean", "OnSingleCandidate"];
 
 fn named_as(uses: &[Use], usage: Usage) -> impl Iterator<Item = (ClassName, Guards)> {
     let references = uses.iter().filter_map(|one| Some((one.reference()?, one.guards())));
@@ -18,16 +16,16 @@ fn is_absent(world: &World, user: Item, name: ClassName) -> bool {
     find_class(world, world.loader_of(user), name).is_none() && !world.spec.may_be_provided(name.as_str())
 }
 
-/// Whether the classes are here that the annotations among `uses` make their condition.
+/// True if every class is present that an annotation among `uses` has as its condition.
 pub fn conditions_hold(world: &World, class: Item, uses: &[Use]) -> bool {
     !named_as(uses, Usage::Condition).any(|(name, _)| is_absent(world, class, name))
 }
 
+/// The missing classes that an `@Import` on this class names.
 pub fn broken_imports(world: &World, class: Item) -> Vec<BrokenLink> {
     let uses = world.code(class).uses_of_class();
-    let is_early_gate = |(annotation, guards): (ClassName, Guards)| {
-        guards.has(Guards::GATE) && !LATE_CONDITIONS.iter().any(|late| annotation.as_str().ends_with(late))
-    };
+    let is_early_gate =
+        |(annotation, guards): (ClassName, Guards)| guards.has(Guards::GATE) && !is_late_condition(annotation.as_str());
     let broken = |(owner, _)| BrokenLink {
         caller: Place { class, method: None },
         owner,

@@ -3,7 +3,7 @@
 use super::broken::{BrokenLink, LinkFailure, Place};
 use super::configuration::broken_imports;
 use super::hierarchy::{Hierarchy, Lookup};
-use super::resolution::{Resolution, Resolutions, SoundFor};
+use super::resolution::{LinksFor, Resolution, Resolutions};
 use crate::classfile::{Dispatch, Flags, Guards, Usage};
 use crate::facts::{ClassName, Code, Defect, Member, Reference, Shape, Signature};
 use crate::model::name::package_of;
@@ -13,21 +13,21 @@ use crate::resolve::{
 };
 use crate::world::{Item, World};
 
-/// Keeps what it has resolved. One serves all threads.
+/// Resolves references and caches the results. All threads share one.
 pub struct Linker<'w> {
     pub world: &'w World,
     pub hierarchy: Hierarchy<'w>,
     resolutions: Vec<Resolutions>,
 }
 
-/// Who makes a reference.
+/// The class that makes a reference, or a group of classes with the same access rights.
 #[derive(Clone, Copy)]
 enum Caller {
     Class(Item),
-    /// Some class in the run-time package of this one, which is in no module.
-    Neighbour(Item),
-    /// Some class of this loader that is in no module, and has no special right.
-    Stranger(LoaderId),
+    /// Any class in the same run-time package as this one, outside a named module.
+    SamePackage(Item),
+    /// Any class of this loader outside a named module. It can access only what is public.
+    Unrelated(LoaderId),
 }
 
 impl<'w> Linker<'w> {
@@ -38,22 +38,22 @@ impl<'w> Linker<'w> {
 
     #[inline]
     pub fn resolve(&self, loader: LoaderId, reference: Reference) -> Resolution {
-        self.resolutions[loader].get_or_resolve(reference, || self.resolve_anew(loader, reference))
+        self.resolutions[loader].get_or_resolve(reference, || self.resolve_uncached(loader, reference))
     }
 
     #[inline(never)]
-    fn resolve_anew(&self, loader: LoaderId, reference: Reference) -> Resolution {
+    fn resolve_uncached(&self, loader: LoaderId, reference: Reference) -> Resolution {
         let owner = find_class(self.world, loader, reference.owner());
         let lookup = owner.zip(reference.member()).map(|(owner, member)| self.hierarchy.member(owner, member));
         let member = if let Some(Lookup::Found(declarer, id, _)) = lookup { Some((declarer, id)) } else { None };
-        let is_sound_for = |caller| self.failure(caller, reference, lookup).is_none();
-        let neighbour = || owner.filter(|&owner| self.world.loader_of(owner) == loader).map(Caller::Neighbour);
-        let sound_for = match is_sound_for(Caller::Stranger(loader)) {
-            true => SoundFor::All,
-            false if neighbour().is_some_and(is_sound_for) => SoundFor::Package,
-            false => SoundFor::Nobody,
+        let is_linked_for = |caller| self.failure(caller, reference, lookup).is_none();
+        let same_package = || owner.filter(|&owner| self.world.loader_of(owner) == loader).map(Caller::SamePackage);
+        let links_for = match is_linked_for(Caller::Unrelated(loader)) {
+            true => LinksFor::All,
+            false if same_package().is_some_and(is_linked_for) => LinksFor::Package,
+            false => LinksFor::Nobody,
         };
-        Resolution { sound_for, member }
+        Resolution { links_for, member }
     }
 
     pub fn broken_links(&self, caller: Item) -> Vec<BrokenLink> {
@@ -72,21 +72,21 @@ impl<'w> Linker<'w> {
 
     fn broken_references(&self, caller: Item, class: &Shape, code: &Code) -> Vec<BrokenLink> {
         let (loader, is_in_module) = (self.world.loader_of(caller), self.world.module_of(caller.root).is_some());
-        // With no branch on what it loads, this has the processor fetch all their resolutions at once.
+        // The fold has no branch, so the processor can load all the cached resolutions in parallel.
         let is_all_known =
-            code.references().fold(!is_in_module, |all, one| all & self.resolutions[loader].is_known_as_sound(one));
+            code.references().fold(!is_in_module, |all, one| all & self.resolutions[loader].is_known_to_link(one));
         if is_all_known {
             return Vec::new();
         }
         let package = package_of(class.name.as_str());
-        let is_sound = |reference: Reference| match self.resolve(loader, reference).sound_for {
+        let is_linked = |reference: Reference| match self.resolve(loader, reference).links_for {
             _ if is_in_module => false,
-            SoundFor::All => true,
-            SoundFor::Package => package_of(reference.owner().as_str()) == package,
-            SoundFor::Nobody => false,
+            LinksFor::All => true,
+            LinksFor::Package => package_of(reference.owner().as_str()) == package,
+            LinksFor::Nobody => false,
         };
         let mut broken: Vec<BrokenLink> = Vec::new();
-        let suspects = code.references_by_member(|reference| !is_sound(reference));
+        let suspects = code.references_by_member(|reference| !is_linked(reference));
         for (method, reference, guards) in suspects {
             let place = Place { class: caller, method: Some(class.members[method as usize].signature) };
             let Some(link) = self.link(place, reference, self.resolve(loader, reference), guards) else { continue };
@@ -114,7 +114,7 @@ impl<'w> Linker<'w> {
         Some(BrokenLink { caller, owner: reference.owner(), member, usage: Some(reference.usage()), guards, failure })
     }
 
-    /// A supertype that the class itself names is told like any other class that it misses.
+    /// The link for a class that cannot be defined. A missing direct supertype counts as an ordinary missing class.
     fn unloadable(&self, caller: Item, failure: Box<Failure>) -> BrokenLink {
         match failure.kind {
             FailureKind::MissingSupertype(name) if failure.class == caller => {
@@ -127,7 +127,7 @@ impl<'w> Linker<'w> {
         }
     }
 
-    /// What is wrong, with the member unless it is the class that is wrong.
+    /// Why the reference fails, if it does. The member is `None` if the fault is in the class.
     fn failure(
         &self,
         caller: Caller,
@@ -150,8 +150,8 @@ impl<'w> Linker<'w> {
 
     fn loader_of(&self, caller: Caller) -> LoaderId {
         match caller {
-            Caller::Class(item) | Caller::Neighbour(item) => self.world.loader_of(item),
-            Caller::Stranger(loader) => loader,
+            Caller::Class(item) | Caller::SamePackage(item) => self.world.loader_of(item),
+            Caller::Unrelated(loader) => loader,
         }
     }
 
@@ -163,8 +163,8 @@ impl<'w> Linker<'w> {
         let may_name_it = match caller {
             _ if usage == Usage::ForName => true,
             Caller::Class(item) => is_accessible(world, item, owner),
-            Caller::Neighbour(_) => true,
-            Caller::Stranger(_) => is_open_to_the_class_path(world, owner),
+            Caller::SamePackage(_) => true,
+            Caller::Unrelated(_) => is_open_to_the_class_path(world, owner),
         };
         if !may_name_it {
             return Some(LinkFailure::Inaccessible(owner));
@@ -195,7 +195,8 @@ impl<'w> Linker<'w> {
         }
     }
 
-    /// The jars of one release agree, so a member that their own class lacks was to be inherited from another jar.
+    /// The class that should declare a missing member. The jars of one release agree with each other, so a member
+    /// that is missing between them should have been inherited from another library.
     fn should_declare(&self, caller: Caller, owner: Item, reference: Reference) -> Item {
         let Caller::Class(caller) = caller else { return owner };
         let is_of_the_release = |item: Item| {
@@ -214,8 +215,10 @@ impl<'w> Linker<'w> {
     fn may_use(&self, caller: Caller, declarer: Item, member: Member) -> bool {
         match caller {
             _ if member.flags.has(Flags::PUBLIC) => true,
-            Caller::Stranger(_) => false,
-            Caller::Neighbour(item) => !member.flags.has(Flags::PRIVATE) && self.world.share_a_package(item, declarer),
+            Caller::Unrelated(_) => false,
+            Caller::SamePackage(item) => {
+                !member.flags.has(Flags::PRIVATE) && self.world.share_a_package(item, declarer)
+            }
             Caller::Class(caller) if member.flags.has(Flags::PRIVATE) => are_nestmates(self.world, caller, declarer),
             Caller::Class(caller) => {
                 let inherits_it = || self.hierarchy.is_subtype(caller, declarer) || !self.hierarchy.is_complete(caller);
@@ -224,12 +227,12 @@ impl<'w> Linker<'w> {
         }
     }
 
-    /// The JVM's own loaders ask their parents first, and so agree with them on every class.
+    /// True if the two loaders may resolve a name differently. The JVM's own loaders delegate first, so they cannot.
     fn may_disagree(&self, loader: LoaderId, declarer: Item) -> bool {
         loader != self.world.loader_of(declarer) && self.world.loaders[loader].policy != Policy::Builtin
     }
 
-    /// Two loaders that share a member must mean the same classes by its signature.
+    /// Checks the loader constraints (JVMS 5.3.4): both loaders must resolve the member's signature alike.
     fn constraint(&self, loader: LoaderId, declarer: Item, member: Member) -> Option<LinkFailure> {
         let world = self.world;
         if !self.may_disagree(loader, declarer) {
@@ -243,7 +246,7 @@ impl<'w> Linker<'w> {
         })
     }
 
-    /// Abstract methods with no body, and overrides across loaders. One jar is taken to agree with itself.
+    /// Finds unimplemented abstract methods, and overrides that violate a loader constraint, between different jars.
     fn inheritance_failures(&self, item: Item, class: &Shape) -> Vec<BrokenLink> {
         let (world, loader) = (self.world, self.world.loader_of(item));
         let is_concrete = !class.flags.has(Flags::ABSTRACT) && self.hierarchy.is_complete(item);
@@ -281,7 +284,7 @@ impl<'w> Linker<'w> {
     }
 }
 
-/// The nearest class decides; among interfaces, any default method will do.
+/// True if the method is implemented. The nearest class decides; among interfaces, any default method will do.
 fn has_body(types: &[(Item, &Shape)], method: Signature) -> bool {
     for (_, class) in types {
         match class.member(method).filter(Member::is_virtual) {

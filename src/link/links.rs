@@ -1,4 +1,4 @@
-//! Every class that some loaders can load, linked: what fails, and who names whom.
+//! The result of linking every class that some loaders can load: what fails, and which class refers to which.
 
 use super::broken::BrokenLink;
 use super::linker::Linker;
@@ -7,8 +7,8 @@ use super::referrers::{Referrers, names_in};
 use crate::classfile::{Guards, Usage};
 use crate::facts::{ClassName, Shape, Signature, join_equal_jars};
 use crate::model::LoaderId;
-use crate::model::name::{class_of_file, package_of};
-use crate::model::packages::library_prefix;
+use crate::model::name::class_of_file;
+use crate::model::packages::is_same_project;
 use crate::resolve::find_class;
 use crate::world::{Item, RootId, World};
 use foldhash::{HashSet, HashSetExt};
@@ -16,26 +16,27 @@ use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-/// Classes in one piece of work, and in one entry of `Referrers`.
-const BATCH: usize = 128;
-const USUAL_NAMES: usize = 400;
-const REFERENCES_REMEMBERED: usize = 4096;
+/// The number of classes in one piece of work, and in one entry of `Referrers`.
+const BATCH_SIZE: usize = 128;
+const TYPICAL_NAMES_IN_BATCH: usize = 400;
+const SEEN_CACHE_SIZE: usize = 4096;
 
 #[derive(Debug, Default)]
 pub struct Links {
-    /// The JDK's are left out.
+    /// The linked roots, without the JDK's.
     pub roots: Vec<RootId>,
-    /// Those that their own loader picks, by root.
+    /// The classes that are not shadowed in their own loader, sorted by root.
     pub classes: Vec<Item>,
-    /// In the order of their callers' roots.
+    /// The references that fail, sorted by the caller's root.
     pub broken: Vec<BrokenLink>,
     /// The roots that some other root links against.
     pub used_roots: BTreeSet<RootId>,
-    /// For each root, the absent classes that its code tests for.
+    /// For each root, the missing classes that its code tests for.
     pub probes: BTreeMap<RootId, Vec<ClassName>>,
     referrers: Referrers,
 }
 
+/// What the classes of one batch refer to.
 #[derive(Default)]
 struct Batch {
     names: Vec<ClassName>,
@@ -43,7 +44,7 @@ struct Batch {
     probes: Vec<ClassName>,
 }
 
-/// The classes of these roots that their own loader would pick.
+/// The classes of these roots that are not shadowed in their own loader.
 pub fn live_classes(world: &World, roots: &[RootId]) -> Vec<Item> {
     let of_root = |&root: &RootId| {
         let placed = &world.roots[root];
@@ -65,7 +66,7 @@ impl Links {
         Self { broken: links.find_broken(linker, progress), ..links }
     }
 
-    /// All but `broken`, which reach does not need, so that the two can be worked out side by side.
+    /// Fills in all but `broken`. Reachability does not need that, so the two can be computed in parallel.
     pub fn read(world: &World, askers: &[LoaderId], progress: &Progress) -> Self {
         let roots = world.application_roots(askers);
         join_equal_jars(roots.iter().filter_map(|&root| world.roots[root].facts.as_deref()));
@@ -86,7 +87,7 @@ impl Links {
     }
 
     pub fn find_broken(&self, linker: &Linker, progress: &Progress) -> Vec<BrokenLink> {
-        let batches = self.classes.par_chunks(BATCH).with_max_len(1);
+        let batches = self.classes.par_chunks(BATCH_SIZE).with_max_len(1);
         progress.begin(Phase::Linking, batches.len());
         let batches = batches.filter(|_| progress.take_step());
         batches.flat_map_iter(|batch| batch.iter().flat_map(|&class| linker.broken_links(class))).collect()
@@ -104,7 +105,7 @@ impl Links {
         start_of(root)..start_of(root + 1)
     }
 
-    /// The classes of the loaders that `is_asked` picks which name one of these, in any way.
+    /// The classes that refer to one of `names` in any way, in the loaders for which `is_asked` is true.
     pub fn referrers(
         &self,
         world: &World,
@@ -118,9 +119,9 @@ impl Links {
         found
     }
 
-    /// The classes that may hold a value of one of these classes, or of one below them. In order.
+    /// The classes that may hold a value of one of these classes, or of a subtype, sorted.
     ///
-    /// A descriptor can bring it without naming the class as a reference does, so this looks at all users of `libraries`.
+    /// A descriptor can name the class where no reference does, so this examines all users of `libraries`.
     pub fn handing_over(&self, world: &World, libraries: &[RootId], names: HashSet<ClassName>) -> Vec<Item> {
         if names.is_empty() {
             return Vec::new();
@@ -143,7 +144,7 @@ impl Links {
         users
     }
 
-    /// Adds what the verifier would refuse in these classes.
+    /// Adds the verification failures of these classes to `broken`.
     pub fn verify(&mut self, linker: &Linker, suspects: BTreeSet<Item>) {
         let refused: Vec<BrokenLink> =
             suspects.into_par_iter().flat_map_iter(|class| linker.unverifiable_links(class)).collect();
@@ -153,7 +154,7 @@ impl Links {
         }
     }
 
-    /// These names, with those of all classes below them.
+    /// These names, with those of all their subtypes.
     pub fn with_subtypes(&self, world: &World, names: HashSet<ClassName>) -> HashSet<ClassName> {
         let (mut all, mut latest) = (names.clone(), names);
         while !latest.is_empty() {
@@ -166,18 +167,19 @@ impl Links {
     }
 }
 
-/// No batch spans two roots.
+/// Splits the classes into batches, none of which spans two roots.
 fn batches(classes: &[Item]) -> Vec<Range<usize>> {
     let mut end = 0;
     let next_range = |batch: &[Item]| {
         end += batch.len();
         end - batch.len()..end
     };
-    classes.chunk_by(|a, b| a.root == b.root).flat_map(|root| root.chunks(BATCH)).map(next_range).collect()
+    classes.chunk_by(|a, b| a.root == b.root).flat_map(|root| root.chunks(BATCH_SIZE)).map(next_range).collect()
 }
 
-/// Whoever keeps a class's name in a static field, where a literal would do, expects that it may be absent.
-fn names_in_tables(world: &World, class: Item) -> impl Iterator<Item = ClassName> {
+/// The class names that a static initializer has as strings. Code that avoids a class literal expects the class to
+/// be optional.
+fn names_in_initializer(world: &World, class: Item) -> impl Iterator<Item = ClassName> {
     let initializer = world.class(class).ok().and_then(Shape::initializer);
     let uses = initializer.map_or(&[][..], |id| world.code(class).uses_of(id));
     let references = uses.iter().filter_map(|one| one.reference());
@@ -190,21 +192,20 @@ fn optional_lookups(world: &World, class: Item) -> impl Iterator<Item = ClassNam
     names.filter(move |&(name, guards)| !insists_on(world, class, name, guards)).map(|(name, _)| name)
 }
 
-/// A library that looks a class up by name expects that to fail sometimes. Not so where it is a class of its own
-/// project, and neither a branch nor a handler goes round the look-up.
+/// True if a library needs the class that it loads by name: the class is of its own project, and no branch or
+/// handler guards the call. Any other such lookup is expected to fail sometimes.
 pub fn insists_on(world: &World, caller: Item, name: ClassName, guards: Guards) -> bool {
-    guards == Guards::default()
-        && library_prefix(package_of(world.class_name(caller))) == library_prefix(package_of(name.as_str()))
+    guards == Guards::default() && is_same_project(world.class_name(caller), name.as_str())
 }
 
-/// Looks into no other class: one that was read for its shape alone would have to be read again.
+/// Reads one batch. It opens no other class, since one that is read for its shape alone would be read again later.
 fn read(world: &World, classes: &[Item]) -> Batch {
     world.facts(classes[0]).read_all(classes.iter().map(|class| class.entry));
     let (root, loader) = (classes[0].root, world.loader_of(classes[0]));
     let mut batch = Batch::default();
-    let (mut linked, mut mentioned) = (HashSet::with_capacity(USUAL_NAMES), HashSet::default());
-    // It forgets some, which costs only time.
-    let mut seen = vec![None; REFERENCES_REMEMBERED];
+    let (mut linked, mut mentioned) = (HashSet::with_capacity(TYPICAL_NAMES_IN_BATCH), HashSet::default());
+    // A small cache of the references already seen. A miss costs only time.
+    let mut seen = vec![None; SEEN_CACHE_SIZE];
     let mut note_test_for = |name| {
         if find_class(world, loader, name).is_none() && !batch.probes.contains(&name) {
             batch.probes.push(name);
@@ -214,12 +215,12 @@ fn read(world: &World, classes: &[Item]) -> Batch {
         linked.extend(world.class(class).into_iter().flat_map(|class| class.supertypes()));
         let mut has_lookups = false;
         for reference in world.code(class).references() {
-            let last = &mut seen[reference.index() % REFERENCES_REMEMBERED];
+            let last = &mut seen[reference.index() % SEEN_CACHE_SIZE];
             if *last == Some(reference) {
                 continue;
             }
             let (owner, usage) = (reference.owner(), reference.usage());
-            // What a look-up tells depends on who makes it, so it is never passed over.
+            // The meaning of a lookup depends on its caller, so it is never skipped.
             if usage == Usage::ForName {
                 has_lookups = true;
             } else {
@@ -234,7 +235,7 @@ fn read(world: &World, classes: &[Item]) -> Batch {
                 note_test_for(owner);
             }
         }
-        names_in_tables(world, class).for_each(&mut note_test_for);
+        names_in_initializer(world, class).for_each(&mut note_test_for);
         if has_lookups {
             optional_lookups(world, class).for_each(&mut note_test_for);
         }

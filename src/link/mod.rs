@@ -1,6 +1,6 @@
-//! Links classes as the JVM does, each reference once for each loader, and follows what runs.
+//! Links classes as the JVM does, resolving each reference once for each loader, and finds the reachable code.
 //!
-//! It tells what fails and how surely that is reached. What that is worth is for `analysis`.
+//! It reports which references fail and how surely they run. `analysis` decides their severity.
 
 mod broken;
 mod configuration;

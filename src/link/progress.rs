@@ -1,4 +1,4 @@
-//! How far an analysis has come, for another thread to show, and a way to stop it.
+//! The progress of an analysis, which another thread can display or cancel.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -16,7 +16,7 @@ pub enum Phase {
 
 #[derive(Debug, Default)]
 pub struct Progress {
-    /// With the number of its steps, or 0 where that is not known.
+    /// The current phase and its number of steps, or 0 if that is unknown.
     phase: Mutex<(Phase, usize)>,
     done: AtomicUsize,
     is_cancelled: AtomicBool,
@@ -32,19 +32,19 @@ impl Progress {
         self.done.fetch_add(steps, Relaxed);
     }
 
-    /// Counts a step. False if it is not to be taken, since the work is cancelled.
+    /// Counts a step. Returns false if the work is cancelled.
     pub fn take_step(&self) -> bool {
         self.advance(1);
         !self.is_cancelled()
     }
 
-    /// The phase, and how many percent of it are done.
+    /// The phase, and the percentage of it that is done.
     pub fn state(&self) -> (Phase, Option<usize>) {
         let (phase, steps) = *self.phase.lock().unwrap_or_else(PoisonError::into_inner);
         (phase, (self.done.load(Relaxed).min(steps) * 100).checked_div(steps))
     }
 
-    /// The work then ends soon, and what it has gathered is incomplete.
+    /// Makes the work end soon, with an incomplete result.
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Relaxed);
     }

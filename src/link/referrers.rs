@@ -1,6 +1,6 @@
-//! Which classes name a class.
+//! An index from a class name to the classes that refer to it.
 //!
-//! It keeps the names of each small batch of classes, not of each class, and looks into a batch when asked.
+//! To save memory it indexes small batches of classes, so the caller has to examine each candidate.
 
 use crate::facts::ClassName;
 use crate::world::{Item, World};
@@ -11,14 +11,14 @@ use std::ops::Range;
 pub struct Referrers {
     /// Each batch, as a range of the live classes.
     batches: Vec<Range<usize>>,
-    /// The names of each batch. `finish` turns them round.
+    /// The names of each batch. `finish` inverts them.
     unsorted: Vec<Vec<ClassName>>,
     /// By a name's number, where its batches begin in `holders`.
     starts: Vec<u32>,
     holders: Vec<u32>,
 }
 
-/// Its supertypes, and all that its code and annotations name. With repeats.
+/// The class's supertypes, and every class that its code and annotations name, with repeats.
 pub fn names_in(world: &World, class: Item) -> impl Iterator<Item = ClassName> {
     let supertypes = world.class(class).into_iter().flat_map(|class| class.supertypes());
     supertypes.chain(world.code(class).references().map(|reference| reference.owner()))
@@ -30,7 +30,7 @@ impl Referrers {
         self.unsorted.push(names);
     }
 
-    /// A counting sort.
+    /// Builds the index, by a counting sort.
     pub(super) fn finish(&mut self) {
         let unsorted = std::mem::take(&mut self.unsorted);
         let indexes = || unsorted.iter().flatten().map(|name| name.index());

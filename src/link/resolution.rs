@@ -1,28 +1,28 @@
-//! What a reference comes to for one loader. There are millions, so each is kept in one word.
+//! The cached result of resolving a reference in one loader. There are millions, so each is packed into one word.
 
 use crate::facts::{MemberId, Paged, Reference};
 use crate::world::Item;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// The classes of the loader, outside any module, for which a reference is known to link. Any other is looked at.
+/// The callers, outside named modules, for which a reference is known to link. Any other is checked individually.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SoundFor {
+pub enum LinksFor {
     Nobody,
-    /// That of the class which it names.
+    /// The classes in the package of the class that it names.
     Package,
     All,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Resolution {
-    pub sound_for: SoundFor,
+    pub links_for: LinksFor,
     /// The member that it names, with the class that declares it.
     pub member: Option<(Item, MemberId)>,
 }
 
-/// The lowest bits hold `sound_for` plus one, so that only what is not known is 0.
-const SOUND_FOR: [SoundFor; 4] = [SoundFor::Nobody, SoundFor::Nobody, SoundFor::Package, SoundFor::All];
+/// The lowest bits hold `links_for` plus one, so that 0 means not yet resolved.
+const LINKS_FOR: [LinksFor; 4] = [LinksFor::Nobody, LinksFor::Nobody, LinksFor::Package, LinksFor::All];
 const HAS_MEMBER: u64 = 4;
 const MEMBER_SHIFT: u32 = 3;
 /// A class has at most 65,535 fields and as many methods.
@@ -38,7 +38,7 @@ impl Resolution {
                 | u64::from(item.entry) << ENTRY_SHIFT
                 | (item.root as u64) << ROOT_SHIFT
         });
-        member | (self.sound_for as u64 + 1)
+        member | (self.links_for as u64 + 1)
     }
 
     #[inline]
@@ -46,18 +46,18 @@ impl Resolution {
         let bits = |from: u32, to: u32| (word >> from) as u32 & ((1 << (to - from)) - 1);
         let declarer = Item { root: (word >> ROOT_SHIFT) as usize, entry: bits(ENTRY_SHIFT, ROOT_SHIFT) };
         let member = (word & HAS_MEMBER != 0).then_some((declarer, bits(MEMBER_SHIFT, ENTRY_SHIFT)));
-        Self { sound_for: SOUND_FOR[word as usize % SOUND_FOR.len()], member }
+        Self { links_for: LINKS_FOR[word as usize % LINKS_FOR.len()], member }
     }
 }
 
-/// Those of one loader.
+/// The resolutions of one loader, indexed by reference.
 #[derive(Default)]
 pub struct Resolutions(Paged<AtomicU64>);
 
 impl Resolutions {
     #[inline]
-    pub fn is_known_as_sound(&self, reference: Reference) -> bool {
-        Resolution::unpack(self.0.slot(reference.index()).load(Relaxed)).sound_for == SoundFor::All
+    pub fn is_known_to_link(&self, reference: Reference) -> bool {
+        Resolution::unpack(self.0.slot(reference.index()).load(Relaxed)).links_for == LinksFor::All
     }
 
     #[inline]
@@ -77,8 +77,8 @@ impl Resolutions {
 #[test]
 fn the_largest_resolution_survives_packing() {
     let largest = (Item { root: 1 << 20, entry: crate::files::limits::ENTRIES as u32 - 1 }, 2 * 65_535 - 1);
-    for (sound_for, member) in [(SoundFor::All, Some(largest)), (SoundFor::Package, None), (SoundFor::Nobody, None)] {
-        let resolution = Resolution { sound_for, member };
+    for (links_for, member) in [(LinksFor::All, Some(largest)), (LinksFor::Package, None), (LinksFor::Nobody, None)] {
+        let resolution = Resolution { links_for, member };
         assert_eq!(Resolution::unpack(resolution.pack()), resolution);
     }
 }

@@ -68,16 +68,16 @@ fn a_member_is_resolved_as_the_jvm_resolves_it() {
 }
 
 #[test]
-fn a_method_is_as_likely_as_the_weakest_step_of_its_best_way() {
+fn a_method_is_as_likely_as_the_weakest_edge_of_its_best_path() {
     use Likelihood::*;
     let call = "call static l.L: void m()";
     for (statements, expected, why) in [
         (String::new(), None, "nothing calls it"),
-        (call.to_owned(), Some(Certain), "no branch goes round it"),
-        (format!("if always\n    {call}"), Some(Called), "one does"),
+        (call.to_owned(), Some(Certain), "no branch can skip it"),
+        (format!("if always\n    {call}"), Some(Called), "a branch can"),
         (format!("if l.L.on\n    {call}"), Some(Gated), "a flag decides"),
         (format!("try java.lang.LinkageError\n    {call}"), Some(Sheltered), "a handler is ready"),
-        (format!("try java.lang.LinkageError\n    {call}\n   {call}"), Some(Certain), "the better of two ways counts"),
+        (format!("try java.lang.LinkageError\n    {call}\n   {call}"), Some(Certain), "the better of two paths counts"),
         ("load l.Made".to_owned(), Some(Reflected), "the constructor of a class that is looked up calls it"),
     ] {
         let library = format!(

@@ -1,4 +1,4 @@
-//! Tries one edit: makes the world that it leads to, and links again only what it can affect.
+//! Simulates one edit of the class path, and links again only the classes that it can affect.
 
 use super::broken::BrokenLink;
 use super::linker::Linker;
@@ -13,24 +13,25 @@ use crate::world::{Edit, Item, RootId, World};
 use foldhash::{HashMap, HashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// The world before an edit, and the world after it.
 pub struct Trial<'w> {
     base: &'w World,
-    /// It has roots only in the loaders that the edit concerns, and in their ancestors.
+    /// The world after the edit. It has roots only in the loaders that the edit concerns, and in their ancestors.
     pub world: World,
     /// The loaders whose answers may change.
     pub concerned: Vec<LoaderId>,
-    /// For each root of `world`, the same in `base`.
+    /// For each root of `world`, the same root in `base`.
     origins: Vec<Option<RootId>>,
-    /// The roots of `base` that are gone, or have another place.
-    disturbed: Vec<RootId>,
+    /// The roots of `base` that are removed or moved.
+    edited_roots: Vec<RootId>,
 }
 
 /// What an edit does to linking. Items are those of the world before it.
 #[derive(Debug, Default)]
 pub struct Relinked {
-    /// Each class that is no longer picked, with the one that is picked in its place.
+    /// Each class that is no longer loaded, with the one that is loaded instead.
     pub replaced: BTreeMap<Item, Option<Item>>,
-    /// Indexes into `Links::broken`.
+    /// The references that link after the edit, as indexes into `Links::broken`.
     pub mended: BTreeSet<usize>,
     pub new: Vec<BrokenLink>,
     /// Classes that still load, but belong to a version of their library that nothing uses any more.
@@ -38,7 +39,7 @@ pub struct Relinked {
 }
 
 impl<'w> Trial<'w> {
-    /// `root` is the one that the edit drops or moves.
+    /// Applies `edit`, which removes or moves `root`.
     pub fn new(base: &'w World, edit: Edit, root: RootId) -> Self {
         let target = if let Edit::Move { to, .. } = &edit { base.spec.loader_named(to) } else { None };
         let edited: Vec<LoaderId> = target.into_iter().chain([base.roots[root].loader]).collect();
@@ -55,9 +56,9 @@ impl<'w> Trial<'w> {
         // Jars that a manifest names go wherever their jar goes.
         let names_others =
             base.roots[root].listing.as_ref().is_some_and(|listing| listing.header("Class-Path").is_some());
-        let disturbed =
+        let edited_roots =
             base.loaders[base.roots[root].loader].roots.clone().filter(|&id| names_others || id == root).collect();
-        Self { base, world, concerned, origins, disturbed }
+        Self { base, world, concerned, origins, edited_roots }
     }
 
     /// The same file in the world before the edit. An edit adds no file, so there always is one.
@@ -69,12 +70,12 @@ impl<'w> Trial<'w> {
         self.origins[root]
     }
 
-    /// The class that now answers to the name of `class`, for its loader.
+    /// The class that the loader of `class` finds under that name after the edit.
     pub fn stand_in(&self, class: Item) -> Option<Item> {
         find_class(&self.world, self.base.loader_of(class), ClassName::of(self.base.class_name(class)))
     }
 
-    /// What fails in the class that now answers to the name of `class`. `None` if none does.
+    /// The broken links of the class that replaces `class`. `None` if the edit removes it.
     pub fn broken_links(&self, linker: &Linker, class: Item, verifies: bool) -> Option<Vec<BrokenLink>> {
         let stand_in = self.stand_in(class)?;
         let mut broken = linker.broken_links(stand_in);
@@ -86,11 +87,11 @@ impl<'w> Trial<'w> {
 
     pub fn relink(&self, links: &Links) -> Relinked {
         let base = self.base;
-        let Changes { replaced, reshaped, rebased } = self.changes();
+        let Changes { replaced, changed_api, changed_superclass } = self.changes();
         let is_concerned = |loader| self.concerned.contains(&loader);
-        let mut affected = links.referrers(base, &links.with_subtypes(base, reshaped), is_concerned);
+        let mut affected = links.referrers(base, &links.with_subtypes(base, changed_api), is_concerned);
         affected.extend(replaced.keys().filter(|class| !base.roots[class.root].in_jdk));
-        let handing_over = links.handing_over(base, &self.disturbed, rebased);
+        let handing_over = links.handing_over(base, &self.edited_roots, changed_superclass);
         affected.extend(handing_over.iter().filter(|&&class| is_concerned(base.loader_of(class))));
         affected.sort_unstable();
         affected.dedup();
@@ -122,7 +123,7 @@ impl<'w> Trial<'w> {
     fn changes(&self) -> Changes {
         let base = self.base;
         let mut changes = Changes::default();
-        let listings = self.disturbed.iter().filter_map(|&root| base.roots[root].listing.as_deref());
+        let listings = self.edited_roots.iter().filter_map(|&root| base.roots[root].listing.as_deref());
         for name in listings.flat_map(|listing| listing.distinct().filter_map(|id| class_of_file(listing.name(id)))) {
             let name = ClassName::of(name);
             for &loader in &self.concerned {
@@ -136,40 +137,41 @@ impl<'w> Trial<'w> {
                 changes.replaced.extend(earlier.map(|earlier| (earlier, later)));
                 let [one, other] = [earlier, later].map(|item| base.class(item?).ok());
                 if !is_same_loader || one.zip(other).is_none_or(|(one, other)| !links_alike(one, other)) {
-                    changes.reshaped.insert(name);
+                    changes.changed_api.insert(name);
                 }
                 if one.zip(other).is_some_and(|(one, other)| one.superclass != other.superclass) {
-                    changes.rebased.insert(name);
+                    changes.changed_superclass.insert(name);
                 }
             }
         }
         changes
     }
 
-    /// Where one version of a library takes over from another, the classes that only the loser has
-    /// still load. They matter only if code outside the shared packages leads to them.
+    /// The unused classes of a library version that the edit shadows. Those that only this version has still load,
+    /// but matter only if code outside the library refers to them.
     fn left_behind(&self, links: &Links, relinked: &Relinked) -> HashSet<Item> {
         let base = self.base;
-        let lost: HashSet<(RootId, &str)> =
+        let shadowed_packages: HashSet<(RootId, &str)> =
             relinked.replaced.keys().map(|&class| (class.root, package_of(base.class_name(class)))).collect();
-        let mut losers: BTreeSet<RootId> = relinked.new.iter().map(|link| link.caller.class.root).collect();
-        losers.retain(|&root| lost.iter().any(|&(loser, _)| loser == root));
+        let mut shadowed_roots: BTreeSet<RootId> = relinked.new.iter().map(|link| link.caller.class.root).collect();
+        shadowed_roots.retain(|&root| shadowed_packages.iter().any(|&(shadowed, _)| shadowed == root));
         let winners: BTreeSet<RootId> = relinked.replaced.values().flatten().map(|class| class.root).collect();
         // A newer version may add packages, which then lie below one that both have.
         let is_in_library = |class: &Item| {
             let mut packages =
                 std::iter::successors(Some(base.class_name(*class)), |name| Some(name.rsplit_once('/')?.0));
-            packages.any(|package| lost.contains(&(class.root, package)))
+            packages.any(|package| shadowed_packages.contains(&(class.root, package)))
         };
-        let remaining = losers.iter().filter(|root| !winners.contains(root)).flat_map(|&root| links.classes_of(root));
+        let remaining =
+            shadowed_roots.iter().filter(|root| !winners.contains(root)).flat_map(|&root| links.classes_of(root));
         let remaining = remaining.copied().filter(|class| !relinked.replaced.contains_key(class)).filter(is_in_library);
         let mut unused: HashMap<ClassName, Item> =
             remaining.map(|class| (ClassName::of(base.class_name(class)), class)).collect();
 
         let mut users =
             links.referrers(base, &unused.keys().copied().collect(), |loader| self.concerned.contains(&loader));
-        let is_of_a_loser = |user: &Item| losers.contains(&user.root) && is_in_library(user);
-        users.retain(|user| !relinked.replaced.contains_key(user) && !is_of_a_loser(user));
+        let is_in_shadowed_version = |user: &Item| shadowed_roots.contains(&user.root) && is_in_library(user);
+        users.retain(|user| !relinked.replaced.contains_key(user) && !is_in_shadowed_version(user));
         while let Some(user) = users.pop() {
             users.extend(names_in(base, user).filter_map(|name| unused.remove(&name)));
         }
@@ -180,13 +182,13 @@ impl<'w> Trial<'w> {
 #[derive(Default)]
 struct Changes {
     replaced: BTreeMap<Item, Option<Item>>,
-    /// Names whose class now looks different to its users, or is gone, or has come.
-    reshaped: HashSet<ClassName>,
+    /// Names whose class now looks different to its users, or is removed or added.
+    changed_api: HashSet<ClassName>,
     /// Names whose class now has another superclass.
-    rebased: HashSet<ClassName>,
+    changed_superclass: HashSet<ClassName>,
 }
 
-/// What some links fail on.
+/// The classes and members that a set of broken links refers to.
 struct Targets(HashSet<(ClassName, Option<Signature>)>);
 
 impl Targets {
@@ -194,13 +196,13 @@ impl Targets {
         Self(links.map(|link| (link.owner, link.member)).collect())
     }
 
-    /// A class that fails as a whole fails in each member.
+    /// True if the link's member, or its whole class, is among them.
     fn has(&self, link: &BrokenLink) -> bool {
         self.0.contains(&(link.owner, link.member)) || self.0.contains(&(link.owner, None))
     }
 }
 
-/// Whether whatever links against one copy of a class links against the other.
+/// True if whatever links against one copy of a class links against the other.
 pub fn links_alike(one: &Shape, other: &Shape) -> bool {
     let is_in_other =
         |member: &Member| other.member(member.signature).is_some_and(|twin| twin.flags.links_like(member.flags));

@@ -1,4 +1,4 @@
-//! What the verifier refuses where a method passes a value of one class as another.
+//! Finds the verification failures that occur where a method passes a value of one class as another.
 
 use super::broken::{BrokenLink, LinkFailure, Place};
 use super::linker::{Linker, of_class};
@@ -9,7 +9,7 @@ use crate::resolve::{FailureKind, copies, define, find_class};
 use crate::world::Item;
 
 impl Linker<'_> {
-    /// It reads the file again, so it is for suspects.
+    /// The references that make verification of `caller` fail. It reads the class file again, so use it sparingly.
     pub fn unverifiable_links(&self, caller: Item) -> Vec<BrokenLink> {
         let (world, loader) = (self.world, self.world.loader_of(caller));
         let Ok(class) = world.class(caller) else { return Vec::new() };
@@ -32,7 +32,7 @@ impl Linker<'_> {
         broken
     }
 
-    /// The verifier loads the expected class, and then the value's, unless the first is an interface.
+    /// The class that the verifier cannot load. It loads the expected class and, unless that is an interface, the value's.
     fn absent_in(&self, loader: LoaderId, handover: &Handover) -> Option<ClassName> {
         let world = self.world;
         let sought = match find_class(world, loader, handover.expected) {

@@ -2,6 +2,7 @@
 
 mod build;
 mod circumstance;
+pub mod frameworks;
 mod jetty;
 mod loader;
 mod module;

@@ -1,6 +1,6 @@
-//! What jars declare about the libraries that they use, set against the libraries that are here.
+//! Compares the dependencies that jars declare with the libraries that are on the class path.
 
-mod likeness;
+mod similarity;
 
 use crate::facts::{Artifact, Declarations, Dependency, Need};
 use crate::model::LoaderId;
@@ -8,36 +8,36 @@ use crate::model::name::dotted;
 use crate::model::packages::library_prefix;
 use crate::world::{RootId, World};
 use foldhash::{HashMap, HashSet};
-pub use likeness::known_owner;
-use likeness::{NEAR_LIKENESS, Sought, is_another_part};
+pub use similarity::known_owner;
+use similarity::{PackageScorer, TIE_MARGIN, is_another_part};
 use std::sync::OnceLock;
 
-/// The libraries in sight of one loader.
+/// The libraries that are visible to one class loader.
 pub struct Dependencies<'w> {
     world: &'w World,
     roots: Vec<RootId>,
-    /// By name, embedded ones too.
+    /// The root of each library by its name, including embedded libraries.
     present: HashMap<&'w str, RootId>,
     /// The roots that have each package, in order.
     holders: OnceLock<HashMap<&'w str, Vec<RootId>>>,
-    /// The library prefixes of the packages that are here.
+    /// The library prefixes of the packages that are present.
     projects: OnceLock<HashSet<&'w str>>,
-    /// Each with the root that requires it.
+    /// The required libraries that are missing, each with the root that requires it.
     required_and_absent: OnceLock<Vec<(RootId, &'w Dependency)>>,
 }
 
-/// What one jar says about one package.
+/// What one jar declares about one package.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Claims {
-    /// A POM's author wrote it.
+    /// In the embedded POM, which a person wrote.
     pub in_pom: Option<Need>,
-    /// In `Import-Package` or `module-info`. A tool may have written it from the code alone.
+    /// In `Import-Package` or `module-info`. A tool may have generated it from the code.
     pub in_descriptor: Option<Need>,
-    /// Some POM here leaves that library out on purpose.
+    /// A POM on the class path excludes the library.
     pub is_excluded: bool,
-    /// No dependency matches, but one that another jar requires does. Builds pass those on.
+    /// No dependency matches, but one that another jar requires does. It may be a transitive dependency.
     pub is_required_by_another: bool,
-    /// No dependency matches, but all that are absent are optional.
+    /// No dependency matches, but all that are missing are optional.
     pub lacks_only_optional: bool,
 }
 
@@ -49,7 +49,7 @@ fn declared(world: &World, root: RootId) -> impl Iterator<Item = &Dependency> {
     declarations(world, root).into_iter().flat_map(|declared| &declared.poms).flat_map(|pom| &pom.dependencies)
 }
 
-/// Scala builds end in the Scala version, which a POM often leaves to a property.
+/// The name without the suffix for the Scala version, which a POM often leaves to a property.
 fn plain_name(artifact: &Artifact) -> &str {
     artifact
         .name
@@ -58,10 +58,10 @@ fn plain_name(artifact: &Artifact) -> &str {
         .map_or(&artifact.name, |(name, _)| name)
 }
 
-/// Of equally likely ones, the optional, since a wrong error costs more than a missed one.
+/// The dependency that most likely has the package. A tie goes to the optional one: a false error is the greater harm.
 fn likeliest<'d>(package: &str, dependencies: impl Iterator<Item = &'d Dependency>) -> Option<&'d Dependency> {
-    let sought = Sought::new(package);
-    let scored = dependencies.filter_map(|dependency| Some((sought.likeness(&dependency.artifact)?, dependency)));
+    let scorer = PackageScorer::new(package);
+    let scored = dependencies.filter_map(|dependency| Some((scorer.score(&dependency.artifact)?, dependency)));
     scored
         .min_by_key(|&(score, dependency)| std::cmp::Reverse((score, dependency.need)))
         .map(|(_, dependency)| dependency)
@@ -85,7 +85,7 @@ impl<'w> Dependencies<'w> {
         }
     }
 
-    /// The first root in sight that has classes in this package.
+    /// The first visible root that has classes in this package.
     pub fn package_holder(&self, package: &str) -> Option<RootId> {
         self.holders_of(package).first().copied().filter(|_| !package.is_empty())
     }
@@ -102,14 +102,14 @@ impl<'w> Dependencies<'w> {
         self.holders.get_or_init(all).get(package).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether some other part of the project that this package belongs to is here.
+    /// True if any part of this package's project is present.
     pub fn has_project_of(&self, package: &str) -> bool {
         let facts = self.roots.iter().filter_map(|&root| self.world.roots[root].facts.as_deref());
         let all = || facts.flat_map(|facts| facts.packages()).map(|package| library_prefix(package)).collect();
         self.projects.get_or_init(all).contains(library_prefix(package))
     }
 
-    /// What the packages of one absent library have in common. The parts of a project are told apart by one more word.
+    /// The prefix that a missing library's packages share. It is one word longer if the rest of its project is present.
     pub fn library_of<'p>(&self, package: &'p str) -> &'p str {
         let prefix = library_prefix(package);
         let part = package[prefix.len()..].split('/').nth(1).filter(|_| self.has_project_of(package));
@@ -124,12 +124,12 @@ impl<'w> Dependencies<'w> {
         declared(self.world, user).filter(|dependency| self.holder_of(dependency).is_none())
     }
 
-    /// The dependency that a missing class of this package belongs in, unless that is one that is here.
+    /// The dependency that a missing class of this package belongs to, unless that dependency is present.
     fn absent_owner(&self, user: RootId, package: &str) -> Option<&'w Dependency> {
         let could_hold_it = |dependency: &&Dependency| {
             self.holder_of(dependency).is_none_or(|holder| has_package(self.world, holder, package))
         };
-        // The project's name alone does not make an optional part of it the one that is missed.
+        // The project's name alone does not make an optional part of it the missing one.
         let is_convincing = |dependency: &&Dependency| {
             dependency.need == Need::Required
                 || !self.has_project_of(package)
@@ -139,7 +139,7 @@ impl<'w> Dependencies<'w> {
             .filter(|best| self.holder_of(best).is_none())
     }
 
-    /// For a package from which `user` misses a class.
+    /// What `user` declares about a package in which a class is missing.
     pub fn claims(&self, user: RootId, package: &str) -> Claims {
         let Some(declarations) = declarations(self.world, user) else { return Claims::default() };
         let as_library = |name: &str| Artifact { group: Some(name.to_owned()), name: name.to_owned(), version: None };
@@ -147,15 +147,15 @@ impl<'w> Dependencies<'w> {
             .requires
             .iter()
             .filter(|module| !module.name.starts_with("jdk.") && module.name != "java.base");
-        let (sought, as_module) = (Sought::new(package), dotted(package));
+        let (scorer, as_module) = (PackageScorer::new(package), dotted(package));
         let module = modules.filter_map(|module| {
             let is_named_after_it = as_module.starts_with(&module.name);
-            Some((is_named_after_it, sought.likeness(&as_library(&module.name))?, module.optional))
+            Some((is_named_after_it, scorer.score(&as_library(&module.name))?, module.optional))
         });
         let of_module =
             module.max().map(|(_, _, is_optional)| if is_optional { Need::Optional } else { Need::Required });
         let owner = self.absent_owner(user, package);
-        // Of the libraries in a fat jar, one may need what another can go without.
+        // Of the libraries in a fat jar, one may need what is optional for another.
         let alike = self
             .absent(user)
             .filter(|other| owner.is_some_and(|owner| owner.artifact.is_same_library(&other.artifact)));
@@ -178,13 +178,13 @@ impl<'w> Dependencies<'w> {
         }
     }
 
-    /// The required library that this package is likely to be of, if it is absent and nobody excludes it.
+    /// The name of the required library that this package likely belongs to, if it is missing and not excluded.
     pub fn lacking(&self, user: RootId, package: &str) -> Option<&'w str> {
         let owner = self.absent_owner(user, package).filter(|owner| owner.need == Need::Required)?;
         (!self.is_excluded(user, &owner.artifact)).then_some(&owner.artifact.name)
     }
 
-    /// One that is left out in one place may be wanted in another, so nobody but `user` may require it.
+    /// True if a POM excludes the library, and no jar but `user` requires it.
     fn is_excluded(&self, user: RootId, library: &Artifact) -> bool {
         let others = || self.roots.iter().filter(|&&root| root != user).flat_map(|&root| declared(self.world, root));
         let excludes_it = |dependency: &Dependency| {
@@ -198,7 +198,7 @@ impl<'w> Dependencies<'w> {
         others().any(excludes_it) && !others().any(requires_it)
     }
 
-    /// For a jar without a POM: whoever depends on it left out a library that is named after the package.
+    /// For a jar without a POM: true if a dependency on it excludes a library that is named after the package.
     fn is_excluded_by_name(&self, user: RootId, package: &str) -> bool {
         let dotted = dotted(package) + ".";
         let on_user = self.roots.iter().flat_map(|&root| declared(self.world, root));
@@ -211,7 +211,7 @@ impl<'w> Dependencies<'w> {
         })
     }
 
-    /// A library that is here and should have this package, but in an older version than `user` was built against.
+    /// The library that is present and should have this package, but in an older version than `user` was built against.
     pub fn too_old_for(&self, user: RootId, package: &str) -> Option<RootId> {
         let world = self.world;
         let prefix = library_prefix(package);
@@ -255,33 +255,33 @@ impl<'w> Dependencies<'w> {
             let of_others = likeliest(package, self.required_and_absent());
             of_others
                 .filter(is_this_part)
-                .or_else(|| of_user.or(of_others).filter(|part| !self.has_rival(part, package)))
+                .or_else(|| of_user.or(of_others).filter(|part| !self.is_ambiguous(part, package)))
         });
         found.map(|dependency| &dependency.artifact)
     }
 
-    /// Whether some jar here requires this library, and it is absent.
+    /// True if some jar requires this library, and it is missing.
     pub fn lacks(&self, library: &Artifact) -> bool {
-        let mut lacking = self.requirements_unmet().iter().filter(|(_, one)| one.artifact.is_same_library(library));
+        let mut lacking = self.unmet_requirements().iter().filter(|(_, one)| one.artifact.is_same_library(library));
         lacking.any(|&(root, _)| !self.is_excluded(root, library))
     }
 
-    fn requirements_unmet(&self) -> &[(RootId, &'w Dependency)] {
+    fn unmet_requirements(&self) -> &[(RootId, &'w Dependency)] {
         let of_root = |&root: &RootId| self.absent(root).map(move |dependency| (root, dependency));
         let all = || self.roots.iter().flat_map(of_root).filter(|(_, one)| one.need == Need::Required).collect();
         self.required_and_absent.get_or_init(all)
     }
 
     fn required_and_absent(&self) -> impl Iterator<Item = &'w Dependency> {
-        self.requirements_unmet().iter().map(|&(_, dependency)| dependency)
+        self.unmet_requirements().iter().map(|&(_, dependency)| dependency)
     }
 
-    /// The project's name alone does not tell which of several absent parts has the package.
-    fn has_rival(&self, part: &Dependency, package: &str) -> bool {
-        let sought = Sought::new(package);
-        let score = sought.likeness(&part.artifact);
+    /// True if another missing library matches the package about as well, as parts of one project do.
+    fn is_ambiguous(&self, part: &Dependency, package: &str) -> bool {
+        let scorer = PackageScorer::new(package);
+        let score = scorer.score(&part.artifact);
         let others = self.required_and_absent().filter(|other| other.artifact.name != part.artifact.name);
-        others.filter_map(|other| sought.likeness(&other.artifact)).any(|own| Some(own + NEAR_LIKENESS) >= score)
+        others.filter_map(|other| scorer.score(&other.artifact)).any(|own| Some(own + TIE_MARGIN) >= score)
     }
 }
 
@@ -295,7 +295,7 @@ pub fn declaration_of(world: &World, user: RootId, root: RootId) -> Option<&Depe
     declared(world, user).find(|dependency| plain_name(&dependency.artifact) == plain_name(library))
 }
 
-/// Two parts of one family, such as Jackson, in different versions.
+/// True for two parts of one family, such as Jackson, in different versions.
 pub fn is_family_at_odds(world: &World, one: RootId, other: RootId) -> bool {
     let [one, other] = [one, other].map(|root| &world.identity(root).artifact);
     one.is_other_version(other) && one.family_shared_with(other).is_some() && !one.is_same_library(other)

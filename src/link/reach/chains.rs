@@ -1,8 +1,8 @@
-//! A list for each of many small numbers, with all lists in one vector. Most hold a single value, which a `Vec`
-//! each would dwarf.
+//! A multimap from small integers, as circular linked lists in one vector. Most lists hold a single value, for which
+//! a `Vec` each would waste memory.
 
 const KEYS_IN_A_PAGE: usize = 256;
-const NOWHERE: u32 = u32::MAX;
+const NO_SLOT: u32 = u32::MAX;
 
 #[derive(Debug)]
 pub struct Chains<V> {
@@ -10,20 +10,20 @@ pub struct Chains<V> {
     lasts: Vec<Option<Box<[u32; KEYS_IN_A_PAGE]>>>,
     /// Each value, with where the next one is. A list's last leads back to its first.
     values: Vec<(V, u32)>,
-    /// The first of the places whose values were taken out. Each leads to the next.
+    /// The head of the list of free slots.
     free: u32,
 }
 
 impl<V> Default for Chains<V> {
     fn default() -> Self {
-        Self { lasts: Vec::new(), values: Vec::new(), free: NOWHERE }
+        Self { lasts: Vec::new(), values: Vec::new(), free: NO_SLOT }
     }
 }
 
 impl<V: Copy> Chains<V> {
     #[inline]
     fn last(&self, key: usize) -> Option<u32> {
-        Some(self.lasts.get(key / KEYS_IN_A_PAGE)?.as_ref()?[key % KEYS_IN_A_PAGE]).filter(|&last| last != NOWHERE)
+        Some(self.lasts.get(key / KEYS_IN_A_PAGE)?.as_ref()?[key % KEYS_IN_A_PAGE]).filter(|&last| last != NO_SLOT)
     }
 
     #[inline]
@@ -32,13 +32,13 @@ impl<V: Copy> Chains<V> {
         if page >= self.lasts.len() {
             self.lasts.resize(page + 1, None);
         }
-        self.lasts[page].get_or_insert_with(|| Box::new([NOWHERE; KEYS_IN_A_PAGE]))[key % KEYS_IN_A_PAGE] = last;
+        self.lasts[page].get_or_insert_with(|| Box::new([NO_SLOT; KEYS_IN_A_PAGE]))[key % KEYS_IN_A_PAGE] = last;
     }
 
     pub fn push(&mut self, key: usize, value: V) {
-        if self.free == NOWHERE {
+        if self.free == NO_SLOT {
             self.free = self.values.len() as u32;
-            self.values.push((value, NOWHERE));
+            self.values.push((value, NO_SLOT));
         }
         let new = self.free;
         self.free = self.next(new);
@@ -47,8 +47,8 @@ impl<V: Copy> Chains<V> {
         self.set_last(key, new);
     }
 
-    fn next(&self, place: u32) -> u32 {
-        self.values[place as usize].1
+    fn next(&self, slot: u32) -> u32 {
+        self.values[slot as usize].1
     }
 
     /// Takes the values that `is_wanted` picks out of a list, in the order in which they were pushed.
@@ -56,17 +56,17 @@ impl<V: Copy> Chains<V> {
         let Some(last) = self.last(key) else { return Vec::new() };
         let (mut taken, mut previous) = (Vec::new(), last);
         loop {
-            let place = self.next(previous);
-            let (value, next) = self.values[place as usize];
+            let slot = self.next(previous);
+            let (value, next) = self.values[slot as usize];
             if is_wanted(&value) {
                 taken.push(value);
                 self.values[previous as usize].1 = next;
-                self.values[place as usize].1 = std::mem::replace(&mut self.free, place);
-                previous = if place == previous { NOWHERE } else { previous };
+                self.values[slot as usize].1 = std::mem::replace(&mut self.free, slot);
+                previous = if slot == previous { NO_SLOT } else { previous };
             } else {
-                previous = place;
+                previous = slot;
             }
-            if place == last {
+            if slot == last {
                 self.set_last(key, previous);
                 return taken;
             }

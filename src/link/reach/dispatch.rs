@@ -1,4 +1,4 @@
-//! Matches virtual calls with the methods that they can land on: those of classes that are instantiated.
+//! The core of Rapid Type Analysis: matches virtual calls with the methods of instantiated classes.
 
 use super::chains::Chains;
 use super::likelihood::Likelihood;
@@ -9,14 +9,14 @@ use std::collections::hash_map::Entry;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
-/// A method of an instantiated class that no call has landed on yet.
+/// A method of an instantiated class that no call has dispatched to yet.
 #[derive(Clone, Copy)]
 pub struct Override {
     pub class: ClassId,
     pub method: MemberId,
 }
 
-/// Its receiver and its method.
+/// A virtual call: its receiver type and its method.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Call(ClassId, Signature);
 
@@ -24,14 +24,15 @@ struct Call(ClassId, Signature);
 enum State {
     /// The surest queue that it waits in.
     Queued(Likelihood),
-    /// With its place in the order in which the calls were made, and its caller.
-    Made(NonZeroU32, Node),
+    /// Its position in the order in which calls were processed, and its caller.
+    Processed(NonZeroU32, Node),
 }
 
+/// The virtual calls in reachable code.
 #[derive(Debug, Default)]
 pub struct Calls {
     states: HashMap<Call, State>,
-    made: u32,
+    processed: u32,
     /// By a method's number, a bit for each type that it is called on. Many types share a bit.
     receivers: Vec<u8>,
 }
@@ -41,8 +42,8 @@ fn bit_of(receiver: ClassId) -> u8 {
 }
 
 impl Calls {
-    /// Whether it is worth queueing: it is new, or surer than when it was queued.
-    pub fn announce(&mut self, receiver: ClassId, method: Signature, likelihood: Likelihood) -> bool {
+    /// Records a call. Returns true if it needs queueing: it is new, or surer than when it was queued.
+    pub fn enqueue(&mut self, receiver: ClassId, method: Signature, likelihood: Likelihood) -> bool {
         match self.states.entry(Call(receiver, method)) {
             Entry::Occupied(known) if !matches!(*known.get(), State::Queued(queue) if queue > likelihood) => false,
             entry => {
@@ -52,11 +53,11 @@ impl Calls {
         }
     }
 
-    /// For a call that was announced. False if its turn has come before.
-    pub fn make(&mut self, receiver: ClassId, method: Signature, caller: Node) -> bool {
+    /// Marks a queued call as processed. Returns false if it was processed before.
+    pub fn process(&mut self, receiver: ClassId, method: Signature, caller: Node) -> bool {
         let Some(state @ State::Queued(_)) = self.states.get_mut(&Call(receiver, method)) else { return false };
-        *state = State::Made(NonZeroU32::MIN.saturating_add(self.made), caller);
-        self.made += 1;
+        *state = State::Processed(NonZeroU32::MIN.saturating_add(self.processed), caller);
+        self.processed += 1;
         self.receivers.resize(self.receivers.len().max(method.index() + 1), 0);
         self.receivers[method.index()] |= bit_of(receiver);
         true
@@ -65,15 +66,16 @@ impl Calls {
     /// The first caller of this method on one of these types.
     pub fn caller(&self, method: Signature, receivers: &[ClassId]) -> Option<Node> {
         let bits = *self.receivers.get(method.index()).filter(|&&bits| bits != 0)?;
-        let made_on = |&receiver: &ClassId| match self.states.get(&Call(receiver, method))? {
-            &State::Made(place, caller) => Some((place, caller)),
+        let processed_on = |&receiver: &ClassId| match self.states.get(&Call(receiver, method))? {
+            &State::Processed(position, caller) => Some((position, caller)),
             State::Queued(_) => None,
         };
         let candidates = receivers.iter().filter(|&&receiver| bits & bit_of(receiver) != 0);
-        candidates.filter_map(made_on).min().map(|(_, caller)| caller)
+        candidates.filter_map(processed_on).min().map(|(_, caller)| caller)
     }
 }
 
+/// The instantiated classes, by each of their types.
 #[derive(Default)]
 struct Instances {
     /// The types of the instantiated classes, end to end. Each class comes before its supertypes.
@@ -127,8 +129,8 @@ impl Dispatcher {
         self.early_calls.remove(&interface).unwrap_or_default()
     }
 
-    /// Gives the methods that this call is the first to land on, and perhaps some that an earlier one landed on.
-    pub fn land(
+    /// The methods that this call is the first to dispatch to, and perhaps some that an earlier call dispatched to.
+    pub fn targets(
         &mut self,
         receiver: ClassId,
         method: Signature,
@@ -138,18 +140,18 @@ impl Dispatcher {
         let types = instances.first_as(receiver);
         // Thousands of classes may wait with a method such as `apply`, and most calls are on a type that has one.
         if types.is_empty() || !instances.has_several[receiver as usize] {
-            let first_made_so = types.iter().filter(|&&class| instances.first_as(class)[0] == types[0]);
-            return first_made_so.filter_map(|&class| Some(Override { class, method: body_in(class)? })).collect();
+            let first_instantiated = types.iter().filter(|&&class| instances.first_as(class)[0] == types[0]);
+            return first_instantiated.filter_map(|&class| Some(Override { class, method: body_in(class)? })).collect();
         }
         self.waiting.extract(method.index(), |one| instances.first_as(one.class).contains(&receiver))
     }
 
-    /// Takes a class with its supertypes. Gives those of them that had no instance before.
+    /// Records an instantiated class with its supertypes. Returns those of them that had no instance before.
     pub fn add_instance(&mut self, types: Vec<ClassId>) -> Vec<ClassId> {
         self.instances.add(types)
     }
 
-    /// Takes a method of a type that has just got its first instance. Gives a caller, if it has one already.
+    /// Records a method of a type that has just got its first instance. Returns a caller, if there is one already.
     pub fn add_override(&mut self, class: ClassId, method: MemberId, signature: Signature) -> Option<Node> {
         let caller = self.calls.caller(signature, self.instances.first_as(class));
         if caller.is_none() {
@@ -164,11 +166,13 @@ fn the_first_caller_is_found_however_many_types_a_method_is_called_on() {
     let (mut calls, method) = (Calls::default(), Signature::of("apply", "()V"));
     for receiver in 0..=20 {
         assert!(
-            calls.announce(receiver, method, Likelihood::Gated) && calls.announce(receiver, method, Likelihood::Called)
+            calls.enqueue(receiver, method, Likelihood::Gated) && calls.enqueue(receiver, method, Likelihood::Called)
         );
-        assert!(!calls.announce(receiver, method, Likelihood::Called));
+        assert!(!calls.enqueue(receiver, method, Likelihood::Called));
     }
-    assert!((0..20).all(|receiver| calls.make(receiver, method, 100 + receiver) && !calls.make(receiver, method, 0)));
+    assert!(
+        (0..20).all(|receiver| calls.process(receiver, method, 100 + receiver) && !calls.process(receiver, method, 0))
+    );
     for (receivers, expected) in [([3, 2], Some(102)), ([9, 7], Some(107)), ([19, 8], Some(108)), ([20, 21], None)] {
         assert_eq!(calls.caller(method, &receivers), expected, "{receivers:?}");
     }

@@ -1,4 +1,4 @@
-//! Where a program starts, as far as its files tell.
+//! Finds a program's entry points from its files.
 
 use super::likelihood::Likelihood;
 use crate::classfile::Usage;
@@ -13,22 +13,23 @@ use foldhash::HashMap;
 
 /// How a class is entered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Way {
+pub enum EntryKind {
     /// A launcher calls its `main`, `premain` or `agentmain`.
     Launched,
-    /// A framework makes it.
-    Made,
+    /// A framework instantiates it.
+    Instantiated,
     /// Any of its methods may be called.
-    Wholly,
+    AllMethods,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Entry {
     pub class: Item,
-    pub way: Way,
+    pub kind: EntryKind,
     pub likelihood: Likelihood,
 }
 
+/// The entry points of one initiating loader. `guessed` ones stand in where no main class is known.
 #[derive(Default)]
 pub struct Entries {
     pub known: Vec<Entry>,
@@ -61,13 +62,13 @@ pub fn find_entries(world: &World, links: &Links, roles: &Roles, asker: LoaderId
         finder.resolve(main).into_iter().for_each(|class| finder.launch(class));
     }
     for name in &world.entry_points {
-        finder.add(find(world, asker, Kind::Class, name), Way::Wholly, Likelihood::Called);
+        finder.add(find(world, asker, Kind::Class, name), EntryKind::AllMethods, Likelihood::Called);
     }
     let mut loaders: Vec<LoaderId> = spec.ancestry(asker).collect();
     loaders.reverse();
     loaders.into_iter().for_each(|loader| finder.enter_loader(loader));
     for named in &spec.named {
-        finder.add(finder.resolve(named), Way::Made, Likelihood::Reflected);
+        finder.add(finder.resolve(named), EntryKind::Instantiated, Likelihood::Reflected);
     }
     world.application_roots(&[asker]).into_iter().for_each(|root| finder.read_lists(root));
     finder.entries
@@ -75,26 +76,30 @@ pub fn find_entries(world: &World, links: &Links, roles: &Roles, asker: LoaderId
 
 impl Finder<'_> {
     fn resolve(&self, named: &MainClass) -> Option<Item> {
-        let is_in_sight = self.world.descends_from(self.asker, named.loader);
-        find(self.world, named.loader, Kind::Class, &named.class).filter(|_| is_in_sight)
+        let is_visible = self.world.descends_from(self.asker, named.loader);
+        find(self.world, named.loader, Kind::Class, &named.class).filter(|_| is_visible)
     }
 
-    fn add(&mut self, classes: impl IntoIterator<Item = Item>, way: Way, likelihood: Likelihood) {
-        self.entries.known.extend(classes.into_iter().map(|class| Entry { class, way, likelihood }));
+    fn add(&mut self, classes: impl IntoIterator<Item = Item>, kind: EntryKind, likelihood: Likelihood) {
+        self.entries.known.extend(classes.into_iter().map(|class| Entry { class, kind, likelihood }));
     }
 
-    /// Frameworks scan the main class's package for annotated classes.
+    /// Adds a main class. If it is annotated, a framework will also scan its package for annotated classes.
     fn launch(&mut self, main: Item) {
         let world = self.world;
-        self.add([main], Way::Launched, Likelihood::Certain);
+        self.add([main], EntryKind::Launched, Likelihood::Certain);
         if !is_annotated(world, main) {
-            return self.add(has_an_annotated_method(world, main).then_some(main), Way::Made, Likelihood::Reflected);
+            return self.add(
+                has_an_annotated_method(world, main).then_some(main),
+                EntryKind::Instantiated,
+                Likelihood::Reflected,
+            );
         }
         let package = package_of(world.class_name(main));
         let is_component = |class: &Item| world.class_name(*class).starts_with(package) && is_annotated(world, *class);
         self.add(
             self.links.classes_of(main.root).iter().copied().filter(is_component),
-            Way::Made,
+            EntryKind::Instantiated,
             Likelihood::Reflected,
         );
     }
@@ -115,7 +120,7 @@ impl Finder<'_> {
         if mains.into_iter().any(|main| roots.contains(&main.root)) {
             let is_component = |&&class: &&Item| is_annotated(world, class) || has_an_annotated_method(world, class);
             let components = own.iter().flat_map(|&root| links.classes_of(root)).filter(is_component);
-            return self.add(components.copied(), Way::Made, Likelihood::Reflected);
+            return self.add(components.copied(), EntryKind::Instantiated, Likelihood::Reflected);
         }
         let is_named = !world.entry_points.is_empty() && self.entries.known.iter().any(is_entered);
         let on_top: Vec<RootId> = roots.iter().copied().filter(|root| !links.used_roots.contains(root)).collect();
@@ -130,21 +135,26 @@ impl Finder<'_> {
         if is_named {
             return;
         }
-        self.add(own.iter().flat_map(|&root| links.classes_of(root)).copied(), Way::Wholly, Likelihood::Called);
+        self.add(
+            own.iter().flat_map(|&root| links.classes_of(root)).copied(),
+            EntryKind::AllMethods,
+            Likelihood::Called,
+        );
         // A class folder is surely the application. A jar without a version may be a stray library.
         if own.iter().all(|&root| world.roots[root].root.source.is_jar()) {
-            let is_a_circle = on_top.is_empty() && loader == self.asker;
-            (if is_a_circle { roots } else { on_top }).into_iter().for_each(|root| self.guess(root));
+            let is_cyclic = on_top.is_empty() && loader == self.asker;
+            (if is_cyclic { roots } else { on_top }).into_iter().for_each(|root| self.guess(root));
         }
     }
 
     fn guess(&mut self, root: RootId) {
-        let entry = |class, way| Entry { class, way, likelihood: Likelihood::Called };
+        let entry = |class, kind| Entry { class, kind, likelihood: Likelihood::Called };
         match self.main_class_of(root).filter(|_| self.roles.of_root(root) == Role::Bundle) {
-            Some(main) => self.entries.guessed.push(entry(main, Way::Launched)),
-            None => {
-                self.entries.guessed.extend(self.links.classes_of(root).iter().map(|&class| entry(class, Way::Wholly)))
-            }
+            Some(main) => self.entries.guessed.push(entry(main, EntryKind::Launched)),
+            None => self
+                .entries
+                .guessed
+                .extend(self.links.classes_of(root).iter().map(|&class| entry(class, EntryKind::AllMethods))),
         }
     }
 
@@ -160,10 +170,10 @@ impl Finder<'_> {
             let Some(class) = find_class(world, self.asker, listed.class) else { continue };
             let service = listed.key.map(|key| find_class(world, self.asker, key).map(|item| &world.roots[item.root]));
             match service {
-                _ if self.roles.is_own(root) => self.add([class], Way::Made, Likelihood::Reflected),
-                // Neither the JDK's code nor all of a container's is followed, so they are taken to ask.
+                _ if self.roles.is_own(root) => self.add([class], EntryKind::Instantiated, Likelihood::Reflected),
+                // Neither the JDK's code nor all of a container's is followed, so both are assumed to load their services.
                 Some(Some(holder)) if holder.root.is_platform && !world.roots[root].root.is_platform => {
-                    self.add([class], Way::Made, Likelihood::Reflected);
+                    self.add([class], EntryKind::Instantiated, Likelihood::Reflected);
                 }
                 Some(Some(holder)) if !holder.in_jdk => {}
                 Some(Some(_)) if let Some(part) = listed.key.and_then(part_of_the_jdk) => {
@@ -171,7 +181,7 @@ impl Finder<'_> {
                 }
                 Some(None) if listed.key.is_some_and(|key| !world.spec.may_be_provided(key.as_str())) => {}
                 None if world.roots[root].root.is_platform => {}
-                _ => self.add([class], Way::Made, Likelihood::Gated),
+                _ => self.add([class], EntryKind::Instantiated, Likelihood::Gated),
             }
             if let Some(key) = listed.key {
                 self.entries.providers.entry(key).or_default().push(class);
@@ -185,7 +195,7 @@ pub fn is_annotated(world: &World, class: Item) -> bool {
     references.any(|reference| reference.usage() == Usage::Annotation)
 }
 
-/// As a test, a command or a listener has.
+/// True for a class such as a test, a command or a listener.
 fn has_an_annotated_method(world: &World, class: Item) -> bool {
     let mut annotated = world.code(class).references_by_member(|reference| reference.usage() == Usage::Annotation);
     world.class(class).is_ok_and(|shape| annotated.any(|(member, ..)| shape.members[member as usize].is_method()))

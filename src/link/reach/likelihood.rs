@@ -3,18 +3,18 @@
 use crate::classfile::Guards;
 use std::num::NonZeroU16;
 
-/// The calls below a guard that it is taken to be meant for. Further down, an error that a handler
-/// swallows still breaks something that nobody meant to go without.
-const REACH_OF_A_GUARD: u8 = 8;
-const REACH_OF_THROWABLE: u8 = 3;
+/// How many calls deep a guard is assumed to apply. Any deeper, an error that a handler swallows still breaks a
+/// feature that nobody meant to be optional.
+const GUARD_DEPTH: u8 = 8;
+const CATCH_ALL_DEPTH: u8 = 3;
 const HANDLERS: u8 = Guards::CATCHES_ABSENCE | Guards::CATCHES_MISMATCH | Guards::CATCHES_ALL;
 const LIKELIHOOD_BITS: u32 = 3;
 const IS_PACKED: NonZeroU16 = NonZeroU16::new(1 << 15).unwrap();
 
-/// The weakest step on the best way from an entry point. Surest first.
+/// How surely code runs: the weakest edge on its best path from an entry point. Surest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Likelihood {
-    /// No branch goes round it.
+    /// No branch can skip it.
     Certain,
     /// Calls lead there.
     Called,
@@ -22,7 +22,7 @@ pub enum Likelihood {
     Reflected,
     /// Only behind a call that is taken for a feature test because of its name, such as `isAvailable`.
     GatedByName,
-    /// Only behind a flag or a test for a feature, by a name in a string, or on an object that nothing is seen to make.
+    /// Only behind a flag or a test for a feature, by a name in a string, or on an object whose class is not seen to be instantiated.
     Gated,
     /// Only below a handler for errors.
     Sheltered,
@@ -33,9 +33,10 @@ impl Likelihood {
         [Self::Certain, Self::Called, Self::Reflected, Self::GatedByName, Self::Gated, Self::Sheltered];
 }
 
+/// How some code is reached, and which guards apply to it. Lower is surer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reached {
-    /// No entry point is known, so it starts in a jar that nothing refers to.
+    /// True if no entry point is known, so that the path starts in a jar that nothing refers to.
     pub is_guessed: bool,
     pub likelihood: Likelihood,
     /// The guards that are still near enough to count, and for how many more calls.
@@ -48,7 +49,7 @@ impl Reached {
         Self { is_guessed, likelihood, guards: Guards::default(), calls_guarded: 0 }
     }
 
-    /// In two bytes, since there is one for each method. The highest bit is always set.
+    /// Packs it into two bytes, since there is one for each method. The highest bit is always set.
     pub(super) fn pack(self) -> NonZeroU16 {
         let how = u8::from(self.is_guessed) << Guards::BITS | self.guards.0;
         let how_far = self.calls_guarded << LIKELIHOOD_BITS | self.likelihood as u8;
@@ -66,7 +67,7 @@ impl Reached {
         }
     }
 
-    /// Lower is surer.
+    /// The key by which paths are compared, ignoring guards. Lower is surer.
     #[inline]
     pub(super) fn rank(self) -> (bool, Likelihood) {
         (self.is_guessed, self.likelihood)
@@ -95,18 +96,18 @@ impl Reached {
         }
     }
 
-    /// For an instruction with these guards, in a method that is reached so.
+    /// How an instruction with these guards is reached, given how its method is.
     #[inline]
     pub fn behind(self, guards: Guards) -> Self {
         let (likelihood, calls) = match guards {
-            _ if guards.has(HANDLERS & !Guards::CATCHES_ALL) => (Likelihood::Sheltered, REACH_OF_A_GUARD),
-            _ if guards.has(Guards::CATCHES_ALL) => (Likelihood::Sheltered, REACH_OF_THROWABLE),
-            _ if guards.has(Guards::GATE_BY_NAME) => (Likelihood::GatedByName, REACH_OF_A_GUARD),
-            _ if guards.has(Guards::GATE) => (Likelihood::Gated, REACH_OF_A_GUARD),
+            _ if guards.has(HANDLERS & !Guards::CATCHES_ALL) => (Likelihood::Sheltered, GUARD_DEPTH),
+            _ if guards.has(Guards::CATCHES_ALL) => (Likelihood::Sheltered, CATCH_ALL_DEPTH),
+            _ if guards.has(Guards::GATE_BY_NAME) => (Likelihood::GatedByName, GUARD_DEPTH),
+            _ if guards.has(Guards::GATE) => (Likelihood::Gated, GUARD_DEPTH),
             _ if guards.has(Guards::BRANCH) => return self.at_most(Likelihood::Called),
             _ => return self,
         };
-        // A gate must not prolong the reach of a handler above it.
+        // A gate must not extend the depth of a handler above it.
         let is_below_a_handler = self.guards.has(HANDLERS) && !guards.has(HANDLERS);
         let calls_guarded = if is_below_a_handler { self.calls_guarded } else { calls };
         Self { guards: self.guards.with(guards.0), calls_guarded, ..self.at_most(likelihood) }
@@ -114,7 +115,7 @@ impl Reached {
 }
 
 #[test]
-fn every_way_of_being_reached_survives_packing() {
+fn every_value_survives_packing() {
     for (likelihood, is_guessed) in Likelihood::ALL.into_iter().flat_map(|one| [(one, false), (one, true)]) {
         for guards in 0..1 << Guards::BITS {
             let reached = Reached::new(likelihood, is_guessed).behind(Guards(guards));

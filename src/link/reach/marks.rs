@@ -1,4 +1,4 @@
-//! What a search has reached, and from where.
+//! The nodes that a search has reached, each with how surely and from which node.
 
 use super::likelihood::Reached;
 use crate::facts::MemberId;
@@ -31,11 +31,12 @@ impl Stage {
     }
 }
 
-/// A class that the search has met: an index into `Marks::classes`.
+/// A class that the search has seen: an index into `Marks::classes`.
 pub type ClassId = u32;
 /// One stage of one class: an index into `Marks::reached`.
 pub type Node = u32;
 
+/// How a node is reached.
 #[derive(Debug, Clone, Copy)]
 pub struct Mark {
     pub reached: Reached,
@@ -45,21 +46,22 @@ pub struct Mark {
 
 #[derive(Debug, Default)]
 pub struct Marks {
-    /// Each with its first node.
+    /// Each class, with its first node.
     classes: Vec<(SmallItem, Node)>,
-    /// For each root, where its entries begin in `ids`, from 1. Room is made when its first class is met.
+    /// For each root, where its entries begin in `ids`, from 1. Allocated when its first class is seen.
     roots: Vec<u32>,
     ids: Vec<ClassId>,
-    /// The two halves of each node's mark. Apart, they need no padding.
+    /// The two halves of each node's mark. Stored separately, they need no padding.
     reached: Vec<Option<NonZeroU16>>,
     from: Vec<Node>,
 }
 
-const NOT_MET: ClassId = ClassId::MAX;
+const NOT_SEEN: ClassId = ClassId::MAX;
 
 impl Marks {
+    /// The class's id, which is assigned on first use.
     #[inline]
-    pub fn meet(&mut self, world: &World, item: Item) -> ClassId {
+    pub fn intern(&mut self, world: &World, item: Item) -> ClassId {
         self.id_of(item).unwrap_or_else(|| self.add(world, item))
     }
 
@@ -67,7 +69,7 @@ impl Marks {
         self.roots.resize(self.roots.len().max(item.root + 1), 0);
         if self.roots[item.root] == 0 {
             self.roots[item.root] = self.ids.len() as u32 + 1;
-            self.ids.resize(self.ids.len() + world.entry_count(item), NOT_MET);
+            self.ids.resize(self.ids.len() + world.entry_count(item), NOT_SEEN);
         }
         let id = self.classes.len() as ClassId;
         self.ids[(self.roots[item.root] - 1 + item.entry) as usize] = id;
@@ -82,7 +84,7 @@ impl Marks {
     #[inline]
     pub fn id_of(&self, item: Item) -> Option<ClassId> {
         let start = self.roots.get(item.root)?.checked_sub(1)?;
-        Some(self.ids[(start + item.entry) as usize]).filter(|&id| id != NOT_MET)
+        Some(self.ids[(start + item.entry) as usize]).filter(|&id| id != NOT_SEEN)
     }
 
     #[inline]
@@ -112,15 +114,15 @@ impl Marks {
         self.from[node as usize] = mark.from;
     }
 
-    /// From an entry point to this node.
-    pub fn way_to(&self, node: Node) -> Vec<(Item, Stage)> {
+    /// The nodes from an entry point to this one.
+    pub fn path_to(&self, node: Node) -> Vec<(Item, Stage)> {
         let earlier = |&node: &Node| self.get(node).map(|mark| mark.from).filter(|&from| from != node);
         let describe = |node: Node| {
             let class = self.classes.partition_point(|&(_, first)| first <= node) as ClassId - 1;
             (self.item(class), self.stage_of(class, node))
         };
-        let mut way: Vec<(Item, Stage)> = std::iter::successors(Some(node), earlier).map(describe).collect();
-        way.reverse();
-        way
+        let mut path: Vec<(Item, Stage)> = std::iter::successors(Some(node), earlier).map(describe).collect();
+        path.reverse();
+        path
     }
 }

@@ -1,4 +1,7 @@
-//! What a program can come to run, method by method, and by which way.
+//! Reachability, by Rapid Type Analysis: which methods a program can run, how surely, and by which call path.
+//!
+//! A virtual call dispatches only to classes that reachable code instantiates. That is cheap, and errs towards
+//! too much.
 
 mod chains;
 mod dispatch;
@@ -23,14 +26,15 @@ use dispatch::Calls;
 use marks::{Marks, Node};
 use rayon::prelude::*;
 
+/// The reachable code of a whole target.
 #[derive(Debug, Default)]
 pub struct Reach {
     searches: Vec<(Marks, Calls)>,
-    /// For each loader, the searches that can meet its classes.
+    /// For each loader, the searches that can reach its classes.
     by_loader: Vec<Vec<usize>>,
 }
 
-/// A node of one search.
+/// A reachable class or method, from which its call path can be recovered.
 #[derive(Clone, Copy)]
 pub struct Found<'r> {
     pub reached: Reached,
@@ -39,7 +43,7 @@ pub struct Found<'r> {
 }
 
 impl Reach {
-    /// One search for each asker, since each sees its own classes and services.
+    /// Runs one search for each initiating loader, since each sees its own classes and services.
     pub fn of(linker: &Linker, links: &Links, roles: &Roles, askers: &[LoaderId], progress: &Progress) -> Self {
         let world = linker.world;
         let search = |&asker: &LoaderId| {
@@ -64,7 +68,7 @@ impl Reach {
         found.min_by_key(|found| found.reached)
     }
 
-    /// A place without a method is reached when its class loads.
+    /// Finds a method. A location without a method is reached when its class loads.
     pub fn place(&self, world: &World, place: Place) -> Option<Found<'_>> {
         let stage = match place.method {
             Some(method) => Stage::Runs(world.class(place.class).ok()?.member_id(method)?),
@@ -73,15 +77,15 @@ impl Reach {
         self.class(world, place.class, stage)
     }
 
-    /// How surely the JVM runs into a link, its own guards included.
+    /// How surely the JVM executes a broken reference, taking its own guards into account.
     pub fn link(&self, linker: &Linker, link: &BrokenLink) -> Option<Found<'_>> {
         let (world, class) = (linker.world, link.caller.class);
         match (&link.failure, link.member) {
             _ if link.stops_the_class() => self.class(world, class, Stage::Initialized),
             (LinkFailure::Unimplemented(_), Some(method)) => {
-                let made = self.class(world, class, Stage::Instantiated)?;
+                let instantiated = self.class(world, class, Stage::Instantiated)?;
                 let called = self.call_on(linker, class, method)?;
-                Some(Found { reached: called.reached.max(made.reached).at_most(Likelihood::Called), ..called })
+                Some(Found { reached: called.reached.max(instantiated.reached).at_most(Likelihood::Called), ..called })
             }
             _ if link.usage == Some(Usage::Imported) => self
                 .class(world, class, Stage::Reflected)
@@ -92,13 +96,14 @@ impl Reach {
         }
     }
 
-    /// The classes that are more surely used than some of their code that misses a class. The verifier may miss it too.
+    /// The classes that are more surely used than their reference to a missing class. The verifier may need that
+    /// class even if the reference never runs.
     pub fn used_in_part(&self, linker: &Linker, broken: &[BrokenLink]) -> Vec<Item> {
         let is_used_in_part = |links: &&[BrokenLink]| {
             let Some(used) = self.class(linker.world, links[0].caller.class, Stage::Initialized) else { return false };
-            let is_met_as_surely =
+            let runs_as_surely =
                 |link| self.link(linker, link).is_some_and(|found| found.reached.rank() <= used.reached.rank());
-            links.iter().any(|link| link.missing_class().is_some() && !is_met_as_surely(link))
+            links.iter().any(|link| link.missing_class().is_some() && !runs_as_surely(link))
         };
         let by_class = broken.chunk_by(|a, b| a.caller.class == b.caller.class);
         by_class.filter(is_used_in_part).map(|links| links[0].caller.class).collect()
@@ -118,19 +123,19 @@ impl<'r> Found<'r> {
         marks.get(node).map(|mark| Self { reached: mark.reached, marks, node })
     }
 
-    /// From an entry point to here: each method, and each class that reflection or loading brings in.
+    /// The call path from an entry point: each method, and each class that reflection or loading brings in.
     pub fn path(&self, world: &World) -> Vec<Place> {
-        let way = self.marks.way_to(self.node);
+        let nodes = self.marks.path_to(self.node);
         let mut path: Vec<Place> = Vec::new();
-        for (at, &(class, stage)) in way.iter().enumerate() {
-            let is_told_by_the_next = way.get(at + 1).is_some_and(|&(next, _)| next == class);
-            let is_told_already = path.last().is_some_and(|last| last.class == class);
+        for (at, &(class, stage)) in nodes.iter().enumerate() {
+            let is_same_class_as_next = nodes.get(at + 1).is_some_and(|&(next, _)| next == class);
+            let is_same_class_as_last = path.last().is_some_and(|last| last.class == class);
             match stage {
                 Stage::Runs(member) => {
                     let method = world.class(class).ok().map(|class| class.members[member as usize].signature);
                     path.push(Place { class, method });
                 }
-                _ if is_told_by_the_next || is_told_already => {}
+                _ if is_same_class_as_next || is_same_class_as_last => {}
                 _ => path.push(Place { class, method: None }),
             }
         }

@@ -1,6 +1,6 @@
-//! Where each thing that a method uses leads.
+//! Follows the references in a method's code.
 
-use super::{Search, Step};
+use super::{Edge, Search};
 use crate::classfile::{Dispatch, Flags, Guards, Usage};
 use crate::facts::{Reference, Shape, Use, Used};
 use crate::link::reach::entries::is_annotated;
@@ -12,53 +12,53 @@ use crate::world::Item;
 
 impl Search<'_> {
     #[inline]
-    pub(super) fn follow(&mut self, id: ClassId, item: Item, class: &Shape, one: Use, step: Step) {
+    pub(super) fn follow(&mut self, id: ClassId, item: Item, class: &Shape, one: Use, edge: Edge) {
         match one.used() {
             Used::Reference(reference) => {
                 let loader = self.world.loader_of(item);
-                if !self.followed.is_settled(loader, reference, step.reached)
-                    && let Some(reached) = self.follow_in_code(item, reference, one.guards(), step)
+                if !self.followed.is_settled(loader, reference, edge.reached)
+                    && let Some(reached) = self.follow_in_code(item, reference, one.guards(), edge)
                 {
                     self.followed.settle(loader, reference, reached);
                 }
             }
             Used::OwnMethod { method, is_virtual } => {
-                let step = step.behind(one.guards());
+                let edge = edge.behind(one.guards());
                 let may_be_overridden = is_virtual && !class.flags.has(Flags::FINAL);
                 let is_open = class.is_interface() || class.flags.has(Flags::ABSTRACT);
-                self.offer_met(
+                self.offer_by_id(
                     id,
                     Stage::Runs(method),
-                    if is_virtual && is_open { step.at_most(Likelihood::Called) } else { step },
+                    if is_virtual && is_open { edge.at_most(Likelihood::Called) } else { edge },
                 );
                 if may_be_overridden {
-                    self.call(id, class.members[method as usize].signature, step);
+                    self.call(id, class.members[method as usize].signature, edge);
                 }
             }
         }
     }
 
-    /// Gives how surely all that it leads to is now reached, unless that depends on who makes the reference.
-    fn follow_in_code(&mut self, user: Item, reference: Reference, guards: Guards, step: Step) -> Option<Reached> {
+    /// Follows one reference. Returns how surely all its targets are now reached, unless they depend on the caller.
+    fn follow_in_code(&mut self, user: Item, reference: Reference, guards: Guards, edge: Edge) -> Option<Reached> {
         match reference.usage() {
             usage if usage.is_linked() && usage != Usage::Literal => {
-                return Some(self.follow_link(self.world.loader_of(user), reference, guards, step));
+                return Some(self.follow_link(self.world.loader_of(user), reference, guards, edge));
             }
             // A name in a string may as well be a default that nothing uses, or a key.
             Usage::Named | Usage::Imported => {
-                self.follow_name(user, reference, guards, step.at_most(Likelihood::Gated))
+                self.follow_name(user, reference, guards, edge.at_most(Likelihood::Gated))
             }
-            _ => self.follow_name(user, reference, guards, step),
+            _ => self.follow_name(user, reference, guards, edge),
         }
         None
     }
 
-    /// Gives the least sure of the marks that it offers.
-    fn follow_link(&mut self, loader: LoaderId, reference: Reference, guards: Guards, step: Step) -> Reached {
-        let (world, usage, guarded) = (self.world, reference.usage(), step.behind(guards));
+    /// Follows a reference that the JVM links. Returns the least sure of the marks that it offers.
+    fn follow_link(&mut self, loader: LoaderId, reference: Reference, guards: Guards, edge: Edge) -> Reached {
+        let (world, usage, guarded) = (self.world, reference.usage(), edge.behind(guards));
         let owner = find_class(world, loader, reference.owner()).filter(|owner| !world.roots[owner.root].in_jdk);
         let Some(owner) = owner else {
-            self.let_the_jdk_ask(reference.owner(), step);
+            self.enter_jdk_providers(reference.owner(), edge);
             return Reached::new(Likelihood::Certain, false);
         };
         match usage {
@@ -72,7 +72,7 @@ impl Search<'_> {
                 }
                 match usage {
                     Usage::Call { dispatch: Dispatch::Virtual, .. } => {
-                        return self.call_virtual(owner, declarer, member, guards, step);
+                        return self.call_virtual(owner, declarer, member, guards, edge);
                     }
                     Usage::Call { .. } => self.offer(declarer, Stage::Runs(member), guarded),
                     _ => self.offer(declarer, Stage::Initialized, guarded),
@@ -83,13 +83,13 @@ impl Search<'_> {
         guarded.reached
     }
 
-    /// For a class that is named for reflection: by a literal, a string or an annotation.
-    pub(super) fn follow_name(&mut self, user: Item, reference: Reference, guards: Guards, step: Step) {
-        let (world, usage, name, guarded) = (self.world, reference.usage(), reference.owner(), step.behind(guards));
+    /// Follows a class that is named for reflection: by a literal, a string or an annotation.
+    pub(super) fn follow_name(&mut self, user: Item, reference: Reference, guards: Guards, edge: Edge) {
+        let (world, usage, name, guarded) = (self.world, reference.usage(), reference.owner(), edge.behind(guards));
         if matches!(usage, Usage::Literal | Usage::ForName | Usage::Named | Usage::Imported) {
-            self.ask_for_service(name, guarded);
+            self.enter_providers(name, guarded);
         }
-        // Reflection mostly asks the context loader.
+        // Reflection mostly uses the context class loader.
         let by_context = || find_class(world, self.asker, name).filter(|_| !usage.is_linked());
         let Some(owner) = find_class(world, world.loader_of(user), name).or_else(by_context) else { return };
         if world.roots[owner.root].in_jdk {
@@ -107,8 +107,8 @@ impl Search<'_> {
                     self.offer(owner, Stage::Reflected, guarded.at_most(Likelihood::Reflected));
                 }
             }
-            Usage::Annotation => self.offer(owner, Stage::Reflected, step.at_most(Likelihood::Reflected)),
-            Usage::Nested if is_annotated(world, owner) => self.offer(owner, Stage::Reflected, step),
+            Usage::Annotation => self.offer(owner, Stage::Reflected, edge.at_most(Likelihood::Reflected)),
+            Usage::Nested if is_annotated(world, owner) => self.offer(owner, Stage::Reflected, edge),
             _ => {}
         }
     }

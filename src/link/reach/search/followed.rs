@@ -1,13 +1,13 @@
-//! The references that need not be followed again. Most are made by many methods.
+//! Remembers the references that need not be followed again. Most occur in many methods.
 
 use crate::facts::Reference;
 use crate::link::reach::likelihood::{Likelihood, Reached};
 use crate::model::LoaderId;
 
 /// Bounds the memory. Much-used references get their numbers early, and any other is just followed again.
-const MOST_KEPT: usize = 1 << 21;
+const MAX_REFERENCES: usize = 1 << 21;
 
-/// For each loader and reference, how surely all that it leads to is reached. Higher is surer, and 0 is not at all.
+/// For each loader and reference, how surely all its targets are reached. Higher is surer, and 0 is not at all.
 #[derive(Default)]
 pub struct Followed(Vec<Vec<u8>>);
 
@@ -18,7 +18,7 @@ fn sureness(reached: Reached) -> u8 {
 }
 
 impl Followed {
-    /// Whether to come here so can better no mark.
+    /// True if the reference was already followed at least as surely, so that following it again changes nothing.
     #[inline]
     pub fn is_settled(&self, loader: LoaderId, reference: Reference, reached: Reached) -> bool {
         let known = self.0.get(loader).and_then(|known| known.get(reference.index()));
@@ -26,7 +26,7 @@ impl Followed {
     }
 
     pub fn settle(&mut self, loader: LoaderId, reference: Reference, reached: Reached) {
-        if reference.index() >= MOST_KEPT {
+        if reference.index() >= MAX_REFERENCES {
             return;
         }
         self.0.resize(self.0.len().max(loader + 1), Vec::new());
@@ -37,15 +37,15 @@ impl Followed {
 }
 
 #[test]
-fn a_reference_is_followed_again_only_by_a_surer_way_or_from_another_loader() {
+fn a_reference_is_followed_again_only_by_a_surer_path_or_from_another_loader() {
     use crate::{classfile::Usage, facts::ClassName};
     let (mut followed, reference) = (Followed::default(), Reference::of(ClassName::of("a/B"), None, Usage::New));
-    let ways = [true, false].map(|is_guessed| Likelihood::ALL.map(|one| Reached::new(one, is_guessed)));
-    for &way in ways.iter().flat_map(|ways| ways.iter().rev()) {
-        assert!(!followed.is_settled(2, reference, way));
-        followed.settle(2, reference, way);
-        for &other in ways.as_flattened() {
-            assert_eq!(followed.is_settled(2, reference, other), other.rank() >= way.rank());
+    let paths = [true, false].map(|is_guessed| Likelihood::ALL.map(|one| Reached::new(one, is_guessed)));
+    for &path in paths.iter().flat_map(|paths| paths.iter().rev()) {
+        assert!(!followed.is_settled(2, reference, path));
+        followed.settle(2, reference, path);
+        for &other in paths.as_flattened() {
+            assert_eq!(followed.is_settled(2, reference, other), other.rank() >= path.rank());
             assert!(!followed.is_settled(1, reference, other));
         }
     }

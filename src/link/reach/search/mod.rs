@@ -1,6 +1,6 @@
-//! Follows code from the entry points, the surest ways first, so that each node is marked by its best.
+//! The worklist of Rapid Type Analysis. It follows the surest paths first, so each node is marked with its best.
 //!
-//! The JDK's code is not followed. Whatever overrides one of its methods is taken to be called.
+//! The JDK's code is not followed. Whatever overrides one of its methods is assumed to be called.
 
 mod code;
 mod followed;
@@ -8,7 +8,7 @@ mod objects;
 mod reflection;
 
 use super::dispatch::{Calls, Dispatcher};
-use super::entries::{Entries, Entry, Way};
+use super::entries::{Entries, Entry, EntryKind};
 use super::likelihood::{Likelihood, Reached};
 use super::marks::{ClassId, Mark, Marks, Node, Stage};
 use crate::classfile::{Flags, Guards};
@@ -31,14 +31,14 @@ enum Task {
     Call { receiver: ClassId, method: Signature, caller: Node, reached: Reached },
 }
 
-/// How the search gets somewhere: from which node, or from none for an entry point.
+/// An edge of the call graph: the node that it comes from, which is none for an entry point, and how sure it is.
 #[derive(Clone, Copy)]
-struct Step {
+struct Edge {
     from: Option<Node>,
     reached: Reached,
 }
 
-impl Step {
+impl Edge {
     fn at_most(self, likelihood: Likelihood) -> Self {
         Self { reached: self.reached.at_most(likelihood), ..self }
     }
@@ -59,11 +59,11 @@ struct Search<'a> {
     dispatcher: Dispatcher,
     queues: [VecDeque<Task>; Likelihood::ALL.len()],
     followed: Followed,
-    /// Abstract types that code casts to, each with the first step that does.
-    casts: Vec<(ClassId, Step)>,
+    /// Abstract types that code casts to, each with the first edge that does.
+    casts: Vec<(ClassId, Edge)>,
     cast_to: HashSet<ClassId>,
-    /// What has been visited is not visited again, or its way could become a circle.
-    is_supposing: bool,
+    /// True while instances are assumed for casts. No node is marked twice then, or its path could become cyclic.
+    is_assuming: bool,
 }
 
 pub fn search<'a>(
@@ -86,15 +86,15 @@ pub fn search<'a>(
         followed: Followed::default(),
         casts: Vec::new(),
         cast_to: HashSet::default(),
-        is_supposing: false,
+        is_assuming: false,
     };
     for (entries, is_guessed) in [(&entries.known, false), (&entries.guessed, true)] {
         entries.iter().for_each(|entry| search.enter(entry, is_guessed));
         search.run(progress);
-        search.is_supposing = true;
-        search.suppose_instances(links);
+        search.is_assuming = true;
+        search.assume_instances(links);
         search.run(progress);
-        search.is_supposing = false;
+        search.is_assuming = false;
     }
     (search.marks, search.dispatcher.calls)
 }
@@ -119,45 +119,46 @@ impl Search<'_> {
     }
 
     fn enter(&mut self, entry: &Entry, is_guessed: bool) {
-        let step = Step { from: None, reached: Reached::new(entry.likelihood, is_guessed) };
-        match entry.way {
-            Way::Made => self.offer(entry.class, Stage::Reflected, step),
-            Way::Launched => {
+        let edge = Edge { from: None, reached: Reached::new(entry.likelihood, is_guessed) };
+        match entry.kind {
+            EntryKind::Instantiated => self.offer(entry.class, Stage::Reflected, edge),
+            EntryKind::Launched => {
                 let is_main =
                     |member: &Member| member.is_method() && matches!(member.name(), "main" | "premain" | "agentmain");
                 for (item, class) in self.linker.hierarchy.types(entry.class) {
                     for (id, main) in class.numbered_members().filter(|(_, member)| is_main(member)) {
-                        self.offer(item, Stage::Runs(id), step);
+                        self.offer(item, Stage::Runs(id), edge);
                         if !main.flags.has(Flags::STATIC) {
-                            self.offer(entry.class, Stage::Reflected, step);
+                            self.offer(entry.class, Stage::Reflected, edge);
                         }
                     }
                 }
-                self.offer(entry.class, Stage::Initialized, step);
+                self.offer(entry.class, Stage::Initialized, edge);
             }
-            Way::Wholly => {
+            EntryKind::AllMethods => {
                 let members = self.world.class(entry.class).into_iter().flat_map(Shape::numbered_members);
                 for (id, _) in members.filter(|(_, member)| member.is_method()) {
-                    self.offer(entry.class, Stage::Runs(id), step);
+                    self.offer(entry.class, Stage::Runs(id), edge);
                 }
-                self.offer(entry.class, Stage::Instantiated, step);
-                self.offer(entry.class, Stage::Reflected, step);
+                self.offer(entry.class, Stage::Instantiated, edge);
+                self.offer(entry.class, Stage::Reflected, edge);
             }
         }
     }
 
+    /// Marks and queues a node, unless it is already reached at least as surely.
     #[inline]
-    fn offer(&mut self, item: Item, stage: Stage, step: Step) {
+    fn offer(&mut self, item: Item, stage: Stage, edge: Edge) {
         if !self.world.roots[item.root].in_jdk {
-            let class = self.marks.meet(self.world, item);
-            self.offer_met(class, stage, step);
+            let class = self.marks.intern(self.world, item);
+            self.offer_by_id(class, stage, edge);
         }
     }
 
     #[inline]
-    fn offer_met(&mut self, class: ClassId, stage: Stage, Step { from, reached }: Step) {
+    fn offer_by_id(&mut self, class: ClassId, stage: Stage, Edge { from, reached }: Edge) {
         let node = self.marks.node(class, stage);
-        let is_better = |mark: Mark| !self.is_supposing && reached.rank() < mark.reached.rank();
+        let is_better = |mark: Mark| !self.is_assuming && reached.rank() < mark.reached.rank();
         if self.marks.get(node).is_none_or(is_better) {
             self.marks.set(node, Mark { reached, from: from.unwrap_or(node) });
             self.queues[reached.likelihood as usize].push_back(Task::Visit(class, node));
@@ -165,33 +166,33 @@ impl Search<'_> {
     }
 
     fn visit(&mut self, id: ClassId, node: Node, queue: usize) {
-        // A surer way has put it in an earlier queue too.
+        // A surer path has put it in an earlier queue too.
         let Some(mark) = self.marks.get(node).filter(|mark| mark.reached.likelihood as usize == queue) else { return };
         let (item, stage) = (self.marks.item(id), self.marks.stage_of(id, node));
-        let step = Step { from: Some(node), reached: mark.reached };
-        let Ok(class) = self.world.class(item) else { return self.offer_met(id, Stage::Loaded, step) };
+        let edge = Edge { from: Some(node), reached: mark.reached };
+        let Ok(class) = self.world.class(item) else { return self.offer_by_id(id, Stage::Loaded, edge) };
         match stage {
-            Stage::Loaded => class.supertypes().for_each(|name| self.offer_named(item, name, Stage::Loaded, step)),
+            Stage::Loaded => class.supertypes().for_each(|name| self.offer_named(item, name, Stage::Loaded, edge)),
             Stage::Reflected if !conditions_hold(self.world, item, self.world.code(item).uses_of_class()) => {}
-            _ if define(self.world, item).is_err() => self.offer_met(id, Stage::Loaded, step),
+            _ if define(self.world, item).is_err() => self.offer_by_id(id, Stage::Loaded, edge),
             Stage::Initialized => {
-                self.offer_met(id, Stage::Loaded, step);
-                class.superclass.into_iter().for_each(|name| self.offer_named(item, name, Stage::Initialized, step));
-                class.initializer().into_iter().for_each(|method| self.offer_met(id, Stage::Runs(method), step));
+                self.offer_by_id(id, Stage::Loaded, edge);
+                class.superclass.into_iter().for_each(|name| self.offer_named(item, name, Stage::Initialized, edge));
+                class.initializer().into_iter().for_each(|method| self.offer_by_id(id, Stage::Runs(method), edge));
             }
-            Stage::Instantiated => self.instantiate(item, step),
-            Stage::Reflected => self.reflect(item, class, step),
+            Stage::Instantiated => self.instantiate(item, edge),
+            Stage::Reflected => self.reflect(item, class, edge),
             Stage::Runs(method) => {
-                self.offer_met(id, Stage::Initialized, step);
-                let step = Step { reached: mark.reached.one_call_down(), ..step };
-                self.world.code(item).uses_of(method).iter().for_each(|&one| self.follow(id, item, class, one, step));
+                self.offer_by_id(id, Stage::Initialized, edge);
+                let edge = Edge { reached: mark.reached.one_call_down(), ..edge };
+                self.world.code(item).uses_of(method).iter().for_each(|&one| self.follow(id, item, class, one, edge));
             }
         }
     }
 
-    fn offer_named(&mut self, user: Item, name: ClassName, stage: Stage, step: Step) {
+    fn offer_named(&mut self, user: Item, name: ClassName, stage: Stage, edge: Edge) {
         if let Some(item) = find_class(self.world, self.world.loader_of(user), name) {
-            self.offer(item, stage, step);
+            self.offer(item, stage, edge);
         }
     }
 }

@@ -1,6 +1,6 @@
-//! What frameworks make and call by reflection, as far as annotations, lists and casts tell.
+//! Follows what frameworks instantiate and call by reflection, going by annotations, service files and casts.
 
-use super::{Search, Step};
+use super::{Edge, Search};
 use crate::classfile::{Flags, Guards, Usage};
 use crate::facts::{ClassName, Shape, Use};
 use crate::link::configuration::conditions_hold;
@@ -12,92 +12,92 @@ use crate::resolve::find_class;
 use crate::world::Item;
 
 impl Search<'_> {
-    /// A framework makes the class, calls what is annotated, and makes what that needs.
-    pub(super) fn reflect(&mut self, item: Item, class: &Shape, step: Step) {
+    /// Acts as a framework would: instantiates the class, calls its annotated methods, and instantiates their types.
+    pub(super) fn reflect(&mut self, item: Item, class: &Shape, edge: Edge) {
         let code = self.world.code(item);
-        let step = gated_by(code.uses_of_class(), step);
+        let edge = gated_by(code.uses_of_class(), edge);
         for reference in code.uses_of_class().iter().filter_map(|one| one.reference()) {
-            self.follow_name(item, reference, Guards::default(), step);
+            self.follow_name(item, reference, Guards::default(), edge);
         }
         let is_concrete = !class.flags.has(Flags::ABSTRACT);
-        self.offer(item, if is_concrete { Stage::Instantiated } else { Stage::Loaded }, step);
-        class.superclass.into_iter().for_each(|name| self.offer_named(item, name, Stage::Reflected, step));
+        self.offer(item, if is_concrete { Stage::Instantiated } else { Stage::Loaded }, edge);
+        class.superclass.into_iter().for_each(|name| self.offer_named(item, name, Stage::Reflected, edge));
         for (id, member) in class.numbered_members() {
             let uses = code.uses_of(id);
             let is_annotated =
                 uses.first().and_then(|one| one.reference()).is_some_and(|first| first.usage() == Usage::Annotation);
             if is_annotated && conditions_hold(self.world, item, uses) {
-                let step = gated_by(uses, step);
-                self.offer(item, Stage::Runs(id), step);
-                member.signature.classes().for_each(|needed| self.offer_named(item, needed, Stage::Reflected, step));
+                let edge = gated_by(uses, edge);
+                self.offer(item, Stage::Runs(id), edge);
+                member.signature.classes().for_each(|needed| self.offer_named(item, needed, Stage::Reflected, edge));
             } else if (member.is_constructor() && is_concrete)
                 || (member.flags.has(Flags::STATIC) && member.name() == "main")
             {
-                self.offer(item, Stage::Runs(id), step);
+                self.offer(item, Stage::Runs(id), edge);
             }
         }
     }
 
-    /// A framework that fills an object's fields makes the classes that their annotations name.
-    pub(super) fn inject_fields(&mut self, item: Item, step: Step) {
+    /// Follows the annotations on an object's fields: injection instantiates the classes that they name.
+    pub(super) fn inject_fields(&mut self, item: Item, edge: Edge) {
         let (world, code) = (self.world, self.world.code(item));
         let members = world.class(item).into_iter().flat_map(Shape::numbered_members);
         for (field, _) in members.filter(|(id, member)| !member.is_method() && !code.uses_of(*id).is_empty()) {
-            self.offer(item, Stage::Runs(field), step);
+            self.offer(item, Stage::Runs(field), edge);
         }
     }
 
-    pub(super) fn ask_for_service(&mut self, service: ClassName, step: Step) {
-        let step = step.at_most(Likelihood::Reflected);
+    pub(super) fn enter_providers(&mut self, service: ClassName, edge: Edge) {
+        let edge = edge.at_most(Likelihood::Reflected);
         if let Some(providers) = self.providers.get(&service)
-            && self.services_asked.insert((service, step.reached.likelihood))
+            && self.services_asked.insert((service, edge.reached.likelihood))
         {
             for &provider in providers {
-                self.offer(provider, Stage::Reflected, step);
-                self.call_factory_methods(provider, step);
+                self.offer(provider, Stage::Reflected, edge);
+                self.call_factory_methods(provider, edge);
             }
         }
     }
 
-    /// Which of its services the JDK asks for is not followed.
-    pub(super) fn let_the_jdk_ask(&mut self, used: ClassName, step: Step) {
+    /// Enters all providers for the part of the JDK that `used` is in, since the JDK's own lookups are not followed.
+    pub(super) fn enter_jdk_providers(&mut self, used: ClassName, edge: Edge) {
         let providers = part_of_the_jdk(used).and_then(|part| self.for_the_jdk.remove(part));
-        let reached = Reached::new(step.reached.likelihood, step.reached.is_guessed).at_most(Likelihood::Gated);
+        let reached = Reached::new(edge.reached.likelihood, edge.reached.is_guessed).at_most(Likelihood::Gated);
         for provider in providers.into_iter().flatten() {
-            self.offer(provider, Stage::Reflected, Step { reached, ..step });
+            self.offer(provider, Stage::Reflected, Edge { reached, ..edge });
         }
     }
 
-    /// A class whose methods are all static is of use to whoever names it only through them.
-    fn call_factory_methods(&mut self, item: Item, step: Step) {
+    /// Enters the public methods of a provider that has only static ones, since it can be used in no other way.
+    fn call_factory_methods(&mut self, item: Item, edge: Edge) {
         let Ok(class) = self.world.class(item) else { return };
         let methods = || class.numbered_members().filter(|(_, member)| member.is_method() && !member.is_constructor());
         if class.supertypes().count() == 1 && methods().all(|(_, method)| method.flags.has(Flags::STATIC)) {
             for (id, _) in methods().filter(|(_, method)| method.flags.has(Flags::PUBLIC)) {
-                self.offer(item, Stage::Runs(id), step);
+                self.offer(item, Stage::Runs(id), edge);
             }
         }
     }
 
-    pub(super) fn note_cast(&mut self, to: Item, step: Step) {
-        let id = self.marks.meet(self.world, to);
-        self.offer_met(id, Stage::Loaded, step);
+    pub(super) fn note_cast(&mut self, to: Item, edge: Edge) {
+        let id = self.marks.intern(self.world, to);
+        self.offer_by_id(id, Stage::Loaded, edge);
         let is_abstract = || self.world.class(to).is_ok_and(|class| class.flags.has(Flags::ABSTRACT));
-        if step.reached.likelihood <= Likelihood::Reflected
-            && !step.reached.is_guessed
+        if edge.reached.likelihood <= Likelihood::Reflected
+            && !edge.reached.is_guessed
             && is_abstract()
             && self.cast_to.insert(id)
         {
-            self.casts.push((id, step));
+            self.casts.push((id, edge));
         }
     }
 
-    /// Code casts to a type that nothing is seen to make, so reflection makes it from a name that we cannot
-    /// read. Where there are only a few classes to choose from, it is one of those, and of the type's own jar first.
-    pub(super) fn suppose_instances(&mut self, links: &Links) {
-        const MOST_CANDIDATES: usize = 3;
+    /// Assumes an instance for each type that is cast to but never instantiated: reflection must create it from a
+    /// name that is not visible. Applies only if there are few subtypes, preferring those in the type's own jar.
+    pub(super) fn assume_instances(&mut self, links: &Links) {
+        const MAX_CANDIDATES: usize = 3;
         let world = self.world;
-        for (id, step) in std::mem::take(&mut self.casts)
+        for (id, edge) in std::mem::take(&mut self.casts)
             .into_iter()
             .filter(|&(id, _)| self.dispatcher.first_instance(id).is_none())
             .collect::<Vec<_>>()
@@ -115,20 +115,20 @@ impl Search<'_> {
                 candidates.retain(|class| class.root == wanted.root);
             }
             candidates.sort_unstable();
-            if candidates.len() <= MOST_CANDIDATES {
+            if candidates.len() <= MAX_CANDIDATES {
                 candidates
                     .into_iter()
-                    .for_each(|class| self.offer(class, Stage::Reflected, step.at_most(Likelihood::Gated)));
+                    .for_each(|class| self.offer(class, Stage::Reflected, edge.at_most(Likelihood::Gated)));
             }
         }
     }
 }
 
-/// An annotation may switch its class or method on by a setting.
-fn gated_by(uses: &[Use], step: Step) -> Step {
+/// Weakens the edge if an annotation among `uses` makes its class or method depend on a setting.
+fn gated_by(uses: &[Use], edge: Edge) -> Edge {
     let is_gate = |one: &Use| {
         one.guards().has(Guards::GATE)
             && one.reference().is_some_and(|reference| reference.usage() == Usage::Annotation)
     };
-    if uses.iter().any(is_gate) { step.at_most(Likelihood::Gated) } else { step }
+    if uses.iter().any(is_gate) { edge.at_most(Likelihood::Gated) } else { edge }
 }

@@ -1,90 +1,92 @@
-//! Whether a package is likely to belong to a library. A POM names libraries, and code names packages.
+//! Scores how likely a package is to belong to a library. POMs name libraries, while code names packages.
 
 use crate::analysis::inventory::{Known, known_holders};
 use crate::facts::Artifact;
-use crate::model::packages::{EMPTY_WORDS, UMBRELLAS, library_prefix};
+use crate::model::frameworks::words::Word;
+use crate::model::packages::library_prefix;
 
-/// Parts of many libraries, so they count only within one.
-const PART_WORDS: [&str; 10] =
-    ["core", "common", "util", "utils", "client", "server", "annotations", "annotation", "spi", "runtime"];
-
-const FOR_A_KNOWN_PACKAGE: usize = 1000;
-const FOR_A_WORD_OF_THE_NAME: usize = 40;
-const FOR_A_WORD_OF_THE_GROUP: usize = 20;
-const FOR_A_PART: usize = 10;
-const AGAINST_A_STRAY_WORD: usize = 3;
-/// Libraries within this of each other differ only in the length of their names.
-pub const NEAR_LIKENESS: usize = FOR_A_PART - 1;
+const KNOWN_PACKAGE_SCORE: usize = 1000;
+const NAME_WORD_SCORE: usize = 40;
+const GROUP_WORD_SCORE: usize = 20;
+const COMMON_WORD_SCORE: usize = 10;
+const UNMATCHED_WORD_PENALTY: usize = 3;
+/// Libraries whose scores are this close differ only in the length of their names.
+pub const TIE_MARGIN: usize = COMMON_WORD_SCORE - 1;
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty() && !EMPTY_WORDS.contains(word))
+        .filter(|word| !word.is_empty() && Word::of(word) != Word::Filler)
 }
 
-/// `lang3` is `lang`, and `annotations` is `annotation`.
+/// Ignores a short suffix: `lang3` is `lang`, and `annotations` is `annotation`.
 fn is_same_word(one: &str, other: &str) -> bool {
     let (short, long) = if one.len() <= other.len() { (one, other) } else { (other, one) };
     (short.len() == long.len() || (short.len() >= 3 && long.len() - short.len() <= 2))
         && long.as_bytes()[..short.len()].eq_ignore_ascii_case(short.as_bytes())
 }
 
+/// The well-known library that has this package.
 pub fn known_owner(package: &str) -> Option<&'static Artifact> {
     known_holders(package).next().map(|known| &known.artifact)
 }
 
-/// Whether the library's name has words beyond the project's, and the package has none of them.
+/// True if the library's name has words beyond the project's name, and the package has none of them.
 pub fn is_another_part(package: &str, library: &Artifact) -> bool {
     let is_in = |path: &str, word: &str| path.split('/').any(|part| is_same_word(part, word));
     let mut beyond = words(&library.name).filter(|word| !is_in(library_prefix(package), word)).peekable();
     beyond.peek().is_some() && !beyond.any(|word| is_in(package, word))
 }
 
-/// A package, taken apart to be set against many libraries.
-pub struct Sought<'p> {
-    parts: Vec<&'p str>,
+/// Scores libraries against one package.
+pub struct PackageScorer<'p> {
+    segments: Vec<&'p str>,
     known: Vec<&'static Known>,
 }
 
-/// The words of a name or a group, by whether the package has them.
+/// How many words of a library's name or group are in the package's name.
 #[derive(Default)]
-struct Tally {
-    telling: usize,
-    parts: usize,
-    strays: usize,
-    has_the_first: bool,
+struct Matches {
+    distinctive: usize,
+    common: usize,
+    unmatched: usize,
+    has_first_word: bool,
 }
 
-impl<'p> Sought<'p> {
+impl<'p> PackageScorer<'p> {
     pub fn new(package: &'p str) -> Self {
-        Self { parts: package.split('/').collect(), known: known_holders(package).collect() }
+        Self { segments: package.split('/').collect(), known: known_holders(package).collect() }
     }
 
-    fn tally(&self, text: &str) -> Tally {
-        let mut tally = Tally::default();
+    fn has_word(&self, word: &str) -> bool {
+        self.segments.iter().any(|segment| is_same_word(segment, word))
+    }
+
+    fn matches(&self, text: &str) -> Matches {
+        let mut matches = Matches::default();
         for (at, word) in words(text).enumerate() {
-            let is_in_package = self.parts.iter().any(|part| is_same_word(part, word));
+            let is_in_package = self.has_word(word);
             match is_in_package {
-                false => tally.strays += 1,
-                true if UMBRELLAS.contains(&word) || PART_WORDS.contains(&word) => tally.parts += 1,
-                true => tally.telling += 1,
+                false => matches.unmatched += 1,
+                true if Word::of(word) == Word::Distinctive => matches.distinctive += 1,
+                true => matches.common += 1,
             }
-            tally.has_the_first |= at == 0 && is_in_package;
+            matches.has_first_word |= at == 0 && is_in_package;
         }
-        tally
+        matches
     }
 
-    /// Higher is likelier. `None` where nothing telling is shared.
-    pub fn likeness(&self, library: &Artifact) -> Option<usize> {
+    /// Higher is likelier. `None` if the names share nothing distinctive.
+    pub fn score(&self, library: &Artifact) -> Option<usize> {
         if let Some(known) = self.known.iter().find(|known| known.artifact.is_same_library(library)) {
-            return Some(FOR_A_KNOWN_PACKAGE + known.package.len());
+            return Some(KNOWN_PACKAGE_SCORE + known.package.len());
         }
-        let (name, group) = (self.tally(&library.name), self.tally(library.group.as_deref().unwrap_or_default()));
-        let score = name.telling * FOR_A_WORD_OF_THE_NAME
-            + group.telling * FOR_A_WORD_OF_THE_GROUP
-            + (name.parts + group.parts) * FOR_A_PART;
-        let is_same_maker = group.telling + group.parts > 0 || name.has_the_first;
-        let is_convincing = is_same_maker && (name.telling + group.telling > 0 || name.strays == 0);
-        is_convincing.then(|| score.saturating_sub(name.strays * AGAINST_A_STRAY_WORD))
+        let (name, group) = (self.matches(&library.name), self.matches(library.group.as_deref().unwrap_or_default()));
+        let score = name.distinctive * NAME_WORD_SCORE
+            + group.distinctive * GROUP_WORD_SCORE
+            + (name.common + group.common) * COMMON_WORD_SCORE;
+        let is_same_vendor = group.distinctive + group.common > 0 || name.has_first_word;
+        let is_convincing = is_same_vendor && (name.distinctive + group.distinctive > 0 || name.unmatched == 0);
+        is_convincing.then(|| score.saturating_sub(name.unmatched * UNMATCHED_WORD_PENALTY))
     }
 }
 
@@ -117,13 +119,13 @@ mod tests {
             let scored = libraries
                 .iter()
                 .map(|text| artifact(text))
-                .filter_map(|library| Some((Sought::new(package).likeness(&library)?, library.name)));
+                .filter_map(|library| Some((PackageScorer::new(package).score(&library)?, library.name)));
             assert_eq!(scored.max().map(|(_, name)| name).as_deref(), expected, "{package}");
         }
     }
 
     #[test]
-    fn a_part_of_a_project_is_told_by_the_words_beyond_the_projects() {
+    fn a_part_of_a_project_is_identified_by_the_words_after_the_projects_name() {
         for (name, expected) in
             [("acme-jmx", true), ("acme-socket", false), ("socket-core", false), ("acme-api", false)]
         {

@@ -1,0 +1,24 @@
+//! What a call means, going by the name of the method.
+
+use aho_corasick::AhoCorasick;
+use std::sync::LazyLock;
+
+/// Some lack their first letter, to match it in either case.
+static FEATURE_WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    AhoCorasick::new(["Present", "vailable", "upported", "Installed", "lasspath"]).expect("five words fit")
+});
+
+/// True for a name such as `isAvailable` or `isOnClasspath`.
+pub fn is_feature_test(method: &[u8]) -> bool {
+    FEATURE_WORDS.is_match(method)
+}
+
+/// True if the method ends the program or throws its argument.
+pub fn never_returns(method: &[u8]) -> bool {
+    matches!(method, b"exit" | b"halt") || method.starts_with(b"rethrow") || method.starts_with(b"sneakyThrow")
+}
+
+/// True for the helpers of Scala, Reactor and RxJava that treat every `LinkageError` as fatal.
+pub fn rethrows_linkage_errors(class: &[u8], method: &[u8]) -> bool {
+    class.ends_with(b"scala/util/control/NonFatal$") || matches!(method, b"throwIfFatal" | b"throwIfJvmFatal")
+}
