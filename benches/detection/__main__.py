@@ -1,4 +1,4 @@
-"""Measures how well classwalk foresees and explains crashes of real applications. See docs/foresight.md."""
+"""Measures how well classwalk detects and explains crashes of real applications. See docs/detection.md."""
 
 import argparse
 import sys
@@ -18,7 +18,7 @@ from score import score
 
 def parse_arguments() -> argparse.Namespace:
     names = [application.name for application in applications()]
-    parser = argparse.ArgumentParser(prog="benches/foresight", description=__doc__)
+    parser = argparse.ArgumentParser(prog="benches/detection", description=__doc__)
     parser.add_argument("--binary", type=Path, default=PROJECT / "target/release/classwalk")
     parser.add_argument("--app", action="append", choices=names, help="only this application; can be repeated")
     parser.add_argument("--half", choices=HALVES, help="only this half of the applications")

@@ -17,7 +17,7 @@ from copies import Copy
 
 QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 # Generous, since a slow machine must not turn into a crash. Running out of it stops the benchmark.
-PATIENCE_SECONDS = 400
+TIMEOUT_SECONDS = 400
 LOADING_ERROR = re.compile(
     r"java\.lang\.(ClassNotFoundException|ClassCastException|(NoClassDefFound|NoSuchMethod|NoSuchField|AbstractMethod"
     r"|IncompatibleClassChange|IllegalAccess|Instantiation|Verify|Linkage)Error)\b.*"
@@ -35,8 +35,8 @@ class Run:
 
     def summary(self) -> str:
         lines = self.log.read_text(errors="replace").splitlines()
-        complaints = [line for line in lines if re.search("SEVERE|ERROR|Caused by", line)]
-        return next(iter(self.loading_errors() or complaints or lines[-1:]), "no output").strip()[:220]
+        messages = [line for line in lines if re.search("SEVERE|ERROR|Caused by", line)]
+        return next(iter(self.loading_errors() or messages or lines[-1:]), "no output").strip()[:220]
 
 
 def run(copy: Copy) -> Run:
@@ -72,7 +72,7 @@ def run_workload(copy: Copy, log: Path) -> bool:
         try:
             if application.requests:
                 return all(application.expect in answer(java, port, path, log) for path in application.requests)
-            succeeded = java.wait(PATIENCE_SECONDS) == 0
+            succeeded = java.wait(TIMEOUT_SECONDS) == 0
         finally:
             java.kill()
             java.wait()
@@ -89,7 +89,7 @@ def provoked_errors(healthy: Copy) -> list[str]:
             folder = shutil.copytree(HERE / "inputs", Path(scratch) / "work")
             command = [str(JDK / "bin/java"), *QUICK_START, "-cp", healthy.class_path(), *arguments]
             done = subprocess.run(
-                command, cwd=folder, env={}, capture_output=True, timeout=PATIENCE_SECONDS, check=False
+                command, cwd=folder, env={}, capture_output=True, timeout=TIMEOUT_SECONDS, check=False
             )
         errors += [found.group() for found in LOADING_ERROR.finditer(done.stderr.decode(errors="replace"))]
     return errors
@@ -97,9 +97,9 @@ def provoked_errors(healthy: Copy) -> list[str]:
 
 def answer(server: subprocess.Popen[bytes], port: int, path: str, log: Path) -> str:
     """The body of a good response, else nothing."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while server.poll() is None:
-        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)
+        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=TIMEOUT_SECONDS)
         try:
             connection.request("GET", path)
             response = connection.getresponse()

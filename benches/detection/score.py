@@ -1,4 +1,4 @@
-"""Holds classwalk's answers about one application against the JVM's verdicts."""
+"""Compares classwalk's answers about one application with the JVM's verdicts."""
 
 import re
 import zipfile
@@ -41,13 +41,13 @@ class Score:
     shipped: Answer
     provoked: list[str]
     # On the broken copies.
-    foreseen: Tally = field(default_factory=Tally)
+    detected: Tally = field(default_factory=Tally)
     remedies: Tally = field(default_factory=Tally)
     # On the logs of those that crash with a class-loading error.
-    foreseen_of_logged: Tally = field(default_factory=Tally)
+    detected_of_logged: Tally = field(default_factory=Tally)
     blamed: Tally = field(default_factory=Tally)
     named: Tally = field(default_factory=Tally)
-    believed: Tally = field(default_factory=Tally)
+    not_denied: Tally = field(default_factory=Tally)
 
     @property
     def errors(self) -> list[str]:
@@ -77,15 +77,15 @@ def score(classwalk: Classwalk, application: Application) -> Score:
         run = jvm.run(breakage.copy)
         if run.works:
             continue
-        story = f"{breakage}\n    JVM: {run.summary()}"
+        description = f"{breakage}\n    JVM: {run.summary()}"
         checked = classwalk.check(breakage.copy)
         errors = new_errors(shipped, checked)
-        result.foreseen.count(bool(errors), f"{story}\n    {checked.command}")
+        result.detected.count(bool(errors), f"{description}\n    {checked.command}")
         score_remedies(result, breakage, errors, checked)
         if run.loading_errors():
-            result.foreseen_of_logged.count(bool(errors), str(breakage))
+            result.detected_of_logged.count(bool(errors), str(breakage))
             explained = classwalk.explain(breakage.copy, run.log)
-            score_explanations(result, breakage, explained.rows, f"{story}\n    {explained.command}")
+            score_explanations(result, breakage, explained.rows, f"{description}\n    {explained.command}")
             score_remedies(result, breakage, explained.rows, explained)
     return result
 
@@ -96,7 +96,7 @@ def new_errors(shipped: Answer, broken: Answer) -> list[Row]:
 
 
 def keys_of(finding: Row) -> set[tuple[str, str]]:
-    """What a baseline would accept it by."""
+    """The keys under which a baseline would list the finding."""
     return {(finding["kind"], subject) for subject in finding["subjects"] or [finding["subject"]]}
 
 
@@ -107,13 +107,13 @@ def describe(row: Row) -> str:
 
 def score_remedies(result: Score, breakage: Breakage, rows: list[Row], answer: Answer) -> None:
     for action, root in sorted({(row["remedy"]["action"], row["remedy"]["root"]) for row in rows if row["remedy"]}):
-        story = f"{breakage}: {action} {Path(root).name}\n    {answer.command}"
-        mended = remedied(breakage.copy, action, root)
-        if mended is None:
-            result.remedies.count(False, f"{story}\n    which is no jar of the application")
+        description = f"{breakage}: {action} {Path(root).name}\n    {answer.command}"
+        fixed = remedied(breakage.copy, action, root)
+        if fixed is None:
+            result.remedies.count(False, f"{description}\n    which is no jar of the application")
         else:
-            run = jvm.run(mended)
-            result.remedies.count(run.works, f"{story}\n    JVM: {run.summary()}")
+            run = jvm.run(fixed)
+            result.remedies.count(run.works, f"{description}\n    JVM: {run.summary()}")
 
 
 def remedied(copy: Copy, action: str, root: str) -> Copy | None:
@@ -130,15 +130,15 @@ def remedied(copy: Copy, action: str, root: str) -> Copy | None:
     raise SystemExit(f"the benchmark cannot apply the remedy `{action}` to {root}")
 
 
-def score_explanations(result: Score, breakage: Breakage, explanations: list[Row], story: str) -> None:
+def score_explanations(result: Score, breakage: Breakage, explanations: list[Row], description: str) -> None:
     first = explanations[0] if explanations else None
-    story += f"\n    explain: {describe(first) if first else 'nothing'}"
-    result.blamed.count(first is not None and blames_rightly(breakage, first), story)
-    result.believed.count(first is not None and not any(row["cause"] in DENIALS for row in explanations), story)
+    description += f"\n    explain: {describe(first) if first else 'nothing'}"
+    result.blamed.count(first is not None and blames_rightly(breakage, first), description)
+    result.not_denied.count(first is not None and not any(row["cause"] in DENIALS for row in explanations), description)
     library = artifact_of(breakage.library)
     if breakage.way == "deleted" and any(library in declared_in(jar.file) for jar in breakage.copy.jars):
         wanted = [(row.get("wanted") or {}).get("name") for row in explanations]
-        result.named.count(library in wanted, f"{story}\n    wanted: {wanted}")
+        result.named.count(library in wanted, f"{description}\n    wanted: {wanted}")
 
 
 def blames_rightly(breakage: Breakage, explanation: Row) -> bool:

@@ -1,4 +1,4 @@
-"""The results as the Markdown tables of docs/foresight.md, and the targets that they are held to."""
+"""The results as the Markdown tables of docs/detection.md, and the targets that they must meet."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from applications import HALVES
 from score import Score, Tally
 
-MOST_WARNINGS = 15
+MAX_WARNINGS = 15
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,12 @@ class Measure:
 
 
 MEASURES = [
-    Measure("crashes that get a new error", lambda score: score.foreseen, 95),
-    Measure("of those whose log shows a class-loading error", lambda score: score.foreseen_of_logged, 95),
+    Measure("crashes that get a new error", lambda score: score.detected, 95),
+    Measure("of those whose log shows a class-loading error", lambda score: score.detected_of_logged, 95),
     Measure("remedies after which the workload runs", lambda score: score.remedies, 95),
     Measure("logs where `explain` puts the jar at fault first", lambda score: score.blamed, 95),
     Measure("deleted libraries that it names, of those that a POM knows", lambda score: score.named, 100),
-    Measure("logs that it reads and does not deny", lambda score: score.believed, 100),
+    Measure("logs that it reads and does not deny", lambda score: score.not_denied, 100),
 ]
 
 
@@ -52,17 +52,17 @@ def by_half(scores: list[Score]) -> str:
     rows[2:2] = [
         ["errors on the applications as shipped, not reproduced on a JVM", "0", *errors],
         ["and those that are", "", *reproduced],
-        ["most warnings on one application", str(MOST_WARNINGS), *warnings],
+        ["most warnings on one application", str(MAX_WARNINGS), *warnings],
     ]
     return table(["", "target", *(half for half, group in halves.items() if group)], rows)
 
 
 def by_application(scores: list[Score]) -> str:
-    header = ["application", "half", "shape", "copies", "crash", "foreseen", "errors", "warnings", "CPU seconds"]
+    header = ["application", "half", "shape", "copies", "crash", "detected", "errors", "warnings", "CPU seconds"]
     rows = [
         [
             *(score.application.name, score.application.half, score.application.shape),
-            *(score.copies, score.foreseen.trials, score.foreseen.good),
+            *(score.copies, score.detected.trials, score.detected.good),
             *(len(score.errors), len(score.warnings), f"{score.shipped.cpu_seconds:.1f}"),
         ]
         for score in scores
@@ -76,11 +76,11 @@ def details(score: Score) -> str:
     lines += [f"error as shipped, reproduced: {error}" for error in score.reproduced_errors]
     lines += [f"warning as shipped: {warning}" for warning in score.warnings]
     for label, tally in [
-        ("not foreseen", score.foreseen),
+        ("not detected", score.detected),
         ("remedy fails", score.remedies),
         ("wrong blame", score.blamed),
         ("library not named", score.named),
-        ("denied or not read", score.believed),
+        ("denied or not read", score.not_denied),
     ]:
         lines += [f"{label}: {miss}" for miss in tally.misses]
     return "".join(f"{line}\n" for line in [f"== {score.application.name}: {score.shipped.command}", *lines])
@@ -89,7 +89,7 @@ def details(score: Score) -> str:
 def shortfalls(scores: list[Score]) -> list[str]:
     found = [f"{score.application.name} has errors as shipped" for score in scores if score.errors]
     found += [
-        f"{score.application.name} has too many warnings" for score in scores if len(score.warnings) > MOST_WARNINGS
+        f"{score.application.name} has too many warnings" for score in scores if len(score.warnings) > MAX_WARNINGS
     ]
     for measure in MEASURES:
         good, trials = measure.total(scores)

@@ -1,4 +1,0 @@
-# shellcheck shell=bash
-# The applications in the quick slice of benches/foresight. A full run fetches the others itself.
-command -v mvn >/dev/null || debian_packages maven
-python3 "${project:?}/benches/foresight" --fetch --quick
