@@ -206,7 +206,10 @@ fn the_reports_are_private_and_a_signal_removes_them_and_stops_the_build() {
         let mut command = site.command(crate::support::BINARY);
         command.args(["check", "--build", "shop"]).stderr(Stdio::piped());
         // SAFETY: `signal` may be called after a fork. The test's own parent may have ignored the signal.
-        let reset = move || Ok(_ = unsafe { libc::signal(number, libc::SIG_DFL) });
+        let reset = move || {
+            unsafe { libc::signal(number, libc::SIG_DFL) };
+            Ok(())
+        };
         let mut classwalk =
             unsafe { std::os::unix::process::CommandExt::pre_exec(&mut command, reset) }.spawn().unwrap();
         let mut alive = std::fs::File::open(site.root.join("shop/alive")).unwrap();
