@@ -55,11 +55,13 @@ impl Content {
     }
 }
 
-/// Anything that is no zip is taken for a tar, which may unpack to `max_bytes`.
+/// A compressed tar may unpack to `max_bytes`.
 pub(super) fn members_of(archive: &Blob, max_bytes: u64) -> io::Result<Vec<Member>> {
     match archive.format()? {
         Format::Zip => members_of_zip(archive),
-        _ => members_of_tar(archive, max_bytes, None),
+        Format::Tar | Format::Gzip | Format::Zstd => members_of_tar(archive, max_bytes, None),
+        // An old tar has no magic number, and an executable WAR starts with a shell script.
+        _ => members_of_tar(archive, max_bytes, None).or_else(|_| members_of_zip(archive)),
     }
 }
 

@@ -15,8 +15,8 @@ use serde::Serialize;
 /// The library of the winning copy, and of each that it shadows.
 pub fn of_answer(world: &World, owners: &Owners, answer: &Answer) -> Vec<Line> {
     let winner = answer.walk.outcome.item().map(|item| ("library: ", item));
-    let hidden =
-        answer.shadowed.iter().filter(|_| answer.providers.is_none()).take(5).map(|&(item, _)| ("hidden:  ", item));
+    let shadowed =
+        answer.shadowed.iter().filter(|_| answer.providers.is_none()).take(5).map(|&(item, _)| ("shadowed: ", item));
     let line = |(label, item)| {
         let (artifact, form) = owners.of(item)?;
         let line = Line::new().dim("· ").hang().dim(label).join(library(artifact));
@@ -26,7 +26,7 @@ pub fn of_answer(world: &World, owners: &Owners, answer: &Answer) -> Vec<Line> {
             line.plain(format!(", {} in {}", form_word(form), world.label(item)))
         })
     };
-    winner.into_iter().chain(hidden).filter_map(line).collect()
+    winner.into_iter().chain(shadowed).filter_map(line).collect()
 }
 
 /// A root, as `from` sees it. `entries` are that loader's whole inventory.

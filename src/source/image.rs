@@ -23,7 +23,7 @@ pub const OFFSET: usize = 5;
 const PACKED_SIZE: usize = 6;
 pub const SIZE: usize = 7;
 /// A kind has five bits.
-const MOST_KINDS: usize = 32;
+const MAX_KINDS: usize = 32;
 
 /// An image, with each module's files located but not yet named.
 pub(super) struct Image {
@@ -112,7 +112,7 @@ impl Data {
     fn location(&self, position: u32) -> io::Result<[u64; 8]> {
         let mut attributes = [0; 8];
         let mut rest = self.index.get(position as usize..self.strings_start).ok_or_else(damaged)?;
-        for _ in 0..MOST_KINDS {
+        for _ in 0..MAX_KINDS {
             let (&head, tail) = rest.split_first().ok_or_else(damaged)?;
             if head >> 3 == 0 {
                 break;

@@ -3,14 +3,11 @@
 use roxmltree::{Document, Node, ParsingOptions};
 
 /// The effective POMs of a large reactor have about a million.
-const MOST_NODES: u32 = 10_000_000;
+const MAX_NODES: u32 = 10_000_000;
 
 /// No entity reads another file.
 pub fn parse(text: &str) -> Result<Document<'_>, roxmltree::Error> {
-    Document::parse_with_options(
-        text,
-        ParsingOptions { allow_dtd: true, nodes_limit: MOST_NODES, ..Default::default() },
-    )
+    Document::parse_with_options(text, ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..Default::default() })
 }
 
 pub fn child<'a, 'text>(node: Node<'a, 'text>, name: &str) -> Option<Node<'a, 'text>> {

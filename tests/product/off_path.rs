@@ -65,6 +65,14 @@ fn a_copy_is_found_in_any_archive_below_a_folder() {
 }
 
 #[test]
+fn a_war_that_starts_with_a_launch_script_is_opened() {
+    let site = Site::new("");
+    let war = wrapped("shop.war!/WEB-INF/lib/l.jar").bytes;
+    site.write("srv/shop.war", [&b"#!/bin/sh\nexec java -jar $0\n"[..], &war].concat());
+    assert_eq!(found(&site, "srv"), ["srv/shop.war!/WEB-INF/lib/l.jar log4j-core 2.14.1 jar -"]);
+}
+
+#[test]
 fn unpacked_and_renamed_copies_are_found() {
     let site = Site::new(&format!(
         "jar srv/logging-5.0.jar\n {CLASSES}\n\
