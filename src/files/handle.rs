@@ -161,6 +161,10 @@ impl Files {
         matches!(self.ask(path, |system| system.own_kind(path)), Ok(ChildKind::Link))
     }
 
+    pub fn link_target(&self, link: &Path) -> io::Result<PathBuf> {
+        self.ask(link, |system| system.link_target(link))
+    }
+
     pub fn modified(&self, path: &Path) -> Option<SystemTime> {
         self.ask(path, |system| system.stat(path)).ok()?.modified
     }

@@ -52,6 +52,10 @@ impl FileSystem for Host {
         Ok(child_kind_of(path.symlink_metadata()?.file_type()))
     }
 
+    fn link_target(&self, link: &Path) -> io::Result<PathBuf> {
+        link.read_link()
+    }
+
     fn is_walkable(&self, folder: &Path) -> io::Result<bool> {
         // Fails for a folder that may be listed but not searched.
         folder.join(".").metadata()?;

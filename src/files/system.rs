@@ -32,6 +32,11 @@ pub(super) trait FileSystem: Send + Sync {
     /// What is at `path` itself, where that may be a link.
     fn own_kind(&self, path: &Path) -> io::Result<ChildKind>;
 
+    /// What a link holds.
+    fn link_target(&self, _link: &Path) -> io::Result<PathBuf> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     /// Whether `list` gives the order that a JVM would get.
     fn knows_order(&self) -> bool {
         true

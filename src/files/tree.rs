@@ -217,6 +217,14 @@ impl FileSystem for Tree {
         self.unfollowed(&self.inside(path)).map(Node::child_kind)
     }
 
+    fn link_target(&self, link: &Path) -> io::Result<PathBuf> {
+        match &self.unfollowed(&self.inside(link))?.kind {
+            NodeKind::Link(target) if target.is_absolute() => Ok(below(&self.mount, target)),
+            NodeKind::Link(target) => Ok(target.clone()),
+            _ => Err(io::ErrorKind::InvalidInput.into()),
+        }
+    }
+
     fn knows_order(&self) -> bool {
         false
     }

@@ -19,21 +19,13 @@ pub enum Circumstance {
         setting: Setting,
         entry: Sensitive,
     },
-    /// A script gives a variable a value that only running it would tell.
-    Unsettled {
-        at: ScriptLine,
-        variable: Sensitive,
-    },
-    /// A script reads another, which cannot be told or found.
-    UnknownScript(ScriptLine),
-    /// A script starts this JVM, and under some condition another.
-    SeveralJvms(ScriptLine),
+    /// What a start script does is uncertain. The reason is a fixed phrase, with no text of the script.
+    Script(ScriptLine, String),
     /// An image's command, perhaps empty, leads to no JVM that can be told. What is in this folder stands in.
     EntryPointUnknown {
         command: Sensitive,
         taken: PathBuf,
     },
-    WindowsLineEndings(PathBuf),
     /// The program that reads the file takes the mark for part of its first word.
     ByteOrderMark(PathBuf),
     /// This file sets none of the settings that would put anything on a path.
@@ -183,6 +175,7 @@ pub enum Feature {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ScriptLine {
     pub script: PathBuf,
+    /// From 1, or 0 for the script as a whole.
     pub line: usize,
 }
 

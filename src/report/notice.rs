@@ -19,15 +19,7 @@ impl Display for Circumstance {
                     entry.location()
                 )
             }
-            Self::Unsettled { at, variable } => {
-                write!(out, "{at}: only running it would tell {}; --pid shows the result", variable.expansions())
-            }
-            Self::UnknownScript(at) => {
-                write!(out, "{at}: it runs another script, which is not found here; --pid shows the result")
-            }
-            Self::WindowsLineEndings(script) => {
-                write!(out, "{} has Windows line endings, which a shell takes for part of each value", script.display())
-            }
+            Self::Script(at, cause) => write!(out, "{at}: {cause}"),
             Self::ByteOrderMark(file) => {
                 write!(
                     out,
@@ -93,7 +85,6 @@ impl Display for Circumstance {
             Self::StartedAnyway(what) => {
                 write!(out, "{what}; the process started all the same, so its files have changed")
             }
-            Self::SeveralJvms(at) => write!(out, "{at}: the script starts other JVMs too; this is the last of them"),
             Self::EntryPointUnknown { command, taken } => {
                 match command.is_empty() {
                     true => write!(out, "the image names no command")?,
@@ -152,7 +143,10 @@ impl Display for Feature {
 
 impl Display for ScriptLine {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        write!(out, "{}, line {}", self.script.display(), self.line)
+        match self.line {
+            0 => write!(out, "{}", self.script.display()),
+            line => write!(out, "{}, line {line}", self.script.display()),
+        }
     }
 }
 

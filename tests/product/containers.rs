@@ -24,7 +24,7 @@ fn a_doubt_touches_only_the_answers_that_it_could_change() {
     for (file, text, own, common, why) in [
         ("bin/setenv.sh", "if x; then JAVA_OPTS=-Xmx1g; fi", true, true, "a heap's size changes nothing"),
         ("bin/setenv.sh", "if x; then JAVA_HOME=/x; fi", true, true, "no JDK has these names"),
-        ("bin/setenv.sh", "CLASSPATH=$(ls)", true, false, "the webapp is asked before the class path"),
+        ("bin/setenv.sh", "CLASSPATH=$(hadoop classpath)", true, false, "the webapp is asked before the class path"),
         ("bin/setenv.sh", "if x; then JAVA_OPTS=-Xbootclasspath/a:x; fi", false, false, "it could come first"),
         ("webapps/shop/META-INF/context.xml", resources, false, false, "that class may serve anything"),
         ("webapps/shop/META-INF/context.xml", included, false, false, "the other file may say anything"),
@@ -207,12 +207,12 @@ fn the_jars_of_an_unmodelled_container_are_searched_as_uncertain() {
 
 #[test]
 fn a_start_script_gives_the_class_path_in_each_of_its_usual_forms() {
-    let home = "APP_HOME=$( cd -P \"${APP_HOME:-./}..\" > /dev/null && pwd )\nCLASSPATH=$APP_HOME/lib/z.jar:$APP_HOME/lib/a.jar\n\
+    let home = "JAVACMD=java\nAPP_HOME=$( cd -P \"${0%/*}/..\" > /dev/null && pwd )\nCLASSPATH=$APP_HOME/lib/z.jar:$APP_HOME/lib/a.jar\n\
                 if \"$cygwin\" || \"$msys\" ; then\n CLASSPATH=$( cygpath --path \"$CLASSPATH\" )\nfi\n";
     for script in [
         format!("{home}set -- \\\n  -classpath \"$CLASSPATH\" \\\n  a.Main \\\n  \"$@\"\nexec \"$JAVACMD\" \"$@\""),
         format!(
-            "{home}eval set -- $DEFAULT_JVM_OPTS $JAVA_OPTS -classpath \"\\\"$CLASSPATH\\\"\" a.Main \"$APP_ARGS\""
+            "{home}eval set -- $DEFAULT_JVM_OPTS $JAVA_OPTS -classpath \"\\\"$CLASSPATH\\\"\" a.Main \"$APP_ARGS\"\nexec java \"$@\""
         ),
         format!("{home}exec \"$JAVACMD\" \"${{JVM_OPTS[@]}}\" -classpath \"$CLASSPATH\" a.Main \"$@\""),
         "DIR=`dirname $0`\nexec java -cp $DIR/../lib/z.jar:$DIR/../lib/a.jar a.Main \"$@\"".to_owned(),

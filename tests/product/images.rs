@@ -124,7 +124,7 @@ fn an_entry_point_is_followed_through_wrappers_and_scripts() {
         (json!(["bash", "/usr/bin/start"]), "cd \"$(dirname \"$0\")/../../app\"\njava -jar shop.jar", jar, true),
         (
             json!(["start", "serve"]),
-            "HOME=$(cd ..; pwd)\nset -- -classpath \"$HOME/lib/c.jar\" a.Twice \"$@\"\nexec \"$JAVA_HOME/bin/java\" \"$@\"",
+            "HOME=$(cd ${0%/*}/..; pwd)\nset -- -classpath \"$HOME/lib/c.jar\" a.Twice \"$@\"\nexec \"$JAVA_HOME/bin/java\" \"$@\"",
             "/usr/lib/c.jar",
             true,
         ),

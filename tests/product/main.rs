@@ -32,6 +32,8 @@ mod projects;
 mod properties;
 mod rules;
 mod screens;
+#[cfg(unix)]
+mod scripts;
 mod secrets;
 #[cfg(target_os = "linux")]
 mod terminal;

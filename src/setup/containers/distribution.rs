@@ -1,145 +1,181 @@
-//! An application with a start script in `bin`, as Gradle's application plugin writes one. The script is never run.
+//! An application with a start script, as Gradle's application plugin writes one. The script is never run.
 
-use crate::files::normalize;
-use crate::model::{Assumption, Circumstance, Extent, NamedBy, NoticeKind, Source};
-use crate::setup::config::argfile::split_variable;
-use crate::setup::config::shell::{Command, Reading, UNKNOWN};
+use super::plain;
+use crate::model::{Assumption, NamedBy, Notice, NoticeKind, Order, ScriptLine};
+use crate::setup::config::shell::ScriptCause;
+use crate::setup::config::shell::{self, PATH_OPTIONS};
 use crate::setup::container::Container;
 use crate::setup::error::{Part, SetupError};
 use crate::setup::host::{Host, file_name};
 use crate::setup::launch::Launch;
-use crate::setup::launcher;
+use crate::setup::launcher::scripted::ScriptedJvm;
+use crate::setup::project;
 use std::path::{Path, PathBuf};
 
-pub const CONTAINER: Container = Container {
-    names: &["distribution"],
-    is_at: |host, path| scripts(host, path).iter().any(|script| read(host, script).is_some()),
-    launch,
-    loaders: None,
-};
+pub const CONTAINER: Container = Container { names: &["distribution"], is_at, launch, loaders: None };
 
-/// Any of these makes a command the one that starts the JVM.
-const PATH_OPTIONS: [&str; 6] = ["-cp", "-classpath", "--class-path", "-jar", "--module-path", "-p"];
 /// No start script is larger, and many programs in a `bin` are.
-const LARGEST_SCRIPT: u64 = 1 << 20;
-const MOST_SCRIPTS: usize = 100;
+const MAX_SCRIPT_BYTES: u64 = 1 << 20;
+const MAX_FILES_OPENED: usize = 100;
+const MAX_SCRIPTS_EVALUATED: usize = 20;
+/// What a script is given in turn, until it starts a JVM.
+const ARGUMENTS: [&[&str]; 4] = [&[], &["run"], &["start"], &["console"]];
 
-/// The scripts of a home, the one that is named like it first; or the script that `path` is.
-fn scripts(host: &Host, path: &Path) -> Vec<PathBuf> {
+struct Script {
+    path: PathBuf,
+    /// It has the words of a `java` command. One that has not may still call one that has.
+    mentions_java: bool,
+}
+
+fn is_at(host: &Host, path: &Path) -> bool {
+    let scripts = scripts(host, path);
+    if project::recognise(host, path).is_none() {
+        return scripts.iter().any(|script| script.mentions_java || host.disk().is_file(path));
+    }
+    // A project's scripts are more often tools than a way to start it.
+    scripts.iter().any(|script| script.mentions_java && is_in_bin(&script.path)) && starts_a_jvm(host, &scripts)
+}
+
+fn starts_a_jvm(host: &Host, scripts: &[Script]) -> bool {
+    scripts.iter().take(MAX_SCRIPTS_EVALUATED).any(|script| read(host, &script.path).is_ok())
+}
+
+fn is_in_bin(script: &Path) -> bool {
+    script.parent().is_some_and(|folder| folder.ends_with("bin"))
+}
+
+fn home_of(script: &Path) -> &Path {
+    script.ancestors().nth(if is_in_bin(script) { 2 } else { 1 }).unwrap_or(script)
+}
+
+/// The script that `path` is, or those of a home: in its `bin`, or named `*.sh` at its top. The likeliest come first.
+fn scripts(host: &Host, path: &Path) -> Vec<Script> {
     let path = host.disk().canonical(path);
-    let is_in_bin = path.parent().is_some_and(|folder| folder.ends_with("bin"));
-    let mut files = if is_in_bin { vec![path.clone()] } else { host.sorted_children(&path.join("bin")) };
-    let is_script = |file: &PathBuf| {
-        let is_small = |blob: &crate::files::Blob| blob.len() <= LARGEST_SCRIPT;
-        host.disk()
-            .open(file)
-            .ok()
-            .filter(is_small)
-            .is_some_and(|blob| blob.read(0, 2, 2).is_ok_and(|start| start == b"#!"))
+    let is_shell_file = |file: &PathBuf| file_name(file).ends_with(".sh");
+    let mut files = vec![path.clone()];
+    if host.disk().is_folder(&path) {
+        files = host.sorted_children(&path.join("bin"));
+        files.extend(host.sorted_children(&path).into_iter().filter(is_shell_file));
+    }
+    files.sort_by_key(|file| {
+        let is_for_stopping = ["stop", "shutdown"].iter().any(|word| file_name(file).contains(word));
+        (!is_named_like(file, &path), is_for_stopping, !file_name(file).contains("start"))
+    });
+    let script = |path: PathBuf| {
+        let blob = host.disk().is_file(&path).then(|| host.disk().open(&path).ok())??;
+        let start = blob.read(0, blob.len().min(5), 5).ok()?;
+        let has_first_line = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&start).starts_with(b"#!");
+        if !has_first_line && !is_shell_file(&path) {
+            return None;
+        }
+        let text = String::from_utf8_lossy(&blob.read(0, blob.len(), MAX_SCRIPT_BYTES).ok()?).to_lowercase();
+        // A jar with a script in front is a jar.
+        (!text.contains('\0')).then(|| Script { path, mentions_java: mentions_java(&text) })
     };
-    files.truncate(MOST_SCRIPTS);
-    files.retain(is_script);
-    files.sort_by_key(|script| !file_name(&path).starts_with(file_name(script).trim_end_matches(".sh")));
-    files
+    files.into_iter().take(MAX_FILES_OPENED).filter_map(script).collect()
+}
+
+/// Whether a script in lower case has a word for the `java` program, or options that only it takes.
+fn mentions_java(text: &str) -> bool {
+    let code = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let mut words =
+        code.flat_map(|line| line.split(|letter: char| letter.is_whitespace() || "\"'=()${};/`".contains(letter)));
+    words.any(|word| ["java", "javacmd", "java_cmd"].contains(&word) || PATH_OPTIONS[1..].contains(&word))
+}
+
+fn is_named_like(script: &Path, home: &Path) -> bool {
+    script == home || file_name(home).starts_with(file_name(script).trim_end_matches(".sh"))
 }
 
 fn launch(host: &mut Host, path: &Path) -> Result<Launch, SetupError> {
-    let mut launches = scripts(host, path).into_iter().filter_map(|script| Some((read(host, &script)?, script)));
+    let scripts = scripts(host, path);
     let lacks = SetupError::Lacks { path: path.to_owned(), part: Part::StartScript };
-    let (mut launch, script) = launches.next().ok_or(lacks)?;
-    if launches.next().is_some() {
-        launch.notices.push(NoticeKind::file(&script).remark(Assumption::StartScript(script.clone())));
+    let first = &scripts.iter().find(|script| script.mentions_java).or(scripts.first()).ok_or(lacks)?.path;
+    let mut notices = Vec::new();
+    // The script that is named like the folder, if it has a `java` command that is not understood.
+    let mut skipped = None;
+    for script in scripts.iter().take(MAX_SCRIPTS_EVALUATED) {
+        match read(host, &script.path) {
+            Ok((started, mut launch)) => {
+                if scripts.iter().any(|other| other.path != script.path && other.mentions_java) {
+                    let choice = Assumption::StartScript(script.path.clone());
+                    launch.notices.push(NoticeKind::file(&script.path).remark(choice));
+                }
+                notices.extend(skipped.map(|at: ScriptLine| at.doubt(ScriptCause::UnknownValue("what it starts"))));
+                launch.notices.append(&mut notices);
+                *host = started;
+                return Ok(launch);
+            }
+            Err(failure) => {
+                if script.mentions_java && is_named_like(&script.path, home_of(&script.path)) {
+                    skipped = Some(ScriptLine::whole(&script.path));
+                }
+                notices.extend(failure.notices.into_iter().filter(|_| script.mentions_java));
+                if failure.hit_limit {
+                    break;
+                }
+            }
+        }
     }
+    let home = home_of(first);
+    let mut launch = plain::of_paths(host, &[home.to_owned()]);
+    launch.class_path.iter_mut().for_each(|root| root.order = Order::Unknown(home.to_owned()));
+    launch.notices.append(&mut notices);
+    launch.notices.push(ScriptLine::whole(first).doubt(ScriptCause::NoJvm));
+    launch.target = Some(home.to_owned());
     Ok(launch)
 }
 
-/// `None` unless the script starts a JVM on something that is there.
-fn read(host: &Host, script: &Path) -> Option<Launch> {
-    let home = script.parent()?.parent()?;
-    let mut host = Host { folder: home.to_owned(), ..host.clone() };
-    host.environment.remove("CLASSPATH");
-    let mut reading = Reading::in_environment(host.environment.clone());
-    reading.takes_defaults = true;
-    reading.read(&host, script).ok()?;
-    let (command, start) = reading.commands.iter().rev().find_map(|command| Some((command, first_option(command)?)))?;
+/// Why a script gives no launch.
+#[derive(Default)]
+struct Failure {
+    notices: Vec<Notice>,
+    hit_limit: bool,
+}
 
-    let mut words: Vec<String> = Vec::new();
-    // Gradle's script sets the arguments first, and then puts these in front of them.
-    if command.written[0] == "set" {
-        let own_options =
-            format!("{}_OPTS", file_name(script).to_uppercase().replace(|letter: char| !letter.is_alphanumeric(), "_"));
-        let variables = ["DEFAULT_JVM_OPTS", "JAVA_OPTS", &own_options].map(|name| reading.variables.get(name));
-        words.extend(variables.into_iter().flatten().flat_map(|options| split_variable(options)));
-    }
-    let is_evaluated = command.written[0] == "eval";
-    for (word, written) in command.words.iter().zip(&command.written).skip(start) {
-        let is_split = is_evaluated || written.starts_with('$');
-        words.extend(if is_split { split_variable(word) } else { vec![word.clone()] });
-    }
-    let base = own_folder(&host, script, &words);
-    let mut notices = Vec::new();
-    let mut arguments = Vec::new();
-    for word in words {
-        let word = with_own_folder(&word, &base);
-        if arguments.last().is_some_and(|option: &String| PATH_OPTIONS.contains(&option.as_str())) {
-            let (known, unknown): (Vec<&str>, Vec<&str>) =
-                word.split(':').partition(|element| !element.contains(UNKNOWN));
-            notices.extend(unknown.first().map(|_| ("the class path".to_owned(), command.at.clone())));
-            arguments.push(known.join(":"));
-        } else if !word.contains(UNKNOWN) {
-            arguments.push(word);
+/// The JVM that a script starts on files that exist, when it is run in its home or else in its own folder.
+fn read<'a>(host: &Host<'a>, script: &Path) -> Result<(Host<'a>, Launch), Failure> {
+    let home = home_of(script);
+    let mut failure = Failure::default();
+    for folder in [Some(home), script.parent().filter(|_| is_in_bin(script))].into_iter().flatten() {
+        let mut host = Host { folder: folder.to_owned(), ..host.clone() };
+        host.environment.remove("CLASSPATH");
+        let mut guess = None;
+        for arguments in ARGUMENTS {
+            let command: Vec<String> =
+                [script.display().to_string()].into_iter().chain(arguments.iter().map(|&word| word.into())).collect();
+            let evaluation = shell::run(&host, &command, &|_| false);
+            let commands: Vec<_> = evaluation.invocations.iter().collect();
+            let chosen = ScriptedJvm::choose(&host, &evaluation, &commands).filter(ScriptedJvm::has_files);
+            let is_main = |jvm: &ScriptedJvm| arguments.contains(&jvm.launch.main_class());
+            if let Some(ScriptedJvm { host, mut launch, invocation, .. }) = chosen.filter(|jvm| !is_main(jvm)) {
+                // A word that was only tried, and that the script passes on, stands for arguments that are unknown.
+                if super::runs_one(launch.main_class())
+                    && launch.arguments.last().is_some_and(|last| arguments.contains(&last.as_str()))
+                {
+                    launch.arguments.pop();
+                    launch
+                        .notices
+                        .push(invocation.at.clone().doubt(ScriptCause::UnknownValue("the server's arguments")));
+                }
+                if let (Some(main), None) = (&mut launch.main, &launch.jar) {
+                    main.named_by = NamedBy::File(script.strip_prefix(home).unwrap_or(script).display().to_string());
+                }
+                launch.target = Some(home.to_owned());
+                // A script that only prints its usage may do better with the next arguments.
+                if !invocation.doubts.iter().any(|&(_, cause)| cause == ScriptCause::Exits) {
+                    return Ok((host, launch));
+                }
+                guess.get_or_insert((host, launch));
+            }
+            failure = Failure { notices: evaluation.notices, hit_limit: evaluation.hit_limit };
+            if !failure.notices.is_empty() {
+                return guess.ok_or(failure);
+            }
+        }
+        if let Some(guess) = guess {
+            return Ok(guess);
         }
     }
-    let after_path_options = command.words.iter().zip(command.in_question.iter().skip(1));
-    notices.extend(
-        after_path_options
-            .filter(|(option, _)| PATH_OPTIONS.contains(&option.as_str()))
-            .filter_map(|(_, variable)| variable.clone()),
-    );
-
-    let mut launch = launcher::read_arguments(&host, None, &arguments).ok()?;
-    let is_there = |source: &Source| source.is_jar() && source.path().is_some_and(|jar| !host.is_absent(jar));
-    if !launch.class_path.iter().any(|root| is_there(&root.source)) && launch.modules.main.is_none() {
-        return None;
-    }
-    if let (Some(main), None) = (&mut launch.main, &launch.jar) {
-        main.named_by = NamedBy::File(format!("bin/{}", file_name(script)));
-    }
-    launch.target = Some(home.to_owned());
-    launch.notices.extend(reading.notices);
-    for (variable, at) in notices {
-        launch.notices.push(
-            NoticeKind::file(script)
-                .doubt(Circumstance::Unsettled { at, variable: variable.into() })
-                .limited_to(Extent::Path),
-        );
-    }
-    Some(launch)
-}
-
-/// Where the JVM's options start, if the command starts a JVM or sets the arguments for one.
-fn first_option(command: &Command) -> Option<usize> {
-    let written = &command.written;
-    let program = written.iter().position(|word| !["exec", "eval", "nohup"].contains(&word.as_str()))?;
-    let start = match written[program].as_str() {
-        "set" => program + 2,
-        word if word.to_lowercase().contains("java") => program + 1,
-        _ => return None,
-    };
-    command.words.get(start..)?.iter().any(|word| PATH_OPTIONS.contains(&word.as_str())).then_some(start)
-}
-
-/// A script runs a command to find its own folder or the one above. Which it means shows in the files that exist.
-fn own_folder(host: &Host, script: &Path, words: &[String]) -> PathBuf {
-    let paths = || words.iter().flat_map(|word| word.split(':')).filter_map(|element| element.strip_prefix(UNKNOWN));
-    let existing = |folder: &&Path| {
-        let path = |rest: &str| normalize(&folder.join(rest.trim_start_matches('/').trim_end_matches('*')));
-        paths().filter(|rest| host.disk().exists(&path(rest)) && path(rest).starts_with(&host.folder)).count()
-    };
-    script.ancestors().skip(1).take(2).max_by_key(existing).unwrap_or(script).to_owned()
-}
-
-/// Fills in the unknown start of each path in a word.
-fn with_own_folder(word: &str, folder: &Path) -> String {
-    word.replace(&format!("{UNKNOWN}/"), &format!("{}/", folder.display()))
+    Err(failure)
 }

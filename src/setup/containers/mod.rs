@@ -49,10 +49,21 @@ pub fn at(host: &Host, path: &Path) -> Option<&'static Container> {
     })
 }
 
+/// Whether a JVM with this main class runs a container, which reads settings of its own.
+pub fn runs_one(main: &str) -> bool {
+    CONTAINERS.iter().filter_map(|container| container.loaders.as_ref()).any(|loaders| (loaders.is_main)(main))
+}
+
 pub fn open(host: &Host, path: &Path) -> Result<Spec, SetupError> {
+    open_with(host, path, |_, _| {})
+}
+
+/// `adjust` adds what the container's start script was given.
+pub fn open_with(host: &Host, path: &Path, adjust: impl FnOnce(&mut Host, &mut Launch)) -> Result<Spec, SetupError> {
     let container = at(host, path).unwrap_or(&plain::CONTAINER);
     let mut host = host.clone();
     let mut launch = (container.launch)(&mut host, path)?;
+    adjust(&mut host, &mut launch);
     launch.target.get_or_insert_with(|| host.disk().canonical(path));
     assemble(&host, launch, Some(container))
 }

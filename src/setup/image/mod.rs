@@ -2,6 +2,7 @@
 
 mod entry_point;
 mod runtime;
+mod servers;
 mod user;
 
 use super::containers::{self, plain};
@@ -10,7 +11,7 @@ use super::host::{Host, file_name};
 use super::packed::{self, Address};
 use crate::files::{ArchiveName, Image, Links};
 use crate::model::{Circumstance, Extent, NoticeKind, Spec};
-use entry_point::{Start, Started};
+use entry_point::EntryPoint;
 use std::path::{Path, PathBuf};
 
 /// Opens a target that is no image.
@@ -63,14 +64,10 @@ fn split_name(host: &Host, given: &Path) -> (PathBuf, Option<String>) {
 }
 
 fn started_by(host: &Host, image: &Image, given: &Path) -> Result<Spec, SetupError> {
-    if let Some(Started { host, start, notices }) = entry_point::follow(host, &image.command) {
-        let mut spec = match start {
-            Start::Jvm(launch) => containers::start(&host, *launch)?,
-            Start::Home(home) => containers::open(&host, &home)?,
-        };
-        notices.into_iter().for_each(|notice| spec.notice(notice));
-        return Ok(spec);
-    }
+    let reasons = match entry_point::follow(host, &image.command)? {
+        EntryPoint::Followed(spec) => return Ok(*spec),
+        EntryPoint::Unknown(reasons) => reasons,
+    };
     let (mut spec, taken, extent) = match homes(host).next() {
         Some(home) => (containers::open(host, &home)?, home, Extent::Misses),
         None => {
@@ -78,6 +75,7 @@ fn started_by(host: &Host, image: &Image, given: &Path) -> Result<Spec, SetupErr
             (of_loose_archives(host, &folder, &archives)?, folder, Extent::All)
         }
     };
+    reasons.into_iter().for_each(|notice| spec.notice(notice));
     let what = Circumstance::EntryPointUnknown { command: image.command.join(" ").into(), taken };
     spec.notice(NoticeKind::Assumed.doubt(what).limited_to(extent));
     Ok(spec)

@@ -1,6 +1,7 @@
 //! Reads a `java` command line, with its argument files and options variables.
 
 mod options;
+pub mod scripted;
 
 pub use options::takes_a_word;
 
@@ -106,7 +107,7 @@ impl Launch {
     }
 
     /// The VM reads these itself, and knows no option that takes a second word.
-    fn read_variable(&mut self, host: &Host, name: &'static str) {
+    pub fn read_variable(&mut self, host: &Host, name: &'static str) {
         for word in host.variable(name).map(split_variable).unwrap_or_default() {
             if options::takes_a_word(&word) || word == "-jar" {
                 self.fatal(NoticeKind::option(&word), Refusal::UnrecognizedOption { option: word, variable: name });

@@ -1,92 +1,275 @@
-//! One word of a script, with its quotes removed and its variables filled in.
+//! Word expansion: quotes, tildes, substitutions, field splitting and wildcards.
 
-use crate::model::FileFault;
-use crate::setup::config::budget::Budget;
-use crate::setup::config::properties::split_at_closing_brace;
-use crate::setup::request::Environment;
+use super::interpreter::{Interpreter, PARSING_COST};
+use super::state::{DEFAULT_IFS, State};
+use super::unknown::is_known;
+use super::{parse, patterns};
+use brush_parser::word::{WordPiece, WordPieceWithSource};
 
-/// Stands for text that only running the script would tell. No real variable can hold it.
-pub const UNKNOWN: char = '\0';
-const DEEPEST_DEFAULT: usize = 8;
-
-pub struct Expansion<'a> {
-    variables: &'a Environment,
-    budget: &'a mut Budget,
-    pub text: String,
-    /// The variables that went into it.
-    pub used: Vec<String>,
+/// A part of a word after substitution.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Part {
+    /// Written without quotes: its wildcards count.
+    Bare(String),
+    /// The result of an unquoted substitution: it is split too.
+    Substituted(String),
+    Quoted(String),
+    /// Between two items of `$@` or of an array.
+    Boundary,
 }
 
-pub fn is_name(text: &str) -> bool {
-    text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(is_name_letter)
-}
-
-fn is_name_letter(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
-}
-
-impl<'a> Expansion<'a> {
-    pub fn of(word: &str, variables: &'a Environment, budget: &'a mut Budget) -> Result<Self, FileFault> {
-        let mut expansion = Self { variables, budget, text: String::new(), used: Vec::new() };
-        expansion.add(word, DEEPEST_DEFAULT)?;
-        Ok(expansion)
+impl Part {
+    pub fn of_value(text: String, is_quoted: bool) -> Self {
+        if is_quoted { Self::Quoted(text) } else { Self::Substituted(text) }
     }
 
-    fn add(&mut self, word: &str, depth: usize) -> Result<(), FileFault> {
-        let mut quote = None;
-        let mut letters = word.chars();
-        while let Some(letter) = letters.next() {
-            match (letter, quote) {
-                _ if quote == Some(letter) => quote = None,
-                (_, Some('\'')) => self.text.push(letter),
-                ('"' | '\'', None) => quote = Some(letter),
-                ('\\', Some(_)) if !letters.as_str().starts_with(['$', '`', '"', '\\']) => self.text.push(letter),
-                ('\\', _) => self.text.extend(letters.next()),
-                ('`', _) => {
-                    letters.find(|&next| next == '`');
-                    self.text.push(UNKNOWN);
-                }
-                ('(', None) => letters = self.skip_parentheses(letters.as_str()).chars(),
-                ('$', _) => letters = self.add_substitution(letters.as_str(), depth)?.chars(),
-                _ => self.text.push(letter),
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Bare(text) | Self::Substituted(text) | Self::Quoted(text) => text,
+            Self::Boundary => " ",
+        }
+    }
+}
+
+/// One word after splitting.
+#[derive(Default)]
+struct Field {
+    text: String,
+    /// The text with its quoted wildcards escaped.
+    pattern: String,
+}
+
+impl Interpreter<'_> {
+    /// The arguments that a word becomes.
+    pub fn expand(&mut self, state: &mut State, word: &str) -> Vec<String> {
+        let mut parts = self.parts(state, word, false);
+        self.expand_tildes(state, &mut parts, false);
+        let separators = state.get("IFS").unwrap_or(DEFAULT_IFS).to_owned();
+        let is_split = parts.iter().any(|part| matches!(part, Part::Substituted(_)));
+        if has_brace_expansion(&parts) || (is_split && !is_known(&separators)) {
+            return vec![self.unknown()];
+        }
+        let mut words = Vec::new();
+        for Field { text, pattern } in split_fields(&parts, &separators) {
+            if state.options.noglob || !patterns::has_wildcard(&pattern) {
+                words.push(text);
+                continue;
+            }
+            match self.matching_files(state, &pattern) {
+                Some(files) if files.is_empty() && !state.options.nullglob => words.push(text),
+                Some(files) => words.extend(files),
+                // Hardly any file is named like an option.
+                None if text.starts_with('-') => words.push(text),
+                None => words.push(self.unknown()),
             }
         }
-        Ok(())
+        words
     }
 
-    /// Reads what follows a `$`, and gives the rest.
-    fn add_substitution<'w>(&mut self, after: &'w str, depth: usize) -> Result<&'w str, FileFault> {
-        if let Some(command) = after.strip_prefix('(') {
-            return Ok(self.skip_parentheses(command));
-        }
-        let name_end = |text: &str| text.find(|letter| !is_name_letter(letter)).unwrap_or(text.len());
-        let (inside, rest) = match after.strip_prefix('{') {
-            Some(braced) => split_at_closing_brace(braced).unwrap_or(("", "")),
-            None if after.starts_with(['@', '*', '#', '?', '$', '!']) => after.split_at(1),
-            None => after.split_at(name_end(after)),
-        };
-        let (name, operation) = inside.split_at(name_end(inside));
-        let value = self.variables.get(name).filter(|value| !value.is_empty() || !operation.starts_with(':'));
-        self.used.push(name.to_owned());
-        match (operation.trim_start_matches(':').split_at_checked(1), value) {
-            _ if !is_name(name) || depth == 0 => self.text.push(UNKNOWN),
-            (Some(("-" | "=", default)), None) | (Some(("+", default)), Some(_)) => self.add(default, depth - 1)?,
-            (Some(("+", _)), None) => {}
-            (Some(("-" | "=" | "?", _)), Some(value)) => self.budget.append(&mut self.text, value)?,
-            _ if operation.is_empty() => self.budget.append(&mut self.text, value.map_or("", String::as_str))?,
-            _ => self.text.push(UNKNOWN),
-        }
-        Ok(rest)
+    /// Without splitting and wildcards.
+    pub fn expand_to_text(&mut self, state: &mut State, word: &str) -> String {
+        let mut parts = self.parts(state, word, false);
+        self.expand_tildes(state, &mut parts, false);
+        parts.iter().map(Part::text).collect()
     }
 
-    /// A command's output or an array, from behind its `(`.
-    fn skip_parentheses<'w>(&mut self, inside: &'w str) -> &'w str {
-        self.text.push(UNKNOWN);
-        let mut open = 1usize;
-        let end = inside.match_indices(['(', ')']).find(|&(_, parenthesis)| {
-            open = if parenthesis == "(" { open + 1 } else { open - 1 };
-            open == 0
+    pub fn expand_assigned(&mut self, state: &mut State, word: &str) -> String {
+        let mut parts = self.parts(state, word, false);
+        self.expand_tildes(state, &mut parts, true);
+        parts.iter().map(Part::text).collect()
+    }
+
+    /// `escape` makes quoted text match only itself.
+    pub fn expand_to_pattern(&mut self, state: &mut State, word: &str, escape: fn(&str) -> String) -> String {
+        let mut parts = self.parts(state, word, false);
+        self.expand_tildes(state, &mut parts, false);
+        let written = |part: &Part| if let Part::Quoted(text) = part { escape(text) } else { part.text().to_owned() };
+        parts.iter().map(written).collect()
+    }
+
+    /// A here-document, in which quotes are ordinary characters.
+    pub fn expand_document(&mut self, state: &mut State, text: &str) -> String {
+        match (text.contains(['$', '`', '\\']), text.contains('"')) {
+            (false, _) => text.to_owned(),
+            (true, false) => self.expand_to_text(state, &format!("\"{}\"", text.replace("\\\n", ""))),
+            (true, true) => self.unknown(),
+        }
+    }
+
+    /// The word inside `${name:-word}` and its like.
+    pub fn inner_parts(&mut self, state: &mut State, word: &str, is_quoted: bool) -> Vec<Part> {
+        if !is_quoted {
+            let mut parts = self.parts(state, word, false);
+            self.expand_tildes(state, &mut parts, false);
+            let split = |part| if let Part::Bare(text) = part { Part::Substituted(text) } else { part };
+            return parts.into_iter().map(split).collect();
+        }
+        // Within double quotes, single quotes and most backslashes stand for themselves.
+        match (word.contains('"'), word.contains(['\'', '\\'])) {
+            (false, _) => self.parts(state, &format!("\"{word}\""), true),
+            (true, false) => self.parts(state, word, true),
+            (true, true) => vec![Part::Quoted(self.unknown())],
+        }
+    }
+
+    fn parts(&mut self, state: &mut State, word: &str, is_quoted: bool) -> Vec<Part> {
+        if !self.spend(word.len() * PARSING_COST) {
+            return Vec::new();
+        }
+        if !is_quoted && !word.contains(['$', '`', '\\', '"', '\'']) {
+            return vec![Part::Bare(word.to_owned())];
+        }
+        let mut parts = Vec::new();
+        match parse::word(word) {
+            Ok(pieces) => self.nested(|this| this.add_pieces(state, &pieces, is_quoted, &mut parts)),
+            Err(cause) => {
+                self.doubt(state, cause);
+                parts.push(Part::Substituted(self.unknown()));
+            }
+        }
+        if self.allow_value(parts.iter().map(|part| part.text().len()).sum()) { parts } else { Vec::new() }
+    }
+
+    fn add_pieces(
+        &mut self,
+        state: &mut State,
+        pieces: &[WordPieceWithSource],
+        is_quoted: bool,
+        parts: &mut Vec<Part>,
+    ) {
+        for piece in pieces {
+            let first_new = parts.len();
+            match &piece.piece {
+                WordPiece::Text(text) if !is_quoted => parts.push(Part::Bare(text.clone())),
+                WordPiece::Text(text) | WordPiece::SingleQuotedText(text) => parts.push(Part::Quoted(text.clone())),
+                WordPiece::EscapeSequence(escape) => parts.push(Part::Quoted(escape.chars().skip(1).collect())),
+                WordPiece::AnsiCQuotedText(text) => {
+                    parts.push(Part::Quoted(unescape(text).unwrap_or_else(|| self.unknown())));
+                }
+                WordPiece::DoubleQuotedSequence(inner) | WordPiece::GettextDoubleQuotedSequence(inner) => {
+                    parts.extend(inner.is_empty().then(|| Part::Quoted(String::new())));
+                    self.add_pieces(state, inner, true, parts);
+                }
+                WordPiece::TildePrefix(_) => parts.push(Part::Quoted(self.unknown())),
+                WordPiece::ParameterExpansion(parameter) => {
+                    parts.extend(self.expand_parameter(state, parameter, is_quoted))
+                }
+                WordPiece::CommandSubstitution(command) => {
+                    let output = self.substitute(state, command);
+                    parts.push(Part::of_value(output.trim_end_matches('\n').to_owned(), is_quoted));
+                }
+                WordPiece::BackquotedCommandSubstitution(command) => {
+                    let output = self.substitute(state, &without_backquote_escapes(command, is_quoted));
+                    parts.push(Part::of_value(output.trim_end_matches('\n').to_owned(), is_quoted));
+                }
+                WordPiece::ArithmeticExpression(expression) => {
+                    let value = self.arithmetic(state, &expression.value);
+                    parts.push(Part::of_value(self.number_text(value), is_quoted));
+                }
+            }
+            if !self.allow_value(parts[first_new..].iter().map(|part| part.text().len()).sum()) {
+                return;
+            }
+        }
+    }
+
+    pub fn number_text(&mut self, number: Option<impl ToString>) -> String {
+        number.map_or_else(|| self.unknown(), |number| number.to_string())
+    }
+
+    /// At the start of a word, and in an assignment after each colon too.
+    fn expand_tildes(&mut self, state: &mut State, parts: &mut Vec<Part>, is_assignment: bool) {
+        let count = parts.len();
+        for (at, part) in std::mem::take(parts).into_iter().enumerate() {
+            let text = match part {
+                Part::Bare(text) if text.contains('~') => text,
+                other => {
+                    parts.push(other);
+                    continue;
+                }
+            };
+            for (nth, element) in text.split_inclusive(':').enumerate() {
+                let is_start = if nth == 0 { at == 0 } else { is_assignment };
+                let end = element.find(['/', ':']).or((at + 1 == count).then_some(element.len()));
+                match end.filter(|_| is_start && element.starts_with('~')).map(|end| element.split_at(end)) {
+                    Some((prefix, rest)) => {
+                        let home = state.get("HOME").filter(|_| prefix == "~").map(str::to_owned);
+                        parts.extend([
+                            Part::Quoted(home.unwrap_or_else(|| self.unknown())),
+                            Part::Bare(rest.to_owned()),
+                        ]);
+                    }
+                    None => parts.push(Part::Bare(element.to_owned())),
+                }
+            }
+        }
+    }
+}
+
+/// `{a,b}` or `{1..3}`, which bash expands and other shells do not.
+fn has_brace_expansion(parts: &[Part]) -> bool {
+    let bare: String = parts.iter().filter(|part| matches!(part, Part::Bare(_))).map(Part::text).collect();
+    let inside = bare.split_once('{').and_then(|(_, rest)| rest.rsplit_once('}'));
+    inside.is_some_and(|(inside, _)| inside.contains(',') || inside.contains(".."))
+}
+
+fn split_fields(parts: &[Part], separators: &str) -> Vec<Field> {
+    let (mut fields, mut current) = (Vec::new(), None::<Field>);
+    // White space has just ended a field, so another kind of separator ends none.
+    let mut follows_space = false;
+    for part in parts {
+        match part {
+            Part::Boundary => fields.extend(current.take()),
+            Part::Bare(text) if text.is_empty() => {}
+            Part::Bare(text) | Part::Quoted(text) => {
+                let field = current.get_or_insert_default();
+                field.text.push_str(text);
+                field.pattern += &if matches!(part, Part::Bare(_)) { text.clone() } else { patterns::escape(text) };
+            }
+            Part::Substituted(text) => {
+                for letter in text.chars() {
+                    if !separators.contains(letter) {
+                        let field = current.get_or_insert_default();
+                        field.text.push(letter);
+                        field.pattern.push(letter);
+                    } else if DEFAULT_IFS.contains(letter) {
+                        follows_space |= current.is_some();
+                        fields.extend(current.take());
+                    } else {
+                        fields.extend(current.take().or_else(|| (!follows_space).then(Field::default)));
+                        follows_space = false;
+                    }
+                }
+            }
+        }
+    }
+    fields.extend(current);
+    fields
+}
+
+fn without_backquote_escapes(command: &str, is_quoted: bool) -> String {
+    let mut text = String::new();
+    let mut letters = command.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let is_escapable = |next: &char| letter == '\\' && (matches!(next, '\\' | '$') || (is_quoted && *next == '"'));
+        text.push(letters.next_if(is_escapable).unwrap_or(letter));
+    }
+    text
+}
+
+/// The backslash escapes of `$'…'`, `printf` and `tr`. `None` for a rare one.
+pub fn unescape(text: &str) -> Option<String> {
+    let mut plain = String::new();
+    let mut letters = text.chars();
+    while let Some(letter) = letters.next() {
+        plain.push(match (letter == '\\').then(|| letters.next()) {
+            None => letter,
+            Some(Some('n')) => '\n',
+            Some(Some('r')) => '\r',
+            Some(Some('t')) => '\t',
+            Some(Some(same @ ('\\' | '\'' | '"'))) => same,
+            Some(_) => return None,
         });
-        end.map_or("", |(at, _)| &inside[at + 1..])
     }
+    Some(plain)
 }

@@ -2,21 +2,26 @@
 
 use super::server::read_version;
 use crate::model::{APP, MainClass, NamedBy, Origin, Root};
-use crate::setup::class_path;
 use crate::setup::config::shell::{self, Role};
 use crate::setup::host::{Host, file_name};
 use crate::setup::launch::Launch;
+use crate::setup::{class_path, jdk};
 use std::path::{Path, PathBuf};
 
 pub const MAIN: &str = "org/apache/catalina/startup/Bootstrap";
-const VARIABLES: [(&str, Role); 6] = [
+const VARIABLES: [(&str, Role); 9] = [
     ("CLASSPATH", Role::ClassPath),
     ("JAVA_HOME", Role::JdkHome),
     ("JRE_HOME", Role::JdkHome),
     ("JAVA_OPTS", Role::JvmOptions),
     ("CATALINA_OPTS", Role::JvmOptions),
     ("JAVA_ENDORSED_DIRS", Role::Folder),
+    ("JAVA_TOOL_OPTIONS", Role::JvmOptions),
+    ("JDK_JAVA_OPTIONS", Role::JvmOptions),
+    ("_JAVA_OPTIONS", Role::JvmOptions),
 ];
+/// `catalina.sh` sets a variable of each name to `true` or `false` before it reads `setenv.sh`.
+const OTHER_SYSTEMS: [&str; 4] = ["cygwin", "darwin", "os400", "hpux"];
 
 pub fn of_folder(host: &mut Host, folder: &Path) -> Launch {
     let (home, base) = home_and_base(host, &host.disk().canonical(folder));
@@ -64,15 +69,21 @@ pub fn launch(host: &mut Host, home: &Path, base: &Path) -> Launch {
         [base, home].map(|top| top.join("bin").join(file)).into_iter().find(|path| !host.is_absent(path))
     };
     if let Some(script) = in_bin(host, "setenv.sh") {
-        launch.notices.extend(shell::source(host, &script, &VARIABLES));
+        host.environment.extend(OTHER_SYSTEMS.map(|system| (system.to_owned(), "false".to_owned())));
+        launch.notices.extend(shell::source_from(host, Some(&home.join("bin/catalina.sh")), &script, &VARIABLES));
     }
     let is_set_here = |name: &&str| host.environment.get(*name) != inherited.get(*name) || *name == "JRE_HOME";
     let mut jdks = ["JRE_HOME", "JAVA_HOME"].into_iter().filter(is_set_here);
     if let Some((variable, jdk)) = jdks.find_map(|variable| Some((variable, host.variable(variable)?))) {
         launch.use_jdk(host, variable, jdk);
     }
+    launch.read_variable(host, "JAVA_TOOL_OPTIONS");
+    if jdk::choose(host, launch.jdk_home.as_deref()).ok().flatten().is_none_or(|jdk| jdk.release >= 9) {
+        launch.apply_all(host, host.variable("JDK_JAVA_OPTIONS"));
+    }
     launch.apply_all(host, host.variable("JAVA_OPTS"));
     launch.apply_all(host, host.variable("CATALINA_OPTS"));
+    launch.read_variable(host, "_JAVA_OPTIONS");
     launch.properties.extend(endorsed_folders(host, home, base).map(|folders| ("java.endorsed.dirs".into(), folders)));
 
     launch.class_path =
