@@ -35,7 +35,7 @@ def save(terminal: Terminal, name: str, theme: Theme = DARK) -> None:
 def demo() -> None:
     with explorer("--demo", size=(100, 26)) as terminal:
         save(terminal.press(until="1 error").press("j", "j", until="It hides"), "loaders")
-        save(terminal.press("5", until="fix:"), "findings")
+        save(terminal.press("5", until="Fix"), "findings")
 
 
 def walk() -> None:
@@ -67,7 +67,7 @@ def spark() -> None:
     # Relative paths keep the host's own out of the pictures.
     with chdir(TARGET / "needs"), explorer("spark/jars", "--jdk", "jdk17", size=(120, 34)) as terminal:
         save(terminal.press(until="to check").press("/hadoop conf", until="superclass"), "search")
-        terminal.press("Escape", until="").press("3", until="fix:")
+        terminal.press("Escape", until="").press("3", until="Fix")
         save(terminal.press("g", "]", until="shadowed"), "duplicates")
 
 

@@ -25,12 +25,12 @@ const MERGED_FOLDERS: [&str; 7] =
 const SIGNATURE_ENDINGS: [&str; 5] = [".sf", ".rsa", ".dsa", ".ec", ".kotlin_module"];
 const CONFIGURATION_ENDINGS: [&str; 8] = [".xml", ".properties", ".yml", ".yaml", ".conf", ".json", ".cfg", ".ini"];
 
-/// Worst first.
+/// What the choice of a copy can do, worst first. Whether it will is a matter of the group's finding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Harm {
-    /// The copies cause an error.
+    /// A reference links with one copy and not with another.
     Breaks,
-    /// They cause a warning, or differ in their API or configuration.
+    /// The copies differ in their API, or are different configuration files.
     Risky,
     Harmless,
 }
@@ -78,6 +78,10 @@ impl Group {
 
     pub fn severity(&self) -> Severity {
         self.finding.as_ref().map_or(Severity::Note, |finding| finding.severity)
+    }
+
+    pub fn is_harmless(&self) -> bool {
+        self.harm == Harm::Harmless && self.finding.is_none()
     }
 
     fn has_classes(&self) -> bool {
@@ -161,7 +165,7 @@ pub fn groups_of_all(world: &World, askers: &[LoaderId]) -> Vec<Group> {
 /// Graded by the findings of `check`, for which every class is read unless the copies cannot matter.
 pub fn ranked(world: &World, askers: &[LoaderId], progress: &Progress) -> Vec<Group> {
     let groups = groups_of_all(world, askers);
-    if groups.iter().all(|group| group.harm == Harm::Harmless && !group.has_classes()) {
+    if groups.iter().all(|group| group.is_harmless() && !group.has_classes()) {
         return groups;
     }
     analyse_with_groups(world, askers, Some(groups), progress).unwrap_or_default().groups
@@ -173,11 +177,6 @@ pub(super) fn grade(world: &World, groups: &mut [Group], findings: &[Finding]) {
     for group in groups.iter_mut() {
         let mut serious = findings.iter().take_while(|finding| finding.severity != Severity::Note);
         group.finding = serious.find(|finding| group.causes(world, finding)).cloned().map(Box::new);
-        group.harm = match group.severity() {
-            Severity::Error => Harm::Breaks,
-            Severity::Warning => Harm::Risky,
-            Severity::Note => group.harm.max(Harm::Risky),
-        };
     }
     groups.chunk_by_mut(|a, b| a.from == b.from).for_each(sort);
 }
@@ -246,7 +245,7 @@ fn sort(groups: &mut [Group]) {
         let callers: BTreeSet<RootId> = group.breaks.iter().map(|found| found.link.caller.class.root).collect();
         let weight =
             (is_now, callers.len(), group.count(|member| member.relation() == Relation::Api), group.members.len());
-        (group.harm, group.severity(), std::cmp::Reverse(weight), group.roots.clone())
+        (group.severity(), group.harm, std::cmp::Reverse(weight), group.roots.clone())
     });
 }
 

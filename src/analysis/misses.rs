@@ -106,8 +106,8 @@ impl Hint {
 /// The hints that need only a few lookups.
 pub fn quick_hints(world: &World, from: LoaderId, name: &Name) -> Vec<Hint> {
     let mut hints = Vec::new();
-    let held = copies(world, name.kind, &name.path);
-    for &copy in held.iter().take(MAX_OF_A_KIND) {
+    let present = copies(world, name.kind, &name.path);
+    for &copy in present.iter().take(MAX_OF_A_KIND) {
         let owner = world.owner_of(package_of(&name.path)).filter(|_| world.roots[copy.root].root.module.is_none());
         match owner {
             _ if !world.descends_from(from, world.loader_of(copy)) => hints.push(Hint::Elsewhere(copy)),
@@ -116,7 +116,7 @@ pub fn quick_hints(world: &World, from: LoaderId, name: &Name) -> Vec<Hint> {
         }
     }
     let file = name.file();
-    let mut versioned = world.entries(None, Key::file(&file), name.kind).filter(|_| held.is_empty());
+    let mut versioned = world.entries(None, Key::file(&file), name.kind).filter(|_| present.is_empty());
     hints.extend(versioned.find_map(|item| Some(Hint::OtherRelease(world.listing(item).version(item.entry)?, item))));
     let namespaces = [("javax/", "jakarta/"), ("jakarta/", "javax/")];
     let counterpart =
@@ -134,15 +134,15 @@ fn dropped(world: &World) -> impl Iterator<Item = &Source> {
     world.edits.iter().filter_map(|edit| if let Edit::Drop { source, .. } = edit { Some(source) } else { None })
 }
 
-fn holds(world: &World, source: &Source, file: &str) -> bool {
+fn contains(world: &World, source: &Source, file: &str) -> bool {
     world.index.library.list(source).is_ok_and(|listing| listing.find(file).is_some())
 }
 
 /// Also opens the files that no loader searches.
 pub fn hints_nearby(world: &World, from: LoaderId, name: &Name) -> Vec<Hint> {
     let (mut hints, file) = (quick_hints(world, from, name), name.file());
-    hints.extend(dropped(world).filter(|source| holds(world, source, &file)).take(1).cloned().map(Hint::Dropped));
-    let bystanders = world.spec.bystanders.iter().filter(|root| holds(world, &root.source, &file));
+    hints.extend(dropped(world).filter(|source| contains(world, source, &file)).take(1).cloned().map(Hint::Dropped));
+    let bystanders = world.spec.bystanders.iter().filter(|root| contains(world, &root.source, &file));
     hints.extend(bystanders.take(MAX_OF_A_KIND).cloned().map(Hint::Bystander));
     hints
 }
@@ -161,7 +161,7 @@ pub fn hints(world: &World, from: LoaderId, name: &Name) -> Vec<Hint> {
     let jars = near.extract_if(.., |(nearness, ..)| *nearness == Nearness::InnerJar).take(MAX_NESTED_JARS);
     let nested = jars.filter_map(|(_, entry, item)| {
         let source = world.roots[item.root].root.source.inner_jar(entry)?;
-        // A folder of classes may also hold jars that are roots of their own, as Tomcat's `lib` does.
+        // A folder of classes may also contain jars that are roots of their own, as Tomcat's `lib` does.
         let place = source.path().map(|path| world.index.library.real_path(path));
         let is_a_root = |other: &Source| {
             *other == source
@@ -170,7 +170,7 @@ pub fn hints(world: &World, from: LoaderId, name: &Name) -> Vec<Hint> {
                     && other.path() == place.as_deref())
         };
         let mut roots = world.roots.iter().map(|placed| &placed.root.source).chain(dropped(world));
-        (!roots.any(is_a_root) && holds(world, &source, &file)).then(|| Hint::Nested(item.root, entry.to_owned()))
+        (!roots.any(is_a_root) && contains(world, &source, &file)).then(|| Hint::Nested(item.root, entry.to_owned()))
     });
     hints.extend(nested.take(MAX_OF_A_KIND).collect::<Vec<_>>());
     near.retain(|&(nearness, _, item)| is_worth_naming(world, name, nearness, item));

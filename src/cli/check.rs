@@ -35,8 +35,8 @@ pub fn run(opened: &Opened, gate: &Gate, options: &Options, output: &mut Output)
         output.warn(&Line::new().plain(format!("wrote {}", file.display())));
         baseline = None;
     }
-    if what_if::is_worth_a_lead(opened, options) {
-        what_if::lead(opened, &mut findings, output);
+    if what_if::has_summary(opened, options) {
+        what_if::summarize(opened, &mut findings, output);
     }
     if let Some(baseline) = baseline {
         warn_of_stale_entries(&baseline, &findings, options, output);

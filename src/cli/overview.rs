@@ -8,8 +8,8 @@ use crate::setup::process::running_jvms;
 
 pub fn tree(opened: &Opened, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
-    if what_if::is_worth_a_lead(opened, options) {
-        what_if::lead(opened, &mut what_if::findings_of(world, opened), output);
+    if what_if::has_summary(opened, options) {
+        what_if::summarize(opened, &mut what_if::findings_of(world, opened), output);
     }
     match options.json {
         true => output.json(world.tree_order().into_iter().map(|(loader, _)| json::loader(world, loader))),

@@ -12,7 +12,7 @@ pub fn list() -> Vec<Line> {
     let line = |kind: &FindingKind| {
         Line::new().accent(kind.name).pad_to(column).hang().join(prose::line(kind.summary, Tone::Plain))
     };
-    let more = Line::new().dim("`classwalk checks KIND` tells what one means and how to fix it, with an example.");
+    let more = Line::new().dim("`classwalk checks KIND` explains what one means and how to fix it, with an example.");
     all_kinds().map(line).chain([Line::new(), more]).collect()
 }
 
@@ -45,8 +45,13 @@ fn example(kind: &FindingKind) -> Vec<Line> {
     let stage = Stage::new(&scenario, EXAMPLES_JAVA_RELEASE, &target).expect("the examples are valid scenarios");
     let world = stage.world().expect("the examples are valid targets");
     let command = format!("$ classwalk check {}{target}", if stage.command().is_some() { "-- " } else { "" });
-    let found = analyse(&world, &world.spec.askers).findings.into_iter().filter(|finding| finding.kind == kind);
-    [Line::new().dim(command)].into_iter().chain(found.flat_map(|finding| findings::lines(&world, &finding))).collect()
+    let mut lines = vec![Line::new().dim(command)];
+    for mut finding in analyse(&world, &world.spec.askers).findings.into_iter().filter(|finding| finding.kind == kind) {
+        // They would only be about the small JDK that examples run on.
+        finding.doubts.clear();
+        lines.extend(findings::lines(&world, &finding));
+    }
+    lines
 }
 
 #[derive(Serialize)]

@@ -20,7 +20,7 @@ const MAX_ROOTS: usize = 4;
 /// The severity of the group's finding. Without one, the copies merely differ or are harmless.
 pub fn badge(group: &Group) -> Line {
     match group.severity() {
-        Severity::Note if group.harm == Harm::Harmless => Line::new().dim("· harmless"),
+        Severity::Note if group.is_harmless() => Line::new().dim("· harmless"),
         Severity::Note => Line::new().plain("· differs"),
         severity => diagnostic::badge(severity),
     }
@@ -41,7 +41,8 @@ pub fn diagnostic(world: &World, group: &Group, limit: usize) -> Diagnostic {
         }
         None => {
             let reason = "the references that fail are unreachable, or their errors are caught";
-            Diagnostic::new(group.from, title).graded(Severity::Note, "failures-unreached", reason)
+            let diagnostic = Diagnostic::new(group.from, title).graded(Severity::Note, "failures-unreached", reason);
+            diagnostic.fixed_by("Nothing, unless you know that the failing code runs.")
         }
     };
     let differing =
@@ -123,8 +124,7 @@ pub fn harmless_counts(groups: &[&Group]) -> String {
 
 /// The groups of one loader. Harmless ones are only counted, and few names are shown, unless `all`.
 pub fn lines(world: &World, groups: &[Group], coverage: &Coverage, all: bool) -> Vec<Line> {
-    let (folded, shown): (Vec<&Group>, Vec<&Group>) =
-        groups.iter().partition(|group| !all && group.harm == Harm::Harmless);
+    let (folded, shown): (Vec<&Group>, Vec<&Group>) = groups.iter().partition(|group| !all && group.is_harmless());
     let mut lines = Vec::new();
     for group in shown {
         let diagnostic = diagnostic(world, group, if all { usize::MAX } else { MAX_EXAMPLES });
@@ -203,7 +203,7 @@ pub fn record<'a>(world: &'a World, group: &Group) -> Record<'a> {
         library: (&world.identity(root).artifact).into(),
         embeds: world.identity(root).embedded.iter().map(ToString::to_string).collect(),
     };
-    let finding = group.finding.as_deref();
+    let (finding, diagnostic) = (group.finding.as_deref(), diagnostic(world, group, MAX_EXAMPLES));
     Record {
         from: &world.loaders[group.from].name,
         roots: json::paths(world, &group.roots),
@@ -214,13 +214,13 @@ pub fn record<'a>(world: &'a World, group: &Group) -> Record<'a> {
         },
         finding: finding
             .map(|finding| FindingRecord { kind: finding.kind.name, severity: severity_word(finding.severity) }),
-        summary: Summary::of(&diagnostic(world, group, MAX_EXAMPLES)),
+        summary: Summary::of(&diagnostic),
         order_sensitive: group.order_sensitive,
         classes: names(Kind::Class),
         resources: names(Kind::Resource),
         defined_twice: group.defined_twice,
         breaks: group.breaks.iter().map(reference).collect(),
         artifacts: group.roots.iter().map(artifact).collect(),
-        fix: finding.map(|finding| fix_text(&finding.fix)),
+        fix: Some(fix_text(&diagnostic.fix)).filter(|fix| !fix.is_empty()),
     }
 }

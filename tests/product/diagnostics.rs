@@ -43,15 +43,15 @@ fn every_record_has_a_rule_and_a_reason() {
 #[test]
 fn a_duplicate_has_the_severity_and_fix_of_its_finding() {
     let unreached = "jar user-1.jar\n class user.User\n  void run()\n   call static lib.Lib: void fresh()\n";
-    for (main, severity, harm) in [("call static lib.Lib: void fresh()", "error", "breaks"), ("", "warning", "risky")] {
+    for (main, severity) in [("call static lib.Lib: void fresh()", "error"), ("", "warning")] {
         let site = Site::new(&format!("{}{COPIES}{unreached}", program(main))).on_model(17);
         let target = "-- java -cp app.jar:user-1.jar:lib-1.jar:lib-2.jar app.Main";
         let [finding, group] =
             ["check", "dups"].map(|command| site.run(&format!("{command} --json {target}")).records().remove(0));
-        assert_eq!((&finding["severity"], &group["severity"]), (&json!(severity), &json!(harm)));
+        assert_eq!(finding["severity"], severity);
         assert_eq!(group["finding"], json!({ "kind": "missing-method", "severity": severity }));
         assert_eq!((&group["fix"], &group["rule"]), (&finding["fix"], &finding["rule"]));
-        assert_ne!(group["breaks"], json!([]));
+        assert_eq!(group["severity"], "breaks", "this field says what the copies can do, reachable or not");
         assert_has(&site.run(&format!("dups {target}")).out, &[&format!(" {severity}  lib-1.jar shadows lib-2.jar")]);
     }
 }

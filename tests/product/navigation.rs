@@ -70,7 +70,7 @@ fn sorted_roots_keep_the_numbers_of_their_search_order() {
 #[test]
 fn back_and_forward_return_to_exactly_the_same_place() {
     let mut explorer = on_demo(SMALL);
-    let mut screens = vec![explorer.press("3j<Tab>Gkkk").screen()];
+    let mut screens = vec![explorer.press("3j<Tab>jjjjj").screen()];
     for keys in ["<Enter>", "/Cart<Esc><Tab>]j<Tab>", "6jj"] {
         screens.push(explorer.press(keys).screen());
     }

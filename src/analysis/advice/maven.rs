@@ -1,4 +1,4 @@
-//! A change as XML for a module's POM, fitted to what that file already holds.
+//! A change as XML for a module's POM, fitted to what that file already contains.
 
 use super::{Change, Patch, Placement, Position, is_plain};
 use crate::model::{Build, Coordinates};

@@ -89,9 +89,9 @@ pub fn for_diagnostic<'w>(world: &'w World, diagnostic: &Diagnostic) -> Option<A
     };
     let Proposal { branches, change } = proposal.unwrap_or_else(|| Proposal { branches: as_resolved(), change: None });
     let patches = change.as_ref().and_then(|change| patches(build, change));
-    let mut most_to_blame_first: Vec<&Branch> = branches.iter().collect();
-    most_to_blame_first.sort_by_key(|branch| (branch.fate == Fate::Lost, branch.fate == Fate::Used));
-    let mut direct = most_to_blame_first.into_iter().filter_map(|branch| branch.steps.first());
+    let mut by_relevance: Vec<&Branch> = branches.iter().collect();
+    by_relevance.sort_by_key(|branch| (branch.fate == Fate::Lost, branch.fate == Fate::Used));
+    let mut direct = by_relevance.into_iter().filter_map(|branch| branch.steps.first());
     let line = direct.find_map(|library| match build.tool {
         Tool::Maven => maven::line_of(&build.file_text, library),
         Tool::Gradle => gradle::line_of(&build.file_text, library),

@@ -103,22 +103,22 @@ fn winning_branch(build: &Build, lost: DependencyId) -> Branch {
 
 fn pins(build: &Build, lost: DependencyId) -> Vec<Coordinates> {
     let request = &build.dependencies[lost];
-    let (library, asked) = (&request.library, request.lost.as_deref().unwrap_or_default());
+    let (library, requested) = (&request.library, request.lost.as_deref().unwrap_or_default());
     let all_lost = build.dependencies.iter().filter(|other| other.is_for_run_time);
     let all_lost: Vec<Coordinates> =
         all_lost.filter_map(|other| Some(other.library.at(other.lost.as_deref()?))).collect();
-    if !is_newer(asked, &library.version) {
+    if !is_newer(requested, &library.version) {
         // An old part of a family beside a new one is best brought up to it.
         let requester = request.parent.map(|parent| &build.dependencies[parent].library);
-        return match requester.filter(|requester| requester.group == library.group && requester.version == asked) {
+        return match requester.filter(|requester| requester.group == library.group && requester.version == requested) {
             Some(requester) => vec![requester.at(&library.version)],
-            None => with_its_family(build, library.at(asked), &all_lost),
+            None => with_its_family(build, library.at(requested), &all_lost),
         };
     }
     // One pin then serves every finding about this library.
     let versions = all_lost.iter().filter(|other| other.is_same_library(library));
     let newest = versions.max_by_key(|other| Version::parse(&other.version)).cloned();
-    with_its_family(build, newest.unwrap_or_else(|| library.at(asked)), &all_lost)
+    with_its_family(build, newest.unwrap_or_else(|| library.at(requested)), &all_lost)
 }
 
 /// With the other jars of its group that lost the same version.

@@ -4,7 +4,7 @@ use super::checks::linkage::{self, Causes};
 use super::evidence::Witness;
 use super::{CheckContext, Finding, FindingKind, Severity};
 use crate::analysis::fix::{Fix, Remedy, Simulation};
-use crate::link::{BrokenLink, Linker, Phase, Progress, Relinked, Trial};
+use crate::link::{BrokenLink, LinkFailure, Linker, Phase, Progress, Relinked, Trial};
 use crate::model::LoaderId;
 use crate::world::World;
 use rayon::prelude::*;
@@ -110,7 +110,10 @@ fn simulate(
             [Remedy::Remove(choice.unwanted), Remedy::PutFirst(choice.wanted)].contains(&remedy)
         }
         (Some(links), _) => links.indexes.iter().all(|&at| {
-            relinked.mended.contains(&at) || relinked.left_behind.contains(&context.links.broken[at].caller.class)
+            let link = &context.links.broken[at];
+            relinked.mended.contains(&at)
+                || relinked.left_behind.contains(&link.caller.class)
+                || unites(&relinked, link)
         }),
         _ => {
             let key = (finding.kind, finding.subjects[0].clone());
@@ -121,6 +124,14 @@ fn simulate(
     let fixed =
         (0..findings.len()).filter(|&at| findings[at].severity == Severity::Error && is_fixed(&findings[at])).collect();
     Outcome { fixed, added: errors_after.difference(errors_before).count() + new_link_errors(context, &relinked) }
+}
+
+/// True if the edit leaves one copy of the class that a loader constraint is about. The caller is not relinked
+/// then, since it may name that class only in a descriptor.
+fn unites(relinked: &Relinked, link: &BrokenLink) -> bool {
+    let LinkFailure::Constraint(_, copies) = &link.failure else { return false };
+    let replaces = |old: usize, new: usize| relinked.replaced.get(&copies[old]) == Some(&Some(copies[new]));
+    replaces(0, 1) || replaces(1, 0)
 }
 
 fn new_link_errors(context: &CheckContext, relinked: &Relinked) -> usize {

@@ -120,8 +120,8 @@ fn causes(change: &FindingChange, targets: &Both<Checked>, changes: &[Change]) -
         _ if !other.askers.is_empty() && !other.askers.iter().any(|pair| pair.map(Some) == change.askers) => None,
         What::Library(library) => {
             let roots = library.libraries.as_ref().map(|library| library.as_ref().map(|library| library.root));
-            let holds_the_name = Side::ALL.iter().any(|&of| roots[of].is_some() && roots[of] == winners[of]);
-            holds_the_name.then_some(Relevance::Name).or(is_blamed(roots[side]).then_some(Relevance::BlamedRoot))
+            let has_the_name = Side::ALL.iter().any(|&of| roots[of].is_some() && roots[of] == winners[of]);
+            has_the_name.then_some(Relevance::Name).or(is_blamed(roots[side]).then_some(Relevance::BlamedRoot))
         }
         What::Winners(_) if has_its_name(&other.what, None) => Some(Relevance::Name),
         What::Winners(moved) => is_blamed(moved.winners[side]).then_some(Relevance::BlamedRoot),

@@ -66,24 +66,24 @@ fn are_alike(old: &Files, new: &Files) -> bool {
     old.keys().eq(new.keys()) && old.values().zip(new.values()).all(|(old, new)| old.differs_from(*new) != Some(true))
 }
 
-struct Holding<'w> {
+struct RootContents<'w> {
     artifact: Artifact,
     /// `None` for a root with a problem.
     files: Option<Files<'w>>,
 }
 
-/// What one target's roots hold.
+/// What one target's roots contain.
 pub struct Catalogue<'w> {
     world: &'w World,
-    roots: HashMap<RootId, Holding<'w>>,
+    roots: HashMap<RootId, RootContents<'w>>,
     bundled: HashMap<(LoaderId, RootId), Vec<Entry>>,
 }
 
 impl<'w> Catalogue<'w> {
     pub fn of(world: &'w World, askers: &[LoaderId]) -> Self {
         let roots = world.application_roots(askers).into_par_iter().filter(|&root| !world.roots[root].is_missing());
-        let holding = |root| Holding { artifact: artifact_of(world, root), files: files_of(world, root) };
-        let roots = roots.map(|root| (root, holding(root))).collect();
+        let root_contents = |root| RootContents { artifact: artifact_of(world, root), files: files_of(world, root) };
+        let roots = roots.map(|root| (root, root_contents(root))).collect();
         let mut bundled: HashMap<_, Vec<Entry>> = HashMap::new();
         for entry in inventory(world, askers).into_iter().filter(|entry| entry.form != Form::Jar) {
             bundled.entry((entry.from, entry.root)).or_default().push(entry);
@@ -94,7 +94,7 @@ impl<'w> Catalogue<'w> {
     /// A folder with nothing to load, as Tomcat's `lib` beside its jars, is as good as none.
     fn seen_from(&self, asker: LoaderId) -> Vec<RootId> {
         let counts = |root: &RootId| match self.roots.get(root) {
-            Some(Holding { files: Some(files), .. }) => self.is_jar(*root) || !files.is_empty(),
+            Some(RootContents { files: Some(files), .. }) => self.is_jar(*root) || !files.is_empty(),
             other => other.is_some(),
         };
         self.world.application_roots(&[asker]).into_iter().filter(counts).collect()

@@ -26,7 +26,7 @@ pub enum Reason {
 /// All names that moved between the same two roots for one reason.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Move {
-    /// `None` where the names are not found, although a root holds them.
+    /// `None` where the names are not found, although a root contains them.
     pub winners: Both<Option<RootId>>,
     pub reason: Reason,
     /// Those whose two copies differ come first.
@@ -96,18 +96,18 @@ fn names_seen(world: &World, from: LoaderId) -> impl Iterator<Item = (Kind, &str
 impl Contest<'_> {
     fn move_of(&self, kind: Kind, path: &str) -> Option<MovedName> {
         let winners = Both::of(|side| find(self.worlds[side], self.askers[side], kind, path));
-        let is_held_by_the_other = |side: Side, winner: Item| {
+        let is_on_the_other_side = |side: Side, winner: Item| {
             let other = self.worlds[side.other()];
             self.counterparts[side].get(&winner.root).is_some_and(|&root| {
                 copies_in_loader(other, other.roots[root].loader, kind, path).iter().any(|copy| copy.root == root)
             })
         };
         let reason = match winners.if_both() {
-            Some(winners) => self.reason(winners, is_held_by_the_other)?,
+            Some(winners) => self.reason(winners, is_on_the_other_side)?,
             // A name that only came or went with its library is that library's change.
             None => Side::ALL
                 .into_iter()
-                .any(|side| winners[side].is_some_and(|winner| is_held_by_the_other(side, winner)))
+                .any(|side| winners[side].is_some_and(|winner| is_on_the_other_side(side, winner)))
                 .then(|| {
                     if self.worlds.old.release() == self.worlds.new.release() { Reason::Loaders } else { Reason::Jdk }
                 })?,
@@ -116,14 +116,14 @@ impl Contest<'_> {
     }
 
     /// `None` where the winners stand for each other.
-    fn reason(&self, winners: Both<Item>, is_held_by_the_other: impl Fn(Side, Item) -> bool) -> Option<Reason> {
+    fn reason(&self, winners: Both<Item>, is_on_the_other_side: impl Fn(Side, Item) -> bool) -> Option<Reason> {
         let placed = Both::of(|side| &self.worlds[side].roots[winners[side].root]);
         let is_same_loader = self.pairing.are_paired(placed.map(|placed| placed.loader));
         let former = self.counterparts.old.get(&winners.old.root).copied();
         if (placed.old.in_jdk && placed.new.in_jdk) || (former == Some(winners.new.root) && is_same_loader) {
             return None;
         }
-        let is_on_both_sides = |&side: &Side| placed[side].in_jdk || is_held_by_the_other(side, winners[side]);
+        let is_on_both_sides = |&side: &Side| placed[side].in_jdk || is_on_the_other_side(side, winners[side]);
         Some(match former {
             _ if !Side::ALL.iter().all(is_on_both_sides) => Reason::Libraries,
             _ if placed.old.in_jdk || placed.new.in_jdk => Reason::Jdk,

@@ -1,4 +1,4 @@
-//! Providers that a program asks for by a short name, as with a data source's format.
+//! Providers that a program requests by a short name, as with a data source's format.
 
 use super::{Check, Conflict, Effect, Scope};
 use crate::analysis::check::checks::providers::unlisted_providers;
@@ -15,7 +15,7 @@ use crate::world::Item;
 pub struct NamedProvider {
     pub service: &'static str,
     /// The short name, group and artifact of each provider that is released along with the service.
-    pub released_apart: &'static [[&'static str; 3]],
+    pub separate_artifacts: &'static [[&'static str; 3]],
 }
 
 impl Check for NamedProvider {
@@ -31,14 +31,15 @@ impl Check for NamedProvider {
 }
 
 impl NamedProvider {
-    fn artifact(&self, scope: Scope, asked: &str) -> Option<Artifact> {
-        let [_, group, name] = self.released_apart.iter().find(|[short, ..]| short.eq_ignore_ascii_case(asked))?;
-        let host = &scope.world.identity(scope.class(self.service)?.root).artifact;
-        let scala_suffix = host.name.rfind('_').map_or("", |at| &host.name[at..]);
+    fn artifact(&self, scope: Scope, requested: &str) -> Option<Artifact> {
+        let [_, group, name] =
+            self.separate_artifacts.iter().find(|[short, ..]| short.eq_ignore_ascii_case(requested))?;
+        let owner = &scope.world.identity(scope.class(self.service)?.root).artifact;
+        let scala_suffix = owner.name.rfind('_').map_or("", |at| &owner.name[at..]);
         Some(Artifact {
             group: Some((*group).into()),
             name: format!("{name}{scala_suffix}"),
-            version: host.version.clone(),
+            version: owner.version.clone(),
         })
     }
 }
@@ -47,7 +48,7 @@ impl NamedProvider {
 pub(super) fn unavailable(
     scope: Scope,
     service: &'static str,
-    asked: &str,
+    requested: &str,
     library: Option<Artifact>,
     is_it: impl Fn(Item) -> bool,
 ) -> Option<Conflict> {
@@ -58,10 +59,10 @@ pub(super) fn unavailable(
     let diagnostic = unlisted(scope, service, is_it).unwrap_or_else(|| {
         let fix = match &library {
             Some(library) => format!("Add {library}, with its dependencies."),
-            None => format!("Add a jar that provides {asked}, or correct that name."),
+            None => format!("Add a jar that provides {requested}, or correct that name."),
         };
         scope
-            .diagnostic(format!("No jar provides {asked}"), file_of(service))
+            .diagnostic(format!("No jar provides {requested}"), file_of(service))
             .caused_by(Cause::Missing)
             .row("Service", dotted(service))
             .wanting(library)

@@ -98,7 +98,7 @@ pub static RULES: [Rule; 22] = [
         phrases: &["Failed to find data source:", "Failed to find the data source:"],
         check: &NamedProvider {
             service: "org/apache/spark/sql/sources/DataSourceRegister",
-            released_apart: &[
+            separate_artifacts: &[
                 ["kafka", "org.apache.spark", "spark-sql-kafka-0-10"],
                 ["avro", "org.apache.spark", "spark-avro"],
             ],

@@ -5,7 +5,7 @@ use super::symptom::copy_row;
 use crate::analysis::diagnostic::Diagnostic;
 use crate::analysis::fix::Choice;
 use crate::analysis::likeness::is_identical;
-use crate::analysis::wording::why_first;
+use crate::analysis::wording::{member_kind, why_first};
 use crate::facts::ClassName;
 use crate::link::{BrokenLink, LinkFailure, Linker, Lookup, Trial};
 use crate::model::{Kind, LoaderId, Name};
@@ -96,13 +96,12 @@ fn known_class(world: &World, symptom: &Diagnostic, copy: Item) -> ClassName {
     symptom.link.as_ref().map_or_else(|| ClassName::of(world.class_name(copy)), |link| link.owner)
 }
 
-fn remedy_note(symptom: &Diagnostic) -> &'static str {
+fn remedy_note(symptom: &Diagnostic) -> String {
     match symptom.link.as_deref() {
-        Some(link @ BrokenLink { failure: LinkFailure::MissingMember(_), .. }) if link.is_on_a_field() => {
-            "field present"
+        Some(&BrokenLink { failure: LinkFailure::MissingMember(_), member: Some(member), .. }) => {
+            format!("{} present", member_kind(member))
         }
-        Some(BrokenLink { failure: LinkFailure::MissingMember(_), .. }) => "method present",
-        _ => "this copy works",
+        _ => "this copy works".to_owned(),
     }
 }
 

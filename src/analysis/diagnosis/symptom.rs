@@ -5,7 +5,7 @@ use crate::analysis::wording::{self, class_in_root, some_of, with_simple_paramet
 use crate::classfile::descriptor::member_to_java;
 use crate::facts::{ClassName, Signature};
 use crate::link::{BrokenLink, LinkFailure, Place, subject};
-use crate::model::name::dotted;
+use crate::model::name::{dotted, simple_name};
 use crate::model::{LoaderId, Name};
 use crate::resolve::{Failure, FailureKind};
 use crate::world::{Item, World};
@@ -39,7 +39,7 @@ pub fn of_missing_member(
     owner: ClassName,
     member: Signature,
 ) -> Diagnostic {
-    let note = if member.is_method() { "method missing" } else { "field missing" };
+    let note = format!("{} missing", wording::member_kind(member));
     Diagnostic::new(from, with_simple_parameters(&subject(owner.as_str(), Some(member))))
         .with([copy_row("Loaded", world, class, owner).fails(note)])
         .with(overloads(world, class, member))
@@ -77,13 +77,24 @@ pub(super) fn copy_row(label: &'static str, world: &World, copy: Item, known: Cl
 
 /// The members of the same name that the class does have. They show a changed parameter or return type.
 fn overloads(world: &World, class: Item, missing: Signature) -> Option<Row> {
-    let java = |member: Signature| {
-        let declaration = member_to_java(member.name(), &member.descriptor());
-        declaration.split_inclusive([' ', '(']).map(|word| word.rsplit('.').next().unwrap_or(word)).collect::<String>()
+    let class = world.class(class).ok()?;
+    let declaration = |member: Signature| {
+        let java = member_to_java(member.name(), &member.descriptor());
+        let java: String =
+            java.split_inclusive([' ', '(']).map(|word| word.rsplit('.').next().unwrap_or(word)).collect();
+        java.replacen("void <init>", simple_name(class.name.as_str()), 1)
     };
-    let members = world.class(class).ok()?.members.iter().filter(|member| member.name() == missing.name());
-    let present: Vec<String> = members.map(|member| java(member.signature)).collect();
+    let namesakes = class.members.iter().filter(|member| member.name() == missing.name());
+    let present: Vec<String> = namesakes.map(|member| declaration(member.signature)).collect();
+    let needed = declaration(missing);
     // Types that differ only in their package would look the same.
-    let is_telling = !present.is_empty() && !present.contains(&java(missing));
-    is_telling.then(|| Row::new("Has only", some_of(present, MAX_OVERLOADS)).note(format!("needed: {}", java(missing))))
+    if present.is_empty() || present.contains(&needed) {
+        return None;
+    }
+    // The title has the name and the parameters, but not the type.
+    let without_type = |java: &str| java.split_once(' ').map(|(_, rest)| rest.to_owned());
+    match present.iter().find(|java| !missing.is_constructor() && without_type(java) == without_type(&needed)) {
+        Some(retyped) => Some(Row::new("Has only", retyped).note(format!("needed: {needed}"))),
+        None => Some(Row::new("Has only", some_of(present, MAX_OVERLOADS))),
+    }
 }

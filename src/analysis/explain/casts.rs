@@ -52,7 +52,7 @@ pub fn cast(case: &Case, object: &str, target: &str) -> Option<Diagnostic> {
 pub fn not_assignable(case: &Case, found: &str, expected: &str, user: Option<&str>) -> Option<Diagnostic> {
     let world = case.world;
     let user = user.and_then(|user| case.class(user).or_else(|| live_copies(world, user).first().copied()));
-    // The verifier names the class that it refuses. An interface is tested only by the call.
+    // The verifier names the class that it rejects. An interface is tested only by the call.
     let user = user.or(case.caller.filter(|_| case.trace.error != Some(JavaError::Verify)));
     let from = user.map_or(case.from, |user| world.loader_of(user));
     let item = find(world, from, Kind::Class, found)?;

@@ -12,7 +12,7 @@ use crate::model::name::dotted;
 use crate::resolve::{FailureKind, contest, find_class};
 use crate::world::Item;
 
-/// The frames at the top that may hold the failing reference.
+/// The frames at the top that may contain the failing reference.
 const SUSPECT_FRAMES: usize = 3;
 
 pub fn diagnose(case: &Case) -> Option<Diagnostic> {

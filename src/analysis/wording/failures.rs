@@ -8,7 +8,7 @@ use crate::analysis::launch::{LaunchFailure, LaunchFailureKind};
 use crate::analysis::services::{Provider, ProviderFailure};
 use crate::classfile::descriptor::member_to_java;
 use crate::classfile::{Flags, Usage};
-use crate::facts::Defect;
+use crate::facts::{Defect, Signature};
 use crate::link::{BrokenLink, LinkFailure};
 use crate::model::name::{dotted, package_of};
 use crate::resolve::{Failure, FailureKind};
@@ -77,9 +77,17 @@ pub fn link_role(link: &BrokenLink) -> (&'static str, &'static str) {
     }
 }
 
+pub fn member_kind(member: Signature) -> &'static str {
+    match member.is_method() {
+        true if member.is_constructor() => "constructor",
+        true => "method",
+        false => "field",
+    }
+}
+
 pub fn link_note(world: &World, link: &BrokenLink) -> String {
     let caller = link.caller.class;
-    let member_kind = if link.is_on_a_field() { "field" } else { "method" };
+    let member_kind = link.member.map_or("member", member_kind);
     match &link.failure {
         LinkFailure::MissingClass => not_found(world, world.loader_of(caller)),
         LinkFailure::Unloadable(cause) => failure_note(world, cause),

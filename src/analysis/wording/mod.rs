@@ -4,7 +4,7 @@ mod failures;
 mod numbers;
 
 pub use failures::{
-    failure, failure_note, launch_failure, link, link_note, link_role, provider_failure, provider_note,
+    failure, failure_note, launch_failure, link, link_note, link_role, member_kind, provider_failure, provider_note,
 };
 pub use numbers::{count, grouped, some_of};
 

@@ -5,6 +5,7 @@ use crate::analysis::diagnosis::Cause;
 use crate::analysis::diagnosis::symptom::class_row;
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::fix::{Choice, Fix};
+use crate::analysis::wording::some_of;
 use crate::link::live_classes;
 use crate::model::name::{dotted, package_of};
 use crate::model::{Name, Opener};
@@ -53,6 +54,10 @@ fn run(context: &CheckContext) -> Vec<Finding> {
             .entry((kind, diagnostic.roots.clone()))
             .and_modify(|finding| finding.subjects.push(package.clone()))
             .or_insert_with(|| Finding::new(kind, package, diagnostic));
+    }
+    for finding in by_roots.values_mut().filter(|finding| finding.subjects.len() > 1) {
+        let others = Row::new("Also", some_of(&finding.subjects[1..], 3));
+        finding.rows.push(others);
     }
     by_roots.into_values().collect()
 }

@@ -56,6 +56,7 @@ fn finding(world: &World, root: RootId) -> Option<Finding> {
         _ => (Error, "nothing-loads", "no class can be loaded from it"),
     };
     let fix = match problem.kind {
+        _ if severity == Note => "Nothing, unless classes that it would contain are missing.".to_owned(),
         ProblemKind::Skipped => format!("Correct that, or remove {source}."),
         ProblemKind::Denied => format!("Run classwalk as the JVM's user, or as one who may read {source}."),
         ProblemKind::Missing => format!("Put it at {source}, or remove it from {origin}."),

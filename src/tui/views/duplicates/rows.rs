@@ -1,7 +1,8 @@
 //! A row for each group, which unfolds into its names. The harmless groups share one row.
 
+use crate::analysis::check::Severity;
 use crate::analysis::coverage::Coverage;
-use crate::analysis::duplicates::{Group, Harm};
+use crate::analysis::duplicates::Group;
 use crate::analysis::likeness::Relation;
 use crate::model::LoaderId;
 use crate::report::coverage::{all_clear, skipped_lines};
@@ -30,7 +31,7 @@ pub enum Node {
 }
 
 pub fn table(world: &Arc<World>, from: LoaderId, groups: &Arc<[Group]>) -> Table<Node> {
-    let first_harmless = groups.partition_point(|group| group.harm != Harm::Harmless);
+    let first_harmless = groups.partition_point(|group| !group.is_harmless());
     let row = |at: usize| group_row(world, groups, at);
     let mut rows: Vec<Row<Node>> = (0..first_harmless).map(row).collect();
     if first_harmless < groups.len() {
@@ -45,7 +46,7 @@ pub fn table(world: &Arc<World>, from: LoaderId, groups: &Arc<[Group]>) -> Table
 }
 
 fn severity(group: &Group) -> Cell {
-    let weight = Harm::Harmless as usize - group.harm as usize + usize::from(group.finding.is_some());
+    let weight = Severity::Note as usize - group.severity() as usize + usize::from(!group.is_harmless());
     Cell::weighing(weight, duplicates::badge(group))
 }
 
@@ -54,7 +55,7 @@ fn group_row(world: &Arc<World>, groups: &Arc<[Group]>, at: usize) -> Row<Node> 
     let labels: Vec<&str> = group.roots.iter().map(|&root| world.roots[root].label.as_str()).collect();
     let more = if labels.len() > 2 { format!(" +{}", labels.len() - 2) } else { String::new() };
     let cells = vec![
-        if group.harm == Harm::Harmless { Cell::default() } else { severity(group) },
+        if group.is_harmless() { Cell::default() } else { severity(group) },
         Line::new().strong(labels[0]).into(),
         Line::new().plain(labels[1]).dim(more).into(),
         Cell::number(group.members.len(), Tone::Plain),

@@ -251,7 +251,9 @@ fn of_one_cause(context: &CheckContext, kind: &'static FindingKind, graded: &[Gr
     let subjects: Vec<String> =
         links.iter().filter(|link| seen.insert((link.owner, link.member))).map(|link| link.subject()).collect();
     if links.len() > 1 {
-        let others = some_of(subjects[1..].iter().map(|subject| shortened(subject)), 2);
+        let mut named = HashSet::from_iter([shortened(&subjects[0])]);
+        let others =
+            some_of(subjects.iter().map(|subject| shortened(subject)).filter(|name| named.insert(name.clone())), 2);
         let total = format!("{} in all", count(links.len(), "failing reference"));
         diagnostic.rows.push(if others.is_empty() {
             Row::new("Also", total)
