@@ -1,7 +1,7 @@
 //! Class names as numbers. They sort by their text, so that an order is the same in every run.
 
-use super::recent::Recent;
-use super::texts::Texts;
+use super::texts::{RecentTexts, Texts};
+use crate::classfile::decode;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::fmt;
@@ -23,21 +23,14 @@ impl ClassName {
         Self::of_stored(name.as_bytes())
     }
 
-    /// For many names that are likely to be new.
     pub fn of_all(names: &[&str]) -> Vec<Self> {
-        const AT_ONCE: usize = 64;
-        let numbers_of = |names: &[&str]| {
-            let keys: Vec<u64> = names.iter().map(|name| NAMES.key(name.as_bytes())).collect();
-            NAMES.numbers_by_key(&keys, |at| names[at].as_bytes())
-        };
-        names.chunks(AT_ONCE).flat_map(numbers_of).map(Self).collect()
+        names.iter().map(|name| Self::of(name)).collect()
     }
 
     /// For a name as a class file stores it.
     pub(super) fn of_stored(name: &[u8]) -> Self {
-        thread_local!(static RECENT: RefCell<Recent<4096>> = RefCell::default());
-        let key = NAMES.key(name);
-        Self(RECENT.with_borrow_mut(|recent| recent.number_of(key, || NAMES.number_by_key(key, name))))
+        thread_local!(static RECENT: RefCell<RecentTexts> = RefCell::default());
+        Self(RECENT.with_borrow_mut(|recent| recent.number_of(name, || NAMES.number_of(&decode(name)))))
     }
 
     #[inline]
@@ -66,5 +59,13 @@ impl PartialOrd for ClassName {
 impl fmt::Debug for ClassName {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.as_str())
+    }
+}
+
+#[test]
+fn a_name_is_the_same_as_a_class_file_stores_it_and_as_it_is_typed() {
+    let cases: [(&[u8], &str); 3] = [("é".as_bytes(), "é"), (b"a\xC0\x80", "a\0"), (b"\xED\xA0\xBD\xED\xB8\x80", "\u{1F600}")];
+    for (stored, typed) in cases {
+        assert_eq!((ClassName::of_stored(stored), ClassName::of(typed).as_str()), (ClassName::of(typed), typed));
     }
 }

@@ -1,7 +1,7 @@
 //! What each method of a class uses. Asking who wins never needs it.
 
 use super::class_names::ClassName;
-use super::interner::NUMBER_BITS;
+use super::numbers::NUMBER_BITS;
 use super::names::Reference;
 use super::shape::MemberId;
 use crate::classfile::{Guards, Malformed};

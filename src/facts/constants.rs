@@ -1,4 +1,4 @@
-//! A class file's names as numbers. Members are interned all at once, which is several times as fast as one by one.
+//! A class file's names as numbers. A class's members are interned together, under one lock.
 
 use super::class_names::ClassName;
 use super::names::Signature;

@@ -1,7 +1,6 @@
 //! What each distinct jar holds, parsed once and on demand: the shapes of its classes, what their
 //! methods use, and what the jar says about itself. Knows nothing of loaders.
 
-mod arena;
 mod artifact;
 mod class_names;
 mod code;
@@ -11,11 +10,11 @@ mod descriptors;
 mod interner;
 mod listed;
 mod names;
+mod numbers;
 pub mod packed;
 mod paged;
 mod pom;
 mod reader;
-mod recent;
 mod repeats;
 mod shape;
 mod store;

@@ -4,29 +4,26 @@
 
 use super::class_names::{self, ClassName};
 use super::descriptors;
-use super::interner::{Interner, NUMBER_BITS};
-use super::recent::Recent;
-use super::texts::Texts;
-use crate::classfile::Usage;
+use super::interner::Interner;
+use super::numbers::NUMBER_BITS;
+use super::texts::{RecentTexts, Texts};
+use crate::classfile::{Usage, decode};
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::fmt;
 use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
+#[derive(Default)]
 struct Tables {
     member_names: Texts,
+    /// Each in its packed form.
     descriptors: Texts,
     signatures: Interner,
     references: Interner,
 }
 
-static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
-    member_names: Texts::default(),
-    descriptors: Texts::packed_by(descriptors::pack),
-    signatures: Interner::default(),
-    references: Interner::default(),
-});
+static TABLES: LazyLock<Tables> = LazyLock::new(Tables::default);
 
 /// A signature has these above its number, so that they take no look at its text.
 const IS_METHOD: u32 = 1 << NUMBER_BITS;
@@ -65,7 +62,7 @@ pub(super) struct Descriptor {
 
 impl Descriptor {
     pub fn of(text: &str) -> Self {
-        Self { number: TABLES.descriptors.number_of(text), is_method: text.starts_with('(') }
+        Self { number: TABLES.descriptors.number_of(&descriptors::pack(text)), is_method: text.starts_with('(') }
     }
 }
 
@@ -86,29 +83,19 @@ impl Signature {
 
     /// For names with their descriptors, as a class file stores them.
     pub(super) fn of_all(members: &[[&[u8]; 2]]) -> Vec<Self> {
-        thread_local!(static RECENT: RefCell<Recent<16_384>> = RefCell::default());
-        let tables = &*TABLES;
-        let keys_of =
-            |[name, descriptor]: [&[u8]; 2]| [tables.member_names.key(name), tables.descriptors.key(descriptor)];
-        let part_keys: Vec<[u64; 2]> = members.iter().copied().map(keys_of).collect();
-        // The two tables hash with different seeds.
-        let hashes: Vec<u64> = part_keys.iter().map(|[name, descriptor]| name ^ descriptor).collect();
-        let look_up = |places: &[usize]| {
-            let mut keys = Vec::with_capacity(places.len());
-            let [names, descriptors] = [(0, &tables.member_names), (1, &tables.descriptors)].map(|(part, table)| {
-                keys.extend(places.iter().map(|&at| part_keys[at][part]));
-                let numbers = table.numbers_by_key(&keys, |at| members[places[at]][part]);
-                keys.clear();
-                numbers
-            });
-            keys.extend(names.into_iter().zip(descriptors).map(|(name, descriptor)| Self::key(name, descriptor)));
-            let with_flags = |(number, &at): (_, &usize)| {
-                let [name, descriptor] = members[at];
-                Self::new(number, name == b"<init>", descriptor.starts_with(b"(")).0
+        thread_local!(static RECENT: RefCell<[RecentTexts; 2]> = RefCell::default());
+        let keys: Vec<u64> = RECENT.with_borrow_mut(|[recent_names, recent_descriptors]| {
+            let key_of = |&[name, descriptor]: &[&[u8]; 2]| {
+                Self::key(
+                    recent_names.number_of(name, || MemberName::of(&decode(name)).number),
+                    recent_descriptors.number_of(descriptor, || Descriptor::of(&decode(descriptor)).number),
+                )
             };
-            tables.signatures.numbers_of(&keys).into_iter().zip(places).map(with_flags).collect()
-        };
-        RECENT.with_borrow_mut(|recent| recent.numbers_of(&hashes, look_up)).into_iter().map(Self).collect()
+            members.iter().map(key_of).collect()
+        });
+        let with_flags =
+            |(number, [name, descriptor]): (_, &[&[u8]; 2])| Self::new(number, *name == b"<init>", descriptor.starts_with(b"("));
+        TABLES.signatures.numbers_of(&keys).into_iter().zip(members).map(with_flags).collect()
     }
 
     fn key(name: NonZeroU32, descriptor: NonZeroU32) -> u64 {
@@ -175,10 +162,7 @@ impl Reference {
 
     /// For what `key` gives.
     pub(super) fn of_all(keys: &[u64]) -> Vec<Self> {
-        thread_local!(static RECENT: RefCell<Recent<16_384>> = RefCell::default());
-        let look_up =
-            |places: &[usize]| TABLES.references.numbers_of(&places.iter().map(|&at| keys[at]).collect::<Vec<_>>());
-        RECENT.with_borrow_mut(|recent| recent.numbers_of(keys, look_up)).into_iter().map(Self).collect()
+        TABLES.references.numbers_of(keys).into_iter().map(Self).collect()
     }
 
     #[inline]

@@ -57,7 +57,7 @@ fn read_with<T>(
 
 fn parse_with<T>(bytes: &[u8], read: impl FnOnce(&ClassFile) -> Result<T, Malformed>) -> Result<T, ClassError> {
     if names::is_nearly_full() {
-        return Err(ClassError::Unreadable("past the limit of 29 million distinct names, or 2 GiB of them".into()));
+        return Err(ClassError::Unreadable("past the limit of 29 million distinct names".into()));
     }
     classfile::parse(bytes).and_then(|class| read(&class)).map_err(|malformed| {
         let major = bytes.get(6..8).filter(|_| !matches!(malformed, Malformed::Magic(_)));

@@ -1,108 +1,101 @@
-//! Millions of short texts, each kept once and known by a number.
-//!
-//! A text is recognised by its hash of 64 bits, with a new seed for each run, since comparing it too would triple
-//! the cost. Among a million texts, two are taken for one in about one run of 40 million.
+//! Millions of short texts, each kept once and known by a number. Two texts get one number only if they are equal.
 
-use super::arena::Arena;
-use super::interner::{Adder, Interner, Vacancy};
+use super::numbers::{MAX_NUMBERS, Numbers};
 use super::paged::Paged;
-use crate::classfile::decode;
-use std::borrow::Cow;
-use std::hash::{BuildHasher, Hasher};
+use crate::files::locked;
+use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 
-/// The form in which a text is kept.
-pub type Packing = fn(&str) -> Cow<'_, str>;
+/// So many parts have a lock each, so that threads seldom wait.
+const SHARDS: usize = 16;
+const BLOCK_BYTES: usize = 1 << 14;
+const RECENT_SLOTS: usize = 4096;
 
+#[derive(Default)]
 pub struct Texts {
-    interner: Interner,
+    by_number: Paged<OnceLock<&'static str>>,
     hasher: foldhash::fast::RandomState,
-    packing: Packing,
-    arena: Arena,
-    /// By number, where the text is in the arena.
-    places: Paged<AtomicU32>,
+    shards: [Mutex<Shard>; SHARDS],
+    count: AtomicU32,
 }
 
-impl Default for Texts {
-    fn default() -> Self {
-        Self::packed_by(|text| text.into())
-    }
+#[derive(Default)]
+struct Shard {
+    numbers: Numbers,
+    /// The unused end of the block that new texts are copied to. Blocks are never freed.
+    free: &'static mut [u8],
 }
 
 impl Texts {
-    pub fn packed_by(packing: Packing) -> Self {
-        let (interner, hasher, arena, places) = Default::default();
-        Self { interner, hasher, packing, arena, places }
-    }
-
-    /// In its packed form.
+    /// Empty for a number that it has not given out.
     #[inline]
     pub fn get(&self, number: NonZeroU32) -> &'static str {
-        NonZeroU32::new(self.places.slot(number.get() as usize).load(Acquire)).map_or("", |place| self.arena.get(place))
-    }
-
-    #[inline]
-    pub fn key(&self, text: &[u8]) -> u64 {
-        let mut hasher = self.hasher.build_hasher();
-        hasher.write(text);
-        hasher.finish()
+        self.by_number.slot(number.get() as usize).get().copied().unwrap_or_default()
     }
 
     pub fn number_of(&self, text: &str) -> NonZeroU32 {
-        self.number_by_key(self.key(text.as_bytes()), text.as_bytes())
-    }
-
-    /// For a text as a class file stores it, and its `key`.
-    pub fn number_by_key(&self, key: u64, stored: &[u8]) -> NonZeroU32 {
-        self.interner.find(key).unwrap_or_else(|| self.find_or_add(&mut self.interner.adder(&[key]), key, || stored))
-    }
-
-    /// As `number_by_key`, for texts of which many are new.
-    pub fn numbers_by_key<'a>(&self, keys: &[u64], stored: impl Fn(usize) -> &'a [u8]) -> Vec<NonZeroU32> {
-        let mut adder = self.interner.adder(keys);
-        keys.iter().enumerate().map(|(at, &key)| self.find_or_add(&mut adder, key, || stored(at))).collect()
-    }
-
-    /// Only a text that is new is decoded.
-    #[inline]
-    fn find_or_add<'a>(&self, adder: &mut Adder, key: u64, stored: impl FnOnce() -> &'a [u8]) -> NonZeroU32 {
-        adder.find(key).unwrap_or_else(|vacancy| match decode(stored()) {
-            Cow::Borrowed(text) => self.add(adder, vacancy, key, text),
-            Cow::Owned(text) => {
-                let key = self.key(text.as_bytes());
-                adder.find(key).unwrap_or_else(|vacancy| self.add(adder, vacancy, key, &text))
-            }
-        })
-    }
-
-    fn add(&self, adder: &mut Adder, vacancy: Vacancy, key: u64, text: &str) -> NonZeroU32 {
-        adder.add(vacancy, key, |number| {
-            let place = self.arena.add(&(self.packing)(text));
-            self.places.slot(number.get() as usize).store(place.get(), Release);
-        })
+        let hash = self.hasher.hash_one(text);
+        let Shard { numbers, free } = &mut *locked(&self.shards[hash as usize % SHARDS]);
+        let add = || {
+            let number = NonZeroU32::MIN.saturating_add(self.count.fetch_add(1, Relaxed));
+            self.by_number.slot(number.get() as usize).get_or_init(|| keep(text, free));
+            number
+        };
+        numbers.find_or_add(hash, |number| self.get(number) == text, |number| self.hasher.hash_one(self.get(number)), add)
     }
 
     pub fn is_nearly_full(&self) -> bool {
-        self.interner.is_nearly_full() || self.arena.is_nearly_full()
+        self.count.load(Relaxed) > MAX_NUMBERS
+    }
+}
+
+fn keep(text: &str, free: &mut &'static mut [u8]) -> &'static str {
+    if free.len() < text.len() {
+        *free = vec![0; text.len().max(BLOCK_BYTES)].leak();
+    }
+    let copy;
+    (copy, *free) = std::mem::take(free).split_at_mut(text.len());
+    copy.copy_from_slice(text.as_bytes());
+    str::from_utf8(copy).expect("it is a copy of a text")
+}
+
+/// The texts that one thread looked up last, as class files store them. The classes of a jar mostly name what their
+/// neighbours name, and this needs no lock. Reading all of Spark's classes takes about 9% longer without it.
+pub struct RecentTexts {
+    slots: Box<[(Vec<u8>, Option<NonZeroU32>)]>,
+    hasher: foldhash::fast::RandomState,
+}
+
+impl Default for RecentTexts {
+    fn default() -> Self {
+        Self { slots: vec![Default::default(); RECENT_SLOTS].into(), hasher: Default::default() }
+    }
+}
+
+impl RecentTexts {
+    #[inline]
+    pub fn number_of(&mut self, stored: &[u8], look_up: impl FnOnce() -> NonZeroU32) -> NonZeroU32 {
+        let (text, number) = &mut self.slots[self.hasher.hash_one(stored) as usize % RECENT_SLOTS];
+        if text != stored {
+            stored.clone_into(text);
+            *number = None;
+        }
+        *number.get_or_insert_with(look_up)
     }
 }
 
 #[test]
-fn a_text_has_one_number_as_a_class_file_stores_it_and_as_it_is_typed() {
-    let texts = Texts::default();
-    let cases: [(&[u8], &str); 5] = [
-        (b"a/B", "a/B"),
-        (b"", ""),
-        ("é".as_bytes(), "é"),
-        (b"a\xC0\x80", "a\0"),
-        (b"\xED\xA0\xBD\xED\xB8\x80", "\u{1F600}"),
-    ];
+fn each_text_comes_back_and_has_its_own_number_however_many_there_are() {
+    let (texts, mut recent) = (Texts::default(), RecentTexts::default());
+    let unusual = [String::new(), "é".into(), "x".repeat(BLOCK_BYTES + 1)];
+    let all: Vec<String> = (0..3 * RECENT_SLOTS).map(|at| format!("a/B{at}")).chain(unusual).collect();
     for _ in 0..2 {
-        let numbers = texts.numbers_by_key(&cases.map(|(stored, _)| texts.key(stored)), |at| cases[at].0);
-        for (number, (_, typed)) in numbers.into_iter().zip(cases) {
-            assert_eq!((texts.get(number), texts.number_of(typed)), (typed, number));
+        for (text, expected) in all.iter().zip(1..) {
+            let number = recent.number_of(text.as_bytes(), || texts.number_of(text));
+            assert_eq!((number.get(), texts.get(number)), (expected, text.as_str()));
         }
     }
 }
