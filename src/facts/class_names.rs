@@ -23,10 +23,6 @@ impl ClassName {
         Self::of_stored(name.as_bytes())
     }
 
-    pub fn of_all(names: &[&str]) -> Vec<Self> {
-        names.iter().map(|name| Self::of(name)).collect()
-    }
-
     /// For a name as a class file stores it.
     pub(super) fn of_stored(name: &[u8]) -> Self {
         thread_local!(static RECENT: RefCell<RecentTexts> = RefCell::default());
@@ -64,7 +60,8 @@ impl fmt::Debug for ClassName {
 
 #[test]
 fn a_name_is_the_same_as_a_class_file_stores_it_and_as_it_is_typed() {
-    let cases: [(&[u8], &str); 3] = [("é".as_bytes(), "é"), (b"a\xC0\x80", "a\0"), (b"\xED\xA0\xBD\xED\xB8\x80", "\u{1F600}")];
+    let cases: [(&[u8], &str); 3] =
+        [("é".as_bytes(), "é"), (b"a\xC0\x80", "a\0"), (b"\xED\xA0\xBD\xED\xB8\x80", "\u{1F600}")];
     for (stored, typed) in cases {
         assert_eq!((ClassName::of_stored(stored), ClassName::of(typed).as_str()), (ClassName::of(typed), typed));
     }

@@ -1,8 +1,8 @@
 //! What each method of a class uses. Asking who wins never needs it.
 
 use super::class_names::ClassName;
-use super::numbers::NUMBER_BITS;
 use super::names::Reference;
+use super::numbers::NUMBER_BITS;
 use super::shape::MemberId;
 use crate::classfile::{Guards, Malformed};
 use std::num::NonZeroU32;
@@ -19,7 +19,7 @@ pub enum Used {
 }
 
 /// One thing that a method uses, with its guards. There are millions, so it is packed into a word.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Use(u32);
 
 const IS_OWN: u32 = 1 << NUMBER_BITS;
@@ -27,14 +27,6 @@ const GUARDS_SHIFT: u32 = u32::BITS - Guards::BITS;
 const _: () = assert!(NUMBER_BITS < GUARDS_SHIFT);
 
 impl Use {
-    /// Equal to no use that a class has.
-    pub(super) const FILLER: Self = Self(0);
-
-    #[inline]
-    pub(super) fn bits(self) -> u32 {
-        self.0
-    }
-
     #[inline]
     pub fn new(used: Used, guards: Guards) -> Self {
         let number = match used {

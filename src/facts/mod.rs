@@ -15,7 +15,6 @@ pub mod packed;
 mod paged;
 mod pom;
 mod reader;
-mod repeats;
 mod shape;
 mod store;
 mod texts;

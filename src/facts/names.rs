@@ -93,8 +93,9 @@ impl Signature {
             };
             members.iter().map(key_of).collect()
         });
-        let with_flags =
-            |(number, [name, descriptor]): (_, &[&[u8]; 2])| Self::new(number, *name == b"<init>", descriptor.starts_with(b"("));
+        let with_flags = |(number, [name, descriptor]): (_, &[&[u8]; 2])| {
+            Self::new(number, *name == b"<init>", descriptor.starts_with(b"("))
+        };
         TABLES.signatures.numbers_of(&keys).into_iter().zip(members).map(with_flags).collect()
     }
 

@@ -44,7 +44,12 @@ impl Texts {
             self.by_number.slot(number.get() as usize).get_or_init(|| keep(text, free));
             number
         };
-        numbers.find_or_add(hash, |number| self.get(number) == text, |number| self.hasher.hash_one(self.get(number)), add)
+        numbers.find_or_add(
+            hash,
+            |number| self.get(number) == text,
+            |number| self.hasher.hash_one(self.get(number)),
+            add,
+        )
     }
 
     pub fn is_nearly_full(&self) -> bool {

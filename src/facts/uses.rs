@@ -4,7 +4,6 @@ use super::class_names::ClassName;
 use super::code::{Code, Defect, Use, Used};
 use super::constants::Constants;
 use super::names::{Reference, Signature};
-use super::repeats::Repeats;
 use super::shape::{MemberId, Shape};
 use crate::classfile::descriptor::{class_in, result_of};
 use crate::classfile::{
@@ -32,7 +31,10 @@ pub struct Draft {
     referring: Vec<Referring>,
     /// By place.
     unguarded: Vec<Option<Use>>,
-    repeats: Repeats,
+    /// The uses of each member in turn, without repeats.
+    kept: Vec<Use>,
+    /// The uses of the current member.
+    seen: foldhash::HashSet<Use>,
     in_instructions: Option<Defect>,
     in_annotations: Option<Malformed>,
 }
@@ -46,6 +48,7 @@ struct Referring {
     usage_number: u8,
 }
 
+const USUAL_USES: usize = 128;
 const NO_MEMBER: u32 = u32::MAX;
 
 thread_local! {
@@ -165,17 +168,21 @@ impl Draft {
     /// Gives the references their numbers, and leaves each member one of each use.
     pub fn finish(mut self: Box<Self>, shape: &Shape, signatures: &[Signature]) -> Code {
         self.number_the_distinct(shape, signatures);
-        let Self { sites, ends, places, unguarded, repeats, .. } = &mut *self;
+        let Self { sites, ends, places, unguarded, kept, seen, .. } = &mut *self;
         let (mut start, mut of_class) = (0, sites.len() as u32);
-        repeats.clear();
+        kept.clear();
         for end in ends.iter_mut().chain([&mut of_class]) {
             let range = start..*end as usize;
             let guarded = |(site, &place): (&Site, &u32)| Some(unguarded[place as usize]?.behind(site.guards));
-            repeats.keep_distinct(sites[range.clone()].iter().zip(&places[range.clone()]).map(guarded));
-            (start, *end) = (range.end, repeats.kept().len() as u32);
+            let uses = sites[range.clone()].iter().zip(&places[range.clone()]).filter_map(guarded);
+            kept.extend(uses.filter(|&one| seen.insert(one)));
+            seen.clear();
+            // Clearing takes as long as the set is large, and most methods are small.
+            seen.shrink_to(USUAL_USES);
+            (start, *end) = (range.end, kept.len() as u32);
         }
         let in_annotations = self.in_annotations.take().map(Defect::Annotations);
-        let code = Code::new(&self.ends, self.repeats.kept(), self.in_instructions.take().or(in_annotations));
+        let code = Code::new(&self.ends, &self.kept, self.in_instructions.take().or(in_annotations));
         SPARE.set(Some(self));
         code
     }

@@ -51,9 +51,8 @@ pub fn live_classes(world: &World, roots: &[RootId]) -> Vec<Item> {
         let listing = placed.listing.as_deref();
         let names =
             listing.into_iter().flat_map(|listing| listing.distinct().filter_map(|id| class_of_file(listing.name(id))));
-        let names = ClassName::of_all(&names.collect::<Vec<_>>());
         names
-            .into_iter()
+            .map(ClassName::of)
             .filter_map(move |name| find_class(world, placed.loader, name))
             .filter(move |item| item.root == root)
     };
