@@ -5,7 +5,7 @@
 //! provided that one was quiet or a new collection began between them: within a single pause, a half-moved heap
 //! can give the same wrong value twice.
 
-use super::hotspot::{ClassEntry, CollectorState, Hotspot, JavaThread, LoaderData};
+use super::hotspot::{ClassEntry, CollectorState, Hotspot, JavaThread, LoaderData, Relocation};
 use super::memory::{Address, Read};
 use foldhash::HashSet;
 use std::cell::Cell;
@@ -149,7 +149,8 @@ impl<'a> Confirmer<'a> {
         mutability: Mutability,
         read: impl Fn(I, &mut Memo) -> Read<V>,
     ) -> Read<Confirmed<I, V>> {
-        let needs_two_reads = mutability == Mutability::Changing || self.vm.layout.collector.moves_concurrently;
+        let moves_between_pauses = !matches!(self.vm.layout.collector.relocation, Relocation::InPauses);
+        let needs_two_reads = mutability == Mutability::Changing || moves_between_pauses;
         let (mut accepted, mut failed) = (Vec::new(), Vec::new());
         let new = |(position, item)| Pending { position, item, candidate: None, last_try: None, cost: 0 };
         let mut pending = self.pass(items.into_iter().enumerate().map(new), needs_two_reads, &read, &mut accepted)?;

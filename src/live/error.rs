@@ -13,8 +13,9 @@ pub enum ReadError {
     NotJvm,
     #[error("the JVM is OpenJ9, and only HotSpot's memory can be read; a class-load log can supply what is loaded")]
     OpenJ9,
+    /// ZGC on Java 11, generational ZGC on a processor other than x86-64, or one whose tables are unknown.
     #[error(
-        "the JVM uses ZGC, whose heap cannot be read exactly from outside; a class-load log can supply what is loaded"
+        "the JVM uses a version of ZGC whose heap cannot be read exactly; a class-load log can supply what is loaded"
     )]
     Zgc,
     #[error("the JVM is still starting; try again in a moment")]

@@ -5,8 +5,10 @@ use std::ops::Add;
 use std::time::Duration;
 
 /// The unit of reading. It divides every page size, so a block is either mapped or not.
-pub const BLOCK_SIZE: usize = 2048;
-const CACHED_BLOCKS: usize = 1024;
+pub const BLOCK_SIZE: usize = 4096;
+const MAX_CACHED_BLOCKS: usize = 2048;
+/// Well above the number of blocks that a batch of items touches, so that few collide.
+const INDEX_SIZE: usize = 8192;
 
 pub type Block = [u8; BLOCK_SIZE];
 
@@ -52,46 +54,75 @@ impl Add<u64> for Address {
     }
 }
 
-/// Typed reads of a [`Memory`], through a direct-mapped cache of fixed size.
+/// Typed reads of a [`Memory`], through a cache of bounded size.
 ///
 /// The process runs on this machine, so its byte order is ours.
 pub struct Cache<'m> {
     pub memory: &'m dyn Memory,
-    slots: RefCell<Slots>,
+    blocks: RefCell<Blocks>,
 }
 
-struct Slots {
-    /// For each slot, the number of the block in it and the generation in which that was read.
-    tags: Vec<(u64, u64)>,
-    bytes: Vec<u8>,
+/// Buffers are used in order and reused after each clearing, so the few that a batch needs stay in the CPU's cache.
+struct Blocks {
+    /// By block number, modulo the size.
+    index: Vec<Tag>,
+    buffers: Vec<Block>,
+    used_buffers: usize,
+    /// How often the cache has been cleared. Tags of earlier generations are void.
     generation: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tag {
+    block_number: u64,
+    generation: u64,
+    buffer: usize,
+}
+
+impl Blocks {
+    fn clear(&mut self) {
+        self.generation += 1;
+        self.used_buffers = 0;
+    }
+
+    fn fetch(&mut self, memory: &dyn Memory, block_number: u64) -> Read<Tag> {
+        if self.used_buffers == MAX_CACHED_BLOCKS {
+            self.clear();
+        }
+        let buffer = self.used_buffers;
+        if buffer == self.buffers.len() {
+            self.buffers.push([0; BLOCK_SIZE]);
+        }
+        ensure(block_number != 0 && memory.read_block(block_number * BLOCK_SIZE as u64, &mut self.buffers[buffer]))?;
+        self.used_buffers += 1;
+        Ok(Tag { block_number, generation: self.generation, buffer })
+    }
 }
 
 impl<'m> Cache<'m> {
     pub fn new(memory: &'m dyn Memory) -> Self {
-        let slots =
-            Slots { tags: vec![(0, 0); CACHED_BLOCKS], bytes: vec![0; CACHED_BLOCKS * BLOCK_SIZE], generation: 1 };
-        Self { memory, slots: RefCell::new(slots) }
+        let index = vec![Tag::default(); INDEX_SIZE];
+        let blocks = Blocks { index, buffers: Vec::with_capacity(MAX_CACHED_BLOCKS), used_buffers: 0, generation: 1 };
+        Self { memory, blocks: RefCell::new(blocks) }
     }
 
     /// Empties the cache, so that later reads see the memory as it is from now on.
     pub fn clear(&self) {
-        self.slots.borrow_mut().generation += 1;
+        self.blocks.borrow_mut().clear();
     }
 
     /// Calls `visit` with the bytes from `address` to the end of its block.
     #[inline]
     fn with_block<T>(&self, address: Address, visit: impl FnOnce(&[u8]) -> T) -> Read<T> {
-        let number = address.0 / BLOCK_SIZE as u64;
-        let slot = number as usize % CACHED_BLOCKS;
-        let slots = &mut *self.slots.borrow_mut();
-        let block = &mut slots.bytes.as_chunks_mut::<BLOCK_SIZE>().0[slot];
-        if slots.tags[slot] != (number, slots.generation) {
-            slots.tags[slot] = (0, 0);
-            ensure(number != 0 && self.memory.read_block(number * BLOCK_SIZE as u64, block))?;
-            slots.tags[slot] = (number, slots.generation);
+        let block_number = address.0 / BLOCK_SIZE as u64;
+        let position = block_number as usize % INDEX_SIZE;
+        let blocks = &mut *self.blocks.borrow_mut();
+        let mut tag = blocks.index[position];
+        if tag.block_number != block_number || tag.generation != blocks.generation {
+            tag = blocks.fetch(self.memory, block_number)?;
+            blocks.index[position] = tag;
         }
-        Ok(visit(&block[address.0 as usize % BLOCK_SIZE..]))
+        Ok(visit(&blocks.buffers[tag.buffer][address.0 as usize % BLOCK_SIZE..]))
     }
 
     /// The buffer grows only as memory proves readable, so a garbage length costs little.

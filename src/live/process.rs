@@ -54,7 +54,7 @@ impl Memory for Process {
 }
 
 /// Finds HotSpot in the text of `/proc/PID/maps`.
-pub(super) fn find_library(maps: impl BufRead) -> Result<Address, ReadError> {
+fn find_library(maps: impl BufRead) -> Result<Address, ReadError> {
     let mut outcome = Err(ReadError::Gone);
     for line in maps.split(b'\n') {
         let line = line.map_err(|_| ReadError::Gone)?;
@@ -91,5 +91,28 @@ fn denial(pid: u32) -> Denial {
         "1" | "2" => Denial::RootOnly,
         _ if user != owner(&pid.to_string()) => Denial::OtherUser,
         _ => Denial::NoCapability,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hotspot_is_found_by_the_start_of_its_library() {
+        let mapping =
+            |start: u64, offset: u64, file: &str| format!("{start:x}-ffff r--p {offset:08x} fe:00 12   {file}\n");
+        let launcher = mapping(0x1000, 0, "/opt/jdk/bin/java");
+        let with = |file: &str| launcher.clone() + &mapping(0x2000, 0, file) + &mapping(0x3000, 0x1000, file);
+        for (maps, expected, why) in [
+            (with("/opt/my jdk/lib/server/libjvm.so"), Ok(Address(0x2000)), "a path may have spaces"),
+            (with("/jdk/libjvm.so (deleted)"), Ok(Address(0x2000)), "the library was deleted"),
+            (with("/jdk/libjvm.so;5f3a9c01 (deleted)"), Ok(Address(0x2000)), "rpm replaced the library"),
+            (with("/jdk/libjvmcicompiler.so"), Err(ReadError::NotJvm), "another library has a similar name"),
+            (with("/j9/libjvm.so") + &mapping(0x4000, 0, "/j9/libj9vm29.so"), Err(ReadError::OpenJ9), "it is OpenJ9"),
+            (String::new(), Err(ReadError::Gone), "a process that has exited maps nothing"),
+        ] {
+            assert_eq!(find_library(maps.as_bytes()), expected, "{why}");
+        }
     }
 }

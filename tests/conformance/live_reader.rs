@@ -13,6 +13,8 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 const JARS: &str = "jar a.jar\n  manifest Class-Path: extra.jar\n  class p.Same\njar b.jar\n  class p.Same\njar extra.jar\n  class p.Extra\n";
+/// ZGC, moving every page that it may.
+const EAGER_ZGC: &str = "-XX:+UseZGC -XX:ZFragmentationLimit=0";
 const CHILD_FIRST: &str = "live.Subject$ChildFirst";
 
 type Snapshot = live::Snapshot<Option<Fields>>;
@@ -42,7 +44,7 @@ impl Subject {
 
     /// With constant class loading, unloading, redefinition and collection.
     fn churning(release: u16, options: &str, millis_between_full_collections: u32) -> Self {
-        let launcher = format!("{}/bin/java -Xmx32m -javaagent:subject.jar {options}", jdk(release).display());
+        let launcher = format!("{}/bin/java -Xmx64m -javaagent:subject.jar {options}", jdk(release).display());
         Self::launch(&launcher, &millis_between_full_collections.to_string())
     }
 
@@ -331,6 +333,9 @@ fn nothing_wrong_is_read_under_constant_collection_unloading_and_redefinition() 
         (17, "-XX:+UseSerialGC -XX:MarkSweepAlwaysCompactCount=1", 0),
         (17, "-XX:+UseShenandoahGC -XX:+UnlockDiagnosticVMOptions -XX:ShenandoahGCHeuristics=aggressive", 5),
         (21, "-XX:+UseG1GC", 5),
+        (17, EAGER_ZGC, 5),
+        (21, &format!("{EAGER_ZGC} -XX:+ZGenerational -XX:+UnlockDiagnosticVMOptions -XX:+ZStressRelocateInPlace"), 50),
+        (25, &format!("{EAGER_ZGC} -XX:ZCollectionIntervalMinor=0.005"), 50),
         (25, "-XX:+UseParallelGC -XX:+UseCompactObjectHeaders", 5),
         (
             25,
@@ -342,7 +347,8 @@ fn nothing_wrong_is_read_under_constant_collection_unloading_and_redefinition() 
         let subject = Subject::churning(release, options, pause);
         let (start, title) = (Instant::now(), &subject.title);
         let (mut reads, mut complete, mut passing_classes) = (0, 0, 0);
-        while start.elapsed().as_secs() < seconds || complete == 0 || passing_classes == 0 {
+        // Without a pause between full collections, the JVM may never get to load a class.
+        while start.elapsed().as_secs() < seconds || complete == 0 || (passing_classes == 0 && pause > 0) {
             assert!(start.elapsed().as_secs() < seconds + 60, "{title}: {complete} of {reads} reads were complete");
             reads += 1;
             let snapshot = match subject.read() {
@@ -375,7 +381,9 @@ fn nothing_wrong_is_read_under_constant_collection_unloading_and_redefinition() 
                 complete += 1;
             }
         }
-        println!("Java {release} {options}: {complete} of {reads} reads were complete");
+        println!(
+            "Java {release} {options}: {complete} of {reads} reads were complete, {passing_classes} short-lived classes were checked"
+        );
     }
 }
 
@@ -436,9 +444,21 @@ fn a_read_causes_no_safepoint() {
 
 #[test]
 #[ignore = "needs real JDKs"]
-fn zgc_is_declined_by_name() {
-    for release in [17, 21, 25] {
-        assert_eq!(Subject::start(release, "-XX:+UseZGC").read(), Err(ReadError::Zgc), "Java {release}");
+fn the_first_version_of_zgc_is_declined_by_name() {
+    assert_eq!(Subject::start(11, "-XX:+UnlockExperimentalVMOptions -XX:+UseZGC").read(), Err(ReadError::Zgc));
+}
+
+/// After a collection, ZGC leaves references that only its forwarding tables explain.
+#[test]
+#[ignore = "needs real JDKs"]
+fn references_that_zgc_has_left_stale_are_followed() {
+    for (release, options) in [(17, ""), (21, ""), (21, "-XX:+ZGenerational"), (25, "-XX:+UseCompactObjectHeaders")] {
+        let subject = Subject::start(release, &format!("-verbose:class {EAGER_ZGC} {options}"));
+        for _ in 0..2 {
+            subject.jcmd(release, "GC.run");
+            compare_with_log(&subject);
+            check_known_state(&subject, &subject.snapshot());
+        }
     }
 }
 

@@ -55,6 +55,12 @@ impl Image {
         }
     }
 
+    /// The 64-bit word at an aligned address that is mapped.
+    pub fn word(&self, address: u64) -> u64 {
+        let offset = address % BLOCK_SIZE as u64;
+        u64::from_ne_bytes(self.blocks[&(address - offset)].as_chunks().0[offset as usize / 8])
+    }
+
     /// The address and value of each 32-bit word that is not zero: the places where damage has an effect.
     pub fn used_words(&self) -> Vec<(u64, u32)> {
         let words = self.blocks.iter().flat_map(|(address, block)| (*address..).step_by(4).zip(block.as_chunks().0));

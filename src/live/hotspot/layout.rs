@@ -1,6 +1,7 @@
 //! Where this JVM keeps each thing that is read. All differences between releases are settled here.
 
 use super::tables::{Tables, unknown};
+use super::zgc::Zgc;
 use super::{Klass, LoaderData};
 use crate::live::ReadError;
 use crate::live::memory::{Address, Cache, Read, Torn};
@@ -48,8 +49,17 @@ pub struct Arguments {
 pub struct Collector {
     pub collections: Address,
     pub is_paused: Address,
-    /// True for Shenandoah, which moves objects between pauses and leaves the new address in the old header.
-    pub moves_concurrently: bool,
+    pub relocation: Relocation,
+}
+
+/// When the collector moves objects, and how their new place is found.
+pub enum Relocation {
+    /// Only in pauses, which also update every reference.
+    InPauses,
+    /// While the program runs, leaving the new address in the old header.
+    Shenandoah,
+    /// While the program runs, keeping the new address in a table.
+    Zgc(Zgc),
 }
 
 pub struct Heap {
@@ -204,9 +214,6 @@ impl Layout {
         let source = Source { cache, tables };
         source.ensure_started()?;
         let collected_heap = source.started(&["Universe::_collectedHeap"])?;
-        if tables.is_on(cache, "UseZGC")? {
-            return Err(ReadError::Zgc);
-        }
         let release = source.release()?;
         let klass = source.klass()?;
         Ok(Self {
@@ -314,10 +321,17 @@ impl Source<'_> {
         let offset = |field| self.tables.offset(field);
         let is_paused =
             offset("CollectedHeap::_is_stw_gc_active").or_else(|_| offset("CollectedHeap::_is_gc_active"))?;
+        let relocation = if self.tables.is_on(self.cache, "UseZGC")? {
+            Relocation::Zgc(Zgc::new(self.cache, self.tables, heap).map_err(|_| ReadError::Zgc)?)
+        } else if self.tables.is_on(self.cache, "UseShenandoahGC")? {
+            Relocation::Shenandoah
+        } else {
+            Relocation::InPauses
+        };
         Ok(Collector {
             collections: heap + offset("CollectedHeap::_total_collections")?,
             is_paused: heap + is_paused,
-            moves_concurrently: self.tables.is_on(self.cache, "UseShenandoahGC")?,
+            relocation,
         })
     }
 
@@ -326,6 +340,7 @@ impl Source<'_> {
         let region = heap + self.tables.offset("CollectedHeap::_reserved")?;
         let region_field = |field| self.cache.u64(region + self.tables.offset(field)?).map_err(|Torn| unknown(field));
         let start = Address(region_field("MemRegion::_start")?);
+        let end = start + region_field("MemRegion::_word_size")?.wrapping_mul(8);
         let klasses = || self.compression("CompressedKlassPointers", "_narrow_klass");
         let headers = if is_on("UseCompactObjectHeaders")? {
             Headers::Compact(klasses()?, self.tables.constant("markWord::klass_shift")? as u32 % u64::BITS)
@@ -335,7 +350,8 @@ impl Source<'_> {
             Headers::Wide
         };
         Ok(Heap {
-            reserved: start..start + region_field("MemRegion::_word_size")?.wrapping_mul(8),
+            // ZGC's heap is not one range of addresses.
+            reserved: if is_on("UseZGC")? { Address(0)..Address(u64::MAX) } else { start..end },
             references: is_on("UseCompressedOops")?
                 .then(|| self.compression("CompressedOops", "_narrow_oop"))
                 .transpose()?,

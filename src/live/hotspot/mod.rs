@@ -9,10 +9,11 @@ mod fields;
 mod layout;
 mod lists;
 mod tables;
+mod zgc;
 
 pub use constant_pool::RawReferences;
 pub use fields::Field;
-pub use layout::{Headers, Layout};
+pub use layout::{Headers, Layout, Relocation};
 pub use lists::{ClassEntry, JavaThread, LoaderData};
 
 use super::memory::{Address, Cache, Memory, Read, Torn, ensure};
@@ -52,6 +53,8 @@ pub struct CollectorState {
     pub collections: u32,
     /// True during a pause, when objects may be half moved.
     pub is_paused: bool,
+    /// ZGC's good color, and zero for other collectors.
+    color: u64,
 }
 
 impl<'m> Hotspot<'m> {
@@ -81,16 +84,24 @@ impl<'m> Hotspot<'m> {
         let collector = &self.layout.collector;
         self.clear();
         let is_paused = self.u8(collector.is_paused)? != 0;
-        Ok(CollectorState { is_paused, collections: self.u32(collector.collections)? })
+        let color = if let Relocation::Zgc(zgc) = &collector.relocation { zgc.color(self)? } else { 0 };
+        Ok(CollectorState { is_paused, color, collections: self.u32(collector.collections)? })
     }
 
     /// The object that a VM structure refers to, or `None` for `null`.
     pub fn root(&self, structure: Address, root: Root) -> Read<Option<Address>> {
-        let value = self.pointer(structure + root.offset)?.non_null();
-        match value {
-            Some(handle) if root.is_handle => Ok(self.pointer(handle)?.non_null()),
-            _ => Ok(value),
-        }
+        let field = structure + root.offset;
+        let slot = if root.is_handle { self.pointer(field)?.non_null() } else { Some(field) };
+        slot.map_or(Ok(None), |slot| self.wide_reference(slot))
+    }
+
+    /// The object that an uncompressed reference points to, or `None` for `null`.
+    pub fn wide_reference(&self, slot: Address) -> Read<Option<Address>> {
+        let address = match &self.layout.collector.relocation {
+            Relocation::Zgc(zgc) => zgc.resolve(self, self.u64(slot)?)?,
+            _ => self.pointer(slot)?,
+        };
+        Ok(address.non_null())
     }
 
     /// The bytes of a `Symbol`, in modified UTF-8.

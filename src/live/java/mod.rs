@@ -6,7 +6,7 @@ mod values;
 
 pub use types::Type;
 
-use super::hotspot::{Field, Headers, Hotspot, Klass};
+use super::hotspot::{Field, Headers, Hotspot, Klass, Relocation};
 use super::memory::{Address, Read, Torn, ensure};
 use std::rc::Rc;
 use types::{ArrayShape, Types};
@@ -43,7 +43,7 @@ impl<'m> Heap<'m> {
             ensure(address.0.is_multiple_of(8) && layout.reserved.contains(&address)).map(|()| address)
         };
         let mut address = checked(address)?;
-        if vm.layout.collector.moves_concurrently {
+        if matches!(vm.layout.collector.relocation, Relocation::Shenandoah) {
             let mark = vm.u64(address)?;
             if mark & FORWARDED == FORWARDED && mark != FORWARDED {
                 address = checked(Address(mark & !FORWARDED))?;
@@ -63,11 +63,10 @@ impl<'m> Heap<'m> {
 
     /// The address in a field or an array element, or `None` for `null`.
     fn reference(&self, slot: Address) -> Read<Option<Address>> {
-        let address = match self.vm.layout.heap.references {
-            Some(compression) => compression.expand(self.vm.u32(slot)?),
-            None => self.vm.pointer(slot)?,
-        };
-        Ok(address.non_null())
+        match self.vm.layout.heap.references {
+            Some(compression) => Ok(compression.expand(self.vm.u32(slot)?).non_null()),
+            None => self.vm.wide_reference(slot),
+        }
     }
 
     fn follow(&self, slot: Address) -> Read<Option<Instance<'_>>> {

@@ -100,7 +100,7 @@ fn join_url(parts: [(&str, Option<String>); 5]) -> String {
 }
 
 /// Drops each `user:password@`, also that of a URL nested in a `jar:` URL.
-pub(in crate::live) fn without_user(url: &str) -> String {
+fn without_user(url: &str) -> String {
     let mut pieces = url.split("://");
     let mut clean = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

@@ -29,9 +29,16 @@ pub struct Loaders<T> {
 
 impl<T> Loaders<T> {
     /// Removes the loaders that have been unloaded, and returns how many of the others could not be read.
-    pub fn drop_unloaded(&mut self, survivors: &HashMap<LoaderData, Survivor>) -> usize {
+    ///
+    /// Where a new loader has taken the address of one, that leaves `survivors` too: it is younger than the read.
+    pub fn drop_unloaded(&mut self, survivors: &mut HashMap<LoaderData, Survivor>) -> usize {
         self.in_order.retain(|(data, record)| {
-            data.is_none_or(|data| survivors.get(&data).is_some_and(|owner| owner.allows(record.loader.identity)))
+            let Some(data) = data else { return true };
+            let has_survived = survivors.get(data).is_some_and(|owner| owner.allows(record.loader.identity));
+            if !has_survived {
+                survivors.remove(data);
+            }
+            has_survived
         });
         self.failed.iter().filter(|data| survivors.contains_key(data)).count()
     }

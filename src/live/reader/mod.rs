@@ -78,8 +78,8 @@ impl<T: PartialEq> Reader<'_, T> {
         let references = request.references.then(|| self.references(&classes.values)).transpose()?;
 
         // What was read from a loader that has been unloaded since may have come from freed memory.
-        let survivors = self.survivors()?;
-        skipped.loaders += loaders.drop_unloaded(&survivors);
+        let mut survivors = self.survivors()?;
+        skipped.loaders += loaders.drop_unloaded(&mut survivors);
         skipped.classes = classes.failed.iter().filter(|data| survivors.contains_key(data)).count();
         classes
             .values

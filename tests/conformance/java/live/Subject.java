@@ -27,6 +27,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.jar.JarFile;
 
@@ -147,6 +148,8 @@ public final class Subject {
 
     /** Keeps loading, unloading and redefining classes, starting threads and collecting garbage. */
     private static void churn(Class<?> redefined, long millisBetweenFullCollections) {
+        ClassLoader[] recent = new ClassLoader[Long.SIZE];
+        AtomicLong made = new AtomicLong();
         repeat("loading", null, () -> {
             for (int jar = 0; jar < CHURN_JARS; jar++) {
                 try (URLClassLoader loader = new URLClassLoader(urls("q" + jar + ".jar"))) {
@@ -154,6 +157,8 @@ public final class Subject {
                         Class.forName("q" + jar + ".C" + number, true, loader);
                         garbage = new byte[100_000];
                     }
+                    // Each slot keeps its loader twice as long as the one before, so some outlive a read.
+                    recent[Long.numberOfTrailingZeros(made.incrementAndGet())] = loader;
                 }
                 Thread brief = new Thread(Thread::yield, "brief");
                 brief.start();
