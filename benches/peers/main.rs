@@ -4,6 +4,7 @@ mod commands;
 mod corpus;
 mod explorer;
 mod listing;
+mod live;
 mod measure;
 mod packed;
 mod shapes;
@@ -45,6 +46,10 @@ impl Table {
         println!("| {work} | {} | {ours} | {peer} | {growth} |", corpus.title);
     }
 
+    fn peer_row(&self, command: &str, shape: &str, ours: &Sample, (name, peer): (&str, &Sample)) {
+        println!("| `{command}` | {shape} | {ours} | {name}: {peer} | {:.2}× | |", peer.times(ours));
+    }
+
     /// `tenth` is the same work on a tenth of the size.
     fn shape_row(&self, command: &str, shape: &str, ours: &Sample, tenth: Option<&Sample>) {
         let growth = tenth.map(|tenth| format!("{:.1}×", ours.times(tenth))).unwrap_or_default();
@@ -61,6 +66,9 @@ fn main() {
     );
     for (_, work) in WORK.iter().filter(|(name, _)| is_wanted(name)) {
         corpus::all().iter().for_each(|corpus| work(&mut table, corpus));
+    }
+    if is_wanted("live") {
+        live::loaded(&table);
     }
     if is_wanted("shapes") {
         shapes::all(&table);
