@@ -379,6 +379,8 @@ fn nothing_wrong_is_read_under_constant_collection_unloading_and_redefinition() 
             if snapshot.skipped == live::Skipped::default() {
                 check_known_state(&subject, &snapshot);
                 complete += 1;
+            } else {
+                println!("Java {release} {options}: {:?}", snapshot.skipped);
             }
         }
         println!(

@@ -3,11 +3,13 @@
 use super::layout::ThreadList;
 use super::{Hotspot, Klass};
 use crate::live::memory::{Address, Read, Torn, ensure};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 const MAX_LIST_LENGTH: usize = 1 << 23;
 /// How often a list is walked before it counts as unreadable. A walk fails only if the list changes under it.
 const MAX_WALKS: usize = 16;
+/// The same for a list of classes, which may also fail because its loader has been unloaded.
+const MAX_RESTARTS: usize = 3;
 
 /// The address of a `ClassLoaderData`, which owns classes and is unloaded with them.
 ///
@@ -81,37 +83,47 @@ impl Hotspot<'_> {
     /// Starts a walk over the loaded classes of these lists.
     pub fn classes_of(&self, lists: &[LoaderData]) -> ClassWalk<'_> {
         self.clear();
-        let first_klass = |data: &LoaderData| (*data, self.pointer(data.0 + self.layout.loader_data.first_klass));
-        ClassWalk {
-            vm: self,
-            lists: lists.iter().map(first_klass).collect(),
-            seen: HashSet::default(),
-            broken: Vec::new(),
-        }
+        let lists = lists.iter().map(|data| (*data, self.first_klass(*data))).collect();
+        ClassWalk { vm: self, lists, progress: Progress::default(), broken: Vec::new() }
+    }
+
+    fn first_klass(&self, data: LoaderData) -> Read<Address> {
+        self.pointer(data.0 + self.layout.loader_data.first_klass)
     }
 }
 
 /// Yields loaded classes, newest list and newest class first.
 ///
-/// It reads nothing but the classes' own records. So whatever a yielded class points to is fetched after the class
-/// was seen to be loaded, and is complete.
+/// It leaves nothing in the cache but the classes' own records. So whatever a yielded class points to is fetched
+/// after the class was seen to be loaded, and is complete.
 pub struct ClassWalk<'a> {
     vm: &'a Hotspot<'a>,
     /// The lists that are left, each with its next class.
     lists: Vec<(LoaderData, Read<Address>)>,
-    /// The classes of the current list so far, to detect a cycle.
-    seen: HashSet<Address>,
+    progress: Progress,
     /// The lists that could not be followed to their end.
     pub broken: Vec<LoaderData>,
 }
 
+/// How far the current list has been followed.
+#[derive(Default)]
+struct Progress {
+    /// How often it was started again. The JVM frees a record in a live list after a redefinition.
+    restarts: usize,
+    /// For each record, the number of restarts at its last visit. Two visits in one walk are a cycle.
+    visits: HashMap<Klass, usize>,
+    yielded: HashSet<Klass>,
+}
+
 impl ClassWalk<'_> {
-    /// Whether this is a loaded class, and the address of the next one.
-    fn visit(&self, entry: ClassEntry) -> Read<(bool, Address)> {
-        let (vm, klass) = (self.vm, entry.klass);
-        ensure(vm.loader_data_of(klass)? == entry.data)?;
+    /// Whether this is a loaded class that is new to the walk, and the address of the next record.
+    fn visit(&mut self, ClassEntry { data, klass }: ClassEntry) -> Read<(bool, Address)> {
+        let (vm, progress) = (self.vm, &mut self.progress);
+        let is_cycle = progress.visits.insert(klass, progress.restarts) == Some(progress.restarts);
+        ensure(!is_cycle && progress.visits.len() < MAX_LIST_LENGTH && vm.loader_data_of(klass)? == data)?;
+        let next = vm.pointer(klass.0 + vm.layout.klass.next)?;
         let is_loaded = vm.layout_helper(klass)? > 0 && vm.state(klass)?.is_some();
-        Ok((is_loaded, vm.pointer(klass.0 + vm.layout.klass.next)?))
+        Ok((is_loaded && progress.yielded.insert(klass), next))
     }
 }
 
@@ -120,19 +132,29 @@ impl Iterator for ClassWalk<'_> {
 
     fn next(&mut self) -> Option<ClassEntry> {
         while let Some((data, position)) = self.lists.pop() {
+            if position == Ok(Address(0)) {
+                self.progress = Progress::default();
+                continue;
+            }
             let entry = ClassEntry { data, klass: Klass(position.unwrap_or_default()) };
-            if position != Ok(Address(0)) {
-                let is_new = self.seen.insert(entry.klass.0) && self.seen.len() < MAX_LIST_LENGTH;
-                if let Ok((is_loaded, next)) = ensure(is_new).and_then(|()| self.visit(entry)) {
+            match self.visit(entry) {
+                Ok((is_new, next)) => {
                     self.lists.push((data, Ok(next)));
-                    if is_loaded {
+                    if is_new {
                         return Some(entry);
                     }
-                    continue;
                 }
-                self.broken.push(data);
+                Err(Torn) if self.progress.restarts < MAX_RESTARTS => {
+                    self.progress.restarts += 1;
+                    self.vm.clear();
+                    self.lists.push((data, self.vm.first_klass(data)));
+                    self.vm.clear();
+                }
+                Err(Torn) => {
+                    self.broken.push(data);
+                    self.progress = Progress::default();
+                }
             }
-            self.seen = HashSet::default();
         }
         None
     }
