@@ -16,6 +16,8 @@ mod object;
 mod process;
 mod reader;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 
 pub use constants::{constant_hashes, hash_constant};
 pub use error::{Denial, ReadError};
