@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import ablation
 import comparison
 import jvm
 import tables
@@ -26,6 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--folders", action="store_true", help="give classwalk a plain class path as a bare folder")
     parser.add_argument("--verbose", "-v", action="store_true", help="list each miss, and each finding as shipped")
     parser.add_argument("--peers", action="store_true", help="add the table of other checkers")
+    parser.add_argument("--ablation", action="store_true", help="only measure what each severity rule contributes")
     parser.add_argument("--jobs", type=int, default=1, help="applications to score at a time")
     parser.add_argument("--fetch", action="store_true", help="only fetch and build the applications")
     parser.add_argument("--prepare", action="store_true", help="only run the copies on the JVM, and list its verdicts")
@@ -50,6 +52,9 @@ def main() -> int:
         for breakage in (breakage for application in chosen for breakage in breakages(application)):
             run = jvm.run(breakage.copy)
             print(f"{breakage}: {'works' if run.works else run.summary()}", flush=True)
+        return 0
+    if arguments.ablation:
+        print(ablation.table(arguments.binary.resolve().parent / "examples/ablation", chosen))
         return 0
     classwalk = Classwalk(arguments.binary.resolve(), arguments.folders)
     scores = []

@@ -1,11 +1,9 @@
 //! Which library a jar is, going by its Maven metadata, its file name and its manifest.
 
 use crate::files::ArchiveName;
+use crate::model::frameworks::words::Word;
 use crate::model::{Coordinates, Source, Version};
 use crate::source::Listing;
-
-/// Prefixes shared by libraries that are released apart.
-const NO_FAMILY: [&str; 4] = ["commons", "jakarta", "javax", "lib"];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Artifact {
@@ -26,7 +24,7 @@ impl Artifact {
     /// `jackson`, for two parts of it.
     pub fn family_shared_with<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
         let [own, theirs] = [self, other].map(|artifact| artifact.name.split(['-', '.', '_']).next());
-        own.filter(|family| own == theirs && !NO_FAMILY.contains(family))
+        own.filter(|family| own == theirs && Word::of(family).names_a_project())
     }
 
     pub fn is_released_with(&self, other: &Self) -> bool {

@@ -1,5 +1,6 @@
 //! What this repository's tests, benchmarks and fuzz targets reach into. It is no API, and may change.
 
+mod ablation;
 mod captures;
 mod facts;
 mod formats;
@@ -14,6 +15,7 @@ pub use crate::setup::{JdkChoice, Request, Target};
 pub use crate::tui::Start;
 pub use crate::tui::harness::{Explorer, panic_on_screen};
 pub use crate::world::World;
+pub use ablation::findings_and_ablation;
 pub use captures::{exercise_capture, parts_of_capture, sample_capture};
 pub use facts::members_used_in;
 pub use formats::{PARSED_FILES, every_format, exercise, parse_alone};

@@ -17,7 +17,7 @@ pub enum Role {
     Own,
     Library,
     /// Libraries merged into one jar, which loses most of what they declared.
-    Bundle,
+    FatJar,
 }
 
 /// The role of each root.
@@ -59,7 +59,7 @@ impl Roles {
     pub fn of_root(&self, root: RootId) -> Role {
         match (self.own.contains(&root), self.fat_jars.contains(&root)) {
             (true, _) => Role::Own,
-            (_, true) => Role::Bundle,
+            (_, true) => Role::FatJar,
             _ => Role::Library,
         }
     }

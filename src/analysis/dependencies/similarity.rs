@@ -1,4 +1,7 @@
 //! Scores how likely a package is to belong to a library. POMs name libraries, while code names packages.
+//!
+//! It matches loosely, since a POM's dependencies differ widely. `inventory` divides a fat jar among sibling artifacts
+//! such as `jetty-servlet` and `jetty-servlets`, which takes exact words.
 
 use crate::analysis::inventory::{Known, known_holders};
 use crate::facts::Artifact;

@@ -149,7 +149,7 @@ impl Finder<'_> {
 
     fn guess(&mut self, root: RootId) {
         let entry = |class, kind| Entry { class, kind, likelihood: Likelihood::Called };
-        match self.main_class_of(root).filter(|_| self.roles.of_root(root) == Role::Bundle) {
+        match self.main_class_of(root).filter(|_| self.roles.of_root(root) == Role::FatJar) {
             Some(main) => self.entries.guessed.push(entry(main, EntryKind::Launched)),
             None => self
                 .entries

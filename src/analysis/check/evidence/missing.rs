@@ -9,7 +9,7 @@ use crate::classfile::Guards;
 use crate::facts::{ClassName, Need};
 use crate::link::Role;
 use crate::model::name::package_of;
-use crate::model::packages::library_prefix;
+use crate::model::packages::{is_same_project, library_prefix};
 use crate::world::Item;
 use foldhash::{HashMap, HashSet};
 
@@ -100,7 +100,7 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
         let is_application = |user: &Item| {
             let has_main = context.main_classes().iter().any(|main| main.root == user.root);
             user.root != root
-                && (context.roles.is_own(user.root) || (has_main && context.roles.of_root(user.root) != Role::Bundle))
+                && (context.roles.is_own(user.root) || (has_main && context.roles.of_root(user.root) != Role::FatJar))
         };
         let referrers =
             || context.links.referrers(context.world, &adapters, |asker| context.world.descends_from(asker, loader));
@@ -124,7 +124,7 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
         let main = listing.and_then(|listing| listing.main_class());
         // A one-word package names no project: shading puts that word in front of every library.
         let main = main.filter(|main| package_of(main).contains('/'));
-        main.is_some_and(|main| library_prefix(package_of(&main)) == library_prefix(package_of(class)))
+        main.is_some_and(|main| is_same_project(&main, class))
     }
 
     /// True if the jar tests whether the library is present. A sibling jar may do so for a third-party library.
@@ -151,14 +151,16 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
 
     /// False for a jar that is itself named after the library, since that jar exists only to use it.
     pub fn is_used_only_by_adapters(&self) -> bool {
-        !is_named_after(self.jar_name(), self.library)
-            && self.users.up_to(Exposure::Guessed).iter().all(|user| self.is_adapter(user))
+        let reachable = self.users.up_to(Exposure::Guessed);
+        let users = if reachable.is_empty() { self.users.up_to(Exposure::Caught) } else { reachable };
+        !is_named_after(self.jar_name(), self.library) && users.iter().all(|user| self.is_adapter(user))
     }
 
     /// A guessed entry point enters every class of a jar, including a package of adapters that nothing calls.
     pub fn is_used_only_by_adapter_package(&self) -> bool {
         !self.jar.dependencies.has_project_of(self.package)
             && self.users.count_up_to(Exposure::Remote) == 0
+            && self.users.count_up_to(Exposure::Guessed) > 0
             && self.users.up_to(Exposure::Guessed).iter().all(|user| self.is_in_adapter_package(user))
     }
 

@@ -1,5 +1,7 @@
 //! Establishes the facts that decide a broken reference's severity. The ordered table is in `rules`.
 
+#[cfg(feature = "internals")]
+pub mod ablation;
 mod exposure;
 #[cfg(test)]
 mod manual;
@@ -114,7 +116,7 @@ impl<'s, 'w> Witness<'s, 'w> {
     }
 
     fn is_fat_jar(&self) -> bool {
-        self.context.roles.of_root(self.root) == Role::Bundle
+        self.context.roles.of_root(self.root) == Role::FatJar
     }
 
     /// True if so many required libraries are missing that the packager must have left them out on purpose.

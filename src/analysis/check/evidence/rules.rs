@@ -11,6 +11,7 @@ use crate::analysis::dependencies::{built_against, declaration_of};
 use crate::classfile::{Guards, Usage};
 use crate::facts::Need;
 use crate::link::{BrokenLink, LinkFailure};
+use crate::model::frameworks::words::{is_android_package, is_specification};
 use crate::resolve::FailureKind;
 use crate::world::RootId;
 
@@ -135,9 +136,7 @@ pub(super) static RULES: &[Rule] = &[
         reason: "the class exists only on Android",
         documentation: "A library refers to Android's classes. It tests which platform it runs on.",
         declared: Declared::Optional,
-        test: Test::Missing(|missing| {
-            !missing.jar.is_own() && matches!(missing.package.split('/').next(), Some("android" | "dalvik" | "libcore"))
-        }),
+        test: Test::Missing(|missing| !missing.jar.is_own() && is_android_package(missing.package)),
     },
     Rule {
         name: "main-jar-uses-widely",
@@ -276,12 +275,7 @@ pub(super) static RULES: &[Rule] = &[
         documentation: "At most {MAX_ADAPTER_CLASSES} reachable classes of a `javax.*-api` or `jakarta.*-api` jar \
             use a third-party library.",
         declared: Declared::Doubtful,
-        test: Test::MissingByName(|missing| {
-            let name = missing.jar_name();
-            let is_specification =
-                name.ends_with("-api") && (name.starts_with("javax.") || name.starts_with("jakarta."));
-            is_specification && missing.looks_optional()
-        }),
+        test: Test::MissingByName(|missing| is_specification(missing.jar_name()) && missing.looks_optional()),
     },
     Rule {
         name: "same-project",
@@ -326,9 +320,13 @@ pub(super) static RULES: &[Rule] = &[
     Rule {
         name: "widely-used",
         reason: "many classes of the calling jar use the library",
-        documentation: "At least {WIDE_USE} reachable classes use the library.",
+        documentation: "At least {WIDE_USE} reachable classes use the library. Not if all are closely guarded and no \
+            part of the library's project is present.",
         declared: Declared::Required,
-        test: Test::Missing(|missing| missing.is_widely_used()),
+        test: Test::Missing(|missing| {
+            let is_all_guarded = missing.users.count_up_to(Exposure::Guessed) == 0;
+            missing.is_widely_used() && (!is_all_guarded || missing.jar.dependencies.has_project_of(missing.package))
+        }),
     },
     Rule {
         name: "manifest-requires-and-used",

@@ -1,6 +1,7 @@
 //! The classes of one jar that use one library, and what their number and names say about it.
 
 use crate::analysis::check::severity::Exposure;
+use crate::model::frameworks::words::Word;
 use std::collections::BTreeSet;
 
 // Code that works without a library, or with several versions of it, confines that library to a few classes.
@@ -57,7 +58,7 @@ fn outer_classes(classes: BTreeSet<&str>) -> usize {
 pub fn is_named_after(class: &str, library: &str) -> bool {
     // Two vendors may share a word, as `org/acme` and `com/acme` do.
     let class = class.splitn(3, '/').last().unwrap_or(class).to_lowercase();
-    let mut words = library.split('/').filter(|word| !["org", "com", "net", "io", "apache"].contains(word));
+    let mut words = library.split('/').filter(|word| Word::of(word) != Word::Filler);
     words.any(|word| class.contains(&stem(word).to_lowercase()))
 }
 

@@ -10,7 +10,7 @@ use crate::facts::{ClassName, Reference, Shape};
 use crate::link::{Found, Place, Stage};
 use crate::model::LoaderId;
 use crate::model::name::package_of;
-use crate::model::packages::library_prefix;
+use crate::model::packages::is_same_project;
 use crate::resolve::find_class;
 use crate::world::{Item, RootId};
 use foldhash::HashSet;
@@ -68,8 +68,9 @@ pub fn graded(context: &CheckContext, mut diagnostic: Diagnostic, api: &Api) -> 
 }
 
 fn is_the_programs(context: &CheckContext, class: Item) -> bool {
-    let project_of = |class: Item| library_prefix(package_of(context.world.class_name(class)));
-    context.roles.is_own(class.root) || context.main_classes().iter().any(|&main| project_of(main) == project_of(class))
+    let is_of_main_project =
+        |&main: &Item| is_same_project(context.world.class_name(main), context.world.class_name(class));
+    context.roles.is_own(class.root) || context.main_classes().iter().any(is_of_main_project)
 }
 
 /// A program for which the API is optional uses it in only a few classes.

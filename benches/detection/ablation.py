@@ -1,0 +1,86 @@
+"""Switches each severity rule off in turn, and lists the applications whose results then change."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import jvm
+import tables
+from applications import Application
+from breakage import breakages
+from copies import Copy
+from processes import timed
+
+
+@dataclass(frozen=True)
+class Graded:
+    """The output of `examples/ablation.rs` for one copy."""
+
+    findings: list[dict[str, Any]]
+    rules: dict[str, list[dict[str, str]]]
+
+    def subjects(self, severity: str, without: str | None = None) -> set[str]:
+        found = {subject for row in self.findings if row["severity"] == severity for subject in row["subjects"]}
+        changes = self.rules.get(without or "", [])
+        lost = {change["subject"] for change in changes if change["on"] == severity}
+        return (found - lost) | {change["subject"] for change in changes if change["off"] == severity}
+
+
+@dataclass
+class Effect:
+    """What changes without one rule. Each list has an application's name for each case."""
+
+    applies: set[str] = field(default_factory=set)
+    crashes_missed: list[str] = field(default_factory=list)
+    false_errors: list[str] = field(default_factory=list)
+    false_warnings: list[str] = field(default_factory=list)
+    crashes_gained: list[str] = field(default_factory=list)
+    errors_avoided: list[str] = field(default_factory=list)
+
+    def helped(self) -> set[str]:
+        return {*self.crashes_missed, *self.false_errors, *self.false_warnings}
+
+
+def grade(program: Path, copy: Copy) -> Graded:
+    copy.lay_out()
+    return Graded(**json.loads(timed([str(program), *copy.target()]).checked().out))
+
+
+def measure(program: Path, application: Application, effects: dict[str, Effect]) -> None:
+    name, shipped = application.name, grade(program, Copy.healthy(application))
+    for rule in shipped.rules:
+        effects[rule].applies.add(name)
+        errors, errors_without = shipped.subjects("error"), shipped.subjects("error", rule)
+        if errors_without - errors:
+            effects[rule].false_errors.append(name)
+        elif shipped.subjects("warning", rule) - shipped.subjects("warning") - errors:
+            effects[rule].false_warnings.append(name)
+        if errors - errors_without:
+            effects[rule].errors_avoided.append(name)
+    crashing = [each.copy for each in breakages(application) if not jvm.run(each.copy).works]
+    for broken in (grade(program, copy) for copy in crashing):
+        is_detected = bool(broken.subjects("error") - shipped.subjects("error"))
+        for rule in broken.rules.keys() | shipped.rules.keys():
+            effects[rule].applies.add(name)
+            if bool(broken.subjects("error", rule) - shipped.subjects("error", rule)) != is_detected:
+                (effects[rule].crashes_missed if is_detected else effects[rule].crashes_gained).append(name)
+
+
+def table(program: Path, applications: list[Application]) -> str:
+    effects: dict[str, Effect] = defaultdict(Effect)
+    for application in applications:
+        measure(program, application, effects)
+    header = ["rule", "applies in", "helps", "crashes missed without it", "healthy with new errors"]
+    header += ["healthy with new warnings", "crashes detected only without it", "healthy with fewer errors", "helped"]
+    rows = [
+        [
+            *(f"`{rule}`", len(effect.applies), len(effect.helped())),
+            *map(len, (effect.crashes_missed, effect.false_errors, effect.false_warnings)),
+            *map(len, (effect.crashes_gained, effect.errors_avoided)),
+            ", ".join(sorted(effect.helped())),
+        ]
+        for rule, effect in sorted(effects.items(), key=lambda item: (-len(item[1].helped()), item[0]))
+    ]
+    return tables.table(header, rows)

@@ -1,0 +1,15 @@
+//! For `benches/detection --ablation`: prints a target's findings, and what changes with each rule switched off.
+
+use classwalk::internals::{JdkChoice, Request, Target, findings_and_ablation};
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [_, jdk, _, command @ ..] = &arguments[..] else { panic!("usage: ablation --jdk HOME -- java ARGUMENTS") };
+    let request = Request {
+        target: Target::Command(command.to_vec()),
+        jdk: JdkChoice::Home(jdk.into()),
+        folder: std::env::current_dir().expect("the working directory exists"),
+        ..Request::default()
+    };
+    println!("{}", findings_and_ablation(&request));
+}
