@@ -139,7 +139,7 @@ fn try_rivals(linker: &Linker, links: &Links, rivalries: &[Rivalry]) -> Vec<Cont
     };
     let is_fixable =
         |link: &BrokenLink| !link.is_orphaned(world) && !matches!(link.failure, LinkFailure::Constraint(..));
-    let now = relinked.mended.iter().filter(|&&at| is_fixable(&links.broken[at])).filter_map(|&at| {
+    let now = relinked.fixed.iter().filter(|&&at| is_fixable(&links.broken[at])).filter_map(|&at| {
         let link = &links.broken[at];
         trial.stand_in(link.caller.class)?;
         let Rivalry { winner, rival } =

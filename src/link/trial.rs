@@ -32,7 +32,7 @@ pub struct Relinked {
     /// Each class that is no longer loaded, with the one that is loaded instead.
     pub replaced: BTreeMap<Item, Option<Item>>,
     /// The references that link after the edit, as indexes into `Links::broken`.
-    pub mended: BTreeSet<usize>,
+    pub fixed: BTreeSet<usize>,
     pub new: Vec<BrokenLink>,
     /// Classes that still load, but belong to a version of their library that nothing uses any more.
     pub left_behind: HashSet<Item>,
@@ -108,7 +108,7 @@ impl<'w> Trial<'w> {
             let verifies = handing_over.binary_search(&class).is_ok() || earlier.iter().any(is_unverifiable);
             let later = self.broken_links(&linker, class, verifies).unwrap_or_default();
             let still_broken = Targets::of(later.iter());
-            relinked.mended.extend(earlier.iter().filter(|&&at| !still_broken.has(&links.broken[at])));
+            relinked.fixed.extend(earlier.iter().filter(|&&at| !still_broken.has(&links.broken[at])));
             let broken_before = Targets::of(earlier.iter().map(|&at| &links.broken[at]));
             // Not every class was verified before, so what it lacks may have been lacking all along.
             let was_absent = |link: &BrokenLink| {

@@ -1,7 +1,7 @@
 //! Simulates each remedy before it is offered. One that fails gives way to the next, and the last is only advice.
 
 use super::checks::linkage::{self, Causes};
-use super::evidence::Witness;
+use super::evidence::JarGrader;
 use super::{CheckContext, Finding, FindingKind, Severity};
 use crate::analysis::fix::{Fix, Remedy, Simulation};
 use crate::link::{BrokenLink, LinkFailure, Linker, Phase, Progress, Relinked, Trial};
@@ -111,9 +111,7 @@ fn simulate(
         }
         (Some(links), _) => links.indexes.iter().all(|&at| {
             let link = &context.links.broken[at];
-            relinked.mended.contains(&at)
-                || relinked.left_behind.contains(&link.caller.class)
-                || unites(&relinked, link)
+            relinked.fixed.contains(&at) || relinked.left_behind.contains(&link.caller.class) || unites(&relinked, link)
         }),
         _ => {
             let key = (finding.kind, finding.subjects[0].clone());
@@ -141,13 +139,13 @@ fn new_link_errors(context: &CheckContext, relinked: &Relinked) -> usize {
     let mut errors = BTreeSet::new();
     let counts = |link: &&BrokenLink| !relinked.left_behind.contains(&link.caller.class) && !link.is_orphaned(world);
     for links in relinked.new.chunk_by(|a, b| a.caller.class.root == b.caller.class.root) {
-        let mut witness = Witness::new(context, links[0].caller.class.root);
+        let mut grader = JarGrader::new(context, links[0].caller.class.root);
         for link in links.iter().filter(counts) {
             // A class that stays in place linked before the edit, so it is the edit that breaks it.
             let evidence = match has_taken_over.contains(&link.caller.class) {
                 true if linkage::is_reported_elsewhere(context, link) => continue,
-                true => witness.evidence(link),
-                false => witness.evidence_of_shadowing(link),
+                true => grader.evidence(link),
+                false => grader.evidence_of_shadowing(link),
             };
             if evidence.severity() == Severity::Error {
                 errors.insert(causes.of(link, None));

@@ -296,7 +296,7 @@ pub fn declaration_of(world: &World, user: RootId, root: RootId) -> Option<&Depe
 }
 
 /// True for two parts of one family, such as Jackson, in different versions.
-pub fn is_family_at_odds(world: &World, one: RootId, other: RootId) -> bool {
+pub fn has_mixed_versions(world: &World, one: RootId, other: RootId) -> bool {
     let [one, other] = [one, other].map(|root| &world.identity(root).artifact);
     one.is_other_version(other) && one.family_shared_with(other).is_some() && !one.is_same_library(other)
 }
@@ -304,7 +304,7 @@ pub fn is_family_at_odds(world: &World, one: RootId, other: RootId) -> bool {
 /// The library in `root`, in the version that `user` was built against, where that is known and is another.
 pub fn built_against(world: &World, user: RootId, root: RootId) -> Option<Artifact> {
     let (present, declared) = (&world.identity(root).artifact, declaration_of(world, user, root));
-    let of_family = || world.identity(user).artifact.version.clone().filter(|_| is_family_at_odds(world, user, root));
+    let of_family = || world.identity(user).artifact.version.clone().filter(|_| has_mixed_versions(world, user, root));
     let version = declared.and_then(|dependency| dependency.artifact.version.clone()).or_else(of_family)?;
     let group = present.group.clone().or_else(|| declared?.artifact.group.clone());
     Some(Artifact { group, name: present.name.clone(), version: Some(version) })

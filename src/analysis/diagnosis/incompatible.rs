@@ -1,7 +1,7 @@
 //! A class that is found but does not fit, where no other copy would do better.
 
 use super::{Cause, Search, missing};
-use crate::analysis::dependencies::{built_against, is_family_at_odds};
+use crate::analysis::dependencies::{built_against, has_mixed_versions};
 use crate::analysis::diagnostic::Diagnostic;
 use crate::analysis::fix::Fix;
 use crate::analysis::wording::label;
@@ -36,7 +36,7 @@ pub(super) fn of_library(world: &World, symptom: Diagnostic, root: RootId, user:
     let is_platform = |root: RootId| world.roots[root].root.is_platform;
     let fix = match user {
         Some(user) if is_platform(root) && !is_platform(user) => Fix::adapt_to_platform(world, root, Some(user), root),
-        Some(user) if is_family_at_odds(world, user, root) => {
+        Some(user) if has_mixed_versions(world, user, root) => {
             let [library, other] = [root, user].map(|root| &world.identity(root).artifact);
             let family = other.family_shared_with(library).unwrap_or_default();
             Fix::dependency(format!("Use one version for all {family} jars: {library} does not work with {other}."))

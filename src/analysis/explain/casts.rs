@@ -8,8 +8,8 @@ use crate::analysis::wording;
 use crate::facts::ClassName;
 use crate::link::{Linker, Trial};
 use crate::logs::{JavaError, loaders_in};
-use crate::model::name::{dotted, package_of};
-use crate::model::packages::library_prefix;
+use crate::model::name::dotted;
+use crate::model::packages::is_same_project;
 use crate::model::{Kind, LoaderId, Name};
 use crate::resolve::{copies, find};
 use crate::world::{Item, World};
@@ -40,7 +40,7 @@ pub fn cast(case: &Case, object: &str, target: &str) -> Option<Diagnostic> {
         let expected = case.class(target);
         // A fat jar contains many libraries, and the choice between them is the class path's.
         let is_settled = copies(world, Kind::Class, object).len() == 1
-            && library_prefix(package_of(object)) == library_prefix(package_of(target))
+            && is_same_project(object, target)
             && expected.is_some_and(|expected| expected.root == item.root);
         let conflict = || conflicts::between(case, item.root, expected?.root);
         return with_other_copy.or_else(conflict).or_else(|| (is_settled || is_jdks(target)).then(impossible));

@@ -1,6 +1,6 @@
 //! What each rule contributes: grades the references again with that rule switched off. For `benches/detection`.
 
-use super::Witness;
+use super::JarGrader;
 use crate::analysis::check::checks::linkage::is_reported_elsewhere;
 use crate::analysis::check::{Analysis, CheckContext, Severity};
 use crate::link::{BrokenLink, Linker, Roles};
@@ -23,7 +23,7 @@ impl Analysis {
         let about_shadowing = self.findings.iter().filter(|finding| finding.choice.is_some());
         let shadowed: BTreeSet<&String> = about_shadowing.flat_map(|finding| &finding.subjects).collect();
         let grade = |root: RootId, disabled_rule: Option<&'static str>| {
-            let mut jar = Witness { disabled_rule, ..Witness::new(&context, root) };
+            let mut jar = JarGrader { disabled_rule, ..JarGrader::new(&context, root) };
             let is_graded =
                 |link: &&BrokenLink| !is_reported_elsewhere(&context, link) && !shadowed.contains(&link.subject());
             let links = context.links.broken[context.links.broken_in(root)].iter().filter(is_graded);

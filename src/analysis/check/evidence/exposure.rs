@@ -1,6 +1,6 @@
 //! How surely the JVM executes a broken reference.
 
-use super::Witness;
+use super::JarGrader;
 use crate::analysis::check::CheckContext;
 use crate::analysis::check::severity::Exposure;
 use crate::facts::ClassName;
@@ -25,7 +25,7 @@ impl Exposure {
     }
 }
 
-impl Witness<'_, '_> {
+impl JarGrader<'_, '_> {
     pub(super) fn exposure(&self, link: &BrokenLink) -> Exposure {
         let is_missing_class = matches!(link.failure, LinkFailure::MissingClass | LinkFailure::Unloadable(_));
         let is_caught =

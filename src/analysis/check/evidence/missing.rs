@@ -1,6 +1,6 @@
 //! What the rules ask about one jar's use of a library that is not on the class path.
 
-use super::Witness;
+use super::JarGrader;
 use super::users::{MAX_ADAPTER_CLASSES, REPEATED_USE, Users, WIDE_USE, is_named_after};
 use crate::analysis::check::CheckContext;
 use crate::analysis::check::severity::Exposure;
@@ -14,7 +14,7 @@ use crate::world::Item;
 use foldhash::{HashMap, HashSet};
 
 pub struct MissingLibrary<'a, 'w> {
-    pub jar: &'a Witness<'a, 'w>,
+    pub jar: &'a JarGrader<'a, 'w>,
     pub package: &'a str,
     /// The prefix that the library's packages share.
     library: &'a str,
@@ -26,7 +26,7 @@ pub struct MissingLibrary<'a, 'w> {
 }
 
 impl<'a, 'w> MissingLibrary<'a, 'w> {
-    pub fn new(jar: &'a Witness<'a, 'w>, package: &'a str) -> Self {
+    pub fn new(jar: &'a JarGrader<'a, 'w>, package: &'a str) -> Self {
         static NO_USERS: Users = Users::NONE;
         let library = jar.dependencies.library_of(package);
         Self {
@@ -93,7 +93,7 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
 
     /// True if the application itself refers to one of the jar's adapters for the library.
     pub fn is_adapter_used_by_application(&self) -> bool {
-        let Witness { context, root, .. } = *self.jar;
+        let JarGrader { context, root, .. } = *self.jar;
         let loader = context.world.roots[root].loader;
         let adapters = self.users.up_to(Exposure::Reached).into_iter().filter(|user| self.is_adapter(user));
         let adapters: HashSet<ClassName> = adapters.map(ClassName::of).collect();
@@ -129,7 +129,7 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
 
     /// True if the jar tests whether the library is present. A sibling jar may do so for a third-party library.
     pub fn is_tested_for(&self) -> bool {
-        let Witness { context, root, dependencies, .. } = *self.jar;
+        let JarGrader { context, root, dependencies, .. } = *self.jar;
         let artifact = |root| &context.world.identity(root).artifact;
         let is_sibling = |tester| artifact(root).family_shared_with(artifact(tester)).is_some();
         let counts = |tester| tester == root || (is_sibling(tester) && !self.jar.is_same_vendor(self.library));
@@ -173,7 +173,7 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
     }
 }
 
-impl<'w> Witness<'_, 'w> {
+impl<'w> JarGrader<'_, 'w> {
     pub(super) fn is_same_vendor(&self, package: &str) -> bool {
         if self.is_fat_jar() {
             return self.dependencies.has_project_of(package);

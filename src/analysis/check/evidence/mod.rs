@@ -26,7 +26,7 @@ use std::cell::OnceCell;
 use users::Users;
 
 /// Applies the rules to the broken references of one jar. Most are about a few packages, so it caches by package.
-pub struct Witness<'s, 'w> {
+pub struct JarGrader<'s, 'w> {
     context: &'s CheckContext<'w>,
     root: RootId,
     dependencies: &'s Dependencies<'w>,
@@ -45,7 +45,7 @@ struct Match {
     without_names: &'static Rule,
 }
 
-impl<'s, 'w> Witness<'s, 'w> {
+impl<'s, 'w> JarGrader<'s, 'w> {
     pub fn new(context: &'s CheckContext<'w>, root: RootId) -> Self {
         Self {
             context,

@@ -1,6 +1,6 @@
 //! What is wrong with a reference, and which library is responsible.
 
-use super::Witness;
+use super::JarGrader;
 use super::users::Users;
 use crate::analysis::check::severity::{Exposure, Gap};
 use crate::classfile::Usage;
@@ -29,7 +29,7 @@ pub enum Problem {
     WithinJar,
 }
 
-impl Witness<'_, '_> {
+impl JarGrader<'_, '_> {
     pub(super) fn problem(&mut self, link: &BrokenLink) -> Problem {
         let Some(class) = link.missing_class() else { return self.problem_of_present_class(link) };
         if let Some(library) = self.library_with_outer_class(class).or_else(|| self.library_with_package(link)) {

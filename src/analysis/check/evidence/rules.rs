@@ -2,7 +2,7 @@
 //!
 //! `docs/rules.md` is generated from this table. Measure a change with `benches/detection --ablation`.
 
-use super::Witness;
+use super::JarGrader;
 use super::missing::MissingLibrary;
 use super::problem::Problem;
 use super::users::{PERVASIVE_USE, REPEATED_USE};
@@ -32,15 +32,15 @@ pub struct Rule {
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Test {
     /// One reference. These rules come first.
-    Reference(fn(&Witness, &BrokenLink, Problem) -> bool),
+    Reference(fn(&JarGrader, &BrokenLink, Problem) -> bool),
     /// The calling jar alone.
-    Jar(fn(&Witness) -> bool),
+    Jar(fn(&JarGrader) -> bool),
     /// The jar's use of a library that is not on the class path.
     Missing(fn(&MissingLibrary) -> bool),
     /// The same, judged by the name of a class or jar. It never lowers a reachable reference below a warning.
     MissingByName(fn(&MissingLibrary) -> bool),
     /// The jar's use of a library that is present in an incompatible version.
-    Incompatible(fn(&Witness, RootId) -> bool),
+    Incompatible(fn(&JarGrader, RootId) -> bool),
 }
 
 pub static SHADOWED_COPY: Rule = Rule {

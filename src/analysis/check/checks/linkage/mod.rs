@@ -5,11 +5,11 @@ mod kinds;
 pub(in crate::analysis) use kinds::TOO_NEW;
 
 use super::javax_servlet::is_javax_on_jakarta;
-use crate::analysis::check::evidence::Witness;
+use crate::analysis::check::evidence::JarGrader;
 use crate::analysis::check::severity::{Evidence, Exposure, Verdict};
 use crate::analysis::check::{Check, CheckContext, Finding, FindingKind, Severity};
 use crate::analysis::contest::ContestedLink;
-use crate::analysis::dependencies::is_family_at_odds;
+use crate::analysis::dependencies::has_mixed_versions;
 use crate::analysis::diagnosis::{self, Search, symptom};
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::wording::{self, count, label, shortened, some_of};
@@ -130,13 +130,13 @@ fn grade_root<'a>(
     if indexes.is_empty() {
         return Vec::new();
     }
-    let mut witness = Witness::new(context, root);
+    let mut grader = JarGrader::new(context, root);
     let grade = |at: usize| {
         let (link, contested) = (&context.links.broken[at], contested.get(&at).copied());
         let evidence = match contested.filter(|found| !found.is_in_the_copy()) {
-            Some(found) => of_shadowing(&witness, found)?,
+            Some(found) => of_shadowing(&grader, found)?,
             None if is_reported_elsewhere(context, link) => return None,
-            None => witness.evidence(link),
+            None => grader.evidence(link),
         };
         Some(Graded { link, index: Some(at), contested, evidence })
     };
@@ -144,8 +144,8 @@ fn grade_root<'a>(
 }
 
 /// `None` for the shadowed version's own classes, unless they are reachable.
-fn of_shadowing(witness: &Witness, found: &ContestedLink) -> Option<Evidence> {
-    let evidence = witness.evidence_of_shadowing(&found.link);
+fn of_shadowing(grader: &JarGrader, found: &ContestedLink) -> Option<Evidence> {
+    let evidence = grader.evidence_of_shadowing(&found.link);
     let is_inside = [found.working.root, found.failing.root].contains(&found.link.caller.class.root);
     let is_unreached = evidence.exposure == Exposure::Unreached || found.is_left_behind;
     Some(evidence).filter(|_| !(is_inside && is_unreached))
@@ -154,7 +154,7 @@ fn of_shadowing(witness: &Witness, found: &ContestedLink) -> Option<Evidence> {
 /// References that fail in another directory order are graded as if they failed, so that every machine agrees.
 fn in_another_order<'a>(context: &'a CheckContext) -> Vec<Graded<'a>> {
     let graded = context.contested.iter().filter(|found| !found.is_now()).filter_map(|found| {
-        let evidence = of_shadowing(&Witness::new(context, found.link.caller.class.root), found)?;
+        let evidence = of_shadowing(&JarGrader::new(context, found.link.caller.class.root), found)?;
         Some(Graded { link: &found.link, index: None, contested: Some(found), evidence })
     });
     graded.collect()
@@ -201,7 +201,7 @@ impl<'s, 'w> Causes<'s, 'w> {
             (_, _, LinkFailure::Constraint(_, copies)) => (kind, Origin::DefinedTwice(copies[0].root, copies[1].root)),
             _ if [&TOO_NEW, &BROKEN_CLASS].contains(&kind) => (kind, Origin::Within(culprit)),
             _ if culprit == user || world.roots[culprit].in_jdk => (kind, Origin::Within(user)),
-            _ if is_family_at_odds(world, user, culprit) => (&MIXED_VERSIONS, Origin::Incompatible(culprit)),
+            _ if has_mixed_versions(world, user, culprit) => (&MIXED_VERSIONS, Origin::Incompatible(culprit)),
             (_, _, LinkFailure::Unimplemented(_)) => (kind, Origin::Within(user)),
             _ => (kind, Origin::Incompatible(culprit)),
         }
