@@ -14,10 +14,10 @@ use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Files that describe their own jar, and those of which every copy is read.
-const NEVER_SHADOWED: &str = "manifest.mf index.list dependencies about.html about.properties package.html overview.html \
-    module-info.class plugin.xml plugin.properties git.properties beans.xml web-fragment.xml spring.factories \
-    spring.handlers spring.schemas spring.tooling spring.components spring.provides reference.conf log4j2plugins.dat \
-    io.netty.versions.properties rootdoc.txt .gitkeep .keep";
+const NEVER_SHADOWED: &str = "manifest.mf index.list dependencies about.html about.properties package.html \
+    overview.html module-info.class plugin.xml plugin.properties git.properties beans.xml web-fragment.xml \
+    spring.factories spring.handlers spring.schemas spring.tooling spring.components spring.provides reference.conf \
+    log4j2plugins.dat io.netty.versions.properties rootdoc.txt .gitkeep .keep";
 const LEGAL_FILES: [&str; 8] =
     ["licen", "notice", "readme", "copying", "copyright", "changelog", "authors", "third-party"];
 const MERGED_FOLDERS: [&str; 7] =

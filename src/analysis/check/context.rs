@@ -12,7 +12,7 @@ use crate::world::{Item, RootId, World};
 use foldhash::HashSet;
 use std::sync::OnceLock;
 
-/// Simulating a fix runs the checks again with nothing linked, so each must cope with empty `links`, `reach` and `groups`.
+/// A simulated fix runs the checks with nothing linked, so each must cope with empty `links`, `reach` and `groups`.
 pub struct CheckContext<'a> {
     pub world: &'a World,
     pub askers: &'a [LoaderId],

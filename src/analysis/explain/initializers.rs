@@ -53,7 +53,7 @@ fn threw(case: &Case, class: &str) -> Diagnostic {
 }
 
 pub fn failed_earlier(case: &Case, class: &str) -> Diagnostic {
-    // Since Java 17 the first failure is repeated as the cause. It was no loading error, or it would be the one explained.
+    // Since Java 17 the first failure is repeated as the cause. A loading error there would have been explained.
     if case.trace.root_cause.is_some() {
         return threw(case, class);
     }

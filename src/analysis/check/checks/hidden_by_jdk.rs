@@ -14,9 +14,9 @@ pub static CHECK: Check = Check { kinds: &[&HIDDEN_BY_JDK], run };
 pub static HIDDEN_BY_JDK: FindingKind = FindingKind {
     name: "hidden-by-jdk",
     summary: "the JDK's own class or package shadows classes on the class path",
-    meaning: "A class that the JDK also has is loaded from the JDK. Since Java 9, a package that belongs to a JDK module \
-              is not searched on the class path at all, so even classes that the JDK lacks cannot be loaded. Old XML \
-              jars such as `xml-apis` are the usual case.",
+    meaning: "A class that the JDK also has is loaded from the JDK. Since Java 9, a package that belongs to a JDK \
+              module is not searched on the class path at all, so even classes that the JDK lacks cannot be loaded. \
+              Old XML jars such as `xml-apis` are the usual case.",
     how_to_fix: "Remove the jar if it contains nothing else. Otherwise upgrade it, and do not rely on those classes.",
     example: Example::Program { main: "", jars: "jar xml-apis-1.0.jar\n class org.w3c.dom.ElementTraversal2" },
     ..FindingKind::DEFAULT

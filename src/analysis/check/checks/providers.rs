@@ -22,8 +22,8 @@ static SERVICE_PROVIDER: FindingKind = FindingKind {
     summary: "a listed service provider is missing, not visible or unusable",
     meaning: "A file in `META-INF/services` names a class that cannot be loaded or created. `ServiceLoader` throws \
               `ServiceConfigurationError` when it comes to that line, even if other providers would work.",
-    how_to_fix: "Add the jar that contains the provider, or correct the service file. If a fat jar relocates classes, it \
-                 must rewrite the service files too.",
+    how_to_fix: "Add the jar that contains the provider, or correct the service file. If a fat jar relocates classes, \
+                 it must rewrite the service files too.",
     example: Example::Program {
         main: "",
         jars: "jar codec-1.0.jar\n interface codec.Codec\n file META-INF/services/codec.Codec\n  | zip.ZipCodec",

@@ -13,8 +13,8 @@ pub static CHECK: Check = Check { kinds: &[&SERVLET_API], run };
 static SERVLET_API: FindingKind = FindingKind {
     name: "servlet-api",
     summary: "a webapp bundles the servlet API",
-    meaning: "Tomcat always uses its own copy of the servlet API. A copy in `WEB-INF/lib` is ignored, and can hide that \
-              the webapp was compiled against another version than the one that it runs on.",
+    meaning: "Tomcat always uses its own copy of the servlet API. A copy in `WEB-INF/lib` is ignored, and can hide \
+              that the webapp was compiled against another version than the one that it runs on.",
     how_to_fix: "Give the dependency `provided` scope in Maven, or use `compileOnly` in Gradle.",
     example: Example::Tomcat(
         "jar lib/servlet-api.jar\n interface jakarta.servlet.Servlet\n\

@@ -15,8 +15,8 @@ static TWO_VERSIONS: FindingKind = FindingKind {
     name: "two-versions",
     summary: "one library is present in two versions",
     meaning: "Each class comes from the first jar that has it, so the program runs on a mix of both versions. If the \
-              jars are in one folder, the mix depends on directory order, which can differ between machines. It is only \
-              a note if two class loaders each use their own version.",
+              jars are in one folder, the mix depends on directory order, which can differ between machines. It is \
+              only a note if two class loaders each use their own version.",
     how_to_fix: "Keep one version, usually the newer. Set it in Maven's `<dependencyManagement>` or with a Gradle \
                  constraint, and delete old jars when you deploy.",
     example: Example::Program {

@@ -18,9 +18,9 @@ use foldhash::HashSet;
 pub static MISSING_IMPLEMENTATION: FindingKind = FindingKind {
     name: "missing-implementation",
     summary: "the program uses an API that no jar implements",
-    meaning: "JDBC, JPA, JAXB, JSON-B, JSON-P, Bean Validation, CDI and the JAX-RS client link without an implementation, \
-              and fail on first use. Spring's `@RestController` gets no requests without MVC or WebFlux. An \
-              implementation for `javax` does not serve `jakarta`, nor the reverse.",
+    meaning: "JDBC, JPA, JAXB, JSON-B, JSON-P, Bean Validation, CDI and the JAX-RS client link without an \
+              implementation, and fail on first use. Spring's `@RestController` gets no requests without MVC or \
+              WebFlux. An implementation for `javax` does not serve `jakarta`, nor the reverse.",
     how_to_fix: "Add an implementation for the same namespace as the API. The finding names a common one.",
     example: Example::Program {
         main: "call static jakarta.json.Json: void createReader()",

@@ -16,8 +16,8 @@ pub static CHECK: Check = Check { kinds: &[&LIBRARY_CONFLICT, &MISSING_IMPLEMENT
 static LIBRARY_CONFLICT: FindingKind = FindingKind {
     name: "library-conflict",
     summary: "a library rejects another jar at run time, although they link",
-    meaning: "Some libraries test their surroundings and throw: logging bridges that form a loop, Jackson's Scala module \
-              with another databind, a parser generated for another ANTLR, two web fragments of one name.",
+    meaning: "Some libraries test their surroundings and throw: logging bridges that form a loop, Jackson's Scala \
+              module with another databind, a parser generated for another ANTLR, two web fragments of one name.",
     how_to_fix: "Each finding names the two jars, and the version or removal that ends the conflict.",
     example: Example::Program {
         main: "new com.fasterxml.jackson.module.scala.DefaultScalaModule",

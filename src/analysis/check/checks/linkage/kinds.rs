@@ -28,8 +28,9 @@ pub(super) fn kind_of(link: &BrokenLink) -> &'static FindingKind {
     }
 }
 
-const USE_THE_RIGHT_VERSION: &str = "If a shadowed copy works, remove the jar that shadows it. Otherwise use the version \
-                                     of the library that the caller was compiled against, or upgrade the caller.";
+const USE_THE_RIGHT_VERSION: &str = "If a shadowed copy works, remove the jar that shadows it. Otherwise use the \
+                                     version of the library that the caller was compiled against, or upgrade the \
+                                     caller.";
 
 pub static TOO_NEW: FindingKind = FindingKind {
     name: "too-new",
@@ -46,8 +47,8 @@ pub static TOO_NEW: FindingKind = FindingKind {
 pub static MISSING_METHOD: FindingKind = FindingKind {
     name: "missing-method",
     summary: "the loaded class lacks a method that is called",
-    meaning: "The caller was compiled against another version of the class than the one that is loaded. The call throws \
-              `NoSuchMethodError`. A changed parameter or return type is enough.",
+    meaning: "The caller was compiled against another version of the class than the one that is loaded. The call \
+              throws `NoSuchMethodError`. A changed parameter or return type is enough.",
     how_to_fix: USE_THE_RIGHT_VERSION,
     example: Example::Program {
         main: "call static money.Money: long round(long, int)",
@@ -84,8 +85,8 @@ pub static INCOMPATIBLE_CHANGE: FindingKind = FindingKind {
 pub static ILLEGAL_ACCESS: FindingKind = FindingKind {
     name: "illegal-access",
     summary: "a class or member is not accessible to the code that uses it",
-    meaning: "It is less visible than it was at compile time, its module does not export its package, or its package is \
-              split between two class loaders. The JVM throws `IllegalAccessError`.",
+    meaning: "It is less visible than it was at compile time, its module does not export its package, or its package \
+              is split between two class loaders. The JVM throws `IllegalAccessError`.",
     how_to_fix: "Use versions of the two jars that belong together. For a JDK class, upgrade the caller or add \
                  `--add-exports`.",
     example: Example::Program { main: "new pdf.Page", jars: "jar pdf-3.0.jar\n package-private class pdf.Page" },
@@ -114,7 +115,8 @@ pub static MIXED_VERSIONS: FindingKind = FindingKind {
     how_to_fix: "Give them all one version: import the project's BOM in Maven, or use `platform()` in Gradle.",
     example: Example::Program {
         main: "call static bind.Mapper: void read()",
-        jars: "jar json-bind-2.17.jar\n class bind.Mapper\n  static void read()\n   call static core.Parser: void limit()\n\
+        jars: "jar json-bind-2.17.jar\n class bind.Mapper\n  static void read()\n   \
+               call static core.Parser: void limit()\n\
                jar json-core-2.9.jar\n class core.Parser",
     },
     ..FindingKind::DEFAULT
@@ -129,7 +131,8 @@ pub static LOADER_CONSTRAINT: FindingKind = FindingKind {
     example: Example::Tomcat(
         "jar lib/sso-1.0.jar\n class api.User\n class sso.Login\n  static api.User current()\n\
          jar webapps/shop/WEB-INF/lib/api-1.0.jar\n class api.User\n\
-         folder webapps/shop/WEB-INF/classes\n class shop.Cart\n  void pay()\n   call static sso.Login: api.User current()",
+         folder webapps/shop/WEB-INF/classes\n class shop.Cart\n  void pay()\n   \
+         call static sso.Login: api.User current()",
     ),
     ..FindingKind::DEFAULT
 };
@@ -137,8 +140,8 @@ pub static LOADER_CONSTRAINT: FindingKind = FindingKind {
 pub static MISSING_CLASS: FindingKind = FindingKind {
     name: "missing-class",
     summary: "a class that the code needs is not found",
-    meaning: "No jar has the class, or only one that this class loader cannot see. The JVM throws `NoClassDefFoundError` \
-              or `ClassNotFoundException` when the code first needs it.",
+    meaning: "No jar has the class, or only one that this class loader cannot see. The JVM throws \
+              `NoClassDefFoundError` or `ClassNotFoundException` when the code first needs it.",
     how_to_fix: "Add the library, or check whether an exclusion or `provided` scope has left it out. If the library is \
                  there, its version is probably too old or too new.",
     example: Example::Program { main: "new pdf.Page", jars: "" },
