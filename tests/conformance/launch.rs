@@ -32,9 +32,10 @@ fn a_launch_fails_exactly_where_check_says_so() {
             let foreseen = findings.iter().find(|finding| finding["kind"] == "launch");
             let mut rows = foreseen.into_iter().flat_map(|finding| finding["rows"].as_array().unwrap());
             let said = rows.find(|row| row["label"] == "Java says").map(|row| row["text"].as_str().unwrap());
+            // A main class that is not a valid name may be a secret, and is left out.
             let quoted = said.and_then(|message| message.split(':').next());
             let agrees = (real.status == 0) == foreseen.is_none()
-                && quoted.is_none_or(|error| real.err.contains(error.trim_end_matches('.')));
+                && quoted.is_none_or(|error| real.err.contains(error.trim_end_matches('…')));
             tally.expect(agrees, || {
                 format!(
                     "{} (Java {release}: {options})\n  JVM:       {}{}\n  classwalk: {foreseen:?}",
