@@ -45,7 +45,7 @@ impl Bootstrap<'_> {
     }
 }
 
-/// Reads no instruction: bad code is the verifier's business, and that runs after a class is loaded.
+/// Parses a class file, but not its instructions: the JVM verifies those only after it has loaded the class.
 pub fn parse(bytes: &[u8]) -> Result<ClassFile<'_>, Malformed> {
     let input = &mut Bytes(bytes);
     let pool = Pool::read(input)?;
@@ -97,7 +97,7 @@ fn declaration<'a>(pool: &Pool, input: &mut Bytes<'a>, is_method: bool) -> Resul
 }
 
 impl<'a> ClassFile<'a> {
-    /// The JVM ignores an attribute that is newer than the file's version.
+    /// Reads one attribute of the class. The JVM ignores an attribute that is newer than the file's version.
     fn read_attribute(&mut self, attribute: Constant, mut body: Bytes<'a>) -> Result<(), Malformed> {
         let release = self.pool.major.saturating_sub(super::MAJOR_OFFSET);
         match self.pool.bytes(attribute)? {

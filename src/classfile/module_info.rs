@@ -5,7 +5,7 @@ use super::pool::{CLASS, MODULE, PACKAGE, Pool};
 use crate::model::{Grant, Module, Requirement};
 
 pub struct ModuleInfo {
-    /// Its `packages` are empty unless the descriptor lists them.
+    /// Parses a `module-info.class`. Its `packages` are empty unless the descriptor lists them.
     pub module: Module,
     pub main_class: Option<String>,
 }

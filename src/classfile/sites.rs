@@ -12,7 +12,7 @@ use super::opcode::*;
 use super::pool::{self, BAD_INDEX, Constant};
 use super::usage::{Dispatch, Guards, Site, Target, Usage};
 
-/// Dynamic constants may refer to each other, even in a circle.
+/// The limit on nested dynamic constants, which may refer to each other, even in a cycle.
 const DEEPEST_CONSTANT: usize = 3;
 /// A name that no call has taken by then went somewhere else.
 const LONGEST_ARGUMENT_LIST: usize = 16;

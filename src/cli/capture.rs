@@ -13,12 +13,13 @@ const CAPTURE: KindOfFile = KindOfFile { name: "a capture", starts_like: capture
 
 pub fn run(place: &Place, file: &Path, options: &Options, output: &mut Output) -> Status {
     if options.wishes() != Suppositions::default() || options.from.is_some() {
-        let complaint = Complaint::new("a capture is of the whole target, as it is");
-        return Err(complaint.next("give what-ifs, --from and --entry to the commands that read it"));
+        let complaint = Complaint::new("a capture always records the whole target, unchanged");
+        return Err(complaint.next("give simulated changes, --from and --entry to the commands that read the capture"));
     }
     let destination = (file != Path::new("-")).then(|| Destination::check(file, &CAPTURE)).transpose()?;
     if destination.is_none() && (std::io::stdout().is_terminal() || options.format == Format::Markdown) {
-        return Err(Complaint::new("a capture is no text").next("send it to a file or a pipe; use ssh without -t"));
+        return Err(Complaint::new("a capture is binary, and cannot be written to a terminal")
+            .next("send it to a file or a pipe; use ssh without -t"));
     }
     let opened = super::open(place, options, output)?;
     let world = opened.world;

@@ -40,8 +40,8 @@ pub fn run(
         Kind::Class if options.json => output.json([contents::json(world, &name, from, item, bytes().ok())]),
         Kind::Resource if options.json => output.json([contents::json(world, &name, from, item, Some(bytes()?))]),
         Kind::Class => output.lines(contents::outline(world, item).ok_or_else(|| {
-            Complaint::new(format!("{name} in {source} is no valid class file"))
-                .next("`classwalk which` tells what is wrong with it")
+            Complaint::new(format!("{name} in {source} is not a valid class file"))
+                .next("`classwalk which` shows what is wrong with it")
         })?),
         Kind::Resource if std::io::stdout().is_terminal() || options.format == Format::Markdown => {
             output.width = None;
@@ -78,8 +78,11 @@ fn winner(opened: &Opened, name: &Name, output: &Output) -> Option<(LoaderId, It
     let others: Vec<&str> =
         winners.filter(|&(_, other)| other != item).map(|(from, _)| world.loaders[from].name.as_str()).collect();
     if !others.is_empty() {
-        let text =
-            format!("this is the copy of {}; --from gives that of {}", world.loaders[from].name, some_of(others, 3));
+        let text = format!(
+            "this is the copy that {} loads; use --from for that of {}",
+            world.loaders[from].name,
+            some_of(others, 3)
+        );
         output.warn(&Line::new().dim("note: ").plain(text));
     }
     for doubt in &walk(world, from, name).doubts {

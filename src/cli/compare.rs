@@ -51,7 +51,7 @@ fn request(given: &Path, options: &Options, output: &Output) -> Result<Request, 
     }
     let Some(pid) = given.to_str().and_then(|text| text.strip_prefix("pid:")) else { return Ok(request) };
     let pid = pid.parse().map_err(|_| {
-        Complaint::new(format!("`pid:{pid}` names no process"))
+        Complaint::new(format!("`pid:{pid}` is not a process id"))
             .next("write pid:N; `classwalk ps` lists the running JVMs")
     })?;
     Ok(Request { target: Target::Process(pid), ..request })

@@ -15,8 +15,8 @@ pub fn run(opened: &Opened, name: &str, options: &Options, output: &mut Output) 
     };
     let askers: Vec<_> = opened.askers.iter().copied().filter(sees_it).collect();
     if askers.is_empty() {
-        return Err(Complaint::new(format!("no asked loader searches {name}"))
-            .next("`classwalk tree` shows its loader, and --from asks that one"));
+        return Err(Complaint::new(format!("{name} is not on the class path of the selected class loader"))
+            .next("`classwalk tree` shows its class loader; select that one with --from"));
     }
     let mut all_found = uses(world, &askers, &topic);
     let mut off_path_coverage = Coverage::of_files(world);

@@ -14,7 +14,7 @@ pub(super) fn is_nearly_full() -> bool {
     NAMES.is_nearly_full()
 }
 
-/// `a/b/C`.
+/// An interned class name, such as `a/b/C`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ClassName(pub(super) NonZeroU32);
 
@@ -23,7 +23,7 @@ impl ClassName {
         Self::of_stored(name.as_bytes())
     }
 
-    /// For a name as a class file stores it.
+    /// Interns a name as a class file stores it.
     pub(super) fn of_stored(name: &[u8]) -> Self {
         thread_local!(static RECENT: RefCell<RecentTexts> = RefCell::default());
         Self(RECENT.with_borrow_mut(|recent| recent.number_of(name, || NAMES.number_of(&decode(name)))))
@@ -34,7 +34,7 @@ impl ClassName {
         NAMES.get(self.0)
     }
 
-    /// For a `Paged` table.
+    /// Its number, as an index into a `Paged` table.
     pub fn index(self) -> usize {
         self.0.get() as usize
     }

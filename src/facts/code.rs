@@ -75,14 +75,14 @@ pub struct Handover {
     pub expected: ClassName,
 }
 
-/// In one allocation, since there are so many: the number of members, where each one's uses end, and the uses.
-/// Those after the last member's belong to the class itself.
+/// The uses of a class in one allocation: the number of members, where each member's uses end, and the uses. Those
+/// after the last member's belong to the class itself.
 type Words = Box<[Use]>;
 
 #[derive(Clone)]
 pub struct Code(Kept);
 
-/// No larger than the words alone.
+/// The uses, and a defect if there is one. It is no larger than `Words`.
 #[derive(Clone)]
 enum Kept {
     Sound(Words),

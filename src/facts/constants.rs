@@ -7,7 +7,7 @@ use crate::classfile::{ClassFile, Constant, Malformed, MemberConstant};
 
 pub struct Constants<'a> {
     pub class: &'a ClassFile<'a>,
-    /// By constant.
+    /// What is known about each constant.
     known: Vec<Known>,
     /// For each member, the one before it that has the same name.
     overloads: Vec<Option<MemberId>>,
@@ -18,7 +18,7 @@ pub struct Constants<'a> {
 #[derive(Clone, Copy)]
 enum Known {
     Nothing,
-    /// No array.
+    /// A class that is not an array.
     Class(ClassName),
     /// The last member that has this name.
     NameOf(MemberId),
@@ -37,7 +37,7 @@ impl<'a> Constants<'a> {
         Ok(Self { class, known, overloads, wanted })
     }
 
-    /// `None` for an array.
+    /// The name in a class constant. `None` for an array.
     #[inline]
     pub fn plain_class(&mut self, class: Constant) -> Result<Option<ClassName>, Malformed> {
         if let Some(&Known::Class(name)) = self.known.get(usize::from(class)) {
@@ -54,8 +54,8 @@ impl<'a> Constants<'a> {
         }
     }
 
-    /// It goes by constants alone. Where a file spells one name twice, a member is taken for another class's, and
-    /// linking finds it.
+    /// The member of this class that a constant refers to. It compares constant indexes, so where a file repeats a
+    /// name, linking finds the member instead.
     #[inline]
     pub fn own_member(&self, member: MemberConstant) -> Option<MemberId> {
         let known = self.known.get(usize::from(member.name)).filter(|_| member.owner == self.class.name);
@@ -64,7 +64,7 @@ impl<'a> Constants<'a> {
             .find(|&id| self.class.members[id as usize].descriptor == member.descriptor)
     }
 
-    /// Gives its place in what `signatures` gives.
+    /// Requests the signature of a member, and returns its index in the result of `signatures`.
     #[inline]
     pub fn want(&mut self, member: MemberConstant) -> Result<u32, Malformed> {
         let pool = &self.class.pool;
@@ -72,7 +72,7 @@ impl<'a> Constants<'a> {
         Ok(self.wanted.len() as u32 - 1)
     }
 
-    /// Those of the fields and methods, then those that were wanted.
+    /// The signatures of the fields and methods, then those that were requested.
     pub fn signatures(&self) -> Vec<Signature> {
         Signature::of_all(&self.wanted)
     }

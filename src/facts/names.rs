@@ -25,7 +25,7 @@ struct Tables {
 
 static TABLES: LazyLock<Tables> = LazyLock::new(Tables::default);
 
-/// A signature has these above its number, so that they take no look at its text.
+/// Flags above a signature's number, so that they can be tested without its text.
 const IS_METHOD: u32 = 1 << NUMBER_BITS;
 const IS_CONSTRUCTOR: u32 = 2 << NUMBER_BITS;
 
@@ -81,7 +81,7 @@ impl Signature {
         Self::new(number, name.is_constructor, descriptor.is_method)
     }
 
-    /// For names with their descriptors, as a class file stores them.
+    /// Interns names with their descriptors, as a class file stores them.
     pub(super) fn of_all(members: &[[&[u8]; 2]]) -> Vec<Self> {
         thread_local!(static RECENT: RefCell<[RecentTexts; 2]> = RefCell::default());
         let keys: Vec<u64> = RECENT.with_borrow_mut(|[recent_names, recent_descriptors]| {
@@ -117,7 +117,7 @@ impl Signature {
         (number_in((word >> 32) as u32), number_in(word as u32))
     }
 
-    /// For a `Paged` table.
+    /// Its number, as an index into a `Paged` table.
     #[inline]
     pub fn index(self) -> usize {
         (self.bits() % (1 << NUMBER_BITS)) as usize
@@ -131,7 +131,7 @@ impl Signature {
         descriptors::unpack(TABLES.descriptors.get(self.parts().1))
     }
 
-    /// Those that its descriptor names, in order, looking through arrays.
+    /// The classes that its descriptor names, in order, including the elements of arrays.
     pub fn classes(self) -> impl Iterator<Item = ClassName> {
         descriptors::classes_in(TABLES.descriptors.get(self.parts().1))
     }
@@ -161,7 +161,7 @@ impl Reference {
         Self(TABLES.references.number_of(Self::key(owner, member, usage.number())))
     }
 
-    /// For what `key` gives.
+    /// Interns the keys that `key` gives.
     pub(super) fn of_all(keys: &[u64]) -> Vec<Self> {
         TABLES.references.numbers_of(keys).into_iter().map(Self).collect()
     }
@@ -194,7 +194,7 @@ impl Reference {
         Usage::ALL[(self.packed() >> USAGE_SHIFT) as usize]
     }
 
-    /// For a `Paged` table.
+    /// Its number, as an index into a `Paged` table.
     pub fn index(self) -> usize {
         self.0.get() as usize
     }

@@ -13,7 +13,7 @@ pub const MAX_NUMBERS: u32 = (CAPACITY - CAPACITY / 8) as u32;
 const NUMBER_MASK: u32 = (1 << NUMBER_BITS) - 1;
 const INITIAL_SLOTS: usize = 256;
 
-/// It uses linear probing. A slot is 0, or a number with some bits of its key's hash above it.
+/// A hash table with linear probing. A slot is 0, or a number with some bits of its key's hash above it.
 pub struct Numbers {
     slots: Vec<u32>,
     len: usize,

@@ -21,7 +21,7 @@ pub(super) fn read_shape_and_code(files: &mut EntryReader, entry: EntryId) -> Re
     read_with(files, entry, shape_and_code)
 }
 
-/// For a file outside any listing. Empty where it is no class.
+/// The code of a class file that is in no listing. It is empty if the file is not a valid class.
 pub fn code_in(bytes: &[u8]) -> Code {
     parse_with(bytes, shape_and_code).map(|(_, code)| code).unwrap_or_default()
 }

@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 /// Why an entry gives no class.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ClassError {
-    /// With what the system said.
+    /// It cannot be read, with the system's message.
     Unreadable(String),
-    /// With the major version, where the file gets that far.
+    /// It is not a valid class file. It has the major version, if the file is long enough.
     Malformed(Malformed, Option<u16>),
 }
 
@@ -60,7 +60,7 @@ pub struct Shape {
     pub(super) lists: Lists,
 }
 
-/// A class's interfaces, and the classes that it lets in by name. Most have so few that they need no allocation.
+/// A class's interfaces, nest members and permitted subclasses. Most have so few that they need no allocation.
 #[derive(Debug, Clone)]
 pub(super) enum Lists {
     Short { len: u8, interfaces: [ClassName; 3] },
@@ -128,7 +128,7 @@ impl Shape {
         self.flags.has(Flags::INTERFACE)
     }
 
-    /// Public, and neither abstract nor an interface.
+    /// Whether it is public, and neither abstract nor an interface.
     pub fn can_be_made_by_anyone(&self) -> bool {
         self.flags.has(Flags::PUBLIC) && !self.flags.has(Flags::ABSTRACT)
     }

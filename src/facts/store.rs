@@ -47,7 +47,7 @@ impl Facts {
         self.contents.get_or_init(Arc::default)
     }
 
-    /// A capture has no files to read, and gives all of a source's facts at once.
+    /// The facts of a capture, which has no files to read and gives all of a source's facts at once.
     #[inline]
     fn unpacked(&self) -> Option<&Unpacked> {
         let packed = &self.listing.captured()?.packed_facts;
@@ -64,7 +64,7 @@ impl Facts {
         self.at_hand(|contents| &contents.shapes, entry).unwrap_or_else(|| self.fetch_shape(entry)).as_ref()
     }
 
-    /// Empty for an entry that has no shape. Asking for it first reads both in one go.
+    /// What the class's methods use; empty if it has no shape. Calling this first reads both in one pass.
     #[inline]
     pub fn code(&self, entry: EntryId) -> &Code {
         self.at_hand(|contents| &contents.code, entry).unwrap_or_else(|| self.fetch_code(entry))
@@ -111,7 +111,8 @@ impl Facts {
         code
     }
 
-    /// Costly, so for suspects only. Empty where the shape or the code tells of damage.
+    /// The assignments between class types that the verifier checks. It is costly, so it is only read for suspect
+    /// classes.
     pub fn handovers(&self, entry: EntryId) -> Arc<[Handover]> {
         if let Some(unpacked) = self.unpacked() {
             return unpacked.class(entry).handovers.clone();
@@ -160,7 +161,7 @@ impl Facts {
         self.contents().listed.get_or_init(|| listed_classes(&self.listing))
     }
 
-    /// Equal for jars with equal bytes, and cheap. `None` for what is no archive.
+    /// A cheap value that is equal for jars with equal bytes. `None` for a source that is not an archive.
     fn fingerprint(&self) -> Option<(EntryId, u32)> {
         let mut checksums = self.listing.ids().map(|id| self.listing.crc(id));
         Some((self.listing.ids().end, checksums.try_fold(0, |sum: u32, crc| Some(sum.rotate_left(1) ^ crc?))?))

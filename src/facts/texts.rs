@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
-/// So many parts have a lock each, so that threads seldom wait.
+/// The number of parts with a lock each, so that threads seldom wait.
 const SHARDS: usize = 16;
 const BLOCK_BYTES: usize = 1 << 14;
 const RECENT_SLOTS: usize = 4096;
@@ -30,7 +30,7 @@ struct Shard {
 }
 
 impl Texts {
-    /// Empty for a number that it has not given out.
+    /// The text with this number. It is empty for a number that was not given out.
     #[inline]
     pub fn get(&self, number: NonZeroU32) -> &'static str {
         self.by_number.slot(number.get() as usize).get().copied().unwrap_or_default()

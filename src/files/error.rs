@@ -16,7 +16,7 @@ pub enum ReadError {
     TooDeep,
     #[error("the file is empty")]
     Empty,
-    #[error("the file is cut short")]
+    #[error("the file is truncated")]
     CutShort,
     #[error("the file has changed since it was scanned")]
     Changed,

@@ -170,7 +170,7 @@ mod tests {
             let mut packed = pack(compression, &numbers()[..50_000]);
             packed.truncate(packed.len() - 20);
             let error = Blob::of_bytes(packed.into()).unpacked(compression, 50_000).read(0, 10, 10).unwrap_err();
-            assert_eq!(error.to_string(), "the file is cut short", "{compression:?}");
+            assert_eq!(error.to_string(), "the file is truncated", "{compression:?}");
         }
     }
 }

@@ -50,7 +50,7 @@ impl Index {
         self.listings.len()
     }
 
-    /// `None` for a source that the scan has not reached.
+    /// The id and listing of a source. `None` if the scan has not reached it.
     pub fn source(&self, source: &Source) -> Option<(SourceId, &Listed)> {
         self.ids.get(source).map(|&id| (id, &self.listings[id as usize]))
     }

@@ -10,7 +10,7 @@ const SHARD_BITS: u32 = 5;
 
 pub enum Threads {
     All,
-    /// While a scan runs, work for the pool would wait behind it.
+    /// The calling thread alone. While a scan runs, work for the pool would wait behind it.
     ThisOne,
 }
 
@@ -36,7 +36,7 @@ fn by_shard(mut sorted: &[(u32, EntryId)]) -> [&[(u32, EntryId)]; 1 << SHARD_BIT
 }
 
 impl Table {
-    /// Takes each source's hashes, sorted.
+    /// Builds the table from each source's sorted hashes.
     pub fn new(sources: &[&[(u32, EntryId)]], threads: Threads) -> Self {
         let split: Vec<_> = match threads {
             Threads::All => sources.par_iter().map(|hashes| by_shard(hashes)).collect(),
@@ -62,7 +62,7 @@ impl Table {
         in_sources.filter(move |slot| slot.0 == hash).map(|slot| slot.1)
     }
 
-    /// Entries with one hash are in one group.
+    /// The entries, grouped by hash.
     pub fn groups(&self) -> impl ParallelIterator<Item = &[(u32, Filed)]> {
         self.0.par_iter().flat_map_iter(|shard| shard.bounds.windows(2).map(|bounds| shard.between(bounds)))
     }

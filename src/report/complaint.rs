@@ -51,21 +51,22 @@ impl Complaint {
     pub fn will_not_overwrite(path: &Path, kind: &str) -> Self {
         Self::new(format!("will not overwrite {}", path.display()))
             .because(format!("it is not {kind}"))
-            .next("give the name of a new file after the option, and the target apart from it")
+            .next("give the option the name of a new file, and then the target")
     }
 
     pub fn files_changed(paths: &[PathBuf]) -> Self {
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-        Self::new("files changed while they were read, so no answer holds")
+        Self::new("files changed while they were being read, so the result is not valid")
             .because(some_of(&names, 3))
             .next("run it again once the deployment or build has finished")
     }
 
     pub fn target_in_place_of_a_name(typed: &str) -> Self {
-        Self::new(format!("`{typed}` is a folder or an archive, where the name of a class or resource goes")).next(
-            "put the name first, as in `a.b.C lib`; --class or --resource takes it as a name all the same; \
+        Self::new(format!("`{typed}` is a folder or an archive, but the name of a class or resource is expected here"))
+            .next(
+                "put the name first, as in `a.b.C lib`; --class or --resource treats it as a name anyway; \
              `classwalk compare OLD NEW` compares two targets",
-        )
+            )
     }
 }
 

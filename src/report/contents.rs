@@ -36,7 +36,7 @@ pub fn for_a_terminal(bytes: &[u8]) -> Vec<Line> {
     let text = decode_text(bytes);
     if text.contains('\0') {
         return vec![
-            Line::new().dim(format!("binary, {}; a pipe or a file gets them all", count(bytes.len(), "byte"))),
+            Line::new().dim(format!("binary, {}; redirect the output to get them", count(bytes.len(), "byte"))),
         ];
     }
     text.lines().map(|line| Line::new().plain(line.replace('\t', "    "))).collect()

@@ -9,7 +9,7 @@ pub fn text(progress: &Progress) -> String {
         Phase::Reading => "reading the classes",
         Phase::Linking => "linking",
         Phase::Following => "following the calls",
-        Phase::TryingFixes => "trying the fixes",
+        Phase::TryingFixes => "simulating the fixes",
     };
     percent.map_or(doing.to_owned(), |percent| format!("{doing}: {percent}%"))
 }

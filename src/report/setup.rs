@@ -13,7 +13,7 @@ fn part(part: Part) -> &'static str {
         Part::ClassworldsJar => "boot/plexus-classworlds jar",
         Part::ClassworldsConfiguration => "bin/m2.conf or conf/classworlds.conf",
         Part::StartScript => "start script in bin that names its class path",
-        Part::KnownLauncher => "launcher that is known",
+        Part::KnownLauncher => "known launcher",
     }
 }
 
@@ -58,16 +58,18 @@ fn capture(error: &CaptureError) -> (String, &'static str) {
     const AGAIN: &str = "copy it again, or make another with `classwalk capture`";
     match error {
         CaptureError::Unreadable(problem) => (format!("cannot be read: {}", problem.cause), AGAIN),
-        CaptureError::Empty => ("is empty, and so no capture".into(), "see what `classwalk capture` said on stderr"),
+        CaptureError::Empty => {
+            ("is empty, so it is not a capture".into(), "see what `classwalk capture` said on stderr")
+        }
         CaptureError::NotACapture => (
             "does not start like a capture".into(),
-            "see whether a login script wrote to stdout, or a shell took the bytes for text; `-o FILE` avoids both",
+            "check whether a login script wrote to stdout, or a shell converted the bytes as text; `-o FILE` avoids both",
         ),
         CaptureError::Newer(format) => (
             format!("is a capture of format {format}, and this classwalk reads up to format {}", capture::FORMAT),
             "use a newer classwalk",
         ),
-        CaptureError::CutShort => ("is a capture that is cut short".into(), AGAIN),
+        CaptureError::CutShort => ("is a truncated capture".into(), AGAIN),
         CaptureError::LineEndsChanged => {
             ("is a capture that was damaged by copying it as text".into(), "copy it as binary; use ssh without -t")
         }
@@ -129,13 +131,13 @@ impl fmt::Display for SetupError {
 fn lookalike(looks_like: Lookalike) -> (&'static str, &'static str) {
     match looks_like {
         Lookalike::Sources => ("looks like source code", "compile it, and name the classes or the jar"),
-        Lookalike::ClassFile => ("is one class file", "name the folder in which its top package lies"),
+        Lookalike::ClassFile => ("is one class file", "name the folder that contains its top-level package"),
         Lookalike::ArchiveOfArchives => {
-            ("holds jars or WARs, but no classes and no launcher that is known", "unpack it, and name what is inside")
+            ("holds jars or WARs, but no classes and no known launcher", "unpack it, and name what is inside")
         }
-        Lookalike::FolderOfArchives => ("holds archives, but no jars or classes", "name one of the archives"),
+        Lookalike::FolderOfArchives => ("contains archives, but no jars or classes", "name one of the archives"),
         Lookalike::UnknownLoaders => (
-            "holds jars or WARs, but its class loaders are not known",
+            "contains jars or WARs, but its class loaders are not known",
             "name one WAR or one folder of jars, or give --pid of the running JVM; \
              --as class-path takes all its jars as one class path",
         ),
@@ -144,7 +146,7 @@ fn lookalike(looks_like: Lookalike) -> (&'static str, &'static str) {
         }
         Lookalike::Empty => ("is empty", "name jars, class folders or a server's home"),
         Lookalike::NoClasses => {
-            ("holds no classes", "`classwalk tree` shows what was read; name jars, class folders or a server's home")
+            ("contains no classes", "`classwalk tree` shows what was read; name jars, class folders or a server's home")
         }
     }
 }

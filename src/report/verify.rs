@@ -38,5 +38,5 @@ fn totals(verdict: &Verdict) -> Line {
     let mark = if is_confirmed { Line::new().good("✓ ") } else { Line::new() };
     let (agreed, elsewhere) = (count(verdict.agreed, "class"), grouped(verdict.disagreements.len()));
     mark.strong(format!("{agreed} as predicted, {elsewhere} from elsewhere"))
-        .dim(format!("; {} skipped, as generated or of hidden origin", grouped(verdict.skipped)))
+        .dim(format!("; {} skipped, as generated or of unknown origin", grouped(verdict.skipped)))
 }

@@ -45,7 +45,7 @@ pub fn are_nestmates(world: &World, one: Item, other: Item) -> bool {
     nest_host(world, one) == nest_host(world, other)
 }
 
-/// A class whose host does not own up to it is a nest of its own.
+/// The host of a class's nest. A class that its declared host does not list is its own host.
 fn nest_host(world: &World, member: Item) -> Item {
     let confirmed = || {
         let class = world.class(member).ok()?;

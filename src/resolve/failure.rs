@@ -36,7 +36,7 @@ pub enum FailureKind {
 }
 
 impl Failure {
-    /// Replaces each item by its like in another world.
+    /// Replaces each item with the corresponding one of another world.
     pub fn translate(&mut self, translate: impl Fn(Item) -> Item) {
         use FailureKind::*;
         self.class = translate(self.class);
@@ -79,7 +79,7 @@ impl FailureKind {
         !matches!(self, Self::Prohibited | Self::StaleSignature | Self::AlteredSinceSigning | Self::Unreadable(_))
     }
 
-    /// The supertype that does not fit, where that is the failure.
+    /// The incompatible supertype, if that is the failure.
     pub fn supertype(&self) -> Option<Item> {
         match self {
             Self::ExtendsInterface(item)

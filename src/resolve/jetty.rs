@@ -30,7 +30,8 @@ impl Walker<'_> {
         if is_hidden { self.bar(loader, Bar::Hidden(found)) } else { Some(found) }
     }
 
-    /// The server's copies but for the hidden ones. Where one is left, the webapp's protected copies go.
+    /// Lists a webapp's resources. Jetty omits the server's hidden copies, and the webapp's protected copies if the
+    /// server has one.
     fn list_for_jetty(&mut self, loader: LoaderId, rules: &JettyRules) -> Option<Item> {
         if rules.parent_first {
             self.parent_first(loader, || Reason::ParentFirst)

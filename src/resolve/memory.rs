@@ -4,10 +4,10 @@ use super::{Action, Step, find};
 use crate::model::{Kind, LoaderId};
 use crate::world::{Item, World};
 
-/// Valid for one `World` only.
+/// The classes that each loader has loaded so far. It is valid for one `World` only.
 #[derive(Debug, Clone, Default)]
 pub struct Memory {
-    /// A loader that knows a class, because it defined it or because it was asked for it.
+    /// For each class, the loaders that have recorded it: its defining and initiating loaders.
     records: Vec<(LoaderId, String, Item)>,
 }
 
@@ -16,7 +16,7 @@ impl Memory {
         self.records.iter().find(|record| record.0 == loader && record.1 == class).map(|record| record.2)
     }
 
-    /// In the order in which they were loaded.
+    /// The classes that a loader has recorded, in the order in which they were loaded.
     pub fn namespace(&self, loader: LoaderId) -> impl Iterator<Item = Item> + '_ {
         self.records.iter().filter(move |record| record.0 == loader).map(|record| record.2)
     }

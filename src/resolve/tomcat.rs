@@ -5,11 +5,11 @@ use super::{Action, Bar, Reason, Scope};
 use crate::model::{APP, Kind, LoaderId, PLATFORM, TomcatVersion, tomcat};
 use crate::world::Item;
 
-/// Inside Tomcat's packages, and yet a webapp's to bring.
+/// Packages below Tomcat's own that a webapp may still load itself.
 const NOT_FILTERED: [&str; 3] = ["org/apache/tomcat/jdbc/", "javax/servlet/jsp/jstl/", "jakarta/servlet/jsp/jstl/"];
 
 impl Walker<'_> {
-    /// Tomcat notes only the classes that the webapp itself defined.
+    /// Looks in Tomcat's own cache, which has only the classes that the webapp itself defined.
     pub fn check_own_cache(&mut self, loader: LoaderId) -> Option<Item> {
         if self.kind == Kind::Resource {
             return None;
@@ -43,7 +43,8 @@ impl Walker<'_> {
         self.own_first(loader)
     }
 
-    /// The JDK's tools live in the application loader, which only the oldest Tomcats ask here.
+    /// Looks for a class in the JDK. The JDK's tools are in the application loader, which only the oldest Tomcats ask
+    /// here.
     fn jdk_class(&mut self, tomcat: TomcatVersion) -> Option<Item> {
         let asked = if tomcat <= (7, 0, 50) { APP } else { PLATFORM };
         self.quietly(|walker| walker.ask(asked)).filter(|&item| self.world.loader_of(item) <= asked)

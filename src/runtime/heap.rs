@@ -3,11 +3,11 @@
 use super::Quota;
 use std::hint::black_box;
 
-/// A thread's heap has this many addresses, and starts at a multiple of it.
+/// The size of a thread's heap in glibc. Each starts at a multiple of it.
 const HEAP: usize = 64 << 20;
-/// Each step by which a heap grows takes a system call.
+/// How much a heap grows at a time. Each step takes a system call.
 const STEP: usize = 1 << 20;
-/// A small target stays within this, and takes no more memory than it needs.
+/// The start of each heap keeps small pages, so that a small target takes no more memory than it needs.
 const IN_SMALL_PAGES: usize = 2 << 20;
 
 fn set(option: libc::c_int, value: usize) {
@@ -15,7 +15,7 @@ fn set(option: libc::c_int, value: usize) {
     unsafe { libc::mallopt(option, value as libc::c_int) };
 }
 
-/// Calls `start_pool` on the way, since each thread gets its heap as it starts.
+/// Configures the allocator, and calls `start_pool` in between, since each thread gets its heap as it starts.
 pub(super) fn tune(start_pool: impl FnOnce() -> bool) {
     // Left alone, glibc raises this as tables grow, and then never gives their old memory back: 5% more on Spark.
     set(libc::M_MMAP_THRESHOLD, 512 << 10);

@@ -12,7 +12,7 @@ pub(super) enum Shortage {
 }
 
 impl Shortage {
-    /// Whole and constant, since there may be no memory to put words together in.
+    /// The text to print. It is a constant, since there may be no memory to format one.
     fn message(self) -> &'static str {
         match self {
             Self::Memory => {
@@ -27,7 +27,7 @@ impl Shortage {
     }
 }
 
-/// `restore` must not allocate or lock either.
+/// Registers the function that restores the terminal. It must not allocate or lock.
 pub fn restore_terminal_with(restore: fn()) {
     RESTORE_TERMINAL.get_or_init(|| restore);
 }

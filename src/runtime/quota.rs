@@ -10,7 +10,7 @@ pub enum Quota {
 }
 
 impl Quota {
-    /// `None` where there is no limit.
+    /// The soft limit, if there is one.
     #[cfg(unix)]
     pub fn limit(self) -> Option<usize> {
         let resource = match self {

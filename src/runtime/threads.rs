@@ -7,9 +7,9 @@ use std::io;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, Builder, Scope};
 
-/// More would take memory and cores from the application beside which we run, and gain little.
+/// The limit on threads. More would take memory and cores from the application on the same host, and gain little.
 const MOST_THREADS: usize = 16;
-/// Under a quota of memory, there is one thread for so many bytes of it.
+/// Under a memory limit, one thread is started for each this many bytes.
 const MEMORY_FOR_A_THREAD: usize = 64 << 20;
 
 fn wanted_threads() -> usize {
@@ -19,7 +19,8 @@ fn wanted_threads() -> usize {
     quotas.map(|bytes| bytes / MEMORY_FOR_A_THREAD).fold(cores, usize::min).clamp(1, MOST_THREADS)
 }
 
-/// Threads that wait to be given their place in a pool. Rayon gives up on a pool if one of its own fails to start.
+/// Threads that are started before their pool is built, since rayon gives up on a pool if one of its own fails to
+/// start.
 struct Recruits(Vec<Sender<ThreadBuilder>>);
 
 impl Recruits {
@@ -42,7 +43,8 @@ impl Recruits {
     }
 }
 
-/// With no thread to be had, this one does all the work. False where a program that calls us has a pool already.
+/// Starts rayon's global pool, on this thread alone if no other can start. False if the calling program already has
+/// one.
 pub(super) fn start_global_pool() -> bool {
     let recruits = Recruits::start();
     let builder = ThreadPoolBuilder::new().num_threads(recruits.0.len().max(1));
@@ -56,7 +58,7 @@ pub fn pool() -> Option<ThreadPool> {
     ThreadPoolBuilder::new().num_threads(recruits.0.len()).spawn_handler(|place| recruits.place(place)).build().ok()
 }
 
-/// For a thread that the program cannot do without: it ends with a message if there is none.
+/// Starts a thread that the program needs, and exits with a message if it cannot.
 pub fn spawn(work: impl FnOnce() + Send + 'static) {
     if is_the_whole_pool() || Builder::new().spawn(work).is_err() {
         give_up(Shortage::Threads);
@@ -70,7 +72,7 @@ pub fn spawn_scoped<'scope>(scope: &'scope Scope<'scope, '_>, work: impl FnOnce(
     }
 }
 
-/// Then parallel work that another thread asked for would never be done.
+/// Whether this is the pool's only thread. Parallel work that another thread asks for would then never run.
 fn is_the_whole_pool() -> bool {
     rayon::current_thread_index().is_some() && rayon::current_num_threads() == 1
 }

@@ -18,20 +18,20 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 enum Nesting {
     Top,
     Named,
-    /// `A$1`, and what else only a compiler names.
+    /// `A$1`, or another name that the compiler generated.
     Anonymous,
 }
 
-/// What lets most names be passed over without reading them.
+/// A summary of one name, by which most names are rejected without reading them.
 struct Card {
     entry: EntryId,
-    /// The same for neighbours in one package.
+    /// An id that consecutive names of one package share.
     run: u32,
     outline: Outline,
     /// The length of the name without `.class`, and where its last part starts.
     len: u16,
     simple_at: u16,
-    /// Added to any fit.
+    /// The popularity bonus, which is added to the score of any match.
     weight: i16,
     nesting: Nesting,
 }
@@ -55,7 +55,7 @@ pub struct Candidate<'a> {
 #[derive(Default)]
 struct Best<'a> {
     candidates: Vec<Candidate<'a>>,
-    /// A lower score cannot be among the best any more.
+    /// The lowest score that can still be among the best.
     floor: Option<i32>,
 }
 
@@ -70,12 +70,12 @@ impl Best<'_> {
 }
 
 impl Catalog {
-    /// For many searches.
+    /// Builds a catalog that serves many searches.
     pub fn new(world: &World) -> Self {
         Self::of_all(world, &Fame::of(world))
     }
 
-    /// A copy that would score as an earlier one does gets no card.
+    /// The cards of all names. A copy that would score the same as an earlier one gets none.
     pub(super) fn of_all(world: &World, fame: &Fame) -> Self {
         let flags = |source: usize| {
             let entries = world.index.listing(source as SourceId).into_iter().flat_map(|listing| listing.ids());
@@ -113,7 +113,7 @@ impl Catalog {
         self.0.iter().map(|shelf| &shelf.jar)
     }
 
-    /// Best first, and each name once.
+    /// The best matches first, each name once.
     pub(super) fn best(&self, reading: &impl Reading, limit: usize) -> Vec<Candidate<'_>> {
         let share = self.0.len().div_ceil(rayon::current_num_threads() * 2).max(1);
         let parts = self.0.par_iter().with_min_len(share).fold(Best::default, |mut best, shelf| {

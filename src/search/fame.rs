@@ -13,22 +13,22 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 const SAMPLED_CLASSES: usize = 400;
-/// Large enough to use something, and small enough to read quickly.
+/// The sizes of classes worth sampling: large enough to use other classes, and small enough to read quickly.
 const TELLING_SIZES: Range<u32> = 4_000..16_000;
-/// Parts of a package's name which say that it is not for others.
+/// Parts of a package name that mark it as internal.
 const PRIVATE: [&str; 8] = ["internal", "impl", "shaded", "shade", "thirdparty", "repackaged", "relocated", "vendor"];
 
 // What each doubling of the jars that use it adds.
 const PER_CLASS_USE: f32 = 900.0;
 const PER_PACKAGE_USE: f32 = 450.0;
 const MOST_DOUBLINGS: f32 = 5.0;
-/// Of two classes that match alike, people more often mean the one with more in it.
+/// The bonus for each doubling of a class's size. Of two equal matches, people more often mean the larger class.
 const PER_DOUBLED_SIZE: i32 = 110;
 const PER_LETTER: i32 = 30;
 const PER_LEVEL: i32 = 220;
 const NOT_FOR_OTHERS: i32 = 1_800;
 
-/// By how many jars each class and each package is seen to be used.
+/// How many jars were seen to use each class and each package.
 #[derive(Default)]
 pub struct Fame {
     classes: HashMap<String, u32>,
@@ -66,7 +66,7 @@ impl Fame {
         worth(self.packages.get(package), PER_PACKAGE_USE) - levels * PER_LEVEL - i32::from(is_private) * NOT_FOR_OTHERS
     }
 
-    /// `size` is in bytes, and zero where the listing does not tell.
+    /// The popularity of a class. `size` is in bytes, and zero if the listing does not have it.
     pub fn of_class(&self, name: &str, letters: usize, size: u32) -> i32 {
         let doublings = (size >> 8).max(1).ilog2().min(8) as i32;
         worth(self.classes.get(name), PER_CLASS_USE) + doublings * PER_DOUBLED_SIZE
@@ -120,7 +120,7 @@ fn uses_of(world: &World, root: RootId, sample: Vec<u32>) -> Option<(HashSet<Str
     Some((classes, packages))
 }
 
-/// Evenly spread, and of a telling size where there are such.
+/// Picks classes that are evenly spread over a jar, preferring those of a useful size.
 fn sample(listing: &Listing, quota: usize) -> Vec<u32> {
     let entries: Vec<u32> = listing.ids().collect();
     let is_class = |entry: &&u32| class_of_file(listing.name(**entry)).is_some();

@@ -5,11 +5,11 @@ use crate::source::Listing;
 use crate::world::RootId;
 
 const SEPARATORS: [char; 5] = ['-', '_', '.', '/', ':'];
-/// For a library that is only a part of the jar.
+/// The penalty for a library that is only bundled in the jar.
 const BUNDLED: i32 = 8_000;
 const PER_LETTER: i32 = 10;
 
-/// Names are in lower case.
+/// A jar as it is searched. Its names are in lower case.
 pub struct Jar {
     label: String,
     /// Each loader that searches it has a root of its own.
@@ -27,7 +27,7 @@ impl Jar {
         Self { label: label.to_lowercase(), roots, libraries: listing.ids().filter_map(library).collect() }
     }
 
-    /// Whether a word of its own name starts so.
+    /// Whether a word of the jar's name starts with this text.
     pub fn is_called(&self, word: &str) -> bool {
         has_word(&self.label, word)
     }
@@ -46,7 +46,7 @@ fn has_word(name: &str, word: &str) -> bool {
     name.contains(word) && name.match_indices(word).any(|(at, _)| at == 0 || name[..at].ends_with(SEPARATORS))
 }
 
-/// `None` unless it has all the words.
+/// The score of the jar for these words. `None` unless it matches all of them.
 fn fit(name: &str, words: &[String]) -> Option<i32> {
     if words.is_empty() || !words.iter().all(|word| has_word(name, word)) {
         return None;
@@ -66,7 +66,7 @@ fn fit(name: &str, words: &[String]) -> Option<i32> {
     Some(kind - name.len() as i32 * PER_LETTER)
 }
 
-/// Coordinates, `group:name:version`, come to the words of a file's name.
+/// Splits `group:name:version` into the words that a file name would have.
 fn of_coordinates(words: &[String]) -> Vec<String> {
     let parts = |word: &String| -> Vec<String> {
         let is_version = |part: &str| part.starts_with(|first: char| first.is_ascii_digit());

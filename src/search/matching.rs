@@ -2,12 +2,12 @@
 
 use fuzzy_matcher::skim::SkimMatcherV2;
 
-/// A typed capital is meant to start a word. Missing that costs as much as skipping this many.
+/// The penalty for a typed capital that does not start a word, counted in skipped words.
 pub const CAPITAL_IN_A_WORD: i32 = 3;
 /// Bounds the backtracking, which a name such as `AAAA…` would make exponential.
 const HUMP_BUDGET: u32 = 300;
 
-/// Case and the kind of separator do not count.
+/// Folds letter case and the kinds of separator, which do not count in a match.
 static FOLDED: [u8; 256] = {
     let mut table = [0; 256];
     let mut byte = 0;
@@ -61,7 +61,8 @@ pub fn position(text: &[u8], query: &[u8]) -> Option<usize> {
     (0..text.len()).find(|&at| starts_with(&text[at..], query))
 }
 
-/// How much of the text's start the query is, with one letter wrong, left out or added, or two swapped.
+/// The length of the prefix of the text that the query matches with one typo: a letter wrong, missing or added, or two
+/// swapped.
 pub fn slipped_prefix(text: &[u8], query: &[u8]) -> Option<usize> {
     let same = text.iter().zip(query).take_while(|&(&byte, &wanted)| fold(byte) == wanted).count();
     let (own, typed) = (&text[same..], &query[same..]);

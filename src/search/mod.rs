@@ -28,28 +28,28 @@ use std::cmp::Reverse;
 use word::Word;
 use words::Words;
 
-/// How many of the loosest matches are worth the slow, careful ranking.
+/// How many of the loosest matches are ranked again by the slower fuzzy matcher.
 const LOOSE_RANKED: usize = 200;
-/// `a.b.Level.INFO.name` is tried without this many of its last parts.
+/// How many trailing parts are tried as members, as in `a.b.Level.INFO.name`.
 const MOST_MEMBERS: usize = 2;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Found {
     Name(Name),
-    /// With the `group:name` of a library inside it, where that is what matched.
+    /// A jar, with the `group:name` of a bundled library if that is what matched.
     Root(RootId, Option<String>),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Hit {
     pub found: Found,
-    /// The bytes of a name's path that earned it its rank.
+    /// The bytes of the name that matched.
     pub marks: Vec<usize>,
     /// The words that matched a jar's name.
     pub in_root: Vec<String>,
 }
 
-/// What the readings so far have found.
+/// The matches found so far, by all interpretations of the query.
 struct Harvest {
     hits: Vec<(i32, Hit)>,
     best_fit: i32,
@@ -61,7 +61,7 @@ impl Harvest {
         self.best_fit >= scores::GOOD
     }
 
-    /// `cost` is taken off each score, for a reading that sets aside some of what was typed.
+    /// Adds the matches of one interpretation. `cost` is subtracted from each score if it ignores part of the query.
     fn gather(&mut self, catalog: &Catalog, reading: &impl Reading, cost: i32) {
         let mut candidates = catalog.best(reading, self.limit.max(LOOSE_RANKED));
         if let Some(pattern) = reading.loose_pattern() {
@@ -85,7 +85,7 @@ impl Harvest {
     }
 }
 
-/// Those with nothing but the letters in order take each other's places, as fuzzy-matcher ranks them.
+/// Reorders the matches that only have the letters in order, as fuzzy-matcher ranks them.
 fn rank_the_loose(candidates: &mut [Candidate], pattern: &str) {
     let mut loose: Vec<&mut Candidate> =
         candidates.iter_mut().filter(|candidate| candidate.fit == scores::LOOSE).take(LOOSE_RANKED).collect();
@@ -108,7 +108,7 @@ impl Catalog {
     }
 }
 
-/// As `Catalog::search`. Most single searches are over before a whole catalog could be written.
+/// As `Catalog::search`, without building a catalog, which takes longer than most single searches.
 pub fn search_once(world: &World, text: &str, limit: usize) -> Vec<Hit> {
     let fame = Fame::of(world);
     if let [only] = &pasted::words(text)[..] {

@@ -3,10 +3,10 @@
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
-/// More words than this are a sentence, and the rest of them is left out.
+/// The limit on the words of a query. The rest is ignored.
 pub const MOST_WORDS: usize = 8;
 
-/// In each, the first group is the name.
+/// Patterns for pasted text. In each, the first group is the name.
 const SHAPES: [&str; 7] = [
     // A stack frame, with or without its loader and module.
     r"^(?:at\s+)?(?:[\w.@-]*/){0,2}([\w.$]+?)(?:\$\$Lambda.*|\.[\w$<>-]+)\((?:[\w$-]+\.\w+(?::\d+)?|Native Method|Unknown Source)\)",

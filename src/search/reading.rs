@@ -8,28 +8,28 @@ use super::matching::Letters;
 pub struct Outline {
     pub letters: Letters,
     pub simple_letters: Letters,
-    /// Of the simple name, folded.
+    /// The first letter of the simple name, folded.
     pub initial: u8,
 }
 
 pub trait Reading: Sync {
-    /// What the query makes of a package in a jar: worked out once for all the names in it.
+    /// How the query matches one package of one jar. It is computed once for all names in that package.
     type Package<'a>: Default;
 
     fn enter_jar(&self, _package: &mut Self::Package<'_>, _jar: &Jar) {}
 
-    /// Before the name's package is entered.
+    /// A quick test of whether a name can match, before its package is looked at.
     fn may_match(&self, package: &Self::Package<'_>, outline: Outline) -> bool;
 
-    /// `path` has its trailing slash.
+    /// Matches the query against a package. `path` ends in a slash.
     fn enter<'a>(&self, package: &mut Self::Package<'a>, path: &'a [u8]);
 
-    /// Whether such a simple name could take the match on to a fit of `floor`.
+    /// Whether such a simple name could still reach the score `floor`.
     fn may_finish(&self, _package: &Self::Package<'_>, _outline: Outline, _floor: i32) -> bool {
         true
     }
 
-    /// May give up early on a name that cannot reach `floor`.
+    /// The score of a name. It may give up early if that cannot reach `floor`.
     fn fit(&self, package: &Self::Package<'_>, simple: &[u8], outline: Outline, floor: i32) -> Option<i32>;
 
     /// Whether the query itself reaches into a nested class's name.
@@ -37,10 +37,10 @@ pub trait Reading: Sync {
         false
     }
 
-    /// The bytes of the name that `fit` rests on, and the words that matched its jar.
+    /// The bytes of the name that matched, and the words that matched its jar.
     fn marks(&self, name: &str, jar: &Jar) -> (Vec<usize>, Vec<String>);
 
-    /// For fuzzy-matcher, where the reading has loose matches.
+    /// The pattern for fuzzy-matcher, if this interpretation has loose matches.
     fn loose_pattern(&self) -> Option<String> {
         None
     }

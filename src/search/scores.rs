@@ -4,12 +4,12 @@ pub const WHOLE_NAME: i32 = 130_000;
 pub const SIMPLE_NAME: i32 = 96_000;
 /// A jar, by the whole name of its library or with some of its version.
 pub const JAR_NAME: i32 = 94_000;
-/// Each of several words has found its place.
+/// Each of several words matched.
 pub const WORDS: i32 = 90_000;
-/// The whole simple name, but for a slip.
+/// The whole simple name, with a typo.
 pub const SLIPPED_NAME: i32 = 84_000;
 pub const PREFIX: i32 = 80_000;
-/// Below this, the query is also read in other ways.
+/// Below this score, other interpretations of the query are tried too.
 pub const GOOD: i32 = 79_000;
 pub const HUMPS: i32 = 78_000;
 /// A jar, by some words of its name.

@@ -5,9 +5,9 @@ use super::matching::{Letters, fold, slipped_prefix};
 use super::reading::{Outline, Reading, split};
 use super::scores::{PER_SLIP, SLIPPED_NAME, SLIPPED_PREFIX};
 
-/// A shorter word is one slip away from too many names.
+/// The shortest word that may have a typo. A shorter one would match too many names.
 pub const SHORTEST: usize = 4;
-/// From this length on, a whole name may have two slips.
+/// From this length on, a whole name may have two typos.
 const LONG: usize = 9;
 
 pub struct Slip {
@@ -21,7 +21,7 @@ impl Slip {
         (folded.len() >= SHORTEST).then(|| Self { letters: Letters::of(&folded), folded })
     }
 
-    /// The fit, and how much of the name it covers.
+    /// The best score, and how much of the name it covers.
     fn best(&self, simple: &[u8]) -> Option<(i32, usize)> {
         let has_two_slips = || {
             let is_near = self.folded.len() >= LONG && self.folded.len().abs_diff(simple.len()) <= 2;

@@ -17,7 +17,7 @@ pub struct Package<'a> {
     splits: Vec<(usize, i32)>,
 }
 
-/// How the query lies on a name.
+/// How the query is matched against a name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Way {
     Whole,
@@ -34,7 +34,7 @@ enum Way {
 struct Fit {
     score: i32,
     way: Way,
-    /// So much of the query is for the package.
+    /// How much of the query is for the package.
     split: usize,
 }
 

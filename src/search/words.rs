@@ -8,11 +8,11 @@ use super::scores::{IN_PATH, PER_SLIP, WORDS};
 use super::slip;
 use std::ops::Range;
 
-/// For each word of the simple name that nothing was typed for.
+/// The penalty for each word of the simple name that was not typed.
 const PER_UNTYPED_WORD: i32 = 2_200;
-/// A name's last word says what the thing is.
+/// The extra penalty if that is the last word, which says what the class is.
 const LAST_WORD_UNTYPED: i32 = 1_500;
-/// For a typed word that is only the start of the one that it matches.
+/// The penalty for a typed word that is only a prefix of the word that it matches.
 const UNFINISHED: i32 = 400;
 const IN_JAR: i32 = 300;
 const IN_BUNDLED_LIBRARY: i32 = 1_500;
@@ -81,7 +81,8 @@ impl Words {
         starts.filter_map(place).min_by_key(|place| place.cost)
     }
 
-    /// Gives `mark` each word's index, with its place if that is in the simple name.
+    /// Assigns the words to their matches. `mark` gets each word's index, and its position if that is in the simple
+    /// name.
     fn lay(&self, package: &Package, simple: &[u8], mut mark: impl FnMut(usize, Option<Range<usize>>)) -> Option<i32> {
         let bit = |at: usize| 1_u128 << at.min(127);
         let (mut typed, mut cost) = (0_u128, 0);

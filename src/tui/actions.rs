@@ -5,7 +5,7 @@ use super::keys::{BACK_TAB, ESCAPE, Keymap, TAB, bind, letter};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
-    /// Counted from zero.
+    /// Switches to a view, counted from zero.
     Show(usize),
     Pane(isize),
     Tab(isize),
@@ -46,11 +46,11 @@ pub const ANYWHERE: Keymap<Action> = Keymap { topic: "Anywhere", bindings: &[
         (letter('7'), Action::Show(6)), (letter('8'), Action::Show(7)), (letter('9'), Action::Show(8)),
     ]),
     bind("Tab", "next pane", &[(TAB, Action::Pane(1)), (BACK_TAB, Action::Pane(-1))]),
-    bind("[ ]", "other tab of the details", &[(letter(']'), Action::Tab(1)), (letter('['), Action::Tab(-1))]),
+    bind("[ ]", "previous, next details tab", &[(letter(']'), Action::Tab(1)), (letter('['), Action::Tab(-1))]),
     bind("Esc ^O", "back", &[(ESCAPE, Action::Escape), (Control('o'), Action::Back)]),
     bind("^N", "forward again", &[(Control('n'), Action::Forward)]),
     bind("/", "search, in views 1, 2 and 4", &[(letter('/'), Action::Search)]),
-    bind("f", "choose the loader to ask", &[(letter('f'), Action::ChooseLoader)]),
+    bind("f", "choose the class loader", &[(letter('f'), Action::ChooseLoader)]),
     bind("i d U", "zoom details, diff, users", &[
         (letter('i'), Action::Inspect), (letter('d'), Action::Diff), (letter('U'), Action::Users),
     ]),
@@ -63,12 +63,12 @@ pub const ANYWHERE: Keymap<Action> = Keymap { topic: "Anywhere", bindings: &[
 ]};
 
 #[rustfmt::skip]
-pub const WHAT_IF: Keymap<Change> = Keymap { topic: "What if, in memory only", bindings: &[
-    bind("x", "drop the root or winner", &[(letter('x'), Change::Drop)]),
+pub const WHAT_IF: Keymap<Change> = Keymap { topic: "Simulate (changes no file)", bindings: &[
+    bind("x", "remove the jar", &[(letter('x'), Change::Drop)]),
     bind("J K", "move it down, up", &[(letter('J'), Change::Shift(1)), (letter('K'), Change::Shift(-1))]),
     bind("m", "move it to another loader", &[(letter('m'), Change::MoveToLoader)]),
     bind("a", "add a jar", &[(letter('a'), Change::AddJar)]),
-    bind("o", "flip parent- and child-first", &[(letter('o'), Change::Flip)]),
+    bind("o", "parent-first or child-first", &[(letter('o'), Change::Flip)]),
     bind("s", "switch the JDK", &[(letter('s'), Change::SwitchJdk)]),
     bind("t", "try the proposed fix", &[(letter('t'), Change::TryFix)]),
     bind("u", "undo", &[(letter('u'), Change::Undo)]),

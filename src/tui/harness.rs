@@ -13,7 +13,7 @@ pub struct Explorer {
 }
 
 impl Explorer {
-    /// Its jobs wait for `settle`.
+    /// An explorer whose jobs wait until `settle` is called.
     pub fn unsettled(start: Start, size: (u16, u16)) -> Self {
         let settings = Settings { colour: true, animation: true, ..Settings::default() };
         Self { app: App::new(start, settings, size), put_off: Vec::new() }
@@ -47,7 +47,7 @@ impl Explorer {
         }
     }
 
-    /// Characters, and `<Enter>`, `<Down>`, `<C-o>`, `<Tick>` and the like. Jobs run after each.
+    /// Types characters and keys such as `<Enter>`, `<Down>`, `<C-o>` and `<Tick>`. Jobs run after each.
     pub fn press(&mut self, keys: &str) -> &mut Self {
         for event in events(keys) {
             self.app.update(event);

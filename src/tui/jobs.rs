@@ -43,7 +43,7 @@ impl Job {
 pub struct Jobs(Rc<RefCell<Vec<Job>>>);
 
 impl Jobs {
-    /// For work that reports more than once.
+    /// Queues work that reports more than once.
     pub fn add(&self, lane: Lane, work: impl FnOnce(Wake) + Send + 'static) {
         self.0.borrow_mut().push(Job { lane, work: Box::new(work) });
     }
@@ -87,7 +87,7 @@ pub struct Derived<K, T> {
 }
 
 impl<K: PartialEq, T> Derived<K, T> {
-    /// Whether the key is new, and so the work was started.
+    /// Starts the work if the key is new, and returns whether it was.
     pub fn follow(&mut self, key: K, start: impl FnOnce() -> Task<T>) -> bool {
         let is_new = self.key() != Some(&key);
         if is_new {

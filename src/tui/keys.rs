@@ -60,7 +60,7 @@ impl fmt::Display for Key {
     }
 }
 
-/// One row of the help, with the keys that it tells of.
+/// One row of the help, with its keys.
 pub struct Binding<A: 'static> {
     shown: &'static str,
     help: &'static str,
@@ -111,7 +111,7 @@ impl<A: Copy + PartialEq> Keymap<A> {
         self.pairs().find(|&(bound, _)| bound == key).map(|(_, action)| action)
     }
 
-    /// With the first key that is bound to the action.
+    /// The key bar's entry for an action, with the first key that is bound to it.
     pub fn hint(&self, action: A, label: &'static str) -> Hint {
         let (key, _) = self.pairs().find(|&(_, bound)| bound == action).expect("only bound actions are hinted at");
         Hint::new(key, label)

@@ -18,7 +18,7 @@ pub enum Overlay {
     Prompt(Box<Prompt<Command>>),
 }
 
-/// What a key comes to.
+/// The result of a key press in an overlay.
 pub enum Outcome {
     Open(Overlay, Reply),
     /// With what was chosen, if anything.
@@ -113,7 +113,7 @@ impl Overlay {
     }
 }
 
-/// Each section goes into the column that is shortest so far.
+/// The lines of the help. Each section goes into the column that is shortest so far.
 fn help_lines(sections: &[Help], columns: usize) -> Vec<Line> {
     let mut columns: Vec<Vec<Line>> = vec![Vec::new(); columns];
     for section in sections {
@@ -129,6 +129,6 @@ fn help_lines(sections: &[Help], columns: usize) -> Vec<Line> {
         let cells = columns.iter().map(|column| column.get(at).cloned().unwrap_or_default()).enumerate();
         cells.fold(Line::new(), |line, (index, cell)| line.pad_to(index * HELP_COLUMN).join(cell)).trimmed()
     };
-    let mouse = Line::new().dim("Drag once to free the mouse for selecting text. Ctrl-Z suspends.");
+    let mouse = Line::new().dim("Drag once to release the mouse for selecting text. Ctrl-Z suspends.");
     (0..height).map(row).chain([mouse]).collect()
 }

@@ -56,7 +56,7 @@ impl Subject {
         }
     }
 
-    /// In full, as it would be typed elsewhere.
+    /// Its full name, as it would be typed elsewhere.
     pub fn text(&self, world: &World) -> String {
         match self {
             Self::Loader(loader) => world.loaders[*loader].name.clone(),
@@ -84,13 +84,13 @@ pub enum Destination {
     Subject(Subject),
     /// Its details, over the whole window and at this tab.
     Details(Subject, &'static str),
-    /// Without `from`, the loader that is asked stays.
+    /// A walk. Without `from`, the initiating loader stays the same.
     Walk {
         name: Name,
         from: Option<LoaderId>,
         versus: Option<LoaderId>,
     },
-    /// The walk that is on show already.
+    /// The walk that is already shown.
     Walking,
     Lesson(Arc<Lesson>),
     /// An index into the analysis's findings.
@@ -108,7 +108,7 @@ impl Destination {
         }
     }
 
-    /// The loader to ask there, where that cannot be `from`.
+    /// The initiating loader to switch to, if `from` cannot see the destination.
     pub fn asker(&self, world: &World, from: LoaderId) -> Option<LoaderId> {
         match self {
             Self::Walk { from, .. } => *from,
@@ -121,7 +121,7 @@ impl Destination {
         Self::Walk { name, from: None, versus: None }
     }
 
-    /// From `from` if that can see the item, and else from the item's own loader.
+    /// A walk to an item. It starts at `from` if that can see the item, and else at the item's own loader.
     pub fn walk_to(world: &World, from: LoaderId, item: Item) -> Self {
         let from = Some(world.loader_of(item)).filter(|&own| !world.descends_from(from, own));
         Self::Walk { name: Name::of_file(world.file_name(item)), from, versus: None }
@@ -141,10 +141,10 @@ pub struct Selection {
     pub name: Option<Name>,
     /// The root itself, the winner's, or the one most to blame.
     pub root: Option<RootId>,
-    /// Where it is not the loader that is asked.
+    /// The selected loader, if it is not the initiating one.
     pub loader: Option<LoaderId>,
     pub remedy: Option<Remedy>,
-    /// For the clipboard.
+    /// The text to copy to the clipboard.
     pub text: Option<String>,
 }
 
@@ -160,7 +160,7 @@ impl Selection {
         }
     }
 
-    /// Of a name as the loader that is asked sees it, with the copy that it gets.
+    /// Selects a name, with the copy that the initiating loader gets.
     pub fn of_name(name: Name, winner: Option<Item>) -> Self {
         Self {
             subject: winner.map(Subject::Item),

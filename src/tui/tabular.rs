@@ -25,7 +25,7 @@ pub trait Tabular: Clone + 'static {
 
     fn title(&self, scene: &Scene) -> Line;
 
-    /// Gives the list new rows if they are due. None may be left that belongs to an earlier world.
+    /// Updates the list's rows if needed. No row of an earlier world may remain.
     fn refresh(&mut self, list: &mut List<Self::Value>, context: &mut Context);
 
     /// Whether other rows are moments away, so that keys should wait for them.
@@ -37,7 +37,7 @@ pub trait Tabular: Clone + 'static {
 
     fn details(&self, value: &Self::Value, scene: &Scene) -> Vec<Tab>;
 
-    /// `None` opens the details.
+    /// Where Enter on this row leads. `None` opens the details.
     fn open(&self, value: &Self::Value, scene: &Scene) -> Option<Destination>;
 
     fn takes(&self, _destination: &Destination) -> bool {

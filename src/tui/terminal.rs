@@ -32,7 +32,7 @@ fn take_over() -> io::Result<()> {
     execute!(stdout(), EnterAlternateScreen, Clear(ClearType::All), Hide, EnableBracketedPaste, Print(MOUSE_ON))
 }
 
-/// Failures are ignored: after a hang-up there is nothing to restore.
+/// Restores the terminal. Failures are ignored, since after a hang-up there is nothing to restore.
 fn give_back() {
     let _ = execute!(stdout(), Print(MOUSE_OFF), DisableBracketedPaste, LeaveAlternateScreen, Show);
     let _ = disable_raw_mode();
@@ -98,7 +98,8 @@ impl Screen {
         self.terminal.draw(|frame| app.draw(frame.buffer_mut())).map(drop)
     }
 
-    /// `Terminal::clear` asks for the cursor's position, and the input thread would swallow the reply.
+    /// Forces a full redraw. `Terminal::clear` asks for the cursor's position, and the input thread would swallow the
+    /// reply.
     fn forget_what_is_shown(&mut self) {
         self.terminal.swap_buffers();
     }
@@ -121,7 +122,7 @@ mod unix {
     /// Ends bracketed paste, resets colours, leaves the alternate screen and shows the cursor.
     const LEAVE: &str = "\x1b[?2004l\x1b[0m\x1b[?1049l\x1b[?25h";
 
-    /// `give_back` takes locks that the thread which ran out of memory may hold.
+    /// Registers a way to restore the terminal without locks, which a thread that ran out of memory may hold.
     pub fn prepare_for_the_worst() {
         static MODE: OnceLock<Option<Termios>> = OnceLock::new();
         MODE.get_or_init(|| tcgetattr(io::stdout()).ok());

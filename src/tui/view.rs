@@ -21,7 +21,7 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// It is carried out once the view has returned.
+    /// Queues a command, which is carried out once the view has returned.
     pub fn send(&mut self, command: impl Into<Command>) {
         self.commands.push(command.into());
     }

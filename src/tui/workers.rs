@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Sender};
 pub struct Workers {
     events: Sender<Event>,
     lanes: HashMap<Lane, Sender<Job>>,
-    /// Work that a user waits for must not queue behind a scan or an analysis in rayon's own pool.
+    /// The pool for work that a user waits for, which must not queue behind a scan or an analysis.
     urgent: Option<Arc<rayon::ThreadPool>>,
 }
 

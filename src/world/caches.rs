@@ -14,7 +14,7 @@ impl<T: Default> PerItem<T> {
         Self((0..roots).map(|_| OnceLock::new()).collect())
     }
 
-    /// `entries` counts those of the item's root.
+    /// The value of an item. `entries` gives the number of entries in its root.
     #[inline]
     pub fn of(&self, item: Item, entries: impl FnOnce() -> usize) -> &T {
         let values = self.0[item.root].get_or_init(|| std::iter::repeat_with(T::default).take(entries()).collect());

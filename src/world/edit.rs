@@ -42,7 +42,7 @@ impl Edit {
         }
     }
 
-    /// What stands in this root's place, with its order and its opener.
+    /// The root that replaces this one, with the same order and opener.
     pub(super) fn replacing(&self, name: &str, root: Root) -> Root {
         match self {
             Self::Replace { loader, old, new } if loader == name && *old == root.source => {

@@ -9,7 +9,7 @@ const INDEX: &str = "META-INF/INDEX.LIST";
 /// The first release that ignores it.
 const IGNORED_SINCE: u16 = 18;
 
-/// What one index could change.
+/// The lookups that one `INDEX.LIST` could change.
 #[derive(Default)]
 struct Detour {
     /// The packages, and the files outside any, that it looks for in other jars.
@@ -36,7 +36,7 @@ fn doubt(world: &World, loader: LoaderId) -> Option<Notice> {
     Some(notice.on(loader).limited_to(Extent::Names { packages: all.packages, sources: all.sources }))
 }
 
-/// Build tools often write an index of the jar alone, and that changes nothing.
+/// What a jar's `INDEX.LIST` could change. Build tools often write an index of the jar alone, which changes nothing.
 fn detour(world: &World, root: RootId) -> Option<Detour> {
     let placed = &world.roots[root];
     let listing =

@@ -8,7 +8,7 @@ use crate::model::{
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
-/// Loaders that `is_wanted` does not pick get no roots.
+/// Places each root in its loader. Loaders that `is_wanted` rejects get no roots.
 pub fn build(spec: Arc<Spec>, index: Arc<Index>, edits: Vec<Edit>, is_wanted: impl Fn(LoaderId) -> bool) -> World {
     let mut notices = spec.notices.clone();
     let expand_wanted = |(id, loader): (LoaderId, &Loader)| {
@@ -62,7 +62,7 @@ pub fn build(spec: Arc<Spec>, index: Arc<Index>, edits: Vec<Edit>, is_wanted: im
     world
 }
 
-/// The JVM opens a jar's `Class-Path` straight after the jar, depth first, and each URL once.
+/// Adds the jars of each `Class-Path`. The JVM opens them straight after the jar, depth first, and each URL once.
 fn expand(
     spec: &Spec,
     index: &Index,

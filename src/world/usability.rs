@@ -3,7 +3,7 @@
 use crate::model::{Gravity, Opener, Problem, ProblemKind, Root, Sensitive};
 use crate::source::{Listing, Oddity};
 
-/// Why the JVM leaves the whole jar out.
+/// Why the JVM ignores the whole jar.
 pub fn refusal(root: &Root, listing: &Listing, release: Option<u16>) -> Option<Problem> {
     if root.opener == Opener::Boot || !root.source.is_jar() {
         return None;

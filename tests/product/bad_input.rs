@@ -102,7 +102,7 @@ fn a_target_in_place_of_a_name_is_wrong_usage() {
     {
         let reply = site.run(line);
         assert_eq!(reply.status, 2, "{line}");
-        assert_has(&reply.err, &["where the name of a class or resource goes"]);
+        assert_has(&reply.err, &["the name of a class or resource is expected here"]);
     }
     assert_eq!(site.run("which old new/lib").status, 0, "a class may be named as a folder is");
     assert_eq!(site.run("which --resource old/lib new/lib").status, 1);

@@ -132,9 +132,9 @@ fn a_file_that_is_cut_short_damaged_or_newer_says_so() {
     let with_heading = |heading: &str| [heading.as_bytes(), &sound["classwalk capture 1\n".len()..]].concat();
     for (bytes, cause) in [
         (Vec::new(), "is empty"),
-        (sound[..10].to_vec(), "cut short"),
-        (sound[..25].to_vec(), "cut short"),
-        (sound[..sound.len() - 1].to_vec(), "cut short"),
+        (sound[..10].to_vec(), "truncated"),
+        (sound[..25].to_vec(), "truncated"),
+        (sound[..sound.len() - 1].to_vec(), "truncated"),
         (flipped, "is a damaged capture"),
         (with_heading("classwalk capture 2\n"), "of format 2"),
         (with_heading("classwalk capture 1\r\n"), "copying it as text"),

@@ -125,8 +125,8 @@ fn a_target_with_nothing_to_check_says_what_it_looks_like() {
         ("src/a/A.java", "source code"),
         ("notes.txt", "text file"),
         ("a/A.class", "one class file"),
-        ("empty", "holds no classes"),
-        ("wars", "holds archives"),
+        ("empty", "contains no classes"),
+        ("wars", "contains archives"),
     ] {
         let reply = site.run(&format!("check {target}"));
         assert_eq!(reply.status, 2, "{target}: {}", reply.out);

@@ -73,7 +73,7 @@ fn a_layer_that_is_not_the_one_that_was_built_is_refused() {
     for (layer, cause) in [
         (Vec::new(), "layer 2: the file is empty"),
         (vec![0; note.len()], "layer 2: its contents do not match the digest sha256:"),
-        (note[..1024].to_vec(), "layer 2: the file is cut short"),
+        (note[..1024].to_vec(), "layer 2: the file is truncated"),
         (flipped(note.clone(), 1025), "layer 2: its contents do not match"),
         (gzip(&app), "layer 2: its contents do not match"),
         (flipped(gzip(&note), 5), "layer 2: its compressed data is damaged: the checksum"),
@@ -108,9 +108,9 @@ fn a_tar_with_files_missing_or_changed_is_refused() {
         tar
     };
     for (bytes, cause) in [
-        (tar[..first].to_vec(), "cut short"),
-        (tar[..first + 100].to_vec(), "cut short"),
-        (gzip(&tar[..first]), "cut short"),
+        (tar[..first].to_vec(), "truncated"),
+        (tar[..first + 100].to_vec(), "truncated"),
+        (gzip(&tar[..first]), "truncated"),
         (zeroed(first..first + 512), "more files follow its end marker"),
         (zeroed(first..tar.len()), "zeros where files should be"),
         (flipped(gzip(&tar), 5), "checksum"),

@@ -210,13 +210,13 @@ fn a_damaged_image_or_archive_is_refused_with_its_cause() {
         tar_of(&[File::new("manifest.json", manifest), File::new("config.json", config), File::new("layer", layer)])
     };
     for (bytes, said) in [
-        (image("layer", &layer[..layer.len() / 2], "{}"), "layer 1: the file is cut short"),
+        (image("layer", &layer[..layer.len() / 2], "{}"), "layer 1: the file is truncated"),
         (image("layer", &[b'x'; 600], "{}"), "layer 1: not a tar"),
         (image("absent", &layer, "{}"), "layer 1: no such file"),
         (image("../x.tar", &layer, "{}"), "outside"),
         (image("layer", &layer, "{"), "config.json"),
         (image("layer", &tar_of(&names(&["etc/hosts"])), "{}"), "no jar"),
-        (tar_of(&files(APP))[..700].to_vec(), "cut short"),
+        (tar_of(&files(APP))[..700].to_vec(), "truncated"),
         (gzip(&[b'x'; 600]), "not a tar"),
         (tar_of(&names(&[&"deep/".repeat(200)])), "100 folders deep"),
     ] {

@@ -35,7 +35,7 @@ fn the_first_screen_names_the_target_and_says_once_what_its_rows_share() {
     let screen = on_demo((100, 30)).screen();
     assert_has(
         &screen,
-        &["demo · JDK 17 · 7 jars · 19 classes", "✗ 1 error", "Findings ✗1", "classes  hidden  findings"],
+        &["demo · JDK 17 · 7 jars · 19 classes", "✗ 1 error", "Findings ✗1", "classes  shadowed  findings"],
     );
     assert_eq!(screen.matches("disk order").count(), 1, "{screen}");
 }
@@ -44,9 +44,9 @@ fn the_first_screen_names_the_target_and_says_once_what_its_rows_share() {
 fn siblings_are_drawn_as_siblings_and_each_is_judged_as_it_sees_itself() {
     let mut explorer = on_siblings();
     assert_has(&explorer.screen(), &["  └ app", "    ├ left", "    └ right"]);
-    assert_has(&explorer.press("G<Enter>j").screen(), &["from right", "1 of its classes loses to right.jar"]);
+    assert_has(&explorer.press("G<Enter>j").screen(), &["from right", "1 of its classes is shadowed by right.jar"]);
     assert_has(&explorer.press("hk").screen(), &["from left"]);
-    assert_has(&explorer.press("/twin<Esc>").screen(), &["from left", "1 of its classes loses to right.jar"]);
+    assert_has(&explorer.press("/twin<Esc>").screen(), &["from left", "1 of its classes is shadowed by right.jar"]);
 }
 
 #[test]
@@ -90,11 +90,11 @@ fn a_jars_details_lead_through_its_rival_to_a_class() {
     let mut explorer = on_demo((100, 30));
     assert_has(
         &explorer.press("jjj").screen(),
-        &["org.example:money:2.0", "Java 11", "3 of its classes lose to money-1.4.jar"],
+        &["org.example:money:2.0", "Java 11", "3 of its classes are shadowed by money-1.4.jar"],
     );
     assert_has(&explorer.press("<Tab>]").screen(), &["org.example.money", "files"]);
     assert_has(&explorer.press("]]]<Enter>j").screen(), &["money-1.4.jar", "org.example.money.Money"]);
-    assert_has(&explorer.press("<Enter>").screen(), &["class org.example.money.Money", "held by     money-1.4.jar"]);
+    assert_has(&explorer.press("<Enter>").screen(), &["class org.example.money.Money", "in          money-1.4.jar"]);
 }
 
 #[test]

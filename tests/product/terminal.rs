@@ -200,7 +200,7 @@ fn idle_it_neither_writes_nor_wakes_and_a_key_redraws_little() {
         let before = wakings();
         session.quiet_down() == 0 && wakings() == before
     }));
-    session.press("jj", "x drop");
+    session.press("jj", "x remove");
     session.quiet_down();
     session.press("j", "");
     assert!((1..500).contains(&session.quiet_down()), "two rows, of a screen of some 2,000 bytes");

@@ -14,19 +14,19 @@ const EXAMPLES: &str = "\
 Examples:
   classwalk --demo                           explore a built-in example; needs no Java
   classwalk /opt/tomcat                      explore a Tomcat and all its webapps
-  classwalk which org.slf4j.Logger lib       which jar wins, and why
-  classwalk explain app.log --pid 4242       the jar behind the errors in a log
-  classwalk check shop.war                   what breaks, with a fix for each
+  classwalk which org.slf4j.Logger lib       which jar a class is loaded from, and why
+  classwalk explain app.log --pid 4242       which jar causes the errors in a log
+  classwalk check shop.war                   what will fail at run time, and how to fix it
   classwalk inventory --match log4j lib      every copy of a library, and its version
-  classwalk uses guava-18.0.jar shop.war     who needs a jar, and can it go
-  classwalk check --build my-project         ask Maven or Gradle, and get the fix to paste
-  classwalk dups -- java -jar app.jar        duplicates, for a whole command line
-  classwalk compare main.war branch.war      what differs in what gets loaded, and what breaks
+  classwalk uses guava-18.0.jar shop.war     what uses a jar, and whether it can be removed
+  classwalk check --build my-project         check a Maven or Gradle project
+  classwalk dups -- java -jar app.jar        duplicate classes on the class path of a command line
+  classwalk compare main.war branch.war      how two builds differ, and what that breaks
   classwalk learn                            lessons on class loading
 
-Exit status: 0 for a good answer, 1 for a no (not found, findings, disagreement), 2 for no answer.";
+Exit status: 0 success, 1 not found or problems found, 2 error.";
 
-/// Explore a Java class path: which jar wins, why, and what it breaks.
+/// Explore a Java class path: which jar each class is loaded from, why, and what will fail.
 ///
 /// With no command it opens the explorer. It only reads, uses no network, and starts no program
 /// unless --build tells it to run a project's build tool.

@@ -32,7 +32,9 @@ impl App {
             Action::Search => self.go(Destination::Search(String::new())),
             Action::ChooseLoader => {
                 let picker = self.scene().map(|scene| {
-                    choosers::loader("Ask which loader?", &scene.world, scene.from, |it| Some(Command::AskFrom(it)))
+                    choosers::loader("Start lookups at which class loader?", &scene.world, scene.from, |it| {
+                        Some(Command::AskFrom(it))
+                    })
                 });
                 self.commands.extend(picker.map(Command::from));
             }
@@ -60,7 +62,8 @@ impl App {
         self.views[view].enter();
     }
 
-    /// Through the view's panes and the details, and round again. A view with a single pane leads to the next view.
+    /// Moves the focus through the view's panes and the details. In a view with a single pane, it moves to the next
+    /// view.
     fn move_focus(&mut self, by: isize) {
         let view = &mut self.views[self.place.front];
         match self.place.focus {

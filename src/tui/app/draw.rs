@@ -72,7 +72,7 @@ impl App {
         }
     }
 
-    /// The most useful first.
+    /// The entries of the key bar, the most useful first.
     fn hints(&self) -> Vec<Hint> {
         let (mut hints, scene) = match (&self.overlay, self.scene()) {
             (Some(overlay), _) => return overlay.hints(),
@@ -104,7 +104,7 @@ impl App {
             (selection.remedy.is_some(), WHAT_IF.hint(Change::TryFix, "try the fix")),
             (scene.is_analysing(), ANYWHERE.hint(Action::StopOrStart, "stop").minor()),
             (has_copies, ANYWHERE.hint(Action::Diff, "diff")),
-            (can_drop && is_root, WHAT_IF.hint(Change::Drop, "drop")),
+            (can_drop && is_root, WHAT_IF.hint(Change::Drop, "remove")),
             (has_details, ANYWHERE.hint(Action::Pane(1), "pane")),
             (can_be_used, ANYWHERE.hint(Action::Users, "users")),
             (self.history.last_step().is_some(), ANYWHERE.hint(Action::Escape, "back").minor()),

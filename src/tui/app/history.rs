@@ -6,11 +6,11 @@ use crate::tui::view::View;
 
 const MOST_MARKS: usize = 100;
 
-/// How a place was left.
+/// How the user left a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Step {
     Followed,
-    /// For another view, by its number.
+    /// By switching to another view.
     Switched,
 }
 
@@ -58,7 +58,7 @@ impl App {
         }
     }
 
-    /// Until the user goes back from here.
+    /// Starts lookups at this loader, until the user goes back from here.
     pub(super) fn ask_for_now(&mut self, loader: LoaderId) {
         let asked = self.asked_loader();
         if let Some(mark) = self.history.back.last_mut() {
@@ -84,7 +84,7 @@ impl App {
         }
     }
 
-    /// Gives the mark that leads here again.
+    /// Restores a position, and returns the mark of the one that it replaces.
     fn return_to(&mut self, mark: Mark) -> Mark {
         let left = Mark { from: mark.from.as_ref().and(self.asked_loader()), ..self.mark(mark.step) };
         if let Some(loader) = mark.from.and_then(|name| self.scene()?.world.loader_named(&name).ok()) {

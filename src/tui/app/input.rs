@@ -12,7 +12,7 @@ use crate::tui::widgets::Reply;
 use crossterm::event::{Event, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-/// A paste longer than this is no name.
+/// Pasted text longer than this is treated as a log, and not as a name.
 const LONGEST_NAME: usize = 2000;
 const ROWS_PER_NOTCH: isize = 3;
 
@@ -21,7 +21,7 @@ fn key_of(input: &Event) -> Option<Key> {
 }
 
 impl App {
-    /// Keys and pastes queue, so that typing ahead of a result does what typing after it would.
+    /// Queues keys and pastes, so that typing ahead of a result has the same effect as typing after it.
     pub(super) fn receive(&mut self, input: Event) {
         let waits_long = !self.held.is_empty() && self.session.is_scanning();
         let has_nothing_to_show = self.scene().is_none() && self.overlay.is_none() && self.held.is_empty();
@@ -78,7 +78,8 @@ impl App {
         }
     }
 
-    /// To the overlay, what has the focus, the views behind, and the keys that work anywhere. Whether one took it.
+    /// Offers a key to the overlay, the focused pane, the other views and the global keys. Returns whether one handled
+    /// it.
     fn offer(&mut self, key: Key) -> bool {
         if let Some(overlay) = self.overlay.take() {
             match overlay.press(key) {
@@ -167,7 +168,7 @@ impl App {
             MouseEventKind::Drag(_) if !self.is_mouse_released => {
                 self.is_mouse_released = true;
                 self.effects.push(Effect::Mouse(false));
-                self.warn("the mouse is yours: drag again to select text; any key takes it back");
+                self.warn("mouse released: drag again to select text; press any key to resume");
             }
             MouseEventKind::Down(MouseButton::Left) => self.click(position),
             _ => {}

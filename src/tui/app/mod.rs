@@ -44,7 +44,7 @@ struct Place {
     front: usize,
     focus: Focus,
     details: Details,
-    /// What the zoomed details tell of, where that is not the view's selection.
+    /// The subject of the zoomed details, if that is not the view's selection.
     pinned: Option<(WorldId, Subject)>,
 }
 
@@ -123,7 +123,7 @@ impl App {
         self.areas.screen
     }
 
-    /// `None` while nothing moves, so that an idle explorer never wakes.
+    /// The time until the next animation step. `None` while nothing moves, so that an idle explorer never wakes.
     pub fn pause(&self) -> Option<Duration> {
         let between_reports = Duration::from_millis(if self.session.settings.animation { 250 } else { 2000 });
         self.pause_of_view().or(self.scene().is_some_and(Scene::is_analysing).then_some(between_reports))
@@ -153,7 +153,7 @@ impl App {
         self.session.scene.as_ref()
     }
 
-    /// `None` until there is a scene.
+    /// Calls `act` on a view. `None` until there is a scene.
     fn with_view<T>(&mut self, at: usize, act: impl FnOnce(&mut dyn View, &mut Context) -> T) -> Option<T> {
         let scene = self.session.scene.as_mut()?;
         let context = &mut Context { scene, settings: &self.session.settings, commands: &mut self.commands };
@@ -289,10 +289,10 @@ impl App {
         self.place = Place { front: view, ..Place::default() };
     }
 
-    /// The details of the view's selection, over the whole window.
+    /// Shows the details of the view's selection over the whole window.
     fn zoom(&mut self, tab: Option<&'static str>) {
         if self.scene().and_then(|scene| self.view().sheet(scene)).is_none() {
-            return self.warn("nothing to describe here");
+            return self.warn("this row has no details");
         }
         self.leave(Step::Followed);
         self.place.focus = Focus::Zoomed;

@@ -26,7 +26,7 @@ impl Obstacle {
             Self::InJdk => "that is part of the JDK; s switches the JDK".into(),
             Self::AlreadyFirst => "it is first already".into(),
             Self::AlreadyLast => "it is last already".into(),
-            Self::NoRemedy => "there is no fix here that can be tried".into(),
+            Self::NoRemedy => "this row has no fix that can be simulated".into(),
             Self::Refused(error) => error.to_string(),
         }
     }
@@ -35,7 +35,7 @@ impl Obstacle {
 impl App {
     pub(super) fn suppose(&mut self, change: Change) {
         let Some(scene) = self.scene().filter(|scene| scene.is_whole) else {
-            return self.warn("what-ifs have to wait for the scan");
+            return self.warn("changes can be simulated once the scan is done");
         };
         match command_for(change, &self.selection(), scene, &self.session.setting().request) {
             Ok(Some(command)) => self.commands.push(command),
@@ -46,7 +46,7 @@ impl App {
     }
 }
 
-/// `None` undoes the last change.
+/// The command for a simulated change. `None` means undo.
 fn command_for(
     change: Change,
     selection: &Selection,
@@ -68,7 +68,7 @@ fn command_for(
             let own = world.roots[root].loader;
             let suggested = world.loaders[own].parent.unwrap_or(own);
             let moving = |to| (to != own).then(|| trying(world.moving(root, to, usize::MAX)));
-            choosers::loader("Move it to which loader?", world, suggested, moving).into()
+            choosers::loader("Move it to which class loader?", world, suggested, moving).into()
         }
         Change::Flip => trying(world.flipping(loader).map_err(|error| Obstacle::Refused(Box::new(error)))?),
         Change::AddJar => choosers::jar(&world.loaders[loader].name, request).into(),

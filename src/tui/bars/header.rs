@@ -16,7 +16,7 @@ const PROGRESS_CELLS: usize = 10;
 /// A target's name is cut to this before any of the facts is left out.
 const SHORT_NAME: usize = 12;
 
-/// A `heading` takes the place of the target's description.
+/// The top line. A `heading` replaces the target's description.
 pub fn line(session: &Session, heading: Option<Line>, width: usize) -> Line {
     let name = target(&session.setting().request);
     let Some(scene) = &session.scene else { return end_of(&name, width) };
@@ -60,7 +60,7 @@ fn target(request: &Request) -> String {
     }
 }
 
-/// The most telling first.
+/// What the top line says about the target, the most important first.
 fn facts(world: &World) -> Vec<String> {
     let own = || world.roots.iter().filter(|placed| !placed.in_jdk && !placed.is_missing());
     let jars = own().filter(|placed| placed.root.source.is_jar()).count();

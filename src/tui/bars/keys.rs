@@ -5,7 +5,7 @@ use crate::tui::keys::Hint;
 
 const GAP: &str = "  ";
 
-/// Those of `always` stand at the right, whatever else has to go.
+/// The key bar. The hints in `always` are at the right, and are never left out.
 pub fn line(hints: &[Hint], always: &[Hint], width: usize) -> Line {
     let with = |line: Line, hint: &Hint| {
         let gap = if line.width() == 0 { "" } else { GAP };

@@ -5,10 +5,10 @@ use crate::tui::widgets::{Canvas, SELECTED, styled};
 use ratatui::layout::{Position, Rect};
 use ratatui::widgets::Tabs;
 
-/// So many letters of its name are left to a view behind, in a window that cannot hold them all.
+/// How many letters of its name an inactive tab keeps in a narrow window.
 const SHORT: usize = 4;
 
-/// As long as the width allows.
+/// The tabs' titles, as long as the width allows.
 fn titles(names: &[Line], front: usize, width: usize) -> Vec<Line> {
     let titles = |letters: usize, padding: &str| -> Vec<Line> {
         let title = |(at, name): (usize, &Line)| {

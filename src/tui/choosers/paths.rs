@@ -19,7 +19,7 @@ pub fn jar(loader: &str, request: &Request) -> Prompt<Command> {
         .suggesting(move |typed| completions(&listing, typed, is_a_jar))
 }
 
-/// Offers those that are installed. A release's number picks one of them, and any other home can be typed.
+/// A prompt that offers the installed JDKs. A release number picks one of them, and any other home can be typed.
 pub fn jdk(world: &World, request: &Request) -> Prompt<Command> {
     let (answering, listing, in_use) = (request.clone(), request.clone(), world.spec.jdk.clone());
     let switch = move |typed: &str| {

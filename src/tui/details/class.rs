@@ -43,23 +43,24 @@ pub fn about(world: &World, from: LoaderId, item: Item) -> Text {
 }
 
 fn place(world: &World, item: Item) -> Entry<Destination> {
-    let line = fact("held by").plain(world.label(item)).dim(" in ").accent(wording::loader_of(world, item));
+    let line = fact("in").plain(world.label(item)).dim(" in ").accent(wording::loader_of(world, item));
     Entry::linked(line, Subject::Root(item.root).into())
 }
 
-/// Said only where the name has another copy, or the asked loader does not get this one.
+/// Whether this copy is the one that is loaded. `None` if it is the only copy, and visible.
 fn rivalry(world: &World, from: LoaderId, item: Item) -> Option<Entry<Destination>> {
     let (name, asker) = (world.class_name(item), &world.loaders[from].name);
     let others = copies(world, Kind::Class, name).len().saturating_sub(1);
     let line = fact("");
     Some(match find(world, from, Kind::Class, name) {
         Some(winner) if winner.root != item.root => {
-            let line = line.warn("○ loses").plain(format!(": {asker} gets the copy in ")).strong(world.label(winner));
+            let line =
+                line.warn("○ shadowed").plain(format!(": {asker} loads the copy in ")).strong(world.label(winner));
             Entry::linked(line, Subject::Item(winner).into())
         }
         Some(_) if others == 0 => return None,
-        Some(_) => line.good("● wins").plain(format!(" over {} from {asker}", count(others, "copy"))).into(),
-        None => line.warn("○ out of reach").plain(format!(" from {asker}")).into(),
+        Some(_) => line.good("● wins").plain(format!(" for {asker}, and shadows {}", count(others, "copy"))).into(),
+        None => line.warn("○ not visible").plain(format!(" to {asker}")).into(),
     })
 }
 

@@ -15,7 +15,7 @@ const COLUMNS: [Column; 4] = [
     Column::text("name", Cut::Start).outline(),
     Column::number("files"),
     Column::number("size"),
-    Column::text("hidden by", Cut::Apart),
+    Column::text("shadowed by", Cut::Apart),
 ];
 
 /// Packages first, then `META-INF`, then the files at the top, whose package is empty.
@@ -33,7 +33,7 @@ pub fn packages(world: &World, root: RootId) -> Vec<(String, Vec<Item>)> {
     files.chunk_by(|a, b| package_of(a.0) == package_of(b.0)).map(in_package).collect()
 }
 
-/// With dots, unless no class could be in it.
+/// A package's name with dots, unless no class could be in it.
 pub fn package_name(package: &str) -> Line {
     Line::new().plain(if package.contains(['-', '.']) { package.to_owned() } else { dotted(package) })
 }
@@ -42,7 +42,7 @@ pub fn file_name(world: &World, item: Item) -> Line {
     Line::new().plain(simple_name(&Name::of_file(world.file_name(item)).path))
 }
 
-/// The copy that its own loader takes in its place. Each jar is expected to have its own `META-INF`.
+/// The copy that shadows this one in its own loader. Each jar is expected to have its own `META-INF`.
 pub fn hidden_by(world: &World, item: Item) -> Option<Item> {
     let name = Name::of_file(world.file_name(item));
     let has_rivals = name.kind == Kind::Class || !name.path.starts_with("META-INF/");
@@ -78,7 +78,7 @@ fn size_of(world: &World, item: Item) -> usize {
     world.listing(item).size(item.entry) as usize
 }
 
-/// A folder's listing does not tell sizes.
+/// The cell for a size. It is blank for a folder, whose listing has no sizes.
 fn size_cell(size: usize) -> Cell {
     Cell::weighing(size, Line::new().dim(if size == 0 { String::new() } else { bytes(size) }))
 }

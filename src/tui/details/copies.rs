@@ -9,17 +9,17 @@ use crate::tui::widgets::Cut;
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
 use crate::world::{Item, World};
 
-/// A name such as `META-INF/MANIFEST.MF` has hundreds.
+/// The limit on the copies that are compared. A name such as `META-INF/MANIFEST.MF` has hundreds.
 const MOST_DIFFS: usize = 20;
 
 const COLUMNS: [Column; 4] = [
-    Column::word("fate"),
+    Column::word("state"),
     Column::text("root", Cut::Apart),
     Column::text("loader", Cut::Start).optional(),
-    Column::word("beside this one"),
+    Column::word("compared with this"),
 ];
 
-/// In the order in which the asked loader would take them.
+/// The copies of a name, in the order in which the initiating loader finds them.
 pub fn table(world: &World, from: LoaderId, item: Item) -> Table<Destination> {
     let name = Name::of_file(world.file_name(item));
     let (winner, losers) = contest(world, from, name.kind, &name.path);
@@ -27,7 +27,7 @@ pub fn table(world: &World, from: LoaderId, item: Item) -> Table<Destination> {
     unseen.retain(|copy| winner != Some(*copy) && !losers.contains(copy));
     let winner = winner.map(|copy| (copy, Line::new().good("● wins")));
     let losers = losers.iter().map(|&copy| (copy, Line::new().plain("○ shadowed")));
-    let unseen = unseen.iter().map(|&copy| (copy, Line::new().dim("· out of reach")));
+    let unseen = unseen.iter().map(|&copy| (copy, Line::new().dim("· not visible")));
     let row = |(copy, fate): (Item, Line)| {
         let is_this = copy.root == item.root;
         let likeness = match is_this {
@@ -45,7 +45,7 @@ pub fn table(world: &World, from: LoaderId, item: Item) -> Table<Destination> {
     Table::new(&COLUMNS, winner.into_iter().chain(losers).chain(unseen).map(row))
 }
 
-/// The winner against `item`, or, if that is the winner, against each copy that it hides.
+/// Compares the loaded copy with `item` or, if that is the loaded copy, with each copy that it shadows.
 pub fn diff(world: &World, from: LoaderId, item: Item) -> Vec<Line> {
     let name = Name::of_file(world.file_name(item));
     let from = if world.descends_from(from, world.loader_of(item)) { from } else { world.loader_of(item) };
@@ -59,7 +59,7 @@ pub fn diff(world: &World, from: LoaderId, item: Item) -> Vec<Line> {
     let compared = |&loser: &Item| report::diff::lines(world, &name, &likeness::diff(world, name.kind, winner, loser));
     let mut lines = losers.iter().take(MOST_DIFFS).map(compared).collect::<Vec<_>>().join(&Line::new());
     if losers.len() > MOST_DIFFS {
-        lines.push(Line::new().dim("Copies lists the others; follow one to compare it."));
+        lines.push(Line::new().dim("The Copies tab lists the others; open one to compare it."));
     }
     lines
 }

@@ -17,7 +17,7 @@ const COLUMNS: [Column; 3] = [
     Column::text("through", Cut::Start).optional(),
 ];
 
-/// Nearest first.
+/// The supertypes of a class, nearest first.
 pub fn supertypes(world: &World, item: Item) -> Table<Destination> {
     let (mut rows, mut seen, mut pending) = (Vec::new(), HashSet::new(), VecDeque::from([item]));
     while let Some(subtype) = pending.pop_front() {
@@ -41,7 +41,7 @@ pub fn supertypes(world: &World, item: Item) -> Table<Destination> {
     Table::new(&COLUMNS, rows).or_else([Line::new().dim("It extends nothing.")])
 }
 
-/// Nearest first. The JDK is searched only for the subtypes of its own classes.
+/// The subtypes of a class, nearest first. The JDK is searched only for the subtypes of its own classes.
 pub fn subtypes(world: &World, item: Item) -> Table<Destination> {
     let could_extend_it = |root: &RootId| world.roots[item.root].in_jdk || !world.roots[*root].in_jdk;
     let roots: Vec<RootId> = (0..world.roots.len()).filter(could_extend_it).collect();

@@ -10,7 +10,7 @@ use crate::tui::subject::Subject;
 use crate::tui::widgets::Entry;
 use crate::world::World;
 
-/// What is wrong comes first, also where it is in a loader above.
+/// The About tab of a loader. Problems come first, including those of its ancestors.
 pub fn about(world: &World, id: LoaderId, analysis: Option<&Analysis>) -> Text {
     let loader = &world.loaders[id];
     let link = |label: &str, other: LoaderId| {
@@ -25,7 +25,7 @@ pub fn about(world: &World, id: LoaderId, analysis: Option<&Analysis>) -> Text {
 
     text.push(loader.parent.map_or(fact("parent").plain("none").into(), |parent| link("parent", parent)));
     text.push(fact("order").plain(tree::policy(&loader.policy)).into());
-    text.push(fact("holds").plain(count(tree::class_count(world, id), "class")).into());
+    text.push(fact("contains").plain(count(tree::class_count(world, id), "class")).into());
     let jdk = world.spec.jdk.as_ref().filter(|_| loader.parent.is_none());
     text.extend(jdk.map(|jdk| fact("JDK").plain(jdk.home.display().to_string()).into()));
     let children = (0..world.loaders.len()).filter(|&other| world.loaders[other].parent == Some(id));

@@ -73,8 +73,8 @@ fn root_tabs(root: RootId, scene: &Scene) -> Vec<Tab> {
         tabs.extend([
             Tab::new(CONTENTS, move |study, _| contents::of_root(&study.world, root)),
             Tab::new("Manifest", move |study, _| root::manifest(&study.world, root)),
-            Tab::new("Hides", move |study, _| root::hides(&study.world, root, hiding(study))),
-            Tab::new("Hidden by", move |study, _| root::hidden_by(&study.world, root, hidden(study))),
+            Tab::new("Shadows", move |study, _| root::hides(&study.world, root, hiding(study))),
+            Tab::new("Shadowed by", move |study, _| root::hidden_by(&study.world, root, hidden(study))),
         ]);
     }
     tabs

@@ -20,7 +20,7 @@ enum Page {
     Table(List<Destination>),
 }
 
-/// Which page is meant: of what, and at which tab.
+/// Identifies a page by its subject and its tab.
 type PageKey = (RowKey, &'static str);
 
 #[derive(Clone, Default)]
@@ -30,7 +30,7 @@ pub struct Details {
     chosen: Option<&'static str>,
     content: Derived<(Revision, PageKey), Content>,
     is_slow: bool,
-    /// It stays while the next one is moments away, which spares a slow link a frame.
+    /// The page on screen. It stays until the next one is ready, which saves a frame on a slow link.
     page: Option<(PageKey, Page)>,
     area: Rect,
 }
@@ -61,7 +61,7 @@ impl Details {
         }
     }
 
-    /// More of the same page leaves the cursor where it is.
+    /// Shows a page. If it is an update of the same page, the cursor stays where it is.
     fn show(&mut self, key: PageKey, content: Content) {
         let old = self.page.take().filter(|(old, _)| *old == key).map(|(_, page)| page);
         let page = match content {
@@ -108,7 +108,7 @@ impl Details {
         self.content.is_pending() && !self.is_slow
     }
 
-    /// A page that is waiting to be replaced may tell of another world, so it leads nowhere.
+    /// The page, unless it is about to be replaced: it may then describe another world.
     fn current(&self) -> Option<&Page> {
         self.page.as_ref().filter(|_| !self.is_turning()).map(|(_, page)| page)
     }
@@ -194,7 +194,7 @@ impl Details {
         hints
     }
 
-    /// As many as fit, the chosen one among them.
+    /// As many tabs as fit, including the chosen one.
     fn visible_tabs(&self) -> &[&'static str] {
         let room = usize::from(self.area.width).saturating_sub(2);
         let fits = |tabs: &[&str]| tabs.iter().map(|name| name.len() + AROUND_A_TAB).sum::<usize>() <= room;
@@ -218,7 +218,7 @@ impl Details {
             Some((_, Page::Table(list))) => list.draw(canvas, pane),
             None => {
                 pane.draw(canvas, self.area);
-                let waiting = if self.is_slow { "Going through every class…" } else { "" };
+                let waiting = if self.is_slow { "Reading every class…" } else { "" };
                 canvas.line(Pane::inside(self.area), 0, Line::new().dim(waiting));
             }
         }

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// So many classes tell a jar's Java version, until the analysis has read them all.
+/// How many classes are read for a jar's Java version, until the analysis has read them all.
 const SAMPLE: usize = 48;
 const MOST_OF_A_KIND: usize = 5;
 const KIND_ENDS_AT: usize = 31;
@@ -25,7 +25,7 @@ const MOST_PACKAGES: usize = 40;
 const RIVAL_COLUMNS: [Column; 3] =
     [Column::text("root, name", Cut::Start).outline(), Column::number("names"), Column::word("copy")];
 
-/// What is wrong comes first, for a pane that is only a few rows tall.
+/// The About tab of a root. Problems come first, since the pane may be only a few rows tall.
 pub fn about(world: &World, root: RootId, groups: &[Group], analysis: Option<&Analysis>) -> Text {
     let (placed, identity) = (&world.roots[root], world.identity(root));
     let has_version = identity.artifact.version.is_some();
@@ -37,7 +37,9 @@ pub fn about(world: &World, root: RootId, groups: &[Group], analysis: Option<&An
     text.extend(analysis.into_iter().flat_map(|analysis| blame(analysis, root..root + 1)));
     text.extend(rivalries(world, root, groups));
 
-    text.extend(placed.listing.is_some().then(|| fact("holds").join(measures(world, root, analysis.is_some())).into()));
+    text.extend(
+        placed.listing.is_some().then(|| fact("contains").join(measures(world, root, analysis.is_some())).into()),
+    );
     text.push(fact("path").plain(placed.root.source.to_string()).into());
     let loader = fact("loader").accent(&world.loaders[placed.loader].name).beside(tree::root_origin(placed));
     text.push(Entry::linked(loader, Subject::Loader(placed.loader).into()));
@@ -84,7 +86,7 @@ pub fn blame(analysis: &Analysis, roots: Range<RootId>) -> Text {
     text
 }
 
-/// A line for each root that it loses classes to, and for each that it takes them from.
+/// A line for each root that shadows some of its classes, and for each whose classes it shadows.
 fn rivalries(world: &World, root: RootId, groups: &[Group]) -> Text {
     let (mut lost_to, mut taken_from) = (BTreeMap::<RootId, usize>::new(), BTreeMap::<RootId, usize>::new());
     for group in groups.iter().filter(|group| group.roots.contains(&root)) {
@@ -96,17 +98,17 @@ fn rivalries(world: &World, root: RootId, groups: &[Group]) -> Text {
         others.iter().filter(|_| classes > 0).for_each(|&other| *tally.entry(other).or_default() += classes);
     }
     let entry = |line: Line, other: RootId| {
-        let by_chance = if world.order_is_fragile(root, other) { ", only by disk order" } else { "" };
+        let by_chance = if world.order_is_fragile(root, other) { ", depending on directory order" } else { "" };
         Entry::linked(line.strong(&world.roots[other].label).plain(by_chance), Subject::Root(other).into())
     };
     let losses = lost_to.into_iter().take(MOST_OF_A_KIND).map(|(winner, classes)| {
-        let verb = if classes == 1 { "loses" } else { "lose" };
-        entry(Line::new().warn(format!("{} of its classes {verb}", grouped(classes))).plain(" to "), winner)
+        let verb = if classes == 1 { "is shadowed" } else { "are shadowed" };
+        entry(Line::new().warn(format!("{} of its classes {verb}", grouped(classes))).plain(" by "), winner)
     });
     let gains = taken_from
         .into_iter()
         .take(MOST_OF_A_KIND)
-        .map(|(loser, classes)| entry(Line::new().plain(format!("It hides {} of ", count(classes, "class"))), loser));
+        .map(|(loser, classes)| entry(Line::new().plain(format!("It shadows {} in ", count(classes, "class"))), loser));
     losses.chain(gains).collect()
 }
 
@@ -139,12 +141,12 @@ pub fn manifest(world: &World, root: RootId) -> Vec<Line> {
 
 pub fn hides(world: &Arc<World>, root: RootId, groups: Option<Arc<[Group]>>) -> Table<Destination> {
     let losers = move |group: &Group| if group.roots[0] == root { group.roots[1..].to_vec() } else { Vec::new() };
-    rivals(world, root, groups, losers, "It hides nothing.")
+    rivals(world, root, groups, losers, "It shadows nothing.")
 }
 
 pub fn hidden_by(world: &Arc<World>, root: RootId, groups: Option<Arc<[Group]>>) -> Table<Destination> {
     let winner = move |group: &Group| Vec::from_iter(group.roots[1..].contains(&root).then_some(group.roots[0]));
-    rivals(world, root, groups, winner, "Nothing hides any of it.")
+    rivals(world, root, groups, winner, "Nothing in it is shadowed.")
 }
 
 /// The other roots, each unfolding into the names that it shares with `root`.

@@ -40,7 +40,7 @@ type Fill = Box<dyn FnOnce(&Study, LoaderId) -> Content + Send>;
 pub struct Tab {
     pub name: &'static str,
     pub lane: Lane,
-    /// Runs in the background, with the loader that is asked.
+    /// Makes the tab's content in the background, given the initiating loader.
     pub fill: Fill,
 }
 
@@ -52,14 +52,14 @@ impl Tab {
         Self { name, lane: Lane::Lookup, fill: Box::new(move |study, from| fill(study, from).into()) }
     }
 
-    /// For a tab that has to read every class.
+    /// Marks a tab that has to read every class.
     pub fn slow(self) -> Self {
         Self { lane: Lane::Analysis, ..self }
     }
 }
 
 pub struct Sheet {
-    /// The same for as long as it tells of the same thing.
+    /// Identifies the subject, so that an update is told from a new sheet.
     pub key: RowKey,
     pub tabs: Vec<Tab>,
 }

@@ -58,7 +58,8 @@ pub fn table(world: &Arc<World>, analysis: &Analysis, used: &Subject) -> Table<D
         found.iter().max_by_key(|it| (matches!(it.standing, Standing::Reached(..)), it.uses.len()))
     else {
         return Table::saying(
-            Line::new().plain("No loader takes this copy, so nothing uses it. Copies leads to the winner."),
+            Line::new()
+                .plain("This copy is shadowed, so nothing uses it. The Copies tab shows the one that is loaded."),
         );
     };
     let verdict = report::uses::verdict(world, &topic, most_telling);

@@ -23,7 +23,7 @@ pub struct Load {
 pub enum Loaded {
     /// The scan so far.
     Partly(Arc<World>),
-    /// The world as it is, and as the what-ifs make it.
+    /// The whole target, without and with the simulated changes.
     Wholly {
         plain: Arc<World>,
         edited: Arc<World>,

@@ -38,10 +38,10 @@ pub struct Setting {
     pub edits: Vec<Edit>,
 }
 
-/// What the user has to hear of a load.
+/// A result of loading that the user has to be told.
 pub enum News {
     NoTarget(Vec<RunningJvm>),
-    /// The last scene stands.
+    /// Loading failed, and the previous scene stays.
     Refused(Complaint),
     /// There is nothing to explore.
     Fatal(Complaint),
@@ -69,7 +69,7 @@ pub struct Session {
     original: Option<Arc<Study>>,
     loading: Option<(Purpose, Receiver<Loaded>)>,
     changed_files: Derived<WorldId, Vec<PathBuf>>,
-    /// For a scene, and whether its analysis is stopped.
+    /// The effect of the simulated changes, keyed by the scene and by whether its analysis is stopped.
     changes: Derived<(Stamp, bool), Option<Changes>>,
 }
 
@@ -82,7 +82,7 @@ impl Session {
         &self.setting
     }
 
-    /// `None` unless there is a what-if.
+    /// The setting without the simulated changes. `None` if there are none.
     pub fn setting_before_what_ifs(&self) -> Option<&Setting> {
         self.undo.first()
     }
@@ -135,7 +135,7 @@ impl Session {
         self.load(Purpose::Try);
     }
 
-    /// Whether there was anything to undo.
+    /// Undoes the last simulated change, and returns whether there was one.
     pub fn undo(&mut self) -> bool {
         let Some(setting) = self.undo.pop() else { return false };
         self.setting = setting;
@@ -165,7 +165,7 @@ impl Session {
         });
     }
 
-    /// Takes in what the jobs have found, and asks for what follows from that.
+    /// Collects the results of jobs, and starts the work that depends on them.
     pub fn refresh(&mut self) -> Option<News> {
         let latest = self.loading.as_ref().and_then(|(purpose, reports)| Some((*purpose, reports.try_iter().last()?)));
         let news = latest.and_then(|(purpose, report)| self.accept(purpose, report).err());
@@ -221,7 +221,7 @@ impl Session {
         }
     }
 
-    /// The same loader goes on being asked, if the new world has it.
+    /// Shows a new world. The initiating loader stays the same, if the new world has it.
     fn show(&mut self, study: Arc<Study>, is_whole: bool) -> Result<(), News> {
         let world = &study.world;
         let from = match (&self.scene, &self.settings.from) {
@@ -236,7 +236,7 @@ impl Session {
     }
 }
 
-/// `None` if it was cancelled.
+/// Computes the effect of the simulated changes. `None` if it was cancelled.
 fn compare(before: &Study, after: &Study, from: LoaderId, progress: &Progress) -> Option<Changes> {
     if progress.is_cancelled() {
         return None;

@@ -13,7 +13,7 @@ use std::sync::{Arc, Weak};
 /// Above this many classes the analysis waits until its results are asked for: the host may be busy.
 const ANALYSED_UNASKED: usize = 30_000;
 
-/// Tells one world from another, without keeping either alive.
+/// Identifies a world, without keeping it alive.
 #[derive(Debug, Clone, Default)]
 pub struct WorldId(Weak<World>);
 
@@ -29,14 +29,14 @@ impl PartialEq for WorldId {
     }
 }
 
-/// Equal for as long as every walk gives the same answer.
+/// Identifies a world and an initiating loader. It is equal for as long as every walk gives the same answer.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Stamp {
     pub world: WorldId,
     pub from: LoaderId,
 }
 
-/// Equal for as long as nothing about the scene changes, or becomes known.
+/// A stamp and the results known so far. It changes whenever the scene does.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Revision {
     pub stamp: Stamp,
@@ -53,14 +53,14 @@ pub struct Scene {
     jobs: Jobs,
     study: Arc<Study>,
     analysis: Derived<(), Option<Arc<Analysis>>>,
-    /// Of all that reads every class for this scene.
+    /// The progress of all work that reads every class for this scene.
     progress: Arc<Progress>,
-    /// Graded by their copies alone, which is quick.
+    /// The duplicates, graded by their copies alone, which is quick.
     groups: Derived<LoaderId, Arc<[Group]>>,
     ranked_groups: Derived<LoaderId, Arc<[Group]>>,
 }
 
-/// Nobody waits for the analysis of a scene that is gone.
+/// Cancels the analysis, since nobody waits for it any more.
 impl Drop for Scene {
     fn drop(&mut self) {
         self.progress.cancel();
@@ -113,7 +113,7 @@ impl Scene {
         self.jobs.start(lane, move || work(&study, from))
     }
 
-    /// Has every class read, unless that is under way, done or stopped.
+    /// Starts reading every class, unless that is under way, done or stopped.
     pub fn analyse(&mut self) {
         if self.is_whole && !self.is_stopped() {
             let (study, progress) = (self.study(), self.progress());
@@ -149,7 +149,7 @@ impl Scene {
     /// What to say in place of results that need the analysis.
     pub fn waiting(&self) -> Line {
         match self.is_stopped() {
-            true => Line::new().warn("Stopped. ").accent("X").plain(" reads every class after all."),
+            true => Line::new().warn("Stopped. ").accent("X").plain(" starts the check again."),
             false => Line::new().dim("Reading every class… ").accent("X").dim(" stops that."),
         }
     }
@@ -158,7 +158,7 @@ impl Scene {
         self.analysis.get()?.as_ref()
     }
 
-    /// None until the analysis is done.
+    /// The findings. It is empty until the analysis is done.
     pub fn findings(&self) -> &[Finding] {
         self.analysis().map_or(&[], |analysis| &analysis.findings)
     }

@@ -21,7 +21,7 @@ impl Study {
         self.catalog.get_or_init(|| Catalog::new(&self.world))
     }
 
-    /// For the target's own askers. `None` if it was cancelled, and a later call then starts afresh.
+    /// The analysis for the target's own initiating loaders. `None` if it was cancelled; a later call starts again.
     pub fn analysis(&self, progress: &Progress) -> Option<&Arc<Analysis>> {
         self.analysis.get().or_else(|| {
             let analysis = analyse_watched(&self.world, &self.world.spec.askers, progress)?;

@@ -13,7 +13,7 @@ pub use compare::Differences;
 use super::tabular::TableView;
 use super::view::View;
 
-/// In the order of their numbers.
+/// The views, in the order of their numbers.
 pub fn all() -> Vec<Box<dyn View>> {
     vec![
         Box::new(loaders::Loaders::default()),

@@ -53,7 +53,7 @@ impl Canvas<'_> {
         }
     }
 
-    /// Wrapped. What does not fit is marked.
+    /// Draws wrapped text, and marks what does not fit.
     pub fn paragraphs(&mut self, area: Rect, lines: &[Line]) {
         let (width, height) = (usize::from(area.width), usize::from(area.height));
         let mut rows: Vec<Line> = lines.iter().flat_map(|line| line.wrapped(width)).take(height + 1).collect();
@@ -67,7 +67,7 @@ impl Canvas<'_> {
         self.buffer.set_style(area, SELECTED);
     }
 
-    /// Sets back what is there, for something to lie on top of it.
+    /// Dims what is there, as the background of an overlay.
     pub fn fade(&mut self, area: Rect) {
         self.buffer.set_style(area, style(Tone::Dim));
     }
@@ -76,7 +76,8 @@ impl Canvas<'_> {
         self.buffer.set_style(self.buffer.area, Style::new().fg(Color::Reset).bg(Color::Reset));
     }
 
-    /// Done once the frame is whole, so that no widget needs a second set of symbols.
+    /// Replaces all symbols with ASCII. It runs once the frame is complete, so that no widget needs a second set of
+    /// symbols.
     pub fn reduce_to_ascii(&mut self) {
         let mut covered = 0;
         for cell in &mut self.buffer.content {

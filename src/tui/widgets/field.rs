@@ -23,19 +23,19 @@ pub const EDITING: Keymap<InputRequest> = Keymap { topic: "In a text field", bin
         (Control('w'), DeletePrevWord), (Alt(Backspace), DeletePrevWord), (Alt(Char('d')), DeleteNextWord),
         (Control('u'), DeleteFromStart), (Control('k'), DeleteTillEnd),
     ]),
-    bind("^Y", "put back what was cut", &[(Control('y'), Yank)]),
+    bind("^Y", "paste what was cut", &[(Control('y'), Yank)]),
     bind("^N ^P", "move in the results", &[]),
     bind("Tab", "complete", &[]),
 ]};
 
-/// What a key comes to while a field has the focus.
+/// The result of a key press in a text field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Typed {
-    /// The text is another now.
+    /// The text has changed.
     Changed,
     /// At most the cursor moved.
     Kept,
-    /// It is for the results below the field, which know it as this key.
+    /// The key is for the results below the field, and is passed on as this key.
     ForResults(Key),
     Ignored,
 }
@@ -78,12 +78,12 @@ impl Field {
         }
     }
 
-    /// Whether the text changed.
+    /// Applies an edit, and returns whether the text changed.
     fn edit(&mut self, request: InputRequest) -> bool {
         self.0.handle(request).is_some_and(|changed| changed.value)
     }
 
-    /// Scrolled so that the cursor, if it is shown, is within `width`.
+    /// The field's text, scrolled so that the cursor is within `width`.
     pub fn line(&self, shows_cursor: bool, width: usize) -> Line {
         let at = self.text().char_indices().nth(self.0.cursor()).map_or(self.text().len(), |(at, _)| at);
         let (before, after) = self.text().split_at(at);

@@ -31,11 +31,11 @@ pub const MOVES: Keymap<Move> = Keymap { topic: "In a list or in details", bindi
     bind("←→ h l", "fold, unfold", &[
         (LEFT, Fold), (letter('h'), Fold), (RIGHT, Unfold), (letter('l'), Unfold), (letter(' '), Toggle),
     ]),
-    bind("Enter", "follow the name, or unfold", &[(ENTER, Open)]),
+    bind("Enter", "open, or unfold", &[(ENTER, Open)]),
     bind("/ S", "filter or find; sort", &[(letter('/'), Filter), (letter('S'), Sort)]),
 ]};
 
-/// What a list or a text made of a key or a click.
+/// How a list or a text handled a key or a click.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reply {
     Ignored,
@@ -63,7 +63,7 @@ impl Cursor {
         self.select(self.selected);
     }
 
-    /// Scrolls by half a screen at a time, so that most keys redraw two rows and no more.
+    /// Selects a row. It scrolls by half a screen at a time, so that most keys redraw only two rows.
     pub fn select(&mut self, row: usize) {
         self.selected = row.min(self.rows.saturating_sub(1));
         if !(self.top..self.top + self.height).contains(&self.selected) {
@@ -78,7 +78,7 @@ impl Cursor {
         self.select(self.selected.saturating_add_signed(by));
     }
 
-    /// Whether it was a movement.
+    /// Applies a key, and returns whether it was a movement.
     pub fn apply(&mut self, movement: Move) -> bool {
         match movement {
             Rows(by) => self.select(self.selected.saturating_add_signed(by)),

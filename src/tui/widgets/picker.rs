@@ -36,7 +36,7 @@ impl<T> Picker<T> {
         Self { title, values, list }
     }
 
-    /// In the middle of `screen`, and no larger than it needs to be.
+    /// Centres the picker on `screen`, no larger than it needs to be.
     pub fn place(&mut self, screen: Rect) {
         let height = self.values.len().saturating_add(3).min(screen.height.into()) as u16;
         let width = self.list.width_for(usize::MAX).clamp(60, 110);

@@ -46,7 +46,7 @@ impl<T> Prompt<T> {
         }
     }
 
-    /// `suggest` runs in the background, so it may read files.
+    /// Adds suggestions. `suggest` runs in the background, so it may read files.
     pub fn suggesting(self, suggest: impl Fn(&str) -> Vec<Suggestion> + Send + Sync + 'static) -> Self {
         Self { suggest: Some(Arc::new(suggest)), ..self }
     }
@@ -94,7 +94,7 @@ impl<T> Prompt<T> {
         Reply::Handled
     }
 
-    /// As far as all suggestions agree; where that adds nothing, to the selected or first one.
+    /// Completes as far as all suggestions agree or, if that adds nothing, to the selected or first one.
     fn complete(&mut self) {
         let Some(chosen) = self.suggested().get(self.selected.unwrap_or(0)) else { return };
         let mut shared = chosen.text.clone();
@@ -106,7 +106,7 @@ impl<T> Prompt<T> {
         self.field.set(&completed);
     }
 
-    /// `None` for an empty answer.
+    /// The command for the answer. `None` if the answer is empty.
     pub fn into_answer(self) -> Option<T> {
         let chosen = self.selected.and_then(|at| self.suggested().get(at));
         let text = chosen.map_or(self.field.text(), |suggestion| &suggestion.text).trim().to_owned();

@@ -9,7 +9,7 @@ use crate::tui::keys::{ENTER, ESCAPE, Key, TAB, UP, letter};
 use ratatui::layout::{Margin, Position, Rect};
 use std::sync::Arc;
 
-/// The eye loses its place in a longer one.
+/// The limit on the width of a row of text. Longer rows are hard to read.
 const LONGEST_ROW: u16 = 140;
 
 #[derive(Clone)]
@@ -65,7 +65,7 @@ impl<T> Reader<T> {
         self.wrap();
     }
 
-    /// `area` includes the frame.
+    /// Sets the reader's area, which includes the frame.
     pub fn place(&mut self, area: Rect) {
         if std::mem::replace(&mut self.area, area) != area {
             self.wrap();
@@ -182,7 +182,7 @@ impl<T> Reader<T> {
         }
     }
 
-    /// Without a cursor.
+    /// Draws the text without a cursor.
     pub fn draw_plain(&self, canvas: &mut Canvas, mut pane: Pane) {
         let (inside, visible) = (Pane::inside(self.area), self.cursor.visible());
         if self.is_finding() {

@@ -75,7 +75,8 @@ impl Loaders {
         self.made_from = Some((revision, loader));
     }
 
-    /// What hides what in a loader's roots depends on who asks, so the one that is looked at has to be in reach.
+    /// Makes the selected loader the initiating one if it is not visible, since shadowing depends on the initiating
+    /// loader.
     fn ask_the_selected(&self, context: &mut Context) {
         let scene = &*context.scene;
         if let Some(&loader) = self.loaders.selected().filter(|&&loader| !scene.world.descends_from(scene.from, loader))
@@ -112,7 +113,7 @@ impl Loaders {
     }
 }
 
-/// A resource is opened where a walk would be about some other jar's copy.
+/// Where Enter on a file leads. A resource is opened, where a walk would end at another jar's copy.
 fn destination(scene: &Scene, item: Item) -> Destination {
     let (world, name) = (&scene.world, Name::of_file(scene.world.file_name(item)));
     let is_the_winner = || find(world, world.loader_of(item), name.kind, &name.path) == Some(item);

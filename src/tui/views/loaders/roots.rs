@@ -16,7 +16,7 @@ const COLUMNS: [Column; 6] = [
     Column::number("#").unsortable(),
     Column::text("root", Cut::Apart).outline(),
     Column::number("classes").optional(),
-    Column::number("hidden"),
+    Column::number("shadowed"),
     Column::word("findings"),
     Column::text("origin", Cut::End).optional(),
 ];
@@ -51,7 +51,7 @@ pub fn path_to(world: &World, subject: &Subject) -> Vec<RowKey> {
     path
 }
 
-/// The origin that most of the loader's roots share, which is said once, in the title.
+/// The origin that most of the loader's roots share. It is shown once, in the title.
 fn usual_origin(world: &World, loader: LoaderId) -> Option<String> {
     let roots = &world.roots[world.loaders[loader].roots.clone()];
     let has_own = roots.iter().any(|placed| !placed.in_jdk);
@@ -105,14 +105,15 @@ pub fn table(world: &Arc<World>, loader: LoaderId, tally: &Tally) -> Table<Subje
     }
     rows.extend(rows_of(others));
     if !absent.is_empty() {
-        let heading = Line::new().dim(format!("{} absent, named only by manifests", absent.len()));
+        let heading = Line::new().dim(format!("{} missing, listed only in a manifest", absent.len()));
         let row = Row::new(absent_key(), Subject::Loader(loader), vec![Cell::default(), heading.into()]);
         rows.push(row.holding(absent.into_iter().map(|root| root_row(world, root, 0, &shared)).collect()));
     }
-    Table::new(&COLUMNS, rows).or_else([Line::new().dim("It has no roots, so it only asks its parent.")])
+    Table::new(&COLUMNS, rows)
+        .or_else([Line::new().dim("It has no jars or folders, so it only delegates to its parent.")])
 }
 
-/// So that the last cell does not span the other columns.
+/// Pads a row with empty cells, so that its last cell does not span the other columns.
 fn filled(mut cells: Vec<Cell>) -> Vec<Cell> {
     cells.resize(COLUMNS.len(), Cell::default());
     cells
@@ -157,7 +158,7 @@ fn package_rows(world: &Arc<World>, root: RootId) -> Vec<Row<Subject>> {
 
 fn file_row(world: &World, item: Item) -> Row<Subject> {
     let rival = contents::hidden_by(world, item);
-    let remark = rival.map(|winner| Line::new().warn("  hidden").dim(format!(" by {}", world.label(winner))));
+    let remark = rival.map(|winner| Line::new().warn("  shadowed").dim(format!(" by {}", world.label(winner))));
     let name = contents::file_name(world, item).join(remark.unwrap_or_default());
     Row::new(key(world, item.root, world.file_name(item)), Subject::Item(item), vec![Cell::default(), name.into()])
 }

@@ -26,9 +26,9 @@ impl Troubles {
     }
 }
 
-/// Both are indexed by root.
+/// Counts for each root.
 pub struct Tally {
-    /// How many of its classes lose to another root's.
+    /// How many of its classes are shadowed.
     pub hidden: Vec<usize>,
     /// The findings that blame it first.
     pub troubles: Vec<Troubles>,

@@ -11,7 +11,7 @@ use crate::world::World;
 const COLUMNS: [Column; 3] = [
     Column::text("loader", Cut::End),
     Column::number("classes").optional(),
-    Column::text("holds", Cut::End).optional(),
+    Column::text("contains", Cut::End).optional(),
 ];
 
 pub fn key(world: &World, loader: LoaderId) -> RowKey {

@@ -178,7 +178,7 @@ impl View for Search {
     fn sheet(&self, scene: &Scene) -> Option<Sheet> {
         let as_typed = || {
             let text = Line::new()
-                .plain("No search hit has just this name. Enter walks it, and shows where it is looked for.");
+                .plain("No class or resource has exactly this name. Press Enter to see where it is looked up.");
             Sheet { key: RowKey::of("as typed"), tabs: vec![Tab::new(details::ABOUT, move |_, _| vec![text])] }
         };
         let subject = self.list.selected()?.selection(scene).subject;

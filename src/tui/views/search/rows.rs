@@ -20,7 +20,7 @@ const COLUMNS: [Column; 3] =
 
 #[derive(Clone)]
 pub enum Hit {
-    /// With the winner, or else a copy that is out of reach.
+    /// A name, with the copy that is loaded, or else one that is not visible.
     Name(Name, Option<Item>),
     Root(RootId),
 }
@@ -56,7 +56,7 @@ impl Hit {
 pub fn examples() -> Table<Hit> {
     let example = |(query, what): (&str, &str)| Line::indented(2).accent(query).pad_to(24).hang().plain(what);
     let examples = [
-        ("ObjMap", "camel humps, or any letter case"),
+        ("ObjMap", "camel case, or any letter case"),
         ("oahcConf", "the package's initials first"),
         ("guava preconditions", "words of a class, its package or its jar"),
         ("Dataset.collect", "a member, a stack frame or an import, pasted"),
@@ -64,11 +64,12 @@ pub fn examples() -> Table<Hit> {
         ("a.b.Missing", "any whole name, to see why it is not found"),
     ];
     let introduction =
-        [Line::new().dim("Type to find a class, a resource or a jar. A slip does no harm."), Line::new()];
+        [Line::new().dim("Type to find a class, a resource or a jar. Typos are tolerated."), Line::new()];
     Table::new(&COLUMNS, []).or_else(introduction.into_iter().chain(examples.map(example)))
 }
 
-/// One row is the query itself, so that any name can be walked: the first if it looks complete, and else the last.
+/// The search results. One row is the query itself, so that any name can be looked up: the first if it looks complete,
+/// else the last.
 pub fn table(study: &Study, from: LoaderId, query: &str) -> Table<Hit> {
     let world = &*study.world;
     let hits = study.catalog().search(query, MOST_HITS);
@@ -77,7 +78,8 @@ pub fn table(study: &Study, from: LoaderId, query: &str) -> Table<Hit> {
     let could_be_a_name = !query.contains([' ', '(', '#', '<', ':']);
     if could_be_a_name && hits.iter().all(|hit| hit.found != Found::Name(typed.clone())) {
         let at = if looks_complete(&typed, hits.first()) { 0 } else { rows.len() };
-        let cells = vec![Line::new().plain(typed.to_string()).into(), Line::new().dim("walk it as typed").into()];
+        let cells =
+            vec![Line::new().plain(typed.to_string()).into(), Line::new().dim("look up this exact name").into()];
         rows.insert(at, Row::new(RowKey::of("as typed"), Hit::Name(typed, None), cells));
     }
     Table::new(&COLUMNS, rows).or_else(no_result(

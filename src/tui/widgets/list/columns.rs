@@ -3,7 +3,7 @@
 use crate::tui::widgets::cut::Cut;
 
 pub const SPACING: usize = 2;
-/// No text is cut shorter while something else can give way.
+/// The shortest that a text is cut while another column can still shrink.
 const READABLE: usize = 18;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Column {
     }
 }
 
-/// The width that a column would like.
+/// The width that a column needs.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Need {
     /// For all its cells. Zero for a column with nothing in it.

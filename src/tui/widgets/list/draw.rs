@@ -8,13 +8,13 @@ use crate::tui::widgets::{Canvas, MOVES, Move, Pane};
 use ratatui::layout::Rect;
 
 impl<T> List<T> {
-    /// Wrapped, and leaving most of the room to the rows.
+    /// The lines above the headings, wrapped, and leaving most of the space to the rows.
     pub(super) fn preface(&self) -> Vec<Line> {
         let wrapped = self.table.preface.iter().flat_map(|line| line.wrapped(Pane::inside(self.area).width.into()));
         wrapped.take(usize::from(self.area.height).saturating_sub(CHROME_ROWS) / 2).collect()
     }
 
-    /// For the key bar. `opening` is what Enter does on a row that does not unfold.
+    /// The entries of the key bar. `opening` is what Enter does on a row that does not unfold.
     pub fn hints(&self, opening: &'static str) -> Vec<Hint> {
         let clear = Hint::new(ESCAPE, "clear");
         if self.is_typing {

@@ -54,7 +54,7 @@ impl<T> Default for List<T> {
 }
 
 impl<T> List<T> {
-    /// The selection stays on its row, wherever that has gone.
+    /// Replaces the rows. The selection stays on its row, wherever that has moved.
     pub fn set(&mut self, table: Table<T>) {
         self.table = table;
         self.rebuild_around_selection();
@@ -68,7 +68,7 @@ impl<T> List<T> {
         self.rebuild();
     }
 
-    /// For rows that have nothing to do with the last ones.
+    /// Replaces the rows with unrelated ones, and selects the first.
     pub fn start_over(&mut self, table: Table<T>) {
         self.table = table;
         self.rebuild();
@@ -100,7 +100,7 @@ impl<T> List<T> {
         }
     }
 
-    /// `area` includes the frame.
+    /// Sets the list's area, which includes the frame.
     pub fn place(&mut self, area: Rect) {
         self.area = area;
         if !self.shown.is_empty() {
@@ -109,13 +109,13 @@ impl<T> List<T> {
         }
     }
 
-    /// Of a pane that shows all its rows.
+    /// The height of a pane that shows all its rows.
     pub fn full_height(&self) -> u16 {
         (self.shown.len().max(self.table.rows.len()) + CHROME_ROWS + 2 * self.table.preface.len()).min(u16::MAX.into())
             as u16
     }
 
-    /// Of a pane that cuts nothing from so many columns.
+    /// The width of a pane that cuts nothing from this many columns.
     pub fn width_for(&self, columns: usize) -> u16 {
         let needed = self.measures.needs.iter().take(columns).map(|need| need.all).filter(|&width| width > 0);
         (needed.map(|width| width + columns::SPACING).sum::<usize>() + 2).min(u16::MAX.into()) as u16
@@ -133,7 +133,7 @@ impl<T> List<T> {
         self.current().map(|shown| shown.row.key)
     }
 
-    /// Whatever the filter lets through.
+    /// Whether it has rows, before filtering.
     pub fn has_rows(&self) -> bool {
         !self.table.rows.is_empty()
     }
@@ -221,7 +221,7 @@ impl<T> List<T> {
         Reply::Handled
     }
 
-    /// Only columns on view take part. After the last comes the order that the rows were given in.
+    /// Sorts by the next visible column. After the last, the rows return to their original order.
     fn sort_by_next_column(&mut self) {
         let columns = self.table.columns;
         let widths = columns::fit(columns, &self.measures.needs, Pane::inside(self.area).width.into());

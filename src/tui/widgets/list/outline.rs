@@ -14,7 +14,7 @@ pub struct Shown<T> {
 #[derive(Clone, Default)]
 pub struct Outline {
     pub open: HashSet<RowKey>,
-    /// A column.
+    /// The index of the column that the rows are sorted by.
     pub sorted_by: Option<usize>,
 }
 

@@ -4,7 +4,7 @@ use crate::report::{Line, Tone, grouped};
 use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, OnceLock};
 
-/// Names a row in a way that outlives a what-if, a rescan or a new order.
+/// Identifies a row across simulated changes, rescans and sorting.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RowKey(u64);
 
@@ -26,7 +26,7 @@ impl Cell {
         Self { line, weight }
     }
 
-    /// Zero is left blank.
+    /// A cell with a number. Zero is left blank.
     pub fn number(number: usize, tone: Tone) -> Self {
         Self::weighing(number, if number == 0 { Line::new() } else { Line::new().with(tone, grouped(number)) })
     }
@@ -41,7 +41,7 @@ impl From<Line> for Cell {
 type MakeRows<T> = Box<dyn Fn() -> Vec<Row<T>> + Send + Sync>;
 
 struct Children<T> {
-    /// `None` where they were given.
+    /// Makes the children on demand. `None` if they were given.
     make: Option<MakeRows<T>>,
     made: OnceLock<Vec<Arc<Row<T>>>>,
 }
@@ -70,7 +70,7 @@ impl<T> Row<T> {
         Self { children: Some(Children { make: None, made }), ..self }
     }
 
-    /// For children that are too many to make before they are wanted. It does not keep `source` alive.
+    /// Gives the row children that are made only when it is unfolded. It does not keep `source` alive.
     pub fn unfolding<S: Send + Sync + 'static>(
         self,
         source: &Arc<S>,
@@ -100,7 +100,7 @@ impl<T> Row<T> {
         Some(path)
     }
 
-    /// In lower case.
+    /// The text that a filter matches, in lower case.
     pub(super) fn searchable_text(&self) -> String {
         let cells = self.cells.iter().map(|cell| cell.line.text() + " ");
         cells.chain([self.keywords.clone()]).collect::<String>().to_lowercase()
