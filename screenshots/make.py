@@ -53,14 +53,14 @@ def walk() -> None:
 
 def tomcat() -> None:
     with explorer("learn", "child-first", size=(100, 30)) as terminal:
-        terminal.press(until="Which Parser").press("]", "]", "]", until="Which Servlet")
+        terminal.press(until="copy of Parser").press("]", "]", "]", until="copy of Servlet")
         save(terminal.press("Enter", until="defined by"), "tomcat")
 
 
 def lesson() -> None:
     with explorer("learn", "namespaces", size=(100, 30)) as terminal:
-        terminal.press(until="Two sibling").press("]", until="For left").press("Up", "Enter", until="For right")
-        save(terminal.press("Up", "Enter", until="two classes with one name"), "lesson", LIGHT)
+        terminal.press(until="are siblings").press("]", until="For left").press("Up", "Enter", until="For right")
+        save(terminal.press("Up", "Enter", until="two different classes"), "lesson", LIGHT)
 
 
 def spark() -> None:

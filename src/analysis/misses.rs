@@ -74,7 +74,7 @@ impl Hint {
             Self::Elsewhere(item) => {
                 let holder = world.loader_of(*item);
                 let why = if world.descends_from(holder, from) {
-                    "a class loader cannot see its children"
+                    "this request is not delegated to a child loader"
                 } else if world.loaders[holder].parent == world.loaders[from].parent {
                     "a class loader cannot see its siblings"
                 } else {

@@ -1,4 +1,4 @@
-//! `learn`.
+//! The `learn` command: lists the lessons, runs one, or prints it as a handout.
 
 use super::{Format, Options, Output, Status, explore, has_a_screen, input};
 use crate::lesson::{self, Lesson};
@@ -7,18 +7,18 @@ use crate::tui::Start;
 use std::path::Path;
 
 const HANDOUT_WIDTH: usize = 80;
-/// A rendered page has room for this many columns in a block.
+/// The number of columns that fit in a code block of a rendered page.
 const MARKDOWN_WIDTH: usize = 96;
 
 pub fn run(wanted: Option<&str>, list: bool, print: bool, options: &Options, output: &mut Output) -> Status {
     let is_interactive = has_a_screen(options) && !list && !print;
     let Some(wanted) = wanted.filter(|_| !list) else {
-        return if is_interactive { explore(Start::Lessons, options) } else { name_them(options, output) };
+        return if is_interactive { explore(Start::Lessons, options) } else { list_lessons(options, output) };
     };
     let text = match lesson::text_of(wanted) {
         Some(text) => text.to_owned(),
         None => input::text(Path::new(wanted))
-            .map_err(|complaint| complaint.next("`classwalk learn --list` names the built-in lessons"))?,
+            .map_err(|error| error.next("`classwalk learn --list` lists the built-in lessons"))?,
     };
     let lesson = Lesson::parse(&text).map_err(|cause| Complaint::new(wanted).because(cause))?;
     if is_interactive {
@@ -32,7 +32,7 @@ pub fn run(wanted: Option<&str>, list: bool, print: bool, options: &Options, out
     Ok(true)
 }
 
-fn name_them(options: &Options, output: &mut Output) -> Status {
+fn list_lessons(options: &Options, output: &mut Output) -> Status {
     for ((name, title), number) in lesson::titles().zip(0..) {
         match options.json {
             true => output.json([crate::report::json::lesson(name, &title, number)]),

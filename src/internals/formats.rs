@@ -57,7 +57,7 @@ pub(super) fn request_with(files: &[File], path: &str, bytes: &[u8]) -> Request 
         mount: "/".into(),
         files: files.iter().map(|file| (format!("demo/{}", file.path).into(), contents(file))).collect(),
     };
-    let stage = Stage { files: Arc::new(files), java: 17, target: target.into(), wishes: Default::default() };
+    let stage = Stage { files: Arc::new(files), java: 17, target: target.into(), what_ifs: Default::default() };
     stage.request().expect("there is a model of Java 17")
 }
 

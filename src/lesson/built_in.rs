@@ -36,7 +36,7 @@ lessons! {
     "20" "native-launcher",
 }
 
-/// By name or by number.
+/// The text of a built-in lesson, given its name or number.
 pub fn text_of(lesson: &str) -> Option<&'static str> {
     let number = lesson.parse::<usize>().ok();
     let is_it = |(at, (name, _)): &(usize, &(&str, &str))| number == Some(*at) || name.eq_ignore_ascii_case(lesson);

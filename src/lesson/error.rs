@@ -1,39 +1,46 @@
-//! Why a lesson cannot be played. `report::mistake` has the words.
+//! Errors in a lesson file.
 
-use crate::scenario::Mistake;
+use crate::scenario::{MODEL_RELEASES, ScenarioError};
 use crate::setup::SetupError;
 use crate::source::TomlError;
 use crate::world::SelectError;
 
-/// Every line is one of the lesson's file.
-#[derive(Debug)]
+/// Why a lesson cannot be opened. Line numbers are those of the lesson's file.
+#[derive(Debug, thiserror::Error)]
 pub enum LessonError {
+    #[error("{0}")]
     Toml(TomlError),
-    Files(Mistake),
+    #[error("{0}")]
+    Files(ScenarioError),
+    #[error("line 1: a lesson needs at least one [[step]]")]
     NoSteps,
+    #[error("line {line}: {error}")]
     Step { line: usize, error: StepError },
 }
 
-#[derive(Debug)]
+/// What is wrong with one `[[step]]`.
+#[derive(Debug, thiserror::Error)]
 pub enum StepError {
-    /// There is no model of the JDK that `java` names.
+    #[error("`java` must be one of {MODEL_RELEASES:?}")]
     UnknownJava,
+    #[error("{0}")]
     Setup(Box<SetupError>),
+    #[error("{0}")]
     Select(Box<SelectError>),
-    /// It has a `question` or a `versus`, and no `ask`.
+    #[error("`question` and `versus` need a name in `ask`")]
     NothingAsked,
-    /// Both are as `expect` writes them.
-    WrongClaim {
-        expected: String,
-        outcome: String,
-    },
+    #[error("the step expects `{expected}`, but the outcome is `{outcome}`")]
+    UnexpectedOutcome { expected: String, outcome: String },
+    #[error("`context` needs a name in `thread`")]
     ContextWithoutThread,
-    /// It has `prints` or `throws`, and no `code`.
+    #[error("`prints` and `throws` need `code`")]
     ResultWithoutCode,
+    #[error("a step can have a `figure` or `code`, but not both")]
     FigureAndCode,
-    NothingToLight,
-    /// No line of the listing holds this text of `lit`.
-    LitNotFound(String),
+    #[error("`lit` needs a `figure` or `code`, in this step or an earlier one")]
+    NothingToHighlight,
+    #[error("no line contains `{0}`, the text in `lit`")]
+    HighlightNotFound(String),
 }
 
 impl From<SetupError> for StepError {

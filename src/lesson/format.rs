@@ -1,17 +1,19 @@
-//! A lesson file as it is written. `docs/lessons.md` explains each key.
+//! The TOML of a lesson file. `docs/lessons.md` explains each key.
 
 use serde::Deserialize;
 use toml::Spanned;
 
-/// Format 2 only added keys, so one reader opens both.
+/// The current format. It only added keys to format 1, so a format 1 file needs no conversion.
 pub const FORMAT: u32 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LessonFile {
-    pub format: u32,
+    /// Checked by `parse_versioned_toml`.
+    #[serde(rename = "format")]
+    _format: u32,
     pub title: String,
-    #[serde(default = "usual_java")]
+    #[serde(default = "default_java")]
     pub java: u16,
     pub target: String,
     pub files: Spanned<String>,
@@ -19,7 +21,7 @@ pub struct LessonFile {
     pub steps: Vec<Spanned<StepFile>>,
 }
 
-fn usual_java() -> u16 {
+fn default_java() -> u16 {
     17
 }
 

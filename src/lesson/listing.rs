@@ -1,7 +1,7 @@
-//! Text that a step shows as it is written: a drawing, or some Java with what it prints.
+//! Text that a step shows verbatim: a figure, or Java code with its output.
 
 use super::format::StepFile;
-use super::{Step, StepError};
+use super::{LessonStep, StepError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ListingKind {
@@ -13,16 +13,16 @@ pub enum ListingKind {
 pub struct Listing {
     pub kind: ListingKind,
     pub text: String,
-    /// The lines that hold this text are lit.
-    pub lit: Option<String>,
-    /// The author's word for what the code does: nothing is run.
+    /// The text whose lines are highlighted.
+    pub highlight: Option<String>,
+    /// The code's output, as the author states it. The code is not run.
     pub prints: Option<String>,
     pub throws: Option<String>,
 }
 
 impl Listing {
-    /// `lit` alone shows the latest listing again, with other lines lit.
-    pub(super) fn of(step: &StepFile, earlier: &[Step]) -> Result<Option<Self>, StepError> {
+    /// The listing of a step. A step with only `lit` repeats the previous listing, with other lines highlighted.
+    pub(super) fn of(step: &StepFile, earlier: &[LessonStep]) -> Result<Option<Self>, StepError> {
         if step.code.is_none() && (step.prints.is_some() || step.throws.is_some()) {
             return Err(StepError::ResultWithoutCode);
         }
@@ -33,14 +33,14 @@ impl Listing {
             (None, None, None) => return Ok(None),
             (None, None, Some(_)) => {
                 let latest = earlier.iter().rev().find_map(|step| step.listing.as_ref());
-                let latest = latest.ok_or(StepError::NothingToLight)?;
+                let latest = latest.ok_or(StepError::NothingToHighlight)?;
                 (latest.kind, &latest.text)
             }
         };
         if let Some(lit) = step.lit.as_ref().filter(|lit| !text.lines().any(|line| line.contains(*lit))) {
-            return Err(StepError::LitNotFound(lit.clone()));
+            return Err(StepError::HighlightNotFound(lit.clone()));
         }
-        let (lit, prints, throws) = (step.lit.clone(), step.prints.clone(), step.throws.clone());
-        Ok(Some(Self { kind, text: text.clone(), lit, prints, throws }))
+        let (highlight, prints, throws) = (step.lit.clone(), step.prints.clone(), step.throws.clone());
+        Ok(Some(Self { kind, text: text.clone(), highlight, prints, throws }))
     }
 }

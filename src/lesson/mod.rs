@@ -2,23 +2,24 @@
 
 mod built_in;
 mod error;
+mod evaluate;
 mod format;
 mod listing;
-mod play;
 mod stage;
 
 pub use built_in::{demo, text_of, titles};
 pub use error::{LessonError, StepError};
-pub use listing::{Listing, ListingKind};
 #[cfg(feature = "internals")]
-pub use play::LOADED_AT_START;
+pub use evaluate::LOADED_AT_START;
+pub use listing::{Listing, ListingKind};
 pub use stage::Stage;
 
 use crate::analysis::answer::Answer;
 use crate::analysis::check::Finding;
+use crate::analysis::coverage::Coverage;
 use crate::model::LoaderId;
 use crate::resolve::Memory;
-use crate::scenario::Mistake;
+use crate::scenario::ScenarioError;
 use crate::setup::Request;
 use crate::source::{line_at, parse_versioned_toml};
 use crate::world::{Suppositions, World};
@@ -27,31 +28,37 @@ use std::sync::Arc;
 
 pub struct Lesson {
     pub title: String,
-    pub steps: Vec<Step>,
+    pub steps: Vec<LessonStep>,
 }
 
-pub struct Step {
-    /// Like `question` and `why`, it may hold `` `code` `` and `**new terms**`.
+pub struct LessonStep {
+    /// The step's text. Like `question` and `explanation`, it may contain `` `code` `` and `**new terms**`.
     pub narration: String,
-    /// Asked before the walk is shown.
+    /// The question that is asked before the walk is shown.
     pub question: Option<String>,
-    /// The conclusion, which is held back until the walk has ended.
-    pub why: Option<String>,
+    /// The text that is shown after the walk.
+    pub explanation: Option<String>,
     pub stage: Stage,
     pub request: Request,
     pub world: Arc<World>,
     pub from: LoaderId,
     /// No walk, one, or two to compare.
     pub answers: Vec<Answer>,
-    /// The errors, where the step asks for a check.
-    pub findings: Option<Vec<Finding>>,
-    /// The JVM's memory before this step, and after it.
+    pub check: Option<CheckResult>,
+    /// The loaded classes before this step, and after it.
     pub memory: [Memory; 2],
     pub is_new_jvm: bool,
-    /// The loaders that the story is about.
-    pub cast: Vec<LoaderId>,
+    /// The loaders to draw.
+    pub shown_loaders: Vec<LoaderId>,
     pub thread: Option<Thread>,
     pub listing: Option<Listing>,
+}
+
+/// The result of a step with `check = true`.
+pub struct CheckResult {
+    /// The errors, and any other finding that the step expects.
+    pub findings: Vec<Finding>,
+    pub coverage: Coverage,
 }
 
 pub struct Thread {
@@ -60,31 +67,32 @@ pub struct Thread {
 }
 
 impl Lesson {
-    /// Plays the whole lesson, so that a wrong claim in it is found before a class sees it.
+    /// Parses a lesson and evaluates every step, so that a wrong `expect` is reported before the lesson starts.
     pub fn parse(text: &str) -> Result<Self, LessonError> {
         let file: LessonFile = parse_versioned_toml(text, FORMAT).map_err(LessonError::Toml)?;
-        let files = stage::files_of(file.files.get_ref()).map_err(|mistake| {
+        let files = stage::files_of(file.files.get_ref()).map_err(|error| {
             let start = file.files.span().start;
             // TOML drops a line break that directly follows the opening quotes.
             let is_on_next_line = text[start..].trim_start_matches(['\'', '"']).starts_with(['\r', '\n']);
-            let line = line_at(text, start) + mistake.line - usize::from(!is_on_next_line);
-            LessonError::Files(Mistake { line, ..mistake })
+            let line = line_at(text, start) + error.line - usize::from(!is_on_next_line);
+            LessonError::Files(ScenarioError { line, ..error })
         })?;
-        let mut stage = Stage { files, java: file.java, target: file.target.clone(), wishes: Suppositions::default() };
-        let mut steps: Vec<Step> = Vec::new();
+        let mut stage =
+            Stage { files, java: file.java, target: file.target.clone(), what_ifs: Suppositions::default() };
+        let mut steps: Vec<LessonStep> = Vec::new();
         for written in &file.steps {
             let step = written.get_ref();
             stage.java = step.java.unwrap_or(stage.java);
             stage.target = step.target.clone().unwrap_or(stage.target);
-            stage.wishes = Suppositions {
+            stage.what_ifs = Suppositions {
                 without: step.without.clone(),
                 first: step.first.clone(),
                 flip: step.flip.clone(),
                 ..Default::default()
             };
-            let played = play::step(step, file.format, &stage, &steps)
+            let evaluated = evaluate::evaluate(step, &stage, &steps)
                 .map_err(|error| LessonError::Step { line: line_at(text, written.span().start), error })?;
-            steps.push(played);
+            steps.push(evaluated);
         }
         if steps.is_empty() {
             return Err(LessonError::NoSteps);

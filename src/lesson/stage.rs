@@ -2,12 +2,12 @@
 
 use super::StepError;
 use crate::files::MemoryFiles;
-use crate::scenario::{self, MODEL_RELEASES, Mistake, model_jdk};
+use crate::scenario::{self, MODEL_RELEASES, ScenarioError, model_jdk};
 use crate::setup::{JdkChoice, Request, Target};
 use crate::world::{Suppositions, World};
 use std::sync::Arc;
 
-/// Where the files seem to be. Nothing there is ever read from a disk.
+/// The path at which the in-memory files appear. Nothing is read from the disk there.
 const MOUNT: &str = "/demo";
 
 #[derive(Debug, Clone)]
@@ -16,37 +16,37 @@ pub struct Stage {
     pub java: u16,
     /// A `java` command line, or a path.
     pub target: String,
-    pub wishes: Suppositions,
+    pub what_ifs: Suppositions,
 }
 
-/// Within one lesson the files are the same.
+/// Ignores the files, which are the same throughout a lesson.
 impl PartialEq for Stage {
     fn eq(&self, other: &Self) -> bool {
-        (self.java, &self.target, &self.wishes) == (other.java, &other.target, &other.wishes)
+        (self.java, &self.target, &self.what_ifs) == (other.java, &other.target, &other.what_ifs)
     }
 }
 
-/// The scenario's files, beside a model of each JDK.
-pub fn files_of(text: &str) -> Result<Arc<MemoryFiles>, Mistake> {
+/// The scenario's files, and a model of each JDK.
+pub fn files_of(text: &str) -> Result<Arc<MemoryFiles>, ScenarioError> {
     let mut files = scenario::build(text)?;
     files.extend(MODEL_RELEASES.into_iter().flat_map(model_jdk));
     Ok(Arc::new(scenario::in_memory(MOUNT, files)))
 }
 
 impl Stage {
-    pub fn new(scenario: &str, java: u16, target: &str) -> Result<Self, Mistake> {
-        Ok(Self { files: files_of(scenario)?, java, target: target.to_owned(), wishes: Suppositions::default() })
+    pub fn new(scenario: &str, java: u16, target: &str) -> Result<Self, ScenarioError> {
+        Ok(Self { files: files_of(scenario)?, java, target: target.to_owned(), what_ifs: Suppositions::default() })
     }
 
-    /// With its what-ifs applied.
+    /// Loads the target, and applies the what-ifs.
     pub(crate) fn world(&self) -> Result<World, StepError> {
         let request = self.request()?;
         let world = World::load(&request, &request.library())?;
-        let mut world = world.supposing(&self.wishes, &request.folder)?;
-        // A folder is labelled with the one above it, and the story has never mentioned that.
-        let above = format!("{}/", MOUNT.trim_start_matches('/'));
+        let mut world = world.supposing(&self.what_ifs, &request.folder)?;
+        // A folder's label includes its parent folder, but a lesson never mentions the mount point.
+        let mount = format!("{}/", MOUNT.trim_start_matches('/'));
         for root in &mut world.roots {
-            root.label = root.label.strip_prefix(&above).unwrap_or(&root.label).to_owned();
+            root.label = root.label.strip_prefix(&mount).unwrap_or(&root.label).to_owned();
         }
         Ok(world)
     }

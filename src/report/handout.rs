@@ -3,7 +3,7 @@
 use super::picture::{self, Moment};
 use super::{Line, Tone, lesson, listing, markdown, prose, walk};
 use crate::analysis::answer::Answer;
-use crate::lesson::{Lesson, Listing, ListingKind, Step};
+use crate::lesson::{Lesson, LessonStep, Listing, ListingKind};
 
 const INDENT: usize = 4;
 /// The rows that a picture may take for each loader from bootstrap down: enough for a box.
@@ -85,7 +85,7 @@ fn blocks(lesson: &Lesson, width: usize) -> Vec<Block<'_>> {
         let is_open = step.question.is_some();
         let drawn = picture(step, if is_open { Moment::Before } else { Moment::After }, width);
         needs_setting |= step.is_new_jvm;
-        if needs_setting && (drawn.is_some() || step.findings.is_some()) {
+        if needs_setting && (drawn.is_some() || step.check.is_some()) {
             body.push(Block::Setting(lesson::setting(step)));
             needs_setting = false;
         }
@@ -108,9 +108,9 @@ fn blocks(lesson: &Lesson, width: usize) -> Vec<Block<'_>> {
     body
 }
 
-fn picture(step: &Step, moment: Moment, width: usize) -> Option<Block<'_>> {
+fn picture(step: &LessonStep, moment: Moment, width: usize) -> Option<Block<'_>> {
     let subjects = Some(lesson::subjects(step, moment)).filter(|subjects| !subjects.is_empty())?;
-    let shown = step.cast.iter().copied().chain(step.answers.iter().map(|answer| answer.walk.from));
+    let shown = step.shown_loaders.iter().copied().chain(step.answers.iter().map(|answer| answer.walk.from));
     let levels = shown.map(|loader| step.world.spec.ancestry(loader).count()).max().unwrap_or(1);
     // One extra level leaves room for long lists of jars to wrap.
     let drawn = picture::draw(&subjects, width, (levels + 1) * ROWS_PER_LEVEL);
@@ -123,8 +123,8 @@ fn picture(step: &Step, moment: Moment, width: usize) -> Option<Block<'_>> {
     Some(Block::Picture([headings, drawn.lines, verdicts].concat()))
 }
 
-fn conclusion(step: &Step, output: Vec<Line>) -> Vec<Block<'_>> {
+fn conclusion(step: &LessonStep, output: Vec<Line>) -> Vec<Block<'_>> {
     let results = [walk::result(&step.world, &step.answers), lesson::check_result(step), output].concat();
     let results = (!results.is_empty()).then_some(Block::Results(results));
-    results.into_iter().chain(step.why.as_deref().map(Block::Conclusion)).collect()
+    results.into_iter().chain(step.explanation.as_deref().map(Block::Conclusion)).collect()
 }

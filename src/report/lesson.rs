@@ -1,10 +1,11 @@
-//! The parts of a lesson's step, for the explorer and the handout alike.
+//! The parts of a lesson's step that both the explorer and the handout show.
 
 use super::picture::{Moment, Subject};
-use super::{Line, findings};
-use crate::lesson::{ListingKind, Step};
+use super::{Line, coverage, findings};
+use crate::lesson::{LessonStep, ListingKind};
 use crate::world::Edit;
 
+/// A what-if in a few words, such as `without old.jar`.
 pub fn edit(edit: &Edit) -> String {
     match edit {
         Edit::Drop { source, .. } => format!("without {}", source.file_name()),
@@ -17,30 +18,40 @@ pub fn edit(edit: &Edit) -> String {
     }
 }
 
-/// Which JVM a step runs in.
-pub fn setting(step: &Step) -> String {
+/// The JVM that a step runs in: its release, what-ifs and command line.
+pub fn setting(step: &LessonStep) -> String {
     let command = step.stage.command().map(str::to_owned);
     let parts =
         [format!("Java {}", step.stage.java)].into_iter().chain(step.world.edits.iter().map(edit)).chain(command);
     parts.collect::<Vec<_>>().join(" · ")
 }
 
-/// What a step that asked for a check found.
-pub fn check_result(step: &Step) -> Vec<Line> {
-    match &step.findings {
-        Some(found) if found.is_empty() => vec![Line::new().good("✓ no errors: every reference links")],
-        found => found.iter().flatten().flat_map(|finding| findings::lines(&step.world, finding)).collect(),
+/// The findings of a step with `check = true`, and anything that could not be checked.
+pub fn check_result(step: &LessonStep) -> Vec<Line> {
+    let Some(check) = &step.check else { return Vec::new() };
+    let mut lines: Vec<Line> =
+        check.findings.iter().flat_map(|finding| findings::lines(&step.world, finding)).collect();
+    if lines.is_empty() {
+        lines.push(coverage::all_clear(&check.coverage, "no errors"));
     }
+    lines.extend(coverage::skipped_lines(&step.world, &check.coverage, "not checked", true));
+    lines
 }
 
 /// What the step's picture shows: a panel for each walk, or one of the loaders alone. A figure or a check has none.
-pub fn subjects(step: &Step, moment: Moment) -> Vec<Subject<'_>> {
+pub fn subjects(step: &LessonStep, moment: Moment) -> Vec<Subject<'_>> {
     let thread = step.thread.as_ref().map(|thread| (thread.name.as_str(), thread.context_loader));
-    let alone =
-        Subject { world: &step.world, walk: None, moment, shown_loaders: Some(&step.cast), thread, selected: None };
+    let alone = Subject {
+        world: &step.world,
+        walk: None,
+        moment,
+        shown_loaders: Some(&step.shown_loaders),
+        thread,
+        selected: None,
+    };
     let has_figure = step.listing.as_ref().is_some_and(|listing| listing.kind == ListingKind::Figure);
     match &step.answers[..] {
-        [] if has_figure || step.findings.is_some() => Vec::new(),
+        [] if has_figure || step.check.is_some() => Vec::new(),
         [] => vec![alone],
         answers => {
             let threads = [thread, None];

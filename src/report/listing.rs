@@ -9,11 +9,11 @@ const KEYWORDS: &str = "boolean byte catch class else extends for if instanceof 
 /// The listing and its output. Until `is_revealed` the output is blank, so that the layout does not change.
 pub fn lines(listing: &Listing, is_revealed: bool) -> Vec<Line> {
     let row = |text: &str| {
-        let is_highlighted = listing.lit.as_ref().is_some_and(|lit| text.contains(lit));
+        let is_highlighted = listing.highlight.as_ref().is_some_and(|highlight| text.contains(highlight));
         let margin = match listing.kind {
             _ if is_highlighted => Line::new().warn("▶ "),
             ListingKind::Code => Line::new().dim("│ "),
-            ListingKind::Figure if listing.lit.is_some() => Line::new().plain("  "),
+            ListingKind::Figure if listing.highlight.is_some() => Line::new().plain("  "),
             ListingKind::Figure => Line::new(),
         };
         margin.hang().join(match listing.kind {

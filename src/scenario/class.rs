@@ -1,8 +1,8 @@
-//! A `class` or `interface` block to a class file. Everything is public unless it says otherwise.
+//! Compiles a `class` or `interface` block to a class file. Everything is public unless it says otherwise.
 
 use super::outline::Node;
-use super::pool::{CLASS, Pool, table, words};
-use super::{Expected, File, Mistake, code};
+use super::pool::{CLASS, Pool, table, u2s};
+use super::{Expected, File, ScenarioError, code};
 use crate::classfile::descriptor::member_from_java;
 use crate::classfile::{Flags, MAJOR_OFFSET};
 
@@ -36,22 +36,22 @@ struct Header<'a> {
     interfaces: Vec<&'a str>,
 }
 
-fn header<'a>(node: &Node<'a>) -> Result<Header<'a>, Mistake> {
+fn header<'a>(node: &Node<'a>) -> Result<Header<'a>, ScenarioError> {
     let (flags, rest) = modifiers(node.text);
     let mut words = rest.split([' ', ',']).filter(|word| !word.is_empty());
     let is_interface = match words.next() {
         Some("class") => false,
         Some("interface") => true,
-        _ => return Err(node.mistake(Expected::Item)),
+        _ => return Err(node.error(Expected::Item)),
     };
-    let name = words.next().ok_or_else(|| node.mistake(Expected::Name))?;
+    let name = words.next().ok_or_else(|| node.error(Expected::Name))?;
     let flags = flags | if is_interface { Flags::INTERFACE | Flags::ABSTRACT } else { SUPER };
     let mut header = Header { flags, name, superclass: OBJECT, interfaces: Vec::new() };
     let mut clause = "";
     for word in words {
         match (clause, word) {
             (_, "extends" | "implements") => clause = word,
-            ("", _) => return Err(node.mistake(Expected::Supertypes)),
+            ("", _) => return Err(node.error(Expected::Supertypes)),
             ("extends", _) if !is_interface => header.superclass = word,
             _ => header.interfaces.push(word),
         }
@@ -59,7 +59,7 @@ fn header<'a>(node: &Node<'a>) -> Result<Header<'a>, Mistake> {
     Ok(header)
 }
 
-pub fn compile(node: &Node) -> Result<File, Mistake> {
+pub fn compile(node: &Node) -> Result<File, ScenarioError> {
     let header = header(node)?;
     let is_interface = Flags(header.flags).has(Flags::INTERFACE);
     let superclass = (header.name != OBJECT).then_some(header.superclass);
@@ -71,24 +71,24 @@ pub fn compile(node: &Node) -> Result<File, Mistake> {
         match child.split() {
             ("named", name) => declared_name = name,
             ("build", label) => {
-                let label = words(&[pool.text(label)]);
+                let label = u2s(&[pool.text(label)]);
                 attributes.push(pool.attribute("SourceFile", &label));
             }
             ("host", name) => {
-                let host = words(&[pool.named(CLASS, name)]);
+                let host = u2s(&[pool.named(CLASS, name)]);
                 attributes.push(pool.attribute("NestHost", &host));
             }
             ("nest", names) => {
-                let members: Vec<_> = names.split_whitespace().map(|name| words(&[pool.named(CLASS, name)])).collect();
+                let members: Vec<_> = names.split_whitespace().map(|name| u2s(&[pool.named(CLASS, name)])).collect();
                 attributes.push(pool.attribute("NestMembers", &table(&members)));
             }
             (kind @ ("release" | "preview"), number) => {
-                release = number.parse::<u8>().map_err(|_| child.mistake(Expected::Release))?;
+                release = number.parse::<u8>().map_err(|_| child.error(Expected::Release))?;
                 minor = if kind == "preview" { u16::MAX } else { 0 };
             }
             _ => {
                 let (mut flags, java) = modifiers(child.text.trim_start_matches("default "));
-                let (name, descriptor) = member_from_java(java).ok_or_else(|| child.mistake(Expected::Member))?;
+                let (name, descriptor) = member_from_java(java).ok_or_else(|| child.error(Expected::Member))?;
                 has_constructor |= name == "<init>";
                 let is_method = descriptor.starts_with('(');
                 if is_interface && !is_method {
@@ -107,9 +107,9 @@ pub fn compile(node: &Node) -> Result<File, Mistake> {
     if !pool.bootstraps.is_empty() {
         attributes.push(pool.attribute("BootstrapMethods", &table(&pool.bootstraps)));
     }
-    let interfaces: Vec<_> = header.interfaces.iter().map(|name| words(&[pool.named(CLASS, name)])).collect();
+    let interfaces: Vec<_> = header.interfaces.iter().map(|name| u2s(&[pool.named(CLASS, name)])).collect();
     let own = pool.named(CLASS, declared_name);
-    let head = words(&[header.flags, own, superclass.map_or(0, |name| pool.named(CLASS, name))]);
+    let head = u2s(&[header.flags, own, superclass.map_or(0, |name| pool.named(CLASS, name))]);
     let body = [head, table(&interfaces), table(&fields), table(&methods), table(&attributes)].concat();
     let bytes = pool.finish(u16::from(release) + MAJOR_OFFSET, minor, &body);
     Ok(File::new(format!("{}.class", header.name.replace('.', "/")), bytes))
@@ -121,11 +121,11 @@ fn member(
     (name, descriptor): (&str, &str),
     superclass: Option<&str>,
     statements: &[Node],
-) -> Result<Vec<u8>, Mistake> {
+) -> Result<Vec<u8>, ScenarioError> {
     let mut attributes = Vec::new();
     if descriptor.starts_with('(') && !Flags(flags).has(Flags::ABSTRACT | Flags::NATIVE) {
         let body = code::compile(pool, descriptor, superclass.filter(|_| name == "<init>"), statements)?;
         attributes.push(pool.attribute("Code", &body));
     }
-    Ok([words(&[flags, pool.text(name), pool.text(descriptor)]), table(&attributes)].concat())
+    Ok([u2s(&[flags, pool.text(name), pool.text(descriptor)]), table(&attributes)].concat())
 }

@@ -1,17 +1,17 @@
 //! Turns a short text into real jars, folders and class files. The demo, the lessons and the tests
 //! all describe their files this way; `docs/lessons.md` has the format.
 //!
-//! The classes run on a real JVM, which is how the conformance suite checks what we say of them.
+//! The classes run on a real JVM, so the conformance suite can compare classwalk's answers with the JVM's.
 
 mod class;
 mod code;
-mod mistake;
+mod error;
 mod model_jdk;
 mod module;
 mod outline;
 mod pool;
 
-pub use mistake::{Expected, Mistake};
+pub use error::{Expected, ScenarioError};
 pub use model_jdk::{MODEL_RELEASES, is_modelled, model_jdk};
 
 use crate::files::MemoryFiles;
@@ -24,7 +24,7 @@ use zip::CompressionMethod::{Deflated, Stored};
 pub struct File {
     pub path: String,
     pub bytes: Vec<u8>,
-    /// Whether a jar that holds it leaves it uncompressed.
+    /// True if it is left uncompressed inside a jar.
     stored: bool,
 }
 
@@ -35,7 +35,7 @@ impl File {
 }
 
 /// The files that the text describes, in its order.
-pub fn build(text: &str) -> Result<Vec<File>, Mistake> {
+pub fn build(text: &str) -> Result<Vec<File>, ScenarioError> {
     files_of(&outline::parse(text)?)
 }
 
@@ -44,7 +44,7 @@ pub fn in_memory(mount: &str, files: Vec<File>) -> MemoryFiles {
     MemoryFiles { mount: mount.into(), files }
 }
 
-fn files_of(nodes: &[Node]) -> Result<Vec<File>, Mistake> {
+fn files_of(nodes: &[Node]) -> Result<Vec<File>, ScenarioError> {
     let mut files = Vec::new();
     let mut manifest = String::new();
     for node in nodes {
@@ -61,7 +61,7 @@ fn files_of(nodes: &[Node]) -> Result<Vec<File>, Mistake> {
             ("jar", rest) => {
                 let path = rest.strip_suffix(" compressed");
                 let bytes = archive(&files_of(&node.children)?)
-                    .map_err(|error| node.mistake(Expected::Archivable(error.to_string())))?;
+                    .map_err(|error| node.error(Expected::Archivable(error.to_string())))?;
                 files.push(File { path: relative(node, path.unwrap_or(rest))?.into(), bytes, stored: path.is_none() });
             }
             ("maven", coordinates) => files.push(maven_metadata(node, coordinates)?),
@@ -75,20 +75,20 @@ fn files_of(nodes: &[Node]) -> Result<Vec<File>, Mistake> {
     Ok(files)
 }
 
-fn relative<'a>(node: &Node, path: &'a str) -> Result<&'a str, Mistake> {
+fn relative<'a>(node: &Node, path: &'a str) -> Result<&'a str, ScenarioError> {
     let escapes = path.is_empty() || path.starts_with('/') || path.split('/').any(|part| part == "..");
-    if escapes { Err(node.mistake(Expected::RelativePath)) } else { Ok(path) }
+    if escapes { Err(node.error(Expected::RelativePath)) } else { Ok(path) }
 }
 
-fn maven_metadata(node: &Node, coordinates: &str) -> Result<File, Mistake> {
+fn maven_metadata(node: &Node, coordinates: &str) -> Result<File, ScenarioError> {
     let [group, name, version] = coordinates.split(':').collect::<Vec<_>>()[..] else {
-        return Err(node.mistake(Expected::Coordinates));
+        return Err(node.error(Expected::Coordinates));
     };
     let text = format!("groupId={group}\nartifactId={name}\nversion={version}\n");
     Ok(File::new(format!("META-INF/maven/{group}/{name}/pom.properties"), text))
 }
 
-/// With an entry for each folder, as the `jar` tool writes them.
+/// A jar of these files, with an entry for each folder, as the `jar` tool writes it.
 pub fn archive(files: &[File]) -> zip::result::ZipResult<Vec<u8>> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let options = zip::write::SimpleFileOptions::default();

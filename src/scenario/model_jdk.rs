@@ -9,14 +9,14 @@ const CLASSES: &str = include_str!("../../assets/model-jdk.txt");
 const EXTENSION_ON_8: &str = "jdk.crypto.ec";
 const ONLY_ON_8: &str = "java.xml.bind";
 
-/// Whether the model knows the class `a/b/C`, and so which releases and which loader have it.
+/// True if the model has the class `a/b/C`, and so knows which releases and which loader have it.
 pub fn is_modelled(class: &str) -> bool {
     let declared =
         |line: &'static str| line.split(' ').skip_while(|word| !["class", "interface"].contains(word)).nth(1);
     CLASSES.lines().filter_map(declared).any(|name| name.replace('.', "/") == class)
 }
 
-/// Its home is `jdk-RELEASE`.
+/// The files of the model JDK for a release, in the folder `jdk-RELEASE`.
 pub fn model_jdk(release: u16) -> Vec<File> {
     let classes = build(CLASSES).expect("the model JDK is a valid scenario");
     let by_module: Vec<(&str, &str, &[u8])> = classes
@@ -27,11 +27,11 @@ pub fn model_jdk(release: u16) -> Vec<File> {
     let mut files = vec![file("release", format!("JAVA_VERSION=\"{release}\"\n").into())];
     if release == 8 {
         for (path, is_extension) in [("lib/rt.jar", false), ("lib/ext/sunec.jar", true)] {
-            let held = by_module.iter().filter(|(module, path, _)| {
+            let entries = by_module.iter().filter(|(module, path, _)| {
                 (*module == EXTENSION_ON_8) == is_extension && *path != "module-info.class"
             });
-            let held: Vec<File> = held.map(|&(_, path, bytes)| File::new(path, bytes)).collect();
-            files.push(file(path, archive(&held).expect("no name is repeated")));
+            let entries: Vec<File> = entries.map(|&(_, path, bytes)| File::new(path, bytes)).collect();
+            files.push(file(path, archive(&entries).expect("no name is repeated")));
         }
     } else {
         files.push(file("lib/modules", image(by_module.into_iter().filter(|(module, ..)| *module != ONLY_ON_8))));
@@ -39,7 +39,7 @@ pub fn model_jdk(release: u16) -> Vec<File> {
     files
 }
 
-/// Without the hash table, which only a JVM reads.
+/// A `lib/modules` image of these files. Its hash table is left empty, since only a JVM reads that.
 fn image<'a>(files: impl Iterator<Item = (&'a str, &'a str, &'a [u8])>) -> Vec<u8> {
     let (mut offsets, mut locations, mut data) = (Vec::new(), Vec::new(), Vec::new());
     let mut strings = vec![0];

@@ -1,8 +1,8 @@
-//! Indented lines to a tree.
+//! Parses indented lines into a tree.
 
-use super::{Expected, Mistake};
+use super::{Expected, ScenarioError};
 
-const DEEPEST: usize = 20;
+const MAX_DEPTH: usize = 20;
 
 #[derive(Debug, Clone)]
 pub struct Node<'a> {
@@ -18,21 +18,21 @@ impl<'a> Node<'a> {
         self.text.split_once(' ').map_or((self.text, ""), |(word, rest)| (word, rest.trim()))
     }
 
-    pub fn mistake(&self, expected: Expected) -> Mistake {
-        Mistake { line: self.line, text: self.text.to_owned(), expected }
+    pub fn error(&self, expected: Expected) -> ScenarioError {
+        ScenarioError { line: self.line, text: self.text.to_owned(), expected }
     }
 
     /// The children, each of which starts with `|`, as lines of text.
-    pub fn quoted_text(&self) -> Result<String, Mistake> {
+    pub fn quoted_text(&self) -> Result<String, ScenarioError> {
         let unquote = |child: &Node| {
-            let line = child.text.strip_prefix('|').ok_or_else(|| child.mistake(Expected::QuotedLine))?;
+            let line = child.text.strip_prefix('|').ok_or_else(|| child.error(Expected::QuotedLine))?;
             Ok(format!("{}\n", line.strip_prefix(' ').unwrap_or(line)))
         };
         self.children.iter().map(unquote).collect()
     }
 }
 
-pub fn parse(text: &str) -> Result<Vec<Node<'_>>, Mistake> {
+pub fn parse(text: &str) -> Result<Vec<Node<'_>>, ScenarioError> {
     let mut top: Vec<Node> = Vec::new();
     for (raw, line) in text.lines().zip(1..).filter(|(raw, _)| !raw.trim().is_empty() && !raw.trim().starts_with('#')) {
         let node = Node { line, text: raw.trim(), children: Vec::new(), indent: raw.len() - raw.trim_start().len() };
@@ -41,8 +41,8 @@ pub fn parse(text: &str) -> Result<Vec<Node<'_>>, Mistake> {
             siblings = &mut siblings[last].children;
             depth += 1;
         }
-        if depth > DEEPEST {
-            return Err(node.mistake(Expected::DepthWithin(DEEPEST)));
+        if depth > MAX_DEPTH {
+            return Err(node.error(Expected::DepthWithin(MAX_DEPTH)));
         }
         siblings.push(node);
     }

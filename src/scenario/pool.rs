@@ -1,4 +1,4 @@
-//! Writes a class file's constant pool, and the frame around it.
+//! Writes a class file's constant pool and header.
 
 use std::collections::HashMap;
 
@@ -15,13 +15,14 @@ const INVOKE_DYNAMIC: u8 = 18;
 pub const MODULE: u8 = 19;
 pub const PACKAGE: u8 = 20;
 
-pub fn words(values: &[u16]) -> Vec<u8> {
+/// The values as big-endian bytes, which the class file format calls `u2`.
+pub fn u2s(values: &[u16]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_be_bytes()).collect()
 }
 
 /// A count, then the items.
 pub fn table(items: &[Vec<u8>]) -> Vec<u8> {
-    [words(&[items.len() as u16]), items.concat()].concat()
+    [u2s(&[items.len() as u16]), items.concat()].concat()
 }
 
 #[derive(Default)]
@@ -43,53 +44,53 @@ impl Pool {
 
     pub fn text(&mut self, text: &str) -> u16 {
         let encoded = cesu8::to_java_cesu8(text);
-        self.add(UTF8, &[&words(&[encoded.len() as u16])[..], &encoded].concat())
+        self.add(UTF8, &[&u2s(&[encoded.len() as u16])[..], &encoded].concat())
     }
 
-    /// A class, package or module, written with dots.
+    /// The constant for a class, package or module, whose name is given with dots.
     pub fn named(&mut self, tag: u8, name: &str) -> u16 {
         let text = self.text(&if tag == MODULE { name.to_owned() } else { name.replace('.', "/") });
-        self.add(tag, &words(&[text]))
+        self.add(tag, &u2s(&[text]))
     }
 
     pub fn member(&mut self, tag: u8, owner: &str, name: &str, descriptor: &str) -> u16 {
-        let signature = words(&[self.text(name), self.text(descriptor)]);
-        let body = words(&[self.named(CLASS, owner), self.add(NAME_AND_TYPE, &signature)]);
+        let signature = u2s(&[self.text(name), self.text(descriptor)]);
+        let body = u2s(&[self.named(CLASS, owner), self.add(NAME_AND_TYPE, &signature)]);
         self.add(tag, &body)
     }
 
     pub fn string(&mut self, text: &str) -> u16 {
         let text = self.text(text);
-        self.add(STRING, &words(&[text]))
+        self.add(STRING, &u2s(&[text]))
     }
 
     fn static_handle(&mut self, owner: &str, name: &str, descriptor: &str) -> u16 {
         const INVOKE_STATIC: u8 = 6;
         let method = self.member(METHOD, owner, name, descriptor);
-        self.add(METHOD_HANDLE, &[&[INVOKE_STATIC][..], &words(&[method])].concat())
+        self.add(METHOD_HANDLE, &[&[INVOKE_STATIC][..], &u2s(&[method])].concat())
     }
 
-    /// A dynamic call that makes a `Runnable` of a static method.
+    /// The `invokedynamic` constant that creates a `Runnable` from a static method.
     pub fn lambda(&mut self, owner: &str, name: &str) -> u16 {
         let [lookup, kind, handle, site] = ["MethodHandles$Lookup", "MethodType", "MethodHandle", "CallSite"]
             .map(|name| format!("Ljava/lang/invoke/{name};"));
         let descriptor = format!("({lookup}Ljava/lang/String;{kind}{kind}{handle}{kind}){site}");
         let factory = self.static_handle("java.lang.invoke.LambdaMetafactory", "metafactory", &descriptor);
-        let no_arguments = words(&[self.text("()V")]);
+        let no_arguments = u2s(&[self.text("()V")]);
         let (kind, body) = (self.add(METHOD_TYPE, &no_arguments), self.static_handle(owner, name, "()V"));
-        self.bootstraps.push(words(&[factory, 3, kind, body, kind]));
-        let signature = words(&[self.text("run"), self.text("()Ljava/lang/Runnable;")]);
-        let call = words(&[self.bootstraps.len() as u16 - 1, self.add(NAME_AND_TYPE, &signature)]);
+        self.bootstraps.push(u2s(&[factory, 3, kind, body, kind]));
+        let signature = u2s(&[self.text("run"), self.text("()Ljava/lang/Runnable;")]);
+        let call = u2s(&[self.bootstraps.len() as u16 - 1, self.add(NAME_AND_TYPE, &signature)]);
         self.add(INVOKE_DYNAMIC, &call)
     }
 
     pub fn attribute(&mut self, name: &str, body: &[u8]) -> Vec<u8> {
-        [&words(&[self.text(name)])[..], &(body.len() as u32).to_be_bytes(), body].concat()
+        [&u2s(&[self.text(name)])[..], &(body.len() as u32).to_be_bytes(), body].concat()
     }
 
     /// The whole class file, given all that follows the pool.
     pub fn finish(self, major: u16, minor: u16, body: &[u8]) -> Vec<u8> {
         let count = (self.indexes.len() + 1) as u16;
-        [&words(&[0xCAFE, 0xBABE, minor, major, count])[..], &self.bytes, body].concat()
+        [&u2s(&[0xCAFE, 0xBABE, minor, major, count])[..], &self.bytes, body].concat()
     }
 }

@@ -51,7 +51,7 @@ fn a_driver_in_a_webapp_is_out_of_the_pools_reach() {
     let site = Site::new(&tomcat("10.1.0.0", "jar lib/pool-1.jar\n class org.apache.tomcat.jdbc.Pool\njar webapps/shop/WEB-INF/lib/driver.jar\n class db.Driver")).on_model(17);
     assert_has(
         &site.run("which db.Driver tomcat --from common").out,
-        &["driver.jar has it", "cannot see its children"],
+        &["driver.jar has it", "not delegated to a child"],
     );
     site.write("log", "java.lang.ClassNotFoundException: db.Driver\n\tat java.lang.Class.forName(Class.java:1)\n\tat org.apache.tomcat.jdbc.Pool.open(Pool.java:1)");
     assert_has(&site.run("explain log tomcat").out, &["Move driver.jar to Tomcat's lib folder"]);

@@ -114,10 +114,7 @@ fn add_a_jar_move_it_and_switch_the_jdk() {
 
 #[test]
 fn ask_another_loader() {
-    assert_has(
-        &on_plugins().press("wa.Api<Enter>fkk<Enter><End>").screen(),
-        &["from platform", "a class loader cannot see its"],
-    );
+    assert_has(&on_plugins().press("wa.Api<Enter>fkk<Enter><End>").screen(), &["from platform", "this request is not"]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn each_walk_in_each_lesson_makes_a_claim_that_holds() {
     for (name, _) in lesson_titles() {
         let text = lesson_text(name).unwrap();
         let lesson = Lesson::parse(text).unwrap_or_else(|cause| panic!("{name}: {cause}"));
-        let claims = lesson.steps.iter().filter(|step| !step.answers.is_empty() || step.findings.is_some()).count();
+        let claims = lesson.steps.iter().filter(|step| !step.answers.is_empty() || step.check.is_some()).count();
         assert_eq!(text.matches("\nexpect = ").count(), claims, "{name}");
         assert!(lesson.steps.iter().any(|step| step.question.is_some()), "{name} asks nothing");
     }
@@ -41,6 +41,31 @@ fn a_lesson_of_format_1_opens_whole() {
 }
 
 #[test]
+fn a_lesson_of_format_2_opens_whole() {
+    let text = include_str!("samples/lesson-2.toml");
+    assert_eq!(Lesson::parse(text).unwrap().steps.len(), text.matches("[[step]]").count());
+    let site = Site::new("");
+    site.write("old.toml", text);
+    let handout = site.run("learn old.toml --print").out;
+    assert_has(&handout, &["▶ │ old.jar │", "▶ │ new.jar │", "NoSuchMethodError", "✓ no errors in 1 jar"]);
+    assert_has(
+        &handout,
+        &["new.jar first", "child flipped", "worker", "→ prints false", "✗ throws ClassCastException"],
+    );
+}
+
+#[test]
+fn no_errors_gets_a_tick_only_if_everything_was_checked() {
+    let site = Site::new("");
+    let checked = OWN.replace("ask = 'a.A'\nexpect = 'app: a.jar'", "check = true");
+    site.write("all.toml", &checked);
+    assert_has(&site.run("learn all.toml --print").out, &["✓ no errors in 1 jar, 1 class"]);
+    site.write("empty.toml", checked.replace("  class a.A", "  file notes.txt"));
+    let handout = site.run("learn empty.toml --print").out;
+    assert!(handout.contains("? not checked") && !handout.contains('✓'), "{handout}");
+}
+
+#[test]
 fn the_first_thirteen_lessons_keep_their_numbers_and_names() {
     let names = "basics launch parent-first cache fake-system order own-loader references namespaces context-loader \
         tomcat child-first modules jar-hell";
@@ -56,7 +81,9 @@ fn lesson_0_uses_no_term_before_it_explains_it() {
     let lesson = Lesson::parse(lesson_text("0").unwrap()).unwrap();
     let handout = Site::new("").run("learn 0 --print").out;
     let (_title, steps) = handout.split_once(" 1. ").unwrap();
-    for term in ["class file", "JVM", "jar", "class path", "loader", "defines", "JDK", "parent", "delegation"] {
+    for term in
+        ["class file", "JVM", "jar", "class path", "class loader", "defines", "JDK", "parent", "parent delegation"]
+    {
         let explained = lesson.steps.iter().position(|step| step.narration.contains(&format!("**{term}**"))).unwrap();
         let earlier = steps.find(&format!("\n {}. ", explained + 1)).map_or("", |end| &steps[..end]);
         assert!(!earlier.contains(term), "`{term}` is used before step {}", explained + 1);
@@ -68,9 +95,9 @@ fn a_handout_tells_each_step_once_and_keeps_the_answers_for_the_end() {
     let site = Site::new("");
     let handout = site.run("learn order --print").out;
     let (body, answers) = handout.split_once("\nAnswers\n").unwrap();
-    assert_has(body, &["Which copy of Text loads?", "○ old.jar", "plugin/"]);
-    assert!(!body.contains("● old.jar") && !body.contains("first copy wins"), "{body}");
-    assert_has(answers, &["Which copy of Text loads?", "● old.jar", "5 found", "first copy wins"]);
+    assert_has(body, &["Which copy of Text is loaded?", "○ old.jar", "plugin/"]);
+    assert!(!body.contains("● old.jar") && !body.contains("shadows all later"), "{body}");
+    assert_has(answers, &["Which copy of Text is loaded?", "● old.jar", "5 found", "shadows all later"]);
     assert_eq!(handout.matches("The class path is").count(), 1);
 }
 
@@ -88,9 +115,12 @@ fn a_handout_in_markdown_has_prose_and_fenced_pictures() {
 
 #[test]
 fn only_a_loader_with_the_same_parent_is_called_a_sibling() {
-    let handout = Site::new("").run("learn own-loader --print").out;
-    assert_has(&handout, &["a class loader delegates only to"]);
-    assert!(!handout.contains("sibling"), "{handout}");
+    let tree = "class-path = ['a.jar']\n[[loader]]\nname = 'orphan'\nparent = 'bootstrap'\nroots = ['b.jar']\n";
+    let site = Site::new("jar a.jar\n class a.A\njar b.jar\n class b.B");
+    site.write("tree.toml", tree);
+    let answer = site.run("which a.A tree.toml --from orphan").out;
+    assert_has(&answer, &["a class loader delegates only to"]);
+    assert!(!answer.contains("sibling"), "{answer}");
 }
 
 #[test]
@@ -117,7 +147,7 @@ fn a_broken_lesson_is_refused_with_its_line() {
         ("'Mine'", "'Mine", "line 2"),
         ("format = 1", "format = 7", "format 7"),
         ("say = 'Look.'", "prints = '1'", "line 9: `prints` and `throws` need `code`"),
-        ("say = 'Look.'", "code = 'a()'\nlit = 'b'", "line 9: no line holds `b`"),
+        ("say = 'Look.'", "code = 'a()'\nlit = 'b'", "line 9: no line contains `b`"),
         ("say = 'Look.'", "context = 'app'", "line 9: `context` needs a name in `thread`"),
         ("say = 'Look.'", "show = ['nobody']", "line 9: no loader is named"),
     ] {
@@ -129,17 +159,21 @@ fn a_broken_lesson_is_refused_with_its_line() {
 }
 
 #[test]
-fn a_lesson_of_format_1_may_expect_an_error_that_nothing_reaches() {
-    let lesson = |format: u32| {
+fn an_expected_finding_that_is_no_error_is_shown_with_the_severity_that_check_gives() {
+    let lesson = |format: u32, kind: &str| {
         format!(
             "format = {format}\ntitle = 'Unreached'\ntarget = 'java -cp classes a.Main'\nfiles = '''\n\
              folder classes\n  class a.Main\n    static void main(java.lang.String[])\n    void idle()\n      new b.Gone\n\
-             '''\n[[step]]\nsay = 'It is missing.'\ncheck = true\nexpect = 'missing-class'\n"
+             '''\n[[step]]\nsay = 'It is missing.'\ncheck = true\nexpect = '{kind}'\n"
         )
     };
     let site = Site::new("");
-    site.write("1.toml", lesson(1));
-    site.write("2.toml", lesson(2));
-    assert_has(&site.run("learn 1.toml --print").out, &["b.Gone"]);
-    assert_has(&site.run("learn 2.toml --print").err, &["the outcome is `nothing`"]);
+    for format in [1, 2] {
+        site.write("right.toml", lesson(format, "missing-class"));
+        let handout = site.run("learn right.toml --print").out;
+        let heading = handout.lines().find(|line| line.contains("b.Gone"));
+        assert!(heading.is_some_and(|heading| !heading.contains('✗')), "{handout}");
+        site.write("wrong.toml", lesson(format, "missing-method"));
+        assert_has(&site.run("learn wrong.toml --print").err, &["the outcome is `nothing`"]);
+    }
 }

@@ -131,7 +131,8 @@ fn enter_alone_gives_every_lesson_and_nothing_is_cut_off_in_a_small_window() {
                 assert!(screens.contains(" bootstrap "), "{screens}");
             }
             let listing = step.listing.iter().flat_map(|listing| listing.text.lines());
-            let words = [&step.narration].into_iter().chain(&step.question).chain(&step.why).map(String::as_str);
+            let words =
+                [&step.narration].into_iter().chain(&step.question).chain(&step.explanation).map(String::as_str);
             for text in words.chain(listing) {
                 assert!(
                     flowed(&screens).contains(&flowed(&text.replace('`', "").replace("**", ""))),

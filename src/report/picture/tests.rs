@@ -48,7 +48,7 @@ fn each_kind_of_route_looks_different() {
 
 #[test]
 fn a_file_that_cannot_be_defined_is_never_green() {
-    for (lesson, step) in [("fake-system", 3), ("jar-hell", 5)] {
+    for (lesson, step) in [("fake-system", 3), ("jar-hell", 6)] {
         let picture = final_frame(lesson, step);
         assert!(text(&picture).contains("rejected"));
         assert!(picture.lines.iter().flat_map(|line| &line.spans).all(|(tone, _)| *tone != Tone::Good), "{lesson}");

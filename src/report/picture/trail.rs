@@ -62,7 +62,8 @@ impl<'a> Trail<'a> {
 
     fn room_on_the_left(&self) -> usize {
         let thread = self.scene.subject.thread.filter(|_| self.plan.margins == Margins::Thread);
-        self.plan.lanes.bypass.saturating_sub(thread.map_or(0, |(name, _)| self.plan.left + thread_width(name)))
+        // Two cells of the thread's arrow stay visible.
+        self.plan.lanes.bypass.saturating_sub(thread.map_or(0, |(name, _)| self.plan.left + thread_width(name) + 2))
     }
 
     fn follow(&mut self, played: &PlayedGroup) {

@@ -53,7 +53,7 @@ pub fn targets(jvms: Vec<RunningJvm>, request: &Request) -> Picker<Command> {
         choice(&jvm.pid.to_string(), &jvm.command, Command::Open(Box::new(request)))
     });
     let built_in = [
-        choice("demo", "a small class path with some trouble in it", Command::Open(Box::new(lesson::demo()))),
+        choice("demo", "a small class path with version conflicts", Command::Open(Box::new(lesson::demo()))),
         choice("learn", "lessons on class loading", lessons(None).into()),
     ];
     Picker::new(title, &TARGET_COLUMNS, running.chain(built_in))

@@ -6,7 +6,7 @@ mod slide;
 
 pub use quiz::Guess;
 
-use crate::lesson::{Lesson, Step};
+use crate::lesson::{Lesson, LessonStep};
 use crate::report::Line;
 use std::sync::Arc;
 
@@ -37,7 +37,7 @@ impl LessonState {
         Self { lesson, at: 0, is_over: false, is_exploring: false, selected: None, attempts }
     }
 
-    pub fn step(&self) -> &Step {
+    pub fn step(&self) -> &LessonStep {
         &self.lesson.steps[self.at]
     }
 

@@ -16,7 +16,7 @@ impl LessonState {
             return Content { block: block([self.score(), vec![Line::new(), next]].concat()), ..Content::default() };
         }
         let step = self.step();
-        if step.findings.is_some() && step.answers.is_empty() {
+        if step.check.is_some() && step.answers.is_empty() {
             let lines = [self.opening(), vec![Line::new()], lesson::check_result(step)].concat();
             return Content { block: block(lines), captions: vec![self.conclusion()], ..Content::default() };
         }
@@ -83,7 +83,7 @@ impl LessonState {
     /// The last caption. A step with no explanation repeats its narration, so that the last frame makes sense alone.
     fn ending_with(&self, feedback: Line) -> Vec<Line> {
         let step = self.step();
-        let words = step.why.as_ref().or(step.question.is_none().then_some(&step.narration));
+        let words = step.explanation.as_ref().or(step.question.is_none().then_some(&step.narration));
         let mut lines = walk::result(&step.world, &step.answers);
         lines.extend(lesson::check_result(step));
         let last = feedback.join(words.map_or(Line::new(), |words| prose::line(words, Tone::Plain)));
@@ -92,6 +92,6 @@ impl LessonState {
     }
 
     fn conclusion(&self) -> Vec<Line> {
-        self.step().why.iter().map(|why| prose::line(why, Tone::Plain)).collect()
+        self.step().explanation.iter().map(|text| prose::line(text, Tone::Plain)).collect()
     }
 }

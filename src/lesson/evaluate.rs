@@ -1,16 +1,16 @@
-//! Puts a written step to the real resolver, and holds the step to what it expects.
+//! Evaluates a lesson's step with the real resolver, and compares the outcome with the step's `expect`.
 
 use super::format::StepFile;
-use super::{Listing, Stage, Step, StepError, Thread};
+use super::{CheckResult, LessonStep, Listing, Stage, StepError, Thread};
 use crate::analysis::answer::Answer;
-use crate::analysis::check::{Finding, Severity, analyse};
+use crate::analysis::check::{Analysis, Severity, analyse};
 use crate::analysis::interpret;
 use crate::model::{BOOTSTRAP, LoaderId, Name};
 use crate::resolve::{Memory, Outcome, walk_remembering};
 use crate::world::World;
 use std::sync::Arc;
 
-/// Every JVM has loaded these, and hundreds more, before it makes its first loader.
+/// Classes that every JVM has loaded before it creates its first class loader. There are hundreds more.
 pub const LOADED_AT_START: [&str; 6] = [
     "java.lang.Object",
     "java.lang.String",
@@ -20,7 +20,7 @@ pub const LOADED_AT_START: [&str; 6] = [
     "java.lang.Thread",
 ];
 
-pub fn step(step: &StepFile, format: u32, stage: &Stage, earlier: &[Step]) -> Result<Step, StepError> {
+pub fn evaluate(step: &StepFile, stage: &Stage, earlier: &[LessonStep]) -> Result<LessonStep, StepError> {
     let same_jvm = earlier.last().filter(|last| !step.forget && last.stage == *stage);
     let world = match same_jvm {
         Some(before) => before.world.clone(),
@@ -39,36 +39,37 @@ pub fn step(step: &StepFile, format: u32, stage: &Stage, earlier: &[Step]) -> Re
     } else if step.question.is_some() || versus.is_some() {
         return Err(StepError::NothingAsked);
     }
-    let findings = step.check.then(|| errors(&world, from, step.expect.as_deref().filter(|_| format == 1)));
+    let expected: Vec<&str> = step.expect.iter().flat_map(|expected| expected.split(", ")).collect();
+    let check = step.check.then(|| check(&world, from, &expected));
     if let Some(expected) = &step.expect {
-        let outcomes = outcomes(&world, &answers, findings.as_deref()).join(", ");
-        if *expected != outcomes {
-            return Err(StepError::WrongClaim { expected: expected.clone(), outcome: outcomes });
+        let outcome = outcomes(&world, &answers, check.as_ref()).join(", ");
+        if *expected != outcome {
+            return Err(StepError::UnexpectedOutcome { expected: expected.clone(), outcome });
         }
     }
     if step.context.is_some() && step.thread.is_none() {
         return Err(StepError::ContextWithoutThread);
     }
     let context_loader = named(&step.context)?.unwrap_or(from);
-    Ok(Step {
-        narration: flowed(&step.say),
-        question: step.question.as_deref().map(flowed),
-        why: step.why.as_deref().map(flowed),
+    Ok(LessonStep {
+        narration: single_line(&step.say),
+        question: step.question.as_deref().map(single_line),
+        explanation: step.why.as_deref().map(single_line),
         stage: stage.clone(),
         request: stage.request()?,
         from,
         answers,
-        findings,
+        check,
         memory: [known, memory],
         is_new_jvm: same_jvm.is_none(),
-        cast: cast(&world, &step.show)?,
+        shown_loaders: shown_loaders(&world, &step.show)?,
         thread: step.thread.clone().map(|name| Thread { name, context_loader }),
         listing: Listing::of(step, earlier)?,
         world,
     })
 }
 
-fn flowed(text: &str) -> String {
+fn single_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -80,35 +81,38 @@ fn memory_at_start(world: &World) -> Memory {
     memory
 }
 
-fn cast(world: &World, shown: &[String]) -> Result<Vec<LoaderId>, StepError> {
+fn shown_loaders(world: &World, shown: &[String]) -> Result<Vec<LoaderId>, StepError> {
     if shown.is_empty() {
         return Ok(world.tree_order().into_iter().map(|(loader, _)| loader).collect());
     }
     shown.iter().map(|name| Ok(world.loader_named(name)?)).collect()
 }
 
-/// Format 1 counts some warnings as errors, so its lessons get those of the kinds that they expect.
-fn errors(world: &World, from: LoaderId, expected_by_format_1: Option<&str>) -> Vec<Finding> {
-    let mut findings = analyse(world, &[from]).findings;
-    for kind in expected_by_format_1.into_iter().flat_map(|kinds| kinds.split(", ")) {
-        let mut of_kind = findings.iter_mut().filter(|finding| finding.kind.name == kind);
-        of_kind.next().into_iter().for_each(|finding| finding.severity = Severity::Error);
+/// Runs `check`, and keeps a finding of each expected kind, in that order, followed by all other errors.
+///
+/// An expected finding is kept whatever its severity, so a lesson still opens after a release has regraded it.
+fn check(world: &World, from: LoaderId, expected_kinds: &[&str]) -> CheckResult {
+    let Analysis { findings: mut others, coverage, .. } = analyse(world, &[from]);
+    let mut findings = Vec::new();
+    for kind in expected_kinds {
+        let worst = others.iter().position(|finding| finding.kind.name == *kind);
+        findings.extend(worst.map(|at| others.remove(at)));
     }
-    findings.retain(|finding| finding.severity == Severity::Error);
-    findings
+    findings.extend(others.into_iter().filter(|finding| finding.severity == Severity::Error));
+    CheckResult { findings, coverage }
 }
 
-/// As `expect` writes them.
-fn outcomes(world: &World, answers: &[Answer], findings: Option<&[Finding]>) -> Vec<String> {
-    match findings {
+/// The step's outcomes, in the form that `expect` uses.
+fn outcomes(world: &World, answers: &[Answer], check: Option<&CheckResult>) -> Vec<String> {
+    match check.map(|check| &check.findings[..]) {
         Some([]) => vec!["nothing".into()],
         Some(findings) => findings.iter().map(|finding| finding.kind.name.to_owned()).collect(),
-        None => answers.iter().map(|answer| outcome_in_words(world, answer)).collect(),
+        None => answers.iter().map(|answer| describe_outcome(world, answer)).collect(),
     }
 }
 
-/// `app: lib.jar`, the loader alone for the JDK, or the error's name.
-fn outcome_in_words(world: &World, answer: &Answer) -> String {
+/// A walk's outcome: `app: lib.jar`, the loader alone for a JDK class, or the error's name.
+fn describe_outcome(world: &World, answer: &Answer) -> String {
     match &answer.walk.outcome {
         Outcome::Found(item) => {
             let (loader, root) = (&world.loaders[world.loader_of(*item)].name, &world.roots[item.root]);
