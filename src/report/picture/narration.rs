@@ -37,8 +37,12 @@ fn lead_up(world: &World, walk: &Walk, steps: &[Step]) -> Vec<String> {
     let failed = steps.iter().filter(|step| matches!(step.action, Action::Search(_, None)));
     let mut searched: Vec<&str> = failed.map(name_of).collect();
     searched.dedup();
-    if searched.is_empty() {
-        return steps.iter().filter(|step| !is_cache_miss(step)).map(|step| sentence(world, walk, step)).collect();
-    }
-    vec![format!("{} delegates in turn. Not found in: {}.", name_of(&steps[0]), searched.join(", "))]
+    let loaders = match searched.split_last() {
+        None => {
+            return steps.iter().filter(|step| !is_cache_miss(step)).map(|step| sentence(world, walk, step)).collect();
+        }
+        Some((only, [])) => (*only).to_owned(),
+        Some((last, others)) => format!("{} or {last}", others.join(", ")),
+    };
+    vec![format!("{} delegates in turn, but it is not found by {loaders}.", name_of(&steps[0]))]
 }

@@ -47,6 +47,18 @@ fn each_kind_of_route_looks_different() {
 }
 
 #[test]
+fn all_that_happens_above_a_webapp_is_one_move() {
+    let step = &built_in("tomcat").steps[2];
+    let (world, walk) = (&step.world, &step.answers[0].walk);
+    let last = step_groups(world, walk).into_iter().rfind(|group| group.number.is_some()).unwrap();
+    assert_eq!(last.number, Some(4));
+    assert_eq!(
+        narration(world, walk, &last),
+        "shared delegates in turn, but it is not found by bootstrap, platform or app. common finds it in db-driver.jar."
+    );
+}
+
+#[test]
 fn a_file_that_cannot_be_defined_is_never_green() {
     for (lesson, step) in [("fake-system", 3), ("jar-hell", 6)] {
         let picture = final_frame(lesson, step);
