@@ -62,7 +62,8 @@ impl Answer {
     /// Whether the JVM would hand it out. A module can provide a service with no file for it.
     pub fn is_good(&self) -> bool {
         let providers = self.providers.as_deref().unwrap_or_default();
-        let is_found = self.walk.outcome.loaded().is_some() || !self.walk.candidates.is_empty();
+        let is_found =
+            self.walk.outcome.loaded().is_some() || self.walk.loaded.is_some() || !self.walk.candidates.is_empty();
         is_found || providers.iter().any(|provider| provider.failure.is_none())
     }
 }

@@ -3,7 +3,7 @@
 //! "Not found", "no match" and "nothing breaks" hold only for what was read. So they are worded from a `Coverage`,
 //! in `report::coverage`, and a tick needs the `AllRead` that only a coverage without gaps gives.
 
-use crate::model::{Extent, Gravity, LoaderId};
+use crate::model::{Extent, Gravity, LoaderId, Policy};
 use crate::resolve::Doubt;
 use crate::world::{Item, RootId, World};
 use std::collections::BTreeMap;
@@ -27,6 +27,8 @@ pub enum Skipped {
     Classes { root: RootId, count: usize },
     /// A file or folder that is no root, such as an archive within an archive.
     File { path: String, reason: String },
+    /// So many loaders have a policy that is not known, so only what they have loaded was taken into account.
+    CustomLoaders(usize),
     /// No class was read at all.
     Everything,
 }
@@ -45,7 +47,8 @@ impl Default for Coverage {
 impl Coverage {
     /// For an answer about which copy is loaded. It rests on the roots that these loaders see, and on their order.
     pub fn of_loaders(world: &World, askers: &[LoaderId]) -> Self {
-        let is_visible = |loader| askers.iter().any(|&asker| world.descends_from(asker, loader));
+        let visible = world.loaders_seen_from(askers);
+        let is_visible = |loader: LoaderId| visible[loader];
         let mut coverage = Self::of_roots(world, &world.application_roots(&world.modelled(askers)));
         for loader in (0..world.loaders.len()).filter(|&loader| is_visible(loader)) {
             for &root in &world.loaders[loader].opaque {
@@ -57,6 +60,11 @@ impl Coverage {
             if notice.gravity == Gravity::Doubt && notice.extent != Extent::Jdk && is_visible(notice.loader) {
                 coverage.skip(Skipped::Doubt(Doubt::Notice(index)));
             }
+        }
+        let is_custom = |&loader: &LoaderId| matches!(world.loaders[loader].policy, Policy::Custom { .. });
+        let custom_loaders = (0..world.loaders.len()).filter(is_custom).filter(|&loader| is_visible(loader)).count();
+        if custom_loaders > 0 {
+            coverage.skip(Skipped::CustomLoaders(custom_loaders));
         }
         if coverage.classes == 0 && coverage.skipped.is_empty() {
             coverage.skip(Skipped::Everything);
@@ -73,7 +81,7 @@ impl Coverage {
         let is_whole_image = library.files.image().is_some() && library.extent() == [Path::new("/")];
         skipped.retain(|skipped| match skipped {
             Skipped::Doubt(Doubt::Notice(index)) => !is_whole_image && world.notices[*index].extent != Extent::Place,
-            Skipped::Everything => false,
+            Skipped::Everything | Skipped::CustomLoaders(_) => false,
             _ => true,
         });
         Self { skipped, ..Self::of_roots(world, &world.application_roots(&loaders)) }

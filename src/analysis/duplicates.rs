@@ -6,8 +6,8 @@ use super::contest::{ContestedLink, Rivalry, contested_links, suspects_for_the_v
 use super::likeness::{Relation, relation};
 use crate::link::{Linker, Links, Progress};
 use crate::model::name::simple_name;
-use crate::model::{Kind, LoaderId, Name};
-use crate::resolve::{contest, copies_in_loader, find};
+use crate::model::{APP, Kind, LoaderId, Name};
+use crate::resolve::{contest, copies_in_loader, find, is_a_guess};
 use crate::world::{Item, RootId, World};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -121,8 +121,10 @@ pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
             .flat_map(|source| &repeated[source as usize])
             .map(move |&entry| Item { root, entry })
     };
-    let mut files: Vec<&str> =
-        world.application_roots(&[from]).into_iter().flat_map(repeats_in).map(|item| world.file_name(item)).collect();
+    // A server's hundreds of loaders would each repeat the duplicates of their common ancestors.
+    let is_minor = world.is_minor(from) && from > APP;
+    let roots = if is_minor { world.loaders[from].roots.clone().collect() } else { world.application_roots(&[from]) };
+    let mut files: Vec<&str> = roots.into_iter().flat_map(repeats_in).map(|item| world.file_name(item)).collect();
     files.par_sort_unstable();
     files.dedup();
     let duplicate = |file: &str| {
@@ -134,7 +136,10 @@ pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
                 .map(|loader| copies_in_loader(world, loader, name.kind, &name.path).len())
                 .sum::<usize>()
         };
-        if (name.kind == Kind::Resource && !can_shadow(&name.path)) || visible_copies() < 2 {
+        if (name.kind == Kind::Resource && !can_shadow(&name.path))
+            || (world.is_predictable(from) && visible_copies() < 2)
+            || is_a_guess(world, from, name.kind, &name.path)
+        {
             return None;
         }
         let (winner, mut others) = contest(world, from, name.kind, &name.path);

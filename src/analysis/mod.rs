@@ -22,6 +22,7 @@ pub mod inventory;
 pub mod launch;
 pub mod likeness;
 pub mod misses;
+pub mod relevant;
 pub mod services;
 pub mod uses;
 pub mod verify;

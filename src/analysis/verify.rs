@@ -3,6 +3,7 @@
 //! The log does not say which loader was asked, so a line agrees if any loader would say the same.
 
 use crate::logs::ClassLoad;
+use crate::model::name::looks_generated;
 use crate::model::{Kind, LoaderId, Name, Source};
 use crate::resolve::find;
 use crate::source::url;
@@ -130,17 +131,5 @@ impl<'a> Verifier<'a> {
 
 /// Libraries that generate classes lend them the code source of a real one.
 fn is_made_at_run_time(class: &str) -> bool {
-    [
-        "$$",
-        "$Proxy",
-        "$HibernateProxy",
-        "$MockitoMock",
-        "$ByteBuddy",
-        "/Generated",
-        "$BoundMethodHandle",
-        "$Species_",
-        "_jsp",
-    ]
-    .iter()
-    .any(|mark| class.contains(mark))
+    looks_generated(class) || class.contains("/Generated") || class.contains("_jsp")
 }

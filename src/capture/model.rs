@@ -64,7 +64,7 @@ record!(Spec {
     modules: Vec<Module>, bystanders: Vec<Root>, mains: Vec<MainClass>, agents: Vec<MainClass>,
     job_mains: Vec<MainClass>, named: Vec<MainClass>, jar_release: Option<u16>, preview: bool, takes_bare_main: bool,
     provided: Vec<&'static str>, notices: Vec<Notice>,
-} without builds, spares);
+} without builds, spares, observed);
 record!(Jdk { home: PathBuf, release: u16, version: String, is_model: bool });
 record!(MainClass { class: String, named_by: NamedBy, loader: usize });
 
@@ -72,7 +72,7 @@ record!(Loader { name: String, parent: Option<usize>, policy: Policy, roots: Vec
 choice!(Policy {
     Builtin, ParentFirst, ChildFirst { parent_first: Vec<String> }, Webapp { tomcat: TomcatVersion, delegate: bool },
     SparkUserFirst, FlinkPlugin { shared: Vec<String> }, Jetty(rules: JettyRules), Realm { imports: Vec<Import> },
-    ConnectPlugin, Unplaced,
+    ConnectPlugin, Unplaced, Custom { parent_first: bool },
 });
 record!(Import { name: String, from: usize });
 record!(JettyRules { parent_first: bool, protected: ClassMatcher, hidden: ClassMatcher });
@@ -95,6 +95,7 @@ choice!(Origin {
 });
 choice!(LeftOut {
     ByWildcard, ByTomcat, InSubfolder, UnresolvedModule(name: String), ShadowedModule(name: String, winner: String),
+    AddedSinceStart,
 });
 choice!(Order { Fixed, Directory(folder: PathBuf), Unknown(folder: PathBuf) });
 choice!(Opener { Url, Boot, BootResources, Container });

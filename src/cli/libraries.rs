@@ -7,7 +7,7 @@ use crate::analysis::inventory::{
     Description, Entry, Filter, Inventory, Match, OffPathCopy, inventory, loaders_covering_all,
 };
 use crate::facts::from_file_name;
-use crate::model::Kind;
+use crate::model::{Kind, LoaderId};
 use crate::report::inventory::{self as report, Record};
 use crate::report::{Complaint, Line, coverage, which_library};
 use crate::resolve::copies;
@@ -97,7 +97,9 @@ pub fn which_root(opened: &Opened, name: &str, options: &Options, output: &mut O
     let (world, roots) = (opened.world, roots_called(opened, name));
     let entries = inventory(world, &opened.askers);
     let (mut is_searched, mut is_first) = (false, true);
-    for &from in &opened.askers {
+    let has_it = |loader| roots.iter().any(|&root| world.roots[root].loader == loader);
+    let is_worth_asking = |&&from: &&LoaderId| options.from.is_some() || !world.is_minor(from) || has_it(from);
+    for &from in opened.askers.iter().filter(is_worth_asking) {
         let entries: Vec<Entry> = entries.iter().filter(|entry| entry.from == from).cloned().collect();
         let seen = roots.iter().copied().filter(|&root| world.descends_from(from, world.roots[root].loader));
         let mut answers: Vec<Option<RootId>> = seen.map(Some).collect();

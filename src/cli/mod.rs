@@ -9,6 +9,7 @@ mod formats;
 mod input;
 mod learn;
 mod libraries;
+mod live;
 mod logs;
 mod names;
 mod output;
@@ -36,9 +37,8 @@ use std::process::ExitCode;
 type Status = Result<bool, Complaint>;
 
 /// A target, read and scanned.
-struct Opened {
-    /// Never freed: the process ends sooner than a million entries could be.
-    world: &'static World,
+struct Opened<'w> {
+    world: &'w World,
     askers: Vec<LoaderId>,
     folder: PathBuf,
     request: Request,
@@ -74,11 +74,24 @@ fn run(command: Option<Command>, place: &Place, options: &Options, output: &mut 
         Command::Find { query, limit, place } => {
             names::find(&open(&place, options, output)?, &query, limit, options, output)
         }
-        Command::Which { name, place } => names::which(&open(&place, options, output)?, &name, options, output),
-        Command::Diff { name, place } => names::diff(&open(&place, options, output)?, &name, options, output),
-        Command::Inventory { wanted, place } => {
-            libraries::list(&open(&place, options, output)?, wanted.as_deref(), options, output)
+        Command::Which { mut name, place } => {
+            // Each JVM is asked for the same names.
+            if options.wants_all_processes() && name.name == "-" {
+                name.name = input::text("-".as_ref())?;
+            }
+            live::for_each_target(&place, options, output, |request, output| {
+                with_opened(request, options, output, |opened, output| names::which(opened, &name, options, output))
+            })
         }
+        Command::Loaded { text, place } => live::for_each_target(&place, options, output, |request, output| {
+            live::loaded(request, text.as_deref(), options, output)
+        }),
+        Command::Diff { name, place } => names::diff(&open(&place, options, output)?, &name, options, output),
+        Command::Inventory { wanted, place } => live::for_each_target(&place, options, output, |request, output| {
+            with_opened(request, options, output, |opened, output| {
+                libraries::list(opened, wanted.as_deref(), options, output)
+            })
+        }),
         Command::Uses { name, place } => uses::run(&open(&place, options, output)?, &name, options, output),
         Command::Cat { name, inside, place } => {
             cat::run(&open(&place, options, output)?, &name, inside.as_deref(), options, output)
@@ -124,14 +137,36 @@ fn explore(start: tui::Start, options: &Options) -> Status {
     tui::run(start, settings).map(|()| true)
 }
 
-fn open(place: &Place, options: &Options, output: &mut Output) -> Result<Opened, Complaint> {
+fn open(place: &Place, options: &Options, output: &mut Output) -> Result<Opened<'static>, Complaint> {
     let request = project::request(place, options, output)?;
-    let world: &World = Box::leak(Box::new(load(&request, &options.wishes(), output)?));
-    let askers = options
-        .from
-        .as_ref()
-        .map_or(Ok(world.spec.askers.clone()), |name| world.loader_named(name).map(|from| vec![from]))?;
-    Ok(Opened { world, askers, folder: request.folder.clone(), request })
+    // Never freed: the process ends sooner than a million entries could be.
+    let world = Box::leak(Box::new(load(&request, &options.wishes(), output)?));
+    Opened::new(world, request, options)
+}
+
+/// For a command that may answer for many targets in turn.
+fn with_opened(
+    request: Request,
+    options: &Options,
+    output: &mut Output,
+    answer: impl FnOnce(&Opened, &mut Output) -> Status,
+) -> Status {
+    let world = load(&request, &options.wishes(), output)?;
+    let status = answer(&Opened::new(&world, request, options)?, output);
+    if !options.wants_all_processes() {
+        std::mem::forget(world);
+    }
+    status
+}
+
+impl<'w> Opened<'w> {
+    fn new(world: &'w World, request: Request, options: &Options) -> Result<Self, Complaint> {
+        let askers = match &options.from {
+            Some(name) => vec![world.loader_named(name)?],
+            None => world.spec.askers.clone(),
+        };
+        Ok(Self { world, askers, folder: request.folder.clone(), request })
+    }
 }
 
 /// Says on stderr whatever is amiss with the target.

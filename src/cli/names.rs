@@ -5,7 +5,7 @@ use super::{Opened, Options, Output, Status, input, libraries};
 use crate::analysis::answer::Answer;
 use crate::analysis::coverage::Coverage;
 use crate::analysis::inventory::Owners;
-use crate::analysis::{interpret, likeness};
+use crate::analysis::{interpret, likeness, relevant};
 use crate::files::{Files, Format};
 use crate::model::Name;
 use crate::report::wording;
@@ -84,12 +84,12 @@ pub fn which(opened: &Opened, argument: &NameArgument, options: &Options, output
     let (world, names) = (opened.world, NameList::of(opened, argument)?);
     let owners = Owners::new(world);
     let answer = if names.count <= FEW { Answer::full } else { Answer::brief };
-    let is_alone = names.count * opened.askers.len() == 1;
+    let is_one_name = names.count == 1;
     let mut all_load = true;
     for batch in names.in_batches() {
         let shared = &*output;
-        let told = |answer: &Answer| match options.json {
-            true => json::line(&report::which_library::which_json(world, &owners, answer)) + "\n",
+        let told = |answer: &Answer, is_alone: bool| match options.json {
+            true => shared.render_json(&report::which_library::which_json(world, &owners, answer)),
             false => {
                 let libraries = report::which_library::of_answer(world, &owners, answer);
                 let lines = report::walk::lines(world, answer).into_iter().chain(libraries);
@@ -99,9 +99,13 @@ pub fn which(opened: &Opened, argument: &NameArgument, options: &Options, output
         };
         let of_name = |typed: &String| {
             let name = interpret(world, typed, argument.kind());
-            let answers: Vec<Answer> =
-                opened.askers.iter().map(|&from| answer(world, walk(world, from, &name))).collect();
-            (answers.iter().any(Answer::is_good), answers.iter().map(told).collect::<String>())
+            let walks = match options.from {
+                Some(_) => opened.askers.iter().map(|&from| walk(world, from, &name)).collect(),
+                None => relevant::walks(world, &opened.askers, &name),
+            };
+            let answers: Vec<Answer> = walks.into_iter().map(|walk| answer(world, walk)).collect();
+            let text: String = answers.iter().map(|answer| told(answer, is_one_name && answers.len() == 1)).collect();
+            (answers.iter().any(Answer::is_good), text)
         };
         for (loads, text) in batch.par_iter().map(of_name).collect::<Vec<_>>() {
             all_load &= loads;

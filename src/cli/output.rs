@@ -37,6 +37,8 @@ pub struct Output {
     sources: Vec<Files>,
     /// With `--format markdown`: the plain text so far, which becomes a fenced block.
     block: Option<Vec<u8>>,
+    /// With `--pid all`: the process that the output is about now.
+    pub process: Option<u32>,
 }
 
 impl Output {
@@ -52,6 +54,7 @@ impl Output {
             failure: None,
             sources: Vec::new(),
             block: None,
+            process: None,
         }
     }
 
@@ -98,8 +101,18 @@ impl Output {
 
     pub fn json(&mut self, records: impl IntoIterator<Item = impl Serialize>) {
         for record in records {
-            self.raw((json::line(&record) + "\n").as_bytes());
+            self.raw(self.render_json(&record).as_bytes());
         }
+    }
+
+    pub fn render_json(&self, record: &impl Serialize) -> String {
+        #[derive(Serialize)]
+        struct OfProcess<Record> {
+            pid: u32,
+            #[serde(flatten)]
+            record: Record,
+        }
+        self.process.map_or_else(|| json::line(record), |pid| json::line(&OfProcess { pid, record })) + "\n"
     }
 
     pub fn render(&self, line: &Line) -> String {
@@ -107,6 +120,8 @@ impl Output {
     }
 
     pub fn warn(&self, line: &Line) {
+        let line =
+            &self.process.map_or(Line::new(), |pid| Line::new().dim(format!("process {pid}: "))).join(line.clone());
         // There is nowhere left to report a failure of stderr.
         let _ = io::stderr().write_all(self.paint(line, io::stderr().is_terminal() && wants_colour()).as_bytes());
     }

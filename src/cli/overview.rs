@@ -32,6 +32,9 @@ pub fn duplicates(opened: &Opened, options: &Options, output: &mut Output) -> St
     for from in &askers {
         let groups;
         (groups, rest) = rest.split_at(rest.iter().take_while(|group| group.from == *from).count());
+        if groups.is_empty() && world.is_minor(*from) && askers.len() > 1 {
+            continue;
+        }
         output.lines([Line::new().dim("from ").accent(&world.loaders[*from].name)]);
         // Loaders that are not modelled are reported under the nearest one that is.
         let unplaced = opened.askers.iter().copied().filter(|&asker| world.is_unplaced(asker));
@@ -43,13 +46,12 @@ pub fn duplicates(opened: &Opened, options: &Options, output: &mut Output) -> St
 
 pub fn processes(options: &Options, output: &mut Output) -> Status {
     let jvms = running_jvms();
-    match options.json {
-        true => output.json(jvms.iter().map(|jvm| json::process(jvm.pid, &jvm.command))),
-        false => output
-            .lines(jvms.iter().map(|jvm| Line::new().accent(format!("{:>7}  ", jvm.pid)).hang().plain(&jvm.command))),
-    }
     if jvms.is_empty() {
         output.warn(&Line::new().plain("no JVM is running"));
+    } else if options.json {
+        output.json(jvms.iter().map(report::processes::record));
+    } else {
+        output.lines(report::processes::table(&jvms, std::time::SystemTime::now()));
     }
     Ok(!jvms.is_empty())
 }

@@ -115,6 +115,14 @@ impl Files {
         }
     }
 
+    /// Shows the file at `target`, a path of this host, at `path`. It hides whatever is there.
+    pub fn redirect(&self, path: &Path, target: &Path) -> io::Result<()> {
+        if locked(&self.0.mounts).iter().all(|(at, _)| at != path) {
+            self.mount(path.to_owned(), Arc::new(super::redirect::Redirect::new(path.to_owned(), target)?));
+        }
+        Ok(())
+    }
+
     fn mount(&self, at: PathBuf, system: Arc<dyn FileSystem>) {
         locked(&self.0.mounts).push((at, system));
     }

@@ -20,6 +20,7 @@ pub mod limits;
 mod lock;
 mod memory;
 mod paths;
+mod redirect;
 mod system;
 mod tar_members;
 mod text;

@@ -57,6 +57,12 @@ impl<'w> Linker<'w> {
     }
 
     pub fn broken_links(&self, caller: Item) -> Vec<BrokenLink> {
+        let mut broken = self.predicted_failures(caller);
+        broken.retain(|link| !link.rests_on_a_guess(self.world));
+        broken
+    }
+
+    fn predicted_failures(&self, caller: Item) -> Vec<BrokenLink> {
         let world = self.world;
         let code = world.code(caller);
         if let Err(failure) = define(world, caller) {

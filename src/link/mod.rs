@@ -7,6 +7,7 @@ mod configuration;
 mod hierarchy;
 mod linker;
 mod links;
+mod observed;
 mod progress;
 mod reach;
 mod referrers;

@@ -29,6 +29,7 @@ impl Linker<'_> {
             let method = Some(class.members[handover.method as usize].signature);
             broken.push(BrokenLink { caller: Place { class: caller, method }, ..link });
         }
+        broken.retain(|link| !link.rests_on_a_guess(world));
         broken
     }
 

@@ -69,6 +69,7 @@ pub enum Circumstance {
         path: PathBuf,
         change: Change,
     },
+    Observation(super::ObservationNote),
     /// A running process should not have started with its files as they are now.
     StartedAnyway(Box<Circumstance>),
     /// It concerns this webapp or archive.

@@ -40,6 +40,11 @@ pub enum Policy {
     ConnectPlugin,
     /// It stands for loaders that the program makes in ways that we cannot see.
     Unplaced,
+    /// A loader of a running JVM that finds classes with code of its own. It is parent-first if it overrides only
+    /// `findClass`.
+    Custom {
+        parent_first: bool,
+    },
 }
 
 /// A realm takes a package, or a class, from another realm.
@@ -53,7 +58,7 @@ pub struct Import {
 impl Policy {
     pub fn is_child_first(&self) -> bool {
         match self {
-            Self::Builtin | Self::ParentFirst | Self::Realm { .. } | Self::Unplaced => false,
+            Self::Builtin | Self::ParentFirst | Self::Realm { .. } | Self::Unplaced | Self::Custom { .. } => false,
             Self::ChildFirst { .. } | Self::SparkUserFirst | Self::FlinkPlugin { .. } | Self::ConnectPlugin => true,
             Self::Webapp { delegate, .. } => !delegate,
             Self::Jetty(rules) => !rules.parent_first,
@@ -68,9 +73,12 @@ impl Policy {
     /// The opposite order, where a user could configure one.
     pub fn flipped(&self) -> Option<Self> {
         match self {
-            Self::Builtin | Self::FlinkPlugin { .. } | Self::Realm { .. } | Self::ConnectPlugin | Self::Unplaced => {
-                None
-            }
+            Self::Builtin
+            | Self::FlinkPlugin { .. }
+            | Self::Realm { .. }
+            | Self::ConnectPlugin
+            | Self::Unplaced
+            | Self::Custom { .. } => None,
             Self::Jetty(rules) => Some(Self::Jetty(JettyRules { parent_first: !rules.parent_first, ..rules.clone() })),
             Self::ParentFirst => Some(Self::ChildFirst { parent_first: Vec::new() }),
             Self::ChildFirst { .. } | Self::SparkUserFirst => Some(Self::ParentFirst),

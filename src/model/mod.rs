@@ -9,6 +9,7 @@ mod module;
 mod multi_release;
 pub mod name;
 mod notice;
+mod observed;
 mod origin;
 pub mod packages;
 mod problem;
@@ -27,6 +28,10 @@ pub use module::{Grant, Module, Requirement};
 pub use multi_release::MultiRelease;
 pub use name::{Kind, Name};
 pub use notice::{Extent, Gravity, Notice, NoticeKind};
+pub use observed::{
+    ClassId, ClassState, LoadedClass, LoaderState, ObservationNote, Observed, ObservedLoader, ObservedRoot,
+    ObservedThread, OnDisk, Resolved, ResolvedMember, Witness,
+};
 pub use origin::{GivenBy, LayoutRule, LeftOut, Origin};
 pub use problem::{Problem, ProblemCause, ProblemKind};
 pub use refusal::{DescriptorFault, JarFlaw, ModuleFault, Refusal};

@@ -83,6 +83,24 @@ pub fn around_anonymous(path: &str) -> Option<&str> {
     path.rsplit_once('$').filter(|(_, number)| number.parse::<u32>().is_ok()).map(|(outer, _)| outer)
 }
 
+/// Whether this is a name that the JDK and libraries give to the classes that they generate.
+pub fn looks_generated(path: &str) -> bool {
+    const MARKS: [&str; 11] = [
+        "$$",
+        "$BoundMethodHandle",
+        "$ByteBuddy",
+        "$HibernateProxy",
+        "$JaxbAccessor",
+        "$MockitoMock",
+        "$Proxy",
+        "$Species_",
+        "/reflect/Generated",
+        "_Accessor_",
+        "_Instantiator_",
+    ];
+    MARKS.iter().any(|mark| path.contains(mark))
+}
+
 /// Whether a JDK could be where this class lives. Used only when there is no JDK to look in.
 pub fn may_be_in_a_jdk(path: &str) -> bool {
     ["java/", "javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/", "org/ietf/", "org/omg/"]

@@ -89,6 +89,8 @@ pub enum LeftOut {
     UnresolvedModule(String),
     /// The module of this name is taken from that other place.
     ShadowedModule(String, String),
+    /// A running loader had listed its roots before this one was there.
+    AddedSinceStart,
 }
 
 impl Origin {

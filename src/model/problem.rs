@@ -68,6 +68,9 @@ pub enum ProblemCause {
     EarlierNamesake,
     /// Tomcat 7 drops a webapp's jar for that.
     HoldsServletApi,
+    /// A running JVM has loaded classes from another version of it, which can no longer be read.
+    ChangedSinceLoaded,
+    DeletedSinceLoaded,
     /// Words that were settled elsewhere: an I/O error's, or a capture's.
     Worded(String),
 }

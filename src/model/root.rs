@@ -49,6 +49,18 @@ impl Source {
         }
     }
 
+    /// The same part of another file or folder.
+    pub fn moved_to(&self, new_path: &Path) -> Self {
+        let mut moved = self.clone();
+        match &mut moved {
+            Self::Jar(path) | Self::Folder(path) | Self::Mounted { path, .. } => new_path.clone_into(path),
+            Self::Nested { archive, .. } | Self::Subtree { archive, .. } => new_path.clone_into(archive),
+            Self::Module { image, .. } => new_path.clone_into(image),
+            Self::Remote(_) => {}
+        }
+        moved
+    }
+
     pub fn is_jar(&self) -> bool {
         matches!(self, Self::Jar(_) | Self::Nested { .. })
     }

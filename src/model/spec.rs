@@ -1,9 +1,12 @@
 //! A whole JVM as it is configured, before its jars are read.
 
 use super::name::may_be_in_a_jdk;
-use super::{Build, LeftOut, Loader, LoaderId, Module, MultiRelease, Notice, Origin, Policy, Root, Sensitive, Source};
+use super::{
+    Build, LeftOut, Loader, LoaderId, Module, MultiRelease, Notice, Observed, Origin, Policy, Root, Sensitive, Source,
+};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Jdk {
@@ -93,6 +96,8 @@ pub struct Spec {
     pub spares: BTreeMap<PathBuf, Source>,
     /// With `--build`: the module whose class path each asker has.
     pub builds: BTreeMap<LoaderId, Build>,
+    /// What the JVM was seen to have loaded, where its memory or its class-load log was read.
+    pub observed: Option<Arc<Observed>>,
 }
 
 impl Spec {
@@ -104,9 +109,11 @@ impl Spec {
         MultiRelease::new(self.jar_release, self.release())
     }
 
-    /// Whether the name may be in a JDK or a container that we cannot look into.
+    /// Whether the name may be in a JDK or a container that we cannot look into, or is loaded from no file.
     pub fn may_be_provided(&self, path: &str) -> bool {
-        (self.jdk.is_none() && may_be_in_a_jdk(path)) || self.provided.iter().any(|prefix| path.starts_with(prefix))
+        (self.jdk.is_none() && may_be_in_a_jdk(path))
+            || self.provided.iter().any(|prefix| path.starts_with(prefix))
+            || self.observed.as_ref().is_some_and(|observed| observed.has_fileless(path))
     }
 
     pub fn add_loader(&mut self, name: &str, parent: LoaderId, policy: Policy, roots: Vec<Root>) -> LoaderId {

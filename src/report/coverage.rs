@@ -62,6 +62,9 @@ pub fn skipped(world: &World, skipped: &Skipped) -> String {
             format!("{} in {} that could not be read", count(*number, "class file"), world.roots[*root].label)
         }
         Skipped::File { path, reason } => format!("{path} ({reason})"),
+        Skipped::CustomLoaders(number) => {
+            format!("classes that are not loaded yet, in {} whose search order is not known", count(*number, "loader"))
+        }
         Skipped::Everything => "the target has no classes".into(),
     }
 }

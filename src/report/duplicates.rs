@@ -61,6 +61,7 @@ pub fn diagnostic(world: &World, group: &Group, limit: usize) -> Diagnostic {
     base.with(failing_references(world, group, limit))
         .row("Why", wording::why_first(world, winner, shadowed[0]))
         .with(defined_twice)
+        .with(super::observed::loaded_copies(world, group).map(|text| Row::new("Loaded", text)))
         .row("Copies", counts(group))
         .with(differing.take(limit).map(name_row))
         .with(libraries(world, group))
@@ -170,6 +171,9 @@ struct FindingRecord {
 struct NameRecord {
     name: String,
     relation: &'static str,
+    /// Whether the JVM has loaded the winning copy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loaded: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -191,6 +195,7 @@ pub fn record<'a>(world: &'a World, group: &Group) -> Record<'a> {
     let name = |member: &Duplicate| NameRecord {
         name: member.name(world).to_string(),
         relation: json::relation(member.relation()),
+        loaded: world.is_loaded(member.winner).filter(|_| member.kind == Kind::Class),
     };
     let names = |kind| group.members.iter().filter(|member| member.kind == kind).map(name).collect();
     let reference = |found: &ContestedLink| ReferenceRecord {

@@ -2,7 +2,7 @@
 
 use super::class::fact;
 use super::json::path;
-use super::{Line, count, grouped, markdown, some_of};
+use super::{Line, count, grouped, markdown, observed, some_of};
 use crate::analysis::inventory::{Basis, Entry, Form, Inventory, Match, OffPathCopy, State};
 use crate::facts::Artifact;
 use crate::world::{RootId, World};
@@ -65,6 +65,8 @@ pub fn place(world: &World, entry: &Entry) -> Line {
     holder
         .dim(enclosing_archives(world, entry.root))
         .beside(resemblance(entry.resembles.as_ref()))
+        .beside(entry.loaded.map(observed::loaded_words).unwrap_or_default())
+        .beside(observed::root_summary(world, entry.root))
         .beside(loss(world, entry))
 }
 
@@ -340,6 +342,7 @@ pub struct Record<'a> {
     via_basis: Option<&'static str>,
     possible_via: Vec<String>,
     classes: usize,
+    loaded: Option<usize>,
     lost: usize,
     beaten_by: Vec<String>,
     problem: Option<String>,
@@ -365,6 +368,7 @@ impl<'a> Record<'a> {
             via,
             via_basis,
             possible_via,
+            loaded: entry.loaded,
             lost: entry.lost,
             beaten_by: entry.beaten_by.iter().map(|&root| path(world, root)).collect(),
             problem: world.roots[entry.root].problem().map(|problem| problem.cause.to_string()),
@@ -405,6 +409,7 @@ impl<'a> Record<'a> {
             via_basis: None,
             possible_via: Vec::new(),
             classes,
+            loaded: None,
             lost: 0,
             beaten_by: Vec::new(),
             problem: None,

@@ -6,7 +6,7 @@ use crate::analysis::answer::Answer;
 use crate::analysis::likeness::{Diff, Relation};
 use crate::analysis::verify::Disagreement;
 use crate::model::name::dotted;
-use crate::model::{Kind, LoaderId, Name, Order};
+use crate::model::{Kind, LoaderId, Name, OnDisk, Order, Witness};
 use crate::resolve::{Basis, Outcome};
 use crate::world::{Item, RootId, World};
 use serde::Serialize;
@@ -49,6 +49,9 @@ pub fn kind(name: &Name) -> &'static str {
 
 pub fn loader(world: &World, id: LoaderId) -> Value {
     let loader = &world.loaders[id];
+    let observed = world.observed().filter(|observed| observed.witness == Witness::Memory);
+    let observed = observed.map(|observed| &observed.loaders[id]);
+    let on_disk = |root| observed.map(|_| world.observed_root(root).map_or(OnDisk::Same, |root| root.on_disk));
     let root = |root: RootId| {
         let placed = &world.roots[root];
         json!({
@@ -57,6 +60,8 @@ pub fn loader(world: &World, id: LoaderId) -> Value {
             "order_known": !matches!(placed.root.order, Order::Unknown(_)),
             "problem": placed.problem().map(|problem| problem.cause.to_string()),
             "why": placed.root.why.to_string(),
+            "loaded": world.loaded_count(root),
+            "on_disk": on_disk(root).map(super::loaded::on_disk_word),
             "layer": placed.layer.as_ref().map(|layer| json!({
                 "number": layer.number,
                 "digest": layer.digest,
@@ -70,6 +75,10 @@ pub fn loader(world: &World, id: LoaderId) -> Value {
         "parent": loader.parent.map(|parent| &world.loaders[parent].name),
         "policy": tree::policy(&loader.policy),
         "roots": loader.roots.clone().map(root).collect::<Vec<_>>(),
+        "class": observed.and_then(|loader| loader.class.as_ref()),
+        "loaded": super::observed::loaded_count(world, id),
+        "state": observed.map(|loader| super::observed::loader_state_word(loader.state)),
+        "reflection_loaders": observed.map(|loader| loader.reflection_loaders),
     })
 }
 
@@ -96,6 +105,10 @@ pub struct Which<'a> {
     launch: Option<Value>,
     basis: Basis,
     candidates: Vec<String>,
+    loaded: Option<bool>,
+    state: Option<&'static str>,
+    on_disk: Option<&'static str>,
+    predicted: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -127,17 +140,28 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
     let (outcome, reason) = match &walked.outcome {
         Outcome::Found(_) => ("found", None),
         Outcome::NotFound => ("not-found", None),
+        Outcome::Undecided if walked.loaded.is_some() => ("found", None),
         Outcome::Undecided => ("unknown", None),
         Outcome::Error(_, failure) => ("error", Some(wording::failure(world, failure))),
     };
     let wins_by_order = |item: Item| walked.shadowed.iter().any(|copy| world.order_is_fragile(item.root, copy.root));
+    let loaded = super::observed::class_of(world, walked);
+    let predicted = |disagreement: crate::resolve::Disagreement| {
+        let loader = disagreement.predicted.map(|item| wording::loader_of(world, item));
+        json!({ "loader": loader, "root": disagreement.predicted.map(|item| path(world, item.root)) })
+    };
+    let definer = loaded.map(|class| world.loaders[class.loader].name.as_str());
     Which {
+        loaded: walked.is_loaded(world),
+        state: loaded.map(|class| super::loaded::state_word(class.state)),
+        on_disk: loaded.and_then(|class| class.on_disk).map(super::loaded::on_disk_word),
+        predicted: walked.disagreement.map(predicted),
         name: walked.name.to_string(),
         kind: kind(&walked.name),
         from: &world.loaders[walked.from].name,
         outcome,
-        loader: item.map(|item| wording::loader_of(world, item)),
-        root: item.map(|item| path(world, item.root)),
+        loader: item.map(|item| wording::loader_of(world, item)).or(definer),
+        root: super::observed::root_of(world, walked).map(|root| path(world, root)),
         entry: item.map(|item| world.listing(item).stored_name(item.entry)),
         error: walk::java_error(world, answer),
         certain: walked.doubts.is_empty() && walked.basis != Basis::Unknown,
@@ -182,10 +206,6 @@ pub fn disagreement(world: &World, disagreement: &Disagreement) -> Value {
         "logged": disagreement.logged,
         "predicted": disagreement.predicted.map(|item| path(world, item.root)),
     })
-}
-
-pub fn process(pid: u32, command: &str) -> Value {
-    json!({ "pid": pid, "command": command })
 }
 
 pub fn lesson(name: &str, title: &str, number: usize) -> Value {

@@ -35,7 +35,7 @@ fn order(world: &World, loader: LoaderId) -> Vec<Part> {
     match &world.loaders[loader].policy {
         Policy::Builtin if loader == BOOTSTRAP => vec![Cache, Own],
         Policy::Builtin if world.release() != Some(8) => vec![Cache, Module, Parent, Own],
-        Policy::Builtin | Policy::ParentFirst | Policy::Unplaced => vec![Cache, Parent, Own],
+        Policy::Builtin | Policy::ParentFirst | Policy::Unplaced | Policy::Custom { .. } => vec![Cache, Parent, Own],
         Policy::ChildFirst { parent_first } if parent_first.is_empty() => vec![Cache, Own, Parent],
         Policy::ChildFirst { .. } => vec![Cache, ParentIf("isParentFirst(name)"), Own, Parent],
         Policy::Webapp { .. } => vec![Cache, Jdk, ParentIf("delegate || filter(name)"), Own, Parent],

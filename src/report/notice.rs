@@ -8,6 +8,7 @@ impl Display for Circumstance {
     fn fmt(&self, out: &mut Formatter) -> Result {
         match self {
             Self::BadFile(error) => error.fmt(out),
+            Self::Observation(note) => note.fmt(out),
             Self::Refused(refusal) => refusal.fmt(out),
             Self::Assumed(assumption) => assumption.fmt(out),
             Self::NotModelled(feature) => write!(out, "{feature} is not modelled"),

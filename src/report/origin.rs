@@ -19,6 +19,9 @@ impl fmt::Display for Origin {
                 write!(out, "module {name} is not resolved; add `--add-modules {name}`")
             }
             Self::LeftOut(LeftOut::ShadowedModule(name, winner)) => write!(out, "module {name} is taken from {winner}"),
+            Self::LeftOut(LeftOut::AddedSinceStart) => {
+                out.write_str("the loader started without it; a restart would add it")
+            }
             Self::HeldOpen => out.write_str("held open by the process"),
             Self::Jdk => out.write_str("the JDK"),
             Self::Job => out.write_str("the job"),

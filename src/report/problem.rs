@@ -20,6 +20,8 @@ impl Display for ProblemCause {
             Self::IgnoredLink => "a link, which Tomcat ignores without allowLinking=\"true\"",
             Self::EarlierNamesake => "replaced by an earlier jar of the same name",
             Self::HoldsServletApi => "Tomcat 7 drops a jar that holds the servlet or EL API",
+            Self::ChangedSinceLoaded => "changed since classes were loaded from it, and the old file is gone",
+            Self::DeletedSinceLoaded => "deleted since classes were loaded from it",
             Self::Worded(words) => words,
         })
     }

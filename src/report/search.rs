@@ -1,9 +1,10 @@
 //! One search hit, in words and as JSON.
 
 use super::{Line, Tone, count, json, some_of, wording};
+use crate::analysis::relevant;
 use crate::model::name::simple_name;
 use crate::model::{LoaderId, Name};
-use crate::resolve::{candidates, copies, find};
+use crate::resolve::{Outcome, Walk, candidates, copies, find, walk};
 use crate::search::{Found, Hit};
 use crate::world::{Item, World};
 use serde_json::{Value, json};
@@ -45,15 +46,15 @@ pub fn place(world: &World, hit: &Hit, from: LoaderId) -> Line {
             ))
         }
         Found::Name(name) if is_undecided(world, name, from) => Line::new().warn("several candidates"),
-        Found::Name(name) => {
-            match (find(world, from, name.kind, &name.path), copies(world, name.kind, &name.path).first()) {
-                (Some(item), _) => Line::new().dim(world.label(item)),
-                (None, Some(&copy)) => Line::new().warn(format!("only in {}", wording::loader_of(world, copy))),
-                (None, None) => Line::new().warn("for another Java release"),
-            }
-        }
+        Found::Name(name) => match (winner(world, name, from), copies(world, name.kind, &name.path).first()) {
+            (Some(item), _) => Line::new().dim(world.label(item)),
+            (None, _) if is_loaded(world, hit, from) == Some(true) => Line::new(),
+            (None, Some(&copy)) => Line::new().warn(format!("only in {}", wording::loader_of(world, copy))),
+            (None, None) => Line::new().warn("for another Java release"),
+        },
     };
-    with_words_marked(line, hit)
+    let loaded = if is_loaded(world, hit, from) == Some(true) { Line::new().good("● loaded") } else { Line::new() };
+    with_words_marked(line, hit).beside(loaded)
 }
 
 pub fn copy_count(world: &World, hit: &Hit) -> usize {
@@ -66,16 +67,37 @@ fn answering(world: &World, hit: &Hit, askers: &[LoaderId]) -> Vec<LoaderId> {
         Found::Name(name) => find(world, from, name.kind, &name.path).is_some(),
         Found::Root(root, _) => world.descends_from(from, world.roots[*root].loader),
     };
+    if world.observed().is_some() && askers.len() > 1 {
+        return match &hit.found {
+            Found::Name(name) => relevant::walks(world, askers, name).iter().map(|walk| walk.from).collect(),
+            Found::Root(root, _) => vec![world.roots[*root].loader],
+        };
+    }
     let getting: Vec<LoaderId> = askers.iter().copied().filter(gets_it).collect();
     if getting.is_empty() { askers.to_vec() } else { getting }
 }
 
 fn winner(world: &World, name: &Name, from: LoaderId) -> Option<Item> {
-    find(world, from, name.kind, &name.path).filter(|_| !is_undecided(world, name, from))
+    match world.observed() {
+        Some(_) => walk(world, from, name).outcome.item(),
+        None => find(world, from, name.kind, &name.path).filter(|_| !is_undecided(world, name, from)),
+    }
+}
+
+/// Whether the JVM has loaded the class that `from` gets, or any class from the jar. `None` where that is unknown.
+fn is_loaded(world: &World, hit: &Hit, from: LoaderId) -> Option<bool> {
+    world.observed()?;
+    match &hit.found {
+        Found::Name(name) => walk(world, from, name).is_loaded(world),
+        Found::Root(root, _) => world.loaded_count(*root).map(|loaded| loaded > 0),
+    }
 }
 
 fn is_undecided(world: &World, name: &Name, from: LoaderId) -> bool {
-    candidates(world, from, name.kind, &name.path).len() > 1
+    match world.observed() {
+        Some(_) => matches!(walk(world, from, name), Walk { outcome: Outcome::Undecided, loaded: None, .. }),
+        None => candidates(world, from, name.kind, &name.path).len() > 1,
+    }
 }
 
 /// A row for each different answer. It names its askers unless all of them get the same.
@@ -117,6 +139,7 @@ pub fn records(world: &World, hit: &Hit, askers: &[LoaderId]) -> Vec<Value> {
             "copies": copy_count(world, hit),
             "kind": kind,
             "from": world.loaders[from].name,
+            "loaded": is_loaded(world, hit, from),
         })
     };
     answering(world, hit, askers).into_iter().map(record).collect()

@@ -1,6 +1,6 @@
 //! Each step of a walk as a keyword and as one sentence.
 
-use super::{count, wording};
+use super::{count, observed, wording};
 use crate::model::name::{dotted, package_of, simple_name};
 use crate::model::{Kind, LoaderId, Name, PLATFORM, Policy};
 use crate::resolve::{Action, Bar, Reason, Scope, Step, Walk};
@@ -42,6 +42,7 @@ pub fn sentence(world: &World, walk: &Walk, step: &Step) -> String {
         Action::StayLocal => match loader.policy {
             Policy::Webapp { .. } => format!("It is not in one of Tomcat's packages, so {who} searches WEB-INF first."),
             Policy::Jetty(_) => format!("{who} has no copy that Jetty forbids, so it searches WEB-INF first."),
+            Policy::Custom { .. } => observed::own_package_step(world, step.loader, &walk.name.path),
             _ => format!("The name is not on the parent-first list, so {who} searches its own jars first."),
         },
         Action::Search(Scope::Jdk, None) => format!("{who} tries the JDK first, and does not find it there."),
@@ -82,6 +83,9 @@ fn delegation(world: &World, walk: &Walk, from: LoaderId, to: LoaderId, reason: 
         Reason::JdkFirst => format!("{who} tries the JDK first, by delegating to {to}."),
         Reason::Protected => format!("Jetty protects this name, so {who} ignores its own copy and delegates to {to}."),
         Reason::BaseFirst => format!("Like every realm, {who} first delegates to the launcher's class loader, {to}."),
+        Reason::Observed => format!("{who} got it from {to}, as the JVM's records show."),
+        Reason::SamePackage(example) => observed::same_package_step(world, from, *example),
+        Reason::Guessed => format!("{who} may delegate to its parent, {to}."),
         Reason::LastResort => format!("{who} now delegates to its parent, {to}."),
     }
 }

@@ -1,7 +1,7 @@
 //! Loaders and roots in words.
 
 use super::{Line, Tone};
-use super::{count, grouped};
+use super::{count, grouped, observed};
 use crate::analysis::launch::launches;
 use crate::files::Layer;
 use crate::model::name::dotted;
@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 pub fn policy(policy: &Policy) -> &'static str {
     match policy {
         Policy::Unplaced => "place-unknown",
+        Policy::Custom { parent_first: false } => "custom",
         _ if policy.is_child_first() => "child-first",
         _ => "parent-first",
     }
@@ -120,6 +121,54 @@ pub fn notice(notice: &Notice) -> Line {
     Line::new().with(tone, label).plain(notice.what.to_string())
 }
 
+/// A loader, a root, or what a loader has besides.
+struct Row {
+    name: Line,
+    classes: Option<usize>,
+    loaded: Option<usize>,
+    summary: Line,
+}
+
+fn rows(world: &World, all: bool) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (id, depth) in world.tree_order() {
+        rows.push(Row {
+            name: Line::indented(depth * 2).accent(&world.loaders[id].name),
+            classes: Some(class_count(world, id)),
+            loaded: observed::loaded_count(world, id),
+            summary: observed::loader_summary(world, id).beside(loader_summary(world, id)),
+        });
+        let below = || Line::indented(depth * 2 + 2);
+        for root in world.loaders[id].roots.clone().filter(|&root| all || !world.roots[root].in_jdk) {
+            let placed = &world.roots[root];
+            rows.push(Row {
+                name: below().dim("· ").plain(&placed.label),
+                classes: Some(placed.class_count()),
+                loaded: world.loaded_count(root),
+                summary: observed::root_summary(world, root).beside(root_summary(placed)),
+            });
+        }
+        for (what, loaded) in observed::folded(world, id) {
+            rows.push(Row { name: below().dim("▸ ").dim(what), classes: None, loaded, summary: Line::new() });
+        }
+    }
+    rows
+}
+
+fn table(rows: Vec<Row>, has_loaded: bool) -> Vec<Line> {
+    const WIDEST_NAME: usize = 52;
+    let column = rows.iter().map(|row| row.name.width()).max().unwrap_or(0).min(WIDEST_NAME);
+    let number = |number: Option<usize>| number.map(grouped).unwrap_or_default();
+    let heading = has_loaded.then(|| Line::new().pad_to(column).dim(format!(" {:>9} {:>7}", "classes", "loaded")));
+    let line = |row: Row| {
+        let line = row.name.pad_to(column).plain(format!(" {:>9}", number(row.classes)));
+        let tone = if row.loaded == Some(0) { Tone::Dim } else { Tone::Good };
+        let line = if has_loaded { line.with(tone, format!(" {:>7}", number(row.loaded))) } else { line };
+        line.plain("  ").hang().join(row.summary)
+    };
+    heading.into_iter().chain(rows.into_iter().map(line)).collect()
+}
+
 /// The JDK's own roots are listed only with `all`.
 pub fn lines(world: &World, all: bool) -> Vec<Line> {
     let mut lines: Vec<Line> = Some(&world.spec.title)
@@ -127,22 +176,7 @@ pub fn lines(world: &World, all: bool) -> Vec<Line> {
         .map(|title| Line::new().strong(title))
         .into_iter()
         .collect();
-    let mut rows = Vec::new();
-    for (id, depth) in world.tree_order() {
-        let name = Line::indented(depth * 2).accent(&world.loaders[id].name);
-        rows.push((name, class_count(world, id), loader_summary(world, id)));
-        for placed in world.roots[world.loaders[id].roots.clone()].iter().filter(|placed| all || !placed.in_jdk) {
-            rows.push((
-                Line::indented(depth * 2 + 2).dim("· ").plain(&placed.label),
-                placed.class_count(),
-                root_summary(placed),
-            ));
-        }
-    }
-    let column = rows.iter().map(|(name, ..)| name.width()).max().unwrap_or(0).min(52);
-    for (name, classes, summary) in rows {
-        lines.push(name.pad_to(column).plain(format!(" {:>9}  ", grouped(classes))).hang().join(summary));
-    }
+    lines.extend(table(rows(world, all), world.observed().is_some()));
     let shown = world.roots.iter().filter(|placed| all || !placed.in_jdk);
     let layers: BTreeMap<_, _> =
         shown.filter_map(|placed| placed.layer.as_ref()).map(|layer| (layer.number, layer)).collect();

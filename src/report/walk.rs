@@ -36,6 +36,7 @@ pub fn doubt(world: &World, doubt: &Doubt) -> String {
         Doubt::NoJdk => "there is no JDK to search, and a JDK may contain this name".into(),
         Doubt::ModelJdk => "the built-in JDK has only a few dozen classes; a real JDK may contain this name".into(),
         Doubt::NoContainer => "the container's own jars are not available, and may contain this name".into(),
+        Doubt::CustomLoader(loader) => super::observed::custom_loader_doubt(world, *loader),
         Doubt::StackSize => "a JVM with a larger stack (-Xss) may load it".into(),
         Doubt::Unread => "the file could not be read here".into(),
     }
@@ -62,6 +63,9 @@ pub fn blind_spot(world: &World, reason: &Doubt) -> String {
 
 pub fn verdict(world: &World, answer: &Answer) -> Line {
     let walk = &answer.walk;
+    if let Some(observed) = super::observed::verdict(world, walk) {
+        return observed;
+    }
     match &walk.outcome {
         Outcome::Undecided => {
             let candidates = count(walk.candidates.len(), "candidate");
@@ -117,10 +121,11 @@ pub fn copy(world: &World, answer: &Answer, (copy, likeness): (Item, Relation)) 
 pub fn remarks(world: &World, answer: &Answer) -> Vec<Line> {
     let marked = |tone, mark: &str| Line::new().with(tone, format!("{mark} ")).hang();
     let (walk, mut lines) = (&answer.walk, Vec::new());
-    if walk.outcome == Outcome::Undecided {
+    if walk.outcome == Outcome::Undecided || walk.candidates.len() > 1 {
         let place = |item: &Item| marked(Tone::Dim, "○").plain(world.roots[item.root].root.source.to_string());
         lines.extend(walk.candidates.iter().map(place));
     }
+    lines.extend(super::observed::remarks(world, walk));
     if let Some((main, verdict)) = &answer.launch {
         let named = format!("the main class, named by {}: ", main.named_by);
         lines.push(match verdict {
@@ -232,8 +237,8 @@ pub fn lines(world: &World, answer: &Answer) -> Vec<Line> {
         lines.push(Line::new().dim(format!("{number:>3}  ")).hang().plain(steps::sentence(world, walk, step)));
     }
     lines.push(verdict(world, answer));
-    if let Some(item) = walk.outcome.item() {
-        lines.push(Line::indented(2).dim(world.roots[item.root].root.source.to_string()));
+    if let Some(root) = super::observed::root_of(world, walk).filter(|_| walk.candidates.len() <= 1) {
+        lines.push(Line::indented(2).dim(world.roots[root].root.source.to_string()));
     }
     lines.extend(answer.shadowed.iter().map(|&shadowed| copy(world, answer, shadowed)));
     lines.extend(remarks(world, answer));

@@ -22,6 +22,8 @@ pub enum Doubt {
     Unread,
     /// How deep a hierarchy a JVM can load depends on the size of its stack.
     StackSize,
+    /// The answer depends on this loader, whose code is not modelled.
+    CustomLoader(LoaderId),
 }
 
 pub fn doubts(
@@ -65,7 +67,7 @@ pub fn doubts(
         && !world.spec.provided.iter().any(|prefix| name.path.starts_with(prefix))
     {
         doubts.push(Doubt::NoJdk);
-    } else if world.spec.may_be_provided(&name.path) {
+    } else if world.spec.provided.iter().any(|prefix| name.path.starts_with(prefix)) {
         doubts.push(Doubt::NoContainer);
     }
     let is_model = world.spec.jdk.as_ref().is_some_and(|jdk| jdk.is_model);

@@ -20,6 +20,24 @@ pub fn define(world: &World, item: Item) -> Result<(), Box<Failure>> {
 /// Gives the levels of the hierarchy from `item` up. Only success is cached: a failure can depend
 /// on where in a circle the request began.
 fn define_below(world: &World, item: Item, subtypes: &mut Vec<Item>) -> Result<u8, Box<Failure>> {
+    let depth = subtypes.len();
+    let result = check_below(world, item, subtypes);
+    // Others rely on a class that is defined to be readable, and on its hierarchy to end.
+    let can_be_overruled = |failure: &Failure| {
+        !matches!(failure.kind, FailureKind::Circular | FailureKind::TooDeep) && world.class(item).is_ok()
+    };
+    match result {
+        // The JVM has defined it, whatever the files seem to say against that.
+        Err(failure) if world.edits.is_empty() && world.loaded_class(item).is_some() && can_be_overruled(&failure) => {
+            subtypes.truncate(depth);
+            world.height(item).store(1, Relaxed);
+            Ok(1)
+        }
+        result => result,
+    }
+}
+
+fn check_below(world: &World, item: Item, subtypes: &mut Vec<Item>) -> Result<u8, Box<Failure>> {
     let blame = |kind| Box::new(Failure { class: item, kind });
     // A known height counts in full, so that what was asked before makes no difference.
     let known_height = world.height(item).load(Relaxed);

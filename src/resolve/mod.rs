@@ -13,6 +13,7 @@ mod define;
 mod failure;
 mod jetty;
 mod memory;
+mod observed;
 mod plexus;
 mod policies;
 mod step;
@@ -29,10 +30,11 @@ pub use copies::{copies, copies_in_loader, variants};
 pub use define::define;
 pub use failure::{Failure, FailureKind};
 pub use memory::Memory;
+pub use observed::Disagreement;
 pub use step::{Action, Bar, Reason, Scope, Step};
 
 use crate::facts::ClassName;
-use crate::model::{Kind, LoaderId, Name};
+use crate::model::{ClassId, Kind, LoaderId, Name};
 use crate::world::{Item, World};
 use walker::Walker;
 
@@ -42,7 +44,7 @@ pub enum Outcome {
     NotFound,
     /// The first file found is final, even where it cannot be defined.
     Error(Item, Box<Failure>),
-    /// The loaders are not known, and there are several candidates.
+    /// No one file can be named: there are several candidates, or the class is loaded and has no file to read.
     Undecided,
 }
 
@@ -72,6 +74,17 @@ pub struct Walk {
     pub basis: Basis,
     /// Where the basis is unknown: every copy that may be the one loaded.
     pub candidates: Vec<Item>,
+    /// The answer, where it is a class that the JVM has loaded. That may have no file.
+    pub loaded: Option<ClassId>,
+    pub disagreement: Option<Disagreement>,
+}
+
+impl Walk {
+    /// Whether the JVM has loaded the class that this walk leads to. `None` where that is unknown.
+    pub fn is_loaded(&self, world: &World) -> Option<bool> {
+        let observed = world.observed().filter(|_| self.name.kind == Kind::Class)?;
+        (self.loaded.is_some() || observed.is_complete).then_some(self.loaded.is_some())
+    }
 }
 
 pub fn walk(world: &World, from: LoaderId, name: &Name) -> Walk {
@@ -88,22 +101,47 @@ pub fn walk_remembering(world: &World, from: LoaderId, name: &Name, memory: &mut
 }
 
 fn record(world: &World, from: LoaderId, name: &Name, memory: Option<&Memory>) -> Walk {
+    let is_loaded_somewhere = || {
+        name.kind == Kind::Class && world.observed().is_some_and(|observed| observed.named(&name.path).next().is_some())
+    };
     let candidates = candidates(world, from, name.kind, &name.path);
-    if !candidates.is_empty() {
+    let mut walker = Walker::new(world, name.kind, &name.path).recording(memory);
+    if !candidates.is_empty() && !is_loaded_somewhere() {
         return among(world, from, name, candidates);
     }
-    let mut walker = Walker::new(world, name.kind, &name.path).recording(memory);
     let winner = walker.ask(from);
-    let steps = walker.take_steps();
+    let (mut steps, insight) = (walker.take_steps(), walker.insight.clone());
+    let class = winner.filter(|_| name.kind == Kind::Class);
+    let loaded = insight.fileless.or_else(|| world.loaded_id(class?));
+    if !candidates.is_empty() && loaded.is_none() {
+        return among(world, from, name, candidates);
+    }
     let shadowed = walker.runners_up(from, winner);
-    let outcome = match (name.kind, winner) {
-        (Kind::Resource, Some(item)) => Outcome::Found(item),
+    let outcome = match winner {
+        None if loaded.is_some() => Outcome::Undecided,
+        Some(item) if name.kind == Kind::Resource || insight.guessed_for.is_some() => Outcome::Found(item),
+        Some(item) if loaded.is_some() && world.edits.is_empty() => Outcome::Found(item),
         _ => outcome_of(world, winner),
     };
-    let doubts = certainty::doubts(world, from, name, &steps, &outcome, &shadowed);
-    let is_a_guess = world.is_unplaced(from) && outcome == Outcome::NotFound;
-    let basis = if is_a_guess { Basis::Unknown } else { Basis::Model };
-    Walk { name: name.clone(), from, steps, outcome, shadowed, doubts, basis, candidates }
+    // A loader never changes an answer that it has given.
+    let is_settled = walker.has_answered(from);
+    let doubts =
+        if is_settled { Vec::new() } else { certainty::doubts(world, from, name, &steps, &outcome, &shadowed) };
+    let basis = match loaded {
+        Some(_) if doubts.is_empty() && world.edits.is_empty() => Basis::Observed,
+        None if world.is_unplaced(from) && outcome == Outcome::NotFound => Basis::Unknown,
+        _ => Basis::Model,
+    };
+    if basis == Basis::Observed {
+        // The steps tell how it was loaded, and "not loaded yet" is no longer true.
+        steps.retain(|step| !matches!(step.action, Action::Cache(None) | Action::OwnCache(None)));
+    }
+    let (name, disagreement, candidates) = (name.clone(), insight.disagreement, Vec::new());
+    let walk = Walk { name, from, steps, outcome, shadowed, doubts, basis, candidates, loaded, disagreement };
+    match insight.guessed_for {
+        Some(loader) => as_a_guess(world, walk, loader, insight.follows_package),
+        None => walk,
+    }
 }
 
 /// The answer where the loaders are not known: there is no order to replay, and so nothing is shadowed.
@@ -111,7 +149,30 @@ fn among(world: &World, from: LoaderId, name: &Name, candidates: Vec<Item>) -> W
     let steps = vec![Step { loader: from, action: Action::Barred(Bar::NotModelled) }];
     let outcome = if let [only] = candidates[..] { Outcome::Found(only) } else { Outcome::Undecided };
     let doubts = certainty::doubts(world, from, name, &steps, &outcome, &[]);
-    Walk { name: name.clone(), from, steps, outcome, shadowed: Vec::new(), doubts, basis: Basis::Unknown, candidates }
+    let (name, shadowed, basis) = (name.clone(), Vec::new(), Basis::Unknown);
+    Walk { name, from, steps, outcome, shadowed, doubts, basis, candidates, loaded: None, disagreement: None }
+}
+
+/// The answer where it depends on a loader whose policy is not known. It names a file only if that is the one
+/// candidate, or lies where the loader has always found that package.
+fn as_a_guess(world: &World, mut walk: Walk, loader: LoaderId, follows_package: bool) -> Walk {
+    walk.candidates = walk.outcome.item().into_iter().chain(std::mem::take(&mut walk.shadowed)).collect();
+    if walk.candidates.is_empty() && walk.loaded.is_none() {
+        // Such a loader may delegate to any other.
+        walk.candidates = copies(world, walk.name.kind, &walk.name.path);
+    }
+    match walk.candidates[..] {
+        _ if follows_package => {}
+        [] => {}
+        [only] => walk.outcome = Outcome::Found(only),
+        _ => walk.outcome = Outcome::Undecided,
+    }
+    if !walk.candidates.is_empty() {
+        walk.loaded = walk.outcome.item().and_then(|item| world.loaded_id(item));
+    }
+    walk.doubts.retain(|doubt| !matches!(doubt, Doubt::UnknownOrder(_)));
+    walk.doubts.insert(0, Doubt::CustomLoader(loader));
+    Walk { basis: Basis::Unknown, ..walk }
 }
 
 fn outcome_of(world: &World, class: Option<Item>) -> Outcome {
@@ -124,6 +185,16 @@ fn outcome_of(world: &World, class: Option<Item>) -> Outcome {
 /// The file that `from` would pick, without asking whether it can be defined.
 pub fn find(world: &World, from: LoaderId, kind: Kind, path: &str) -> Option<Item> {
     Walker::new(world, kind, path).ask(from)
+}
+
+/// Whether `find` has to guess, because the answer depends on a loader whose policy is not known.
+pub fn is_a_guess(world: &World, from: LoaderId, kind: Kind, path: &str) -> bool {
+    if world.is_predictable(from) {
+        return false;
+    }
+    let mut walker = Walker::new(world, kind, path);
+    walker.ask(from);
+    walker.insight.guessed_for.is_some()
 }
 
 /// As `find`, for the names in class files, which are asked for again and again.

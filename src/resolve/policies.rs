@@ -8,6 +8,15 @@ use crate::world::Item;
 
 impl Walker<'_> {
     pub fn ask(&mut self, loader: LoaderId) -> Option<Item> {
+        match self.observed_answer(loader) {
+            _ if self.insight.fileless.is_some() => None,
+            Some((id, class)) => self.replay(loader, id, class),
+            None => self.predict(loader),
+        }
+    }
+
+    /// What the loader's policy makes of a name that it has not been asked for.
+    pub fn predict(&mut self, loader: LoaderId) -> Option<Item> {
         let world = self.world;
         let policy = &world.loaders[loader].policy;
         let own = if let Policy::Webapp { .. } = policy { self.check_own_cache(loader) } else { None };
@@ -22,6 +31,7 @@ impl Walker<'_> {
             Policy::Jetty(rules) => self.jetty_webapp(loader, rules),
             Policy::Realm { imports } => self.realm(loader, imports),
             Policy::ConnectPlugin => self.connect_plugin(loader),
+            &Policy::Custom { parent_first } => self.custom(loader, parent_first),
         })
     }
 

@@ -1,6 +1,6 @@
 //! One thing that a loader does on the way to an answer.
 
-use crate::model::LoaderId;
+use crate::model::{ClassId, LoaderId};
 use crate::world::Item;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,6 +45,12 @@ pub enum Reason {
     /// Every realm asks the loader of its launcher first.
     BaseFirst,
     LastResort,
+    /// The JVM's records show that the loader got the class from there.
+    Observed,
+    /// The loader's policy is not known, and it got this other class of the package from there.
+    SamePackage(ClassId),
+    /// The loader's policy is not known, and most loaders ask their parent.
+    Guessed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! The state of one request, and the moves that every policy is made of.
 
 use super::copies::copies_in_loader;
+use super::observed::Insight;
 use super::{Action, Bar, Memory, Reason, Scope, Step};
 use crate::model::name::package_of;
 use crate::model::{Kind, LoaderId, Opener};
@@ -14,11 +15,12 @@ pub struct Walker<'a> {
     memory: Option<&'a Memory>,
     /// While this is set no search succeeds: each hit is noted here and the walk goes on.
     collected: Option<Vec<Item>>,
+    pub insight: Insight,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(world: &'a World, kind: Kind, path: &'a str) -> Self {
-        Self { world, kind, path, steps: None, memory: None, collected: None }
+        Self { world, kind, path, steps: None, memory: None, collected: None, insight: Insight::default() }
     }
 
     pub fn recording(self, memory: Option<&'a Memory>) -> Self {
@@ -39,9 +41,19 @@ impl<'a> Walker<'a> {
         self.steps.take().unwrap_or_default()
     }
 
+    /// `None` unless the steps are recorded.
+    pub fn step_count(&self) -> Option<usize> {
+        self.steps.as_ref().map(Vec::len)
+    }
+
+    pub fn forget_steps_from(&mut self, first: usize) {
+        self.steps.iter_mut().for_each(|steps| steps.truncate(first));
+    }
+
     /// Every copy that `from` can reach, in the order that it reaches them.
     pub fn collect(&mut self, from: LoaderId) -> Vec<Item> {
         self.collected = Some(Vec::new());
+        self.insight = Insight::default();
         self.ask(from);
         self.collected.take().unwrap_or_default()
     }
@@ -65,7 +77,7 @@ impl<'a> Walker<'a> {
     }
 
     pub fn note(&mut self, loader: LoaderId, action: impl FnOnce() -> Action) {
-        if let Some(steps) = &mut self.steps {
+        if let Some(steps) = self.steps.as_mut().filter(|_| self.insight.fileless.is_none()) {
             steps.push(Step { loader, action: action() });
         }
     }
@@ -120,6 +132,9 @@ impl<'a> Walker<'a> {
     }
 
     pub fn search(&mut self, loader: LoaderId, scope: Scope) -> Option<Item> {
+        if self.insight.fileless.is_some() {
+            return None;
+        }
         if let Some(mut collected) = self.collected.take() {
             // A patch hides the module's own copy even from `getResources`.
             let most = if matches!(scope, Scope::Module(_)) { 1 } else { usize::MAX };

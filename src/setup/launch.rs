@@ -26,6 +26,8 @@ pub struct Launch {
     pub jar: Option<Source>,
     pub arguments: Vec<String>,
     pub notices: Vec<Notice>,
+    /// The JVM's memory tells its loaders, so nothing needs to stand in for those that are not modelled.
+    pub are_loaders_observed: bool,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -22,6 +22,7 @@ mod jdk8;
 mod jvm;
 mod launch;
 mod launcher;
+mod live;
 mod lookalike;
 mod modules;
 mod own_loaders;
@@ -34,7 +35,8 @@ mod unplaced;
 pub use containers::kinds;
 pub use error::{JdkFault, Lookalike, Part, ProcessFault, SetupError, TreeFault};
 pub use installed::installed_jdks;
-pub use request::{JdkChoice, Request, Target};
+pub use live::load_log::LoggedClass;
+pub use request::{JdkChoice, MemoryUse, Request, Target};
 
 use crate::files::Files;
 use crate::model::{APP, Origin, Policy, Root, Spec};
@@ -69,6 +71,9 @@ impl Request {
             && spec.loaders.iter().flat_map(|loader| &loader.roots).all(|root| root.why != Origin::Job)
         {
             return Err(SetupError::JobWithoutHome);
+        }
+        if let Some(log) = &self.load_log {
+            live::load_log::add(&host, log, &mut spec);
         }
         for path in &self.spares {
             host.existing(&host.path(path))?;

@@ -18,7 +18,10 @@ const LOADERS: [&str; 3] = ["java/lang/ClassLoader", "java/net/URLClassLoader", 
 
 pub fn admit(host: &Host, launch: &Launch, spec: &mut Spec) {
     let main = launch.main_class();
-    if main.is_empty() || !launcher_of(host, launch).is_some_and(|jar| makes_a_loader(&jar, main)) {
+    if launch.are_loaders_observed
+        || main.is_empty()
+        || !launcher_of(host, launch).is_some_and(|jar| makes_a_loader(&jar, main))
+    {
         return;
     }
     spec.notice(NoticeKind::OwnLoaders.doubt(Circumstance::OwnLoaders(dotted(main))).limited_to(Extent::Misses));

@@ -1,5 +1,6 @@
 //! What the user asks to have opened.
 
+use super::live::load_log::LoggedClass;
 use crate::files::MemoryFiles;
 use crate::model::Build;
 use std::collections::BTreeMap;
@@ -30,6 +31,17 @@ pub enum JdkChoice {
     Home(PathBuf),
 }
 
+/// How much of a running JVM's memory is read, least first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MemoryUse {
+    Skip,
+    /// Its loaders, classes and threads.
+    Classes,
+    /// Also what each loader was asked for, and what each class has resolved. Walks and checks need that.
+    #[default]
+    Everything,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Request {
     pub target: Target,
@@ -43,6 +55,9 @@ pub struct Request {
     pub added: Vec<(String, PathBuf)>,
     /// Jars to read besides, so that an edit can bring them in.
     pub spares: Vec<PathBuf>,
+    pub memory: MemoryUse,
+    /// What a class-load log says was loaded. With it, no memory is read.
+    pub load_log: Option<Arc<[LoggedClass]>>,
     pub folder: PathBuf,
     pub environment: Environment,
     /// The files of the demo or a lesson.

@@ -6,13 +6,14 @@ mod caches;
 mod edit;
 mod jar_index;
 mod labels;
+mod observed;
 mod placement;
 mod select;
 mod usability;
 
 pub use caches::PerItem;
 pub use edit::Edit;
-pub use select::{SelectError, Suppositions};
+pub use select::{SelectError, Suppositions, loader_named};
 
 use crate::facts::{ClassError, Code, Facts, Handover, Identity, Shape};
 use crate::files::Layer;
@@ -164,7 +165,7 @@ impl World {
     }
 
     /// For each loader, whether it is one of these or an ancestor of one.
-    fn loaders_seen_from(&self, askers: &[LoaderId]) -> Vec<bool> {
+    pub fn loaders_seen_from(&self, askers: &[LoaderId]) -> Vec<bool> {
         let mut is_seen = vec![false; self.loaders.len()];
         askers.iter().flat_map(|&asker| self.spec.ancestry(asker)).for_each(|loader| is_seen[loader] = true);
         is_seen

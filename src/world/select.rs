@@ -1,7 +1,7 @@
 //! Loaders and roots as a user names them.
 
 use super::{Edit, PlacedRoot, RootId, World};
-use crate::model::{Kind, LoaderId, Name, PLATFORM, Problem, ProblemKind, Source};
+use crate::model::{Kind, LoaderId, Name, PLATFORM, Problem, ProblemKind, Source, Spec};
 use crate::source::Key;
 use std::path::{Path, PathBuf};
 
@@ -41,14 +41,19 @@ pub enum SelectError {
     NothingReadable(Source, Problem),
 }
 
+/// By its name in any letter case, or a webapp by its path.
+pub fn loader_named(spec: &Spec, name: &str) -> Result<LoaderId, SelectError> {
+    let as_webapp = format!("webapp:/{}", name.trim_start_matches('/').replace("ROOT", ""));
+    let by_other_name = ["platform", "extension"].contains(&name).then_some(PLATFORM);
+    spec.loader_named(name).or(by_other_name).or(spec.loader_named(&as_webapp)).ok_or_else(|| {
+        let known = spec.loaders.iter().map(|loader| loader.name.clone()).collect();
+        SelectError::NoLoader { name: name.to_owned(), known }
+    })
+}
+
 impl World {
     pub fn loader_named(&self, name: &str) -> Result<LoaderId, SelectError> {
-        let as_webapp = format!("webapp:/{}", name.trim_start_matches('/').replace("ROOT", ""));
-        let by_other_name = ["platform", "extension"].contains(&name).then_some(PLATFORM);
-        self.spec.loader_named(name).or(by_other_name).or(self.spec.loader_named(&as_webapp)).ok_or_else(|| {
-            let known = self.loaders.iter().map(|loader| loader.name.clone()).collect();
-            SelectError::NoLoader { name: name.to_owned(), known }
-        })
+        loader_named(&self.spec, name)
     }
 
     /// By its path, or by any tail of it that only one file has. Several loaders may share that file.
@@ -70,13 +75,13 @@ impl World {
         }
     }
 
-    /// An error where roots were named and none of them can be read.
+    /// An error where roots were named and none of them can be read, unless it is known what was loaded.
     pub fn has_something_to_read(&self) -> Result<(), SelectError> {
         let mut named = self.roots.iter().filter(|placed| !placed.in_jdk);
         let is_lost =
             |placed: &PlacedRoot| placed.problem().is_some_and(|problem| problem.kind != ProblemKind::Skipped);
         match named.clone().next().and_then(|first| Some((first, first.problem()?))) {
-            Some((first, problem)) if named.all(is_lost) => {
+            Some((first, problem)) if self.observed().is_none() && named.all(is_lost) => {
                 Err(SelectError::NothingReadable(first.root.source.clone(), problem.clone()))
             }
             _ => Ok(()),

@@ -159,7 +159,8 @@ impl Tally {
                 let in_place =
                     |text: String, (copy, place): &(PathBuf, String)| text.replace(copy.to_str().unwrap(), place);
                 let expected = self.copies.iter().fold(theirs(site, &boot, asked, answer), in_place);
-                let given = ours(site, asked, &record);
+                // A process's memory names the copy, as the JVM does.
+                let given = self.copies.iter().fold(ours(site, asked, &record), in_place);
                 // Tomcat gives the WAR alone as the source of its classes.
                 let is_war_alone = asked.kind == "class" && given.strip_suffix("!/WEB-INF/classes") == Some(&expected);
                 let given = if is_war_alone { expected.clone() } else { given };

@@ -26,6 +26,8 @@ mod launch;
 mod launchers;
 mod lessons;
 mod live_reader;
+mod live_servers;
+mod observed;
 mod process;
 mod random;
 mod reach;

@@ -25,6 +25,7 @@ mod journeys;
 mod layers;
 mod layouts;
 mod lessons;
+mod load_log;
 mod navigation;
 mod off_path;
 #[cfg(unix)]

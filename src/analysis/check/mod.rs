@@ -20,7 +20,7 @@ use super::duplicates::{self, Group};
 use crate::facts::ClassError;
 use crate::link::{Linker, Links, Phase, Progress, Reach, Roles};
 use crate::model::LoaderId;
-use crate::resolve::{Doubt, walk};
+use crate::resolve::{Basis, Doubt, walk};
 use crate::world::{Item, World};
 use rayon::prelude::*;
 use std::cmp::Reverse;
@@ -91,6 +91,8 @@ pub(super) fn analyse_with_groups(
         ..CheckContext::unlinked(&linker, askers, &roles)
     };
     let mut findings = run_checks(&context);
+    // Broken references were sifted as they were found.
+    findings.retain(|finding| finding.link.is_some() || !rests_on_a_guess(world, finding));
     findings.par_iter_mut().for_each(|finding| add_doubts(world, finding));
     findings.sort_by_cached_key(|finding| {
         (
@@ -118,6 +120,12 @@ pub(super) fn analyse_with_groups(
 
 fn run_checks(context: &CheckContext) -> Vec<Finding> {
     checks::CHECKS.par_iter().with_max_len(1).flat_map_iter(|check| (check.run)(context)).collect()
+}
+
+/// Below a loader whose policy is not known, a finding needs a name that the JVM has answered for.
+fn rests_on_a_guess(world: &World, finding: &Finding) -> bool {
+    let is_observed = |name| walk(world, finding.from, name).basis == Basis::Observed;
+    !world.is_predictable(finding.from) && !finding.name.as_ref().is_some_and(is_observed)
 }
 
 /// Adds the doubts of the lookup that shows it. A class that an unread root may contain is not known to be missing.

@@ -16,7 +16,7 @@ use super::coverage::{Coverage, Skipped};
 use crate::facts::{Artifact, from_file_name};
 use crate::model::name::{class_of_file, dotted, package_of};
 use crate::model::{Kind, LoaderId, PLATFORM};
-use crate::resolve::{Doubt, find};
+use crate::resolve::{Doubt, find, is_a_guess};
 use crate::world::{Item, RootId, World};
 use contents::{Contents, Packages, enclosing};
 use rayon::prelude::*;
@@ -60,6 +60,8 @@ pub struct Entry {
     pub classes: usize,
     /// Those of its classes that come from elsewhere, or from nowhere.
     pub lost: usize,
+    /// How many of its classes the JVM has loaded from it. `None` where nothing was observed.
+    pub loaded: Option<usize>,
     pub state: State,
     /// The roots that shadow classes of it.
     pub beaten_by: Vec<RootId>,
@@ -123,8 +125,11 @@ pub fn inventory(world: &World, askers: &[LoaderId]) -> Vec<Entry> {
         }
     });
     let seen_from = |&from: &LoaderId| -> Vec<Entry> {
-        let seen =
-            roots.par_iter().zip(&contents).filter(|(root, _)| world.descends_from(from, world.roots[**root].loader));
+        // A server's hundreds of loaders would each repeat the jars of their common ancestors.
+        let is_minor = world.is_minor(from);
+        let is_listed_elsewhere = |loader: LoaderId| is_minor && loader != from && askers.contains(&loader);
+        let is_seen = |loader: LoaderId| world.descends_from(from, loader) && !is_listed_elsewhere(loader);
+        let seen = roots.par_iter().zip(&contents).filter(|(root, _)| is_seen(world.roots[**root].loader));
         let chains = via::chains(world, from);
         seen.flat_map_iter(|(&root, contents)| entries_of(world, from, root, contents.as_ref(), chains.get(&root)))
             .collect()
@@ -193,7 +198,9 @@ fn entries_of(
         let listing = world.roots[root].listing.as_deref();
         let classes = packages.values().flatten().filter_map(|&id| class_of_file(listing?.name(id)));
         let classes: Vec<&str> = classes.collect();
-        let winners = classes.iter().map(|class| find(world, from, Kind::Class, class).map(|item| item.root));
+        let is_decided = |class: &&str| !is_a_guess(world, from, Kind::Class, class);
+        let decided: Vec<&str> = classes.iter().copied().filter(is_decided).collect();
+        let winners = decided.iter().map(|class| find(world, from, Kind::Class, class).map(|item| item.root));
         let lost: Vec<Option<RootId>> =
             if is_candidate { Vec::new() } else { winners.filter(|&winner| winner != Some(root)).collect() };
         Entry {
@@ -206,13 +213,21 @@ fn entries_of(
             packages: topmost(packages),
             classes: classes.len(),
             lost: lost.len(),
-            state: state(classes.len(), lost.len()),
+            loaded: world.observed().map(|_| classes.iter().filter(|class| world.has_loaded(root, class)).count()),
+            state: if decided.is_empty() && !classes.is_empty() {
+                State::Candidate
+            } else {
+                state(decided.len(), lost.len())
+            },
             beaten_by: lost.into_iter().flatten().collect::<BTreeSet<_>>().into_iter().collect(),
         }
     };
     let Some(contents) = contents else {
-        let unread =
-            Entry { state: State::Unread, ..entry(&world.identity(root).artifact, Form::Jar, &Packages::new()) };
+        let unread = Entry {
+            state: State::Unread,
+            loaded: world.loaded_count(root),
+            ..entry(&world.identity(root).artifact, Form::Jar, &Packages::new())
+        };
         return is_library(world, root).then_some(unread).into_iter().collect();
     };
     let mut entries = vec![entry(&contents.artifact, Form::Jar, &contents.own)];

@@ -30,6 +30,13 @@ pub enum Command {
         #[command(flatten)]
         place: Place,
     },
+    /// List the classes that a running JVM has loaded, with loader and jar
+    Loaded {
+        /// Only classes with this text in their name, their package or their jar's name
+        text: Option<String>,
+        #[command(flatten)]
+        place: Place,
+    },
     /// List duplicates, grouped by the roots that hold them, worst first
     Dups {
         #[command(flatten)]

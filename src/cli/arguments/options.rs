@@ -1,7 +1,7 @@
 //! What every command takes: where to look, what to suppose, and how to write the answer.
 
 use crate::report::Complaint;
-use crate::setup::{JdkChoice, Request, Target, kinds};
+use crate::setup::{JdkChoice, MemoryUse, Request, Target, kinds};
 use crate::world::Suppositions;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Args, ValueEnum};
@@ -48,9 +48,15 @@ pub struct Options {
     /// A class path, as java takes it; @FILE reads it from a file
     #[arg(long = "cp", visible_alias = "class-path", alias = "classpath", value_name = "PATH", global = true, help_heading = WHERE)]
     class_path: Option<String>,
-    /// A running JVM; nothing attaches to it
-    #[arg(long, value_name = "N", global = true, help_heading = WHERE)]
-    pid: Option<u32>,
+    /// A running JVM, read from its memory without attaching; all, for inventory, loaded and which
+    #[arg(long, value_name = "N", value_parser = processes, global = true, help_heading = WHERE)]
+    pid: Option<Processes>,
+    /// With --pid: read only the process's files, not its memory
+    #[arg(long, global = true, help_heading = WHERE)]
+    files_only: bool,
+    /// Take what was loaded from a -verbose:class or -Xlog:class+load log
+    #[arg(long, value_name = "FILE", global = true, help_heading = WHERE)]
+    load_log: Option<PathBuf>,
     /// The target is a Maven or Gradle project: run its build tool to learn the class path
     #[arg(long, global = true, conflicts_with_all = ["class_path", "pid", "demo", "kind"], help_heading = WHERE)]
     pub build: bool,
@@ -107,6 +113,19 @@ pub struct Options {
     pub no_animation: bool,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Processes {
+    One(u32),
+    All,
+}
+
+fn processes(text: &str) -> Result<Processes, &'static str> {
+    match text.eq_ignore_ascii_case("all") {
+        true => Ok(Processes::All),
+        false => text.parse().map(Processes::One).map_err(|_| "write a process id, or all"),
+    }
+}
+
 fn kind_names() -> PossibleValuesParser {
     PossibleValuesParser::new(kinds().map(|(name, aliases)| PossibleValue::new(name).aliases(aliases)))
 }
@@ -133,12 +152,37 @@ impl Options {
         }
     }
 
+    pub fn wants_all_processes(&self) -> bool {
+        self.pid == Some(Processes::All)
+    }
+
     pub fn request(&self, place: &Place) -> Result<Request, Complaint> {
+        let pid = match self.pid {
+            Some(Processes::All) => {
+                let complaint = Complaint::new("--pid all is for `inventory`, `loaded` and `which`");
+                return Err(complaint.next("give one process id; `classwalk ps` lists them"));
+            }
+            Some(Processes::One(pid)) => Some(pid),
+            None => None,
+        };
+        let load_log = self.load_log.as_deref().map(crate::cli::live::read_load_log).transpose()?;
+        Ok(Request { load_log, ..self.request_with(place, pid)? })
+    }
+
+    /// For one of the processes of `--pid all`.
+    pub fn request_for_process(&self, place: &Place, pid: u32) -> Result<Request, Complaint> {
+        match self.load_log {
+            Some(_) => Err(Complaint::new("a class-load log is of one JVM, so it does not go with --pid all")),
+            None => self.request_with(place, Some(pid)),
+        }
+    }
+
+    fn request_with(&self, place: &Place, pid: Option<u32>) -> Result<Request, Complaint> {
         let given = [
             (!place.targets.is_empty()).then(|| Target::Paths(place.targets.clone())),
             (!place.java.is_empty()).then(|| Target::Command(place.java.clone())),
             self.class_path.clone().map(Target::ClassPath),
-            self.pid.map(Target::Process),
+            pid.map(Target::Process),
         ];
         let mut given: Vec<Target> = given.into_iter().flatten().collect();
         if given.len() + usize::from(self.demo) > 1 {
@@ -162,6 +206,7 @@ impl Options {
             jobs: self.job.clone(),
             spares,
             settings: self.set.iter().cloned().collect(),
+            memory: if self.files_only { MemoryUse::Skip } else { MemoryUse::Everything },
             folder,
             environment: std::env::vars_os().map(|(name, value)| (lossy(name), lossy(value))).collect(),
             ..Request::default()

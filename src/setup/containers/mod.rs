@@ -12,6 +12,8 @@ mod tomcat;
 mod toml_tree;
 mod unmodelled;
 
+pub(super) use tomcat::context_path;
+
 use super::container::Container;
 use super::error::SetupError;
 use super::host::Host;

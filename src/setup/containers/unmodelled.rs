@@ -72,6 +72,9 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     let Some(product) = PRODUCTS.iter().find(|product| product.main == launch.main_class()) else { return Ok(()) };
     spec.title = product.name.into();
     spec.mark_platform(|loader, root| loader == APP && root.why != Origin::Agent);
+    if launch.are_loaders_observed {
+        return Ok(());
+    }
     spec.notice(NoticeKind::OwnLoaders.doubt(Circumstance::OwnLoaders(product.name.into())).limited_to(Extent::Misses));
     let depth = product.jars.split('/').count();
     let above_jars = launch.class_path.iter().filter_map(|root| root.source.path()?.ancestors().nth(depth));

@@ -45,7 +45,8 @@ fn finding(world: &World, root: RootId) -> Option<Finding> {
     let (problem, source, origin) = (placed.problem()?, &placed.root.source, &placed.root.why);
     let is_in_webapp = matches!(world.loaders[placed.loader].policy, Policy::Webapp { .. });
     let is_missing = problem.kind == ProblemKind::Missing;
-    let is_unknown = !is_missing && (problem.kind == ProblemKind::Denied || source.path().is_none());
+    let was_loaded_from = world.observed_root(root).is_some();
+    let is_unknown = !is_missing && (problem.kind == ProblemKind::Denied || source.path().is_none() || was_loaded_from);
     let (severity, rule, reason) = match problem.kind {
         ProblemKind::Pending | ProblemKind::Replaced => return None,
         _ if is_missing && placed.is_missing_as_usual() => (Note, "optional-entry", "such an entry is often absent"),

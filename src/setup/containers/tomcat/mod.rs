@@ -8,6 +8,7 @@ mod server_loaders;
 mod startup;
 mod webapp;
 
+pub use deploy::context_path;
 pub use lone_war::CONTAINER as LONE_WAR;
 
 use crate::model::Spec;

@@ -1,0 +1,148 @@
+//! The name of a running JVM's main class, jar or module.
+//!
+//! The word after it is a program argument, and can be a secret. So where it is not certain which word is the main
+//! one, there is no name.
+
+use super::procfs::proc_file;
+use crate::files::Files;
+use crate::setup::config::argfile::split_argfile;
+use crate::setup::host::file_name;
+use crate::setup::{jdk, launcher};
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+
+/// The counter in HotSpot's performance data that holds the main class and its arguments.
+const COMMAND_COUNTER: &[u8] = b"sun.rt.javaCommand\0";
+/// One of these shows that a launcher of another name takes `java`'s options.
+const JAVA_OPTIONS: [&str; 6] = ["-cp", "-classpath", "--class-path", "-jar", "-m", "--module"];
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct MainName {
+    pub main: Option<String>,
+    /// Every Tomcat has the same main class, and this tells them apart.
+    pub tomcat_base: Option<String>,
+}
+
+pub fn find(
+    pid: u32,
+    disk: &Files,
+    program: &Path,
+    java_home: Option<&Path>,
+    folder: Option<&Path>,
+    arguments: &[String],
+) -> MainName {
+    let read_argfile = |file: &str| disk.text(&folder?.join(file)).ok();
+    let found = match java_arguments(disk, program, java_home, arguments) {
+        Some(arguments) => in_arguments(&arguments, read_argfile),
+        None => MainName::default(),
+    };
+    MainName { main: found.main.or_else(|| in_performance_data(pid, disk)), ..found }
+}
+
+/// The arguments in the form that `java` takes. `None` for a launcher whose arguments are its own.
+pub fn java_arguments(
+    disk: &Files,
+    program: &Path,
+    java_home: Option<&Path>,
+    arguments: &[String],
+) -> Option<Vec<String>> {
+    if jdk::is_java(&program.to_string_lossy()) {
+        return Some(arguments.to_vec());
+    }
+    // A copy of `java` is the same file. The JDK's tools are not, and they take other arguments.
+    let is_copy_of_java = || {
+        let launchers = java_home.into_iter().flat_map(|home| home.ancestors().take(2)).map(|top| top.join("bin/java"));
+        let own = disk.read(program).ok();
+        own.is_some() && launchers.into_iter().any(|java| disk.read(&java).ok() == own)
+    };
+    let is_in_bin = program.parent().is_some_and(|folder| folder.ends_with("bin"));
+    let takes_java_options = is_in_bin || arguments.iter().any(|word| JAVA_OPTIONS.contains(&word.as_str()));
+    of_jpackage(disk, program).or_else(|| (takes_java_options && is_copy_of_java()).then(|| arguments.to_vec()))
+}
+
+/// What the launcher of a jpackage application passes to the JVM, from `lib/app/NAME.cfg`.
+fn of_jpackage(disk: &Files, program: &Path) -> Option<Vec<String>> {
+    let top = program.parent()?.parent()?;
+    let app = top.join("lib/app");
+    let text = disk.text(&app.join(format!("{}.cfg", file_name(program)))).ok()?;
+    let text = text.replace("$APPDIR", &app.to_string_lossy()).replace("$ROOTDIR", &top.to_string_lossy());
+    let values = |key: &'static str| text.lines().filter_map(move |line| line.strip_prefix(key)?.strip_prefix('='));
+
+    let mut arguments: Vec<String> = values("java-options").map(str::to_owned).collect();
+    let class_path: Vec<&str> = values("app.mainjar").chain(values("app.classpath")).collect();
+    if !class_path.is_empty() {
+        arguments.extend(["-cp".to_owned(), class_path.join(":")]);
+    }
+    let main = match (values("app.mainmodule").next(), values("app.mainclass").next()) {
+        (Some(module), _) => vec!["-m", module],
+        (None, Some(class)) => vec![class],
+        (None, None) => vec!["-jar", values("app.mainjar").next()?],
+    };
+    arguments.extend(main.into_iter().map(str::to_owned));
+    Some(arguments)
+}
+
+fn in_arguments(arguments: &[String], read_argfile: impl Fn(&str) -> Option<String>) -> MainName {
+    let mut found = MainName::default();
+    let mut pending: VecDeque<String> = arguments.iter().cloned().collect();
+    while let Some(word) = pending.pop_front() {
+        if let Some(file) = word.strip_prefix('@') {
+            // The file may have been rewritten since the start, so only a main class that it names itself counts.
+            let words = read_argfile(file).map(|text| split_argfile(&text)).unwrap_or_default();
+            pending = words.into_iter().filter(|word| !word.starts_with('@')).collect();
+        } else if let Some(base) = word.strip_prefix("-Dcatalina.base=") {
+            found.tomcat_base = Some(base.to_owned());
+        } else if word == "-m" || word == "--module" {
+            return MainName { main: pending.pop_front(), ..found };
+        } else if let Some(module) = word.strip_prefix("--module=") {
+            return MainName { main: Some(module.to_owned()), ..found };
+        } else if launcher::takes_a_word(&word) {
+            pending.pop_front();
+        } else if !word.starts_with('-') {
+            return MainName { main: Some(word), ..found };
+        }
+    }
+    found
+}
+
+/// From the file that HotSpot keeps in `/tmp`, named by the process id that the JVM itself sees.
+fn in_performance_data(pid: u32, disk: &Files) -> Option<String> {
+    let status = std::fs::read_to_string(proc_file(pid, "status")).ok()?;
+    let ids = status.lines().find_map(|line| line.strip_prefix("NSpid:"));
+    let own_pid = ids.and_then(|ids| ids.split_whitespace().last()).map_or(pid.to_string(), str::to_owned);
+    // Only a file that it has mapped is its own: an earlier JVM with this id may have left one behind.
+    let is_its_data = |file: &PathBuf| {
+        file.ends_with(&own_pid) && file.parent().is_some_and(|folder| file_name(folder).starts_with("hsperfdata_"))
+    };
+    let file = super::procfs::Root::of(pid).ok()?.mapped_files(pid).ok()?.into_iter().find(is_its_data)?;
+    let data = disk.read(&file).ok()?;
+    let value = &data[memchr::memmem::find(&data, COMMAND_COUNTER)? + COMMAND_COUNTER.len()..];
+    let first_word = value.split(|&byte| byte == 0 || byte == b' ').next().filter(|word| !word.is_empty())?;
+    Some(String::from_utf8_lossy(first_word).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_argument_is_never_taken_for_the_main_class() {
+        let read_argfile = |file: &str| match file {
+            "all.args" => Some("-cp lib/* shop.Main".to_owned()),
+            "options.args" => Some("-cp lib/*".to_owned()),
+            _ => None,
+        };
+        for (line, expected) in [
+            ("-Xmx1g -cp a.jar shop.Main SECRET", Some("shop.Main")),
+            ("-jar shop.jar --password SECRET", Some("shop.jar")),
+            ("-p mods -m shop/shop.Main SECRET", Some("shop/shop.Main")),
+            ("--module=shop SECRET", Some("shop")),
+            ("@all.args SECRET", Some("shop.Main")),
+            ("@options.args SECRET", None),
+            ("@deleted.args SECRET", None),
+        ] {
+            let arguments: Vec<String> = line.split(' ').map(str::to_owned).collect();
+            assert_eq!(in_arguments(&arguments, read_argfile).main.as_deref(), expected, "{line}");
+        }
+    }
+}
