@@ -25,7 +25,6 @@ pub mod listing;
 pub mod loaded;
 pub mod loader_code;
 pub mod markdown;
-mod mistake;
 mod notice;
 pub mod observed;
 mod origin;

@@ -1,1 +1,0 @@
-//! Unused: the messages are now beside `LessonError` and `ScenarioError`.
