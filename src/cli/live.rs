@@ -1,13 +1,13 @@
 //! What a JVM has loaded: the command `loaded`, the option `--load-log`, and `--pid all`.
 
 use super::{Options, Output, Place, Status, project};
-use crate::logs::{ClassLoad, for_each_line};
+use crate::logs::logged_classes;
 use crate::model::name::dotted;
 use crate::model::{LoadedClass, LoaderId, Observed};
 use crate::report::{self, Complaint, Line, tree};
 use crate::setup::process::running_jvms;
 use crate::setup::{LoggedClass, MemoryUse, Request, Target};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -15,19 +15,11 @@ use std::sync::Arc;
 
 /// Reads a class-load log, or stdin for `-`.
 pub fn read_load_log(file: &Path) -> Result<Arc<[LoggedClass]>, Complaint> {
-    let mut classes = Vec::new();
-    let mut sources: HashSet<Arc<str>> = HashSet::default();
-    let take = |line: &str| {
-        let Some(load) = ClassLoad::parse(line) else { return };
-        let source = sources.get(load.source).cloned().unwrap_or_else(|| load.source.into());
-        sources.insert(source.clone());
-        classes.push(LoggedClass { name: load.class.into(), source, is_hidden: load.is_hidden() });
-    };
     let outcome = match file.as_os_str() == "-" {
-        true => for_each_line(io::stdin().lock(), take),
-        false => File::open(file).and_then(|file| for_each_line(file, take)),
+        true => logged_classes(io::stdin().lock()),
+        false => File::open(file).and_then(logged_classes),
     };
-    outcome.map_err(|error| Complaint::cannot_read(file, error))?;
+    let classes = outcome.map_err(|error| Complaint::cannot_read(file, error))?;
     if classes.is_empty() {
         let complaint = Complaint::new(format!("{} names no loaded class", file.display()));
         return Err(complaint.next("run the JVM with -verbose:class or -Xlog:class+load"));

@@ -209,6 +209,15 @@ impl Files {
         Ok(blob)
     }
 
+    /// True if `earlier` has opened this path, and the file there has not changed since.
+    pub fn is_unchanged_since(&self, earlier: &Self, path: &Path) -> bool {
+        let Ok(blob) = self.open(path) else { return false };
+        let Some(now) = blob.as_host_file() else { return false };
+        let watched = locked(&earlier.0.watched);
+        let mut opened = watched.iter().filter(|(other, _)| other.as_os_str() == path.as_os_str()).peekable();
+        opened.peek().is_some() && opened.all(|(_, file)| file.is_same_as(now))
+    }
+
     fn open_unwatched(&self, path: &Path) -> io::Result<Blob> {
         match self.kind(path)? {
             FileKind::Folder => Err(ReadError::IsFolder.into()),

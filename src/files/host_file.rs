@@ -55,6 +55,11 @@ impl HostFile {
         self.stamp.len
     }
 
+    /// True if both were opened at one path, and found the same file there.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.path == other.path && self.stamp == other.stamp
+    }
+
     pub fn has_changed(&self) -> bool {
         !self.path.metadata().is_ok_and(|now| Stamp::from(now) == self.stamp)
     }

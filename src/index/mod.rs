@@ -46,6 +46,18 @@ impl Index {
         Self { library, ids: sources.into_iter().zip(0..).collect(), listings, facts, table, repeated: OnceLock::new() }
     }
 
+    /// Takes over the classes that `earlier` has parsed, for each listing that the two share.
+    pub fn reuse_facts(&mut self, earlier: &Self) {
+        for (source, &id) in &self.ids {
+            if let (Ok(listing), Some((earlier_id, Ok(earlier_listing)))) =
+                (&self.listings[id as usize], earlier.source(source))
+                && Arc::ptr_eq(listing, earlier_listing)
+            {
+                self.facts[id as usize] = earlier.facts(earlier_id);
+            }
+        }
+    }
+
     pub fn source_count(&self) -> usize {
         self.listings.len()
     }

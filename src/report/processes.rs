@@ -29,21 +29,23 @@ pub fn record(jvm: &RunningJvm) -> Record<'_> {
     }
 }
 
+/// One JVM's pid, main class, Java version, user, uptime and folder.
+pub fn cells(jvm: &RunningJvm, now: SystemTime) -> [Line; 6] {
+    let known = |text: Option<String>| text.map_or(Line::new().dim("?"), |text| Line::new().plain(text));
+    [
+        Line::new().accent(format!("{:>7}", jvm.pid)),
+        Line::new().strong(&jvm.command),
+        known(jvm.java.clone()),
+        known(jvm.user.clone()),
+        known(jvm.started.and_then(|started| now.duration_since(started).ok()).map(|up| uptime(up.as_secs()))),
+        known(jvm.folder.as_ref().map(|folder| folder.display().to_string())),
+    ]
+}
+
 pub fn table(jvms: &[RunningJvm], now: SystemTime) -> Vec<Line> {
     const WIDEST_COLUMN: usize = 60;
-    let known = |text: Option<String>| text.map_or(Line::new().dim("?"), |text| Line::new().plain(text));
-    let row = |jvm: &RunningJvm| {
-        [
-            Line::new().accent(format!("{:>7}", jvm.pid)),
-            Line::new().strong(&jvm.command),
-            known(jvm.java.clone()),
-            known(jvm.user.clone()),
-            known(jvm.started.and_then(|started| now.duration_since(started).ok()).map(|up| uptime(up.as_secs()))),
-            known(jvm.folder.as_ref().map(|folder| folder.display().to_string())),
-        ]
-    };
     let heading = ["    pid", "main", "java", "user", "up", "folder"].map(|word| Line::new().dim(word));
-    let rows: Vec<[Line; 6]> = [heading].into_iter().chain(jvms.iter().map(row)).collect();
+    let rows: Vec<[Line; 6]> = [heading].into_iter().chain(jvms.iter().map(|jvm| cells(jvm, now))).collect();
     let mut starts = vec![0];
     for column in 0..5 {
         let widths = rows.iter().map(|row| row[column].width()).filter(|&width| width <= WIDEST_COLUMN);

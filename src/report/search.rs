@@ -35,6 +35,12 @@ fn with_words_marked(line: Line, hit: &Hit) -> Line {
 
 /// Where `from` gets it.
 pub fn place(world: &World, hit: &Hit, from: LoaderId) -> Line {
+    let loaded = if is_loaded(world, hit, from) == Some(true) { Line::new().good("● loaded") } else { Line::new() };
+    location(world, hit, from).beside(loaded)
+}
+
+/// As `place`, without the mark of a loaded class.
+pub fn location(world: &World, hit: &Hit, from: LoaderId) -> Line {
     let line = match &hit.found {
         Found::Root(_, Some(library)) => Line::new().dim(format!("holds {library}")),
         Found::Root(root, None) => {
@@ -53,8 +59,7 @@ pub fn place(world: &World, hit: &Hit, from: LoaderId) -> Line {
             (None, None) => Line::new().warn("for another Java release"),
         },
     };
-    let loaded = if is_loaded(world, hit, from) == Some(true) { Line::new().good("● loaded") } else { Line::new() };
-    with_words_marked(line, hit).beside(loaded)
+    with_words_marked(line, hit)
 }
 
 pub fn copy_count(world: &World, hit: &Hit) -> usize {

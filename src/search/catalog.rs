@@ -94,6 +94,11 @@ impl Catalog {
         Self::of(world, fame, |filed, _| !flag(filed).load(Relaxed))
     }
 
+    /// A catalog of the files whose path passes a test.
+    pub fn of_files(world: &World, is_wanted: impl Fn(&str) -> bool + Sync) -> Self {
+        Self::of_some(world, &Fame::of(world), is_wanted)
+    }
+
     pub(super) fn of_some(world: &World, fame: &Fame, is_wanted: impl Fn(&str) -> bool + Sync) -> Self {
         Self::of(world, fame, |_, file| is_wanted(file))
     }

@@ -35,6 +35,7 @@ mod unplaced;
 pub use containers::kinds;
 pub use error::{JdkFault, Lookalike, Part, ProcessFault, SetupError, TreeFault};
 pub use installed::installed_jdks;
+pub use live::fingerprint::Fingerprint;
 pub use live::load_log::LoggedClass;
 pub use request::{JdkChoice, MemoryUse, Request, Target};
 

@@ -58,6 +58,8 @@ pub struct Request {
     pub memory: MemoryUse,
     /// What a class-load log says was loaded. With it, no memory is read.
     pub load_log: Option<Arc<[LoggedClass]>>,
+    /// The path of that log, if it is a regular file and so can be read again.
+    pub load_log_file: Option<PathBuf>,
     pub folder: PathBuf,
     pub environment: Environment,
     /// The files of the demo or a lesson.

@@ -7,6 +7,7 @@ use super::store::Store;
 use super::{CapturedHost, Listed, Listing, SourceError, folder};
 use crate::files::{Blob, Files, Layer, Links, decode_text, is_absent, limits, locked, normalize};
 use crate::model::{Problem, Source};
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -18,6 +19,13 @@ pub struct Library {
     images: Memo<PathBuf, Result<Arc<Image>, Problem>>,
     captured: OnceLock<CapturedHost>,
     extent: Mutex<Vec<PathBuf>>,
+    earlier: OnceLock<EarlierRead>,
+}
+
+/// The archives that an earlier read of the same target has listed.
+struct EarlierRead {
+    files: Files,
+    listings: HashMap<Source, Arc<Listing>>,
 }
 
 impl Library {
@@ -29,12 +37,27 @@ impl Library {
             images: Memo::new(),
             captured: OnceLock::new(),
             extent: Mutex::default(),
+            earlier: OnceLock::new(),
         }
     }
 
     /// From now on the capture answers for its sources. Any other, such as a what-if's jar, is this host's.
     pub fn stand_in(&self, captured: CapturedHost) {
         self.captured.get_or_init(|| captured);
+    }
+
+    /// From now on, an archive that has not changed since `earlier` listed it is not listed again.
+    pub fn reuse(&self, earlier: &Self) {
+        let listings = earlier.listings.made().into_iter();
+        let archives = listings.filter(|(source, _)| !matches!(source, Source::Folder(_) | Source::Mounted { .. }));
+        let listings = archives.filter_map(|(source, listed)| Some((source, listed.ok()?))).collect();
+        self.earlier.get_or_init(|| EarlierRead { files: earlier.files.clone(), listings });
+    }
+
+    fn reused_listing(&self, source: &Source) -> Option<Listed> {
+        let earlier = self.earlier.get()?;
+        let listing = earlier.listings.get(source)?;
+        self.files.is_unchanged_since(&earlier.files, source.path()?).then(|| Ok(listing.clone()))
     }
 
     pub fn is_captured(&self) -> bool {
@@ -57,7 +80,8 @@ impl Library {
 
     pub fn list(&self, source: &Source) -> Listed {
         let captured = || self.captured.get()?.listings.get(source).cloned();
-        let list = || captured().unwrap_or_else(|| self.read_listing(source).map(Arc::new));
+        let known = || captured().or_else(|| self.reused_listing(source));
+        let list = || known().unwrap_or_else(|| self.read_listing(source).map(Arc::new));
         self.listings.slot(source.clone()).get_or_init(list).clone()
     }
 

@@ -13,6 +13,15 @@ impl<K: Hash + Eq, V> Memo<K, V> {
         Self(Mutex::default())
     }
 
+    /// The values that have been made so far.
+    pub fn made(&self) -> Vec<(K, V)>
+    where
+        K: Clone,
+        V: Clone,
+    {
+        locked(&self.0).iter().filter_map(|(key, slot)| Some((key.clone(), slot.get()?.clone()))).collect()
+    }
+
     pub fn slot(&self, key: K) -> Arc<OnceLock<V>> {
         locked(&self.0).entry(key).or_default().clone()
     }

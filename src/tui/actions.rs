@@ -24,6 +24,8 @@ pub enum Action {
     Save,
     Rescan,
     StopOrStart,
+    OnlyLoaded,
+    Follow,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +61,9 @@ pub const ANYWHERE: Keymap<Action> = Keymap { topic: "Anywhere", bindings: &[
         (letter('y'), Action::Copy), (letter('Y'), Action::Save), (letter('r'), Action::Rescan),
     ]),
     bind("X", "stop or start the check", &[(letter('X'), Action::StopOrStart)]),
+    bind("L F", "only what is loaded; follow", &[
+        (letter('L'), Action::OnlyLoaded), (Control('t'), Action::OnlyLoaded), (letter('F'), Action::Follow),
+    ]),
     bind("? q", "help, quit", &[(letter('?'), Action::Help), (letter('q'), Action::Quit)]),
 ]};
 

@@ -27,12 +27,22 @@ impl Explorer {
 
     /// Runs jobs until there are none.
     pub fn settle(&mut self) {
-        self.run_jobs(|_| true);
+        self.run_jobs(|job| job.lane != Lane::Timer);
     }
 
     /// What a user sees of a large target in the seconds before every class is read.
     pub fn settle_all_but_the_analysis(&mut self) {
-        self.run_jobs(|job| job.lane != Lane::Analysis);
+        self.run_jobs(|job| !matches!(job.lane, Lane::Analysis | Lane::Timer));
+    }
+
+    /// Lets the time between two reads of a followed JVM pass. Returns how many analyses have started since.
+    pub fn wait_for_next_read(&mut self) -> usize {
+        self.put_off.extract_if(.., |job| job.lane == Lane::Timer).for_each(|job| job.run(&|| {}));
+        self.app.update(Event::Wake);
+        self.settle_all_but_the_analysis();
+        let analyses = self.put_off.iter().filter(|job| job.lane == Lane::Analysis).count();
+        self.settle();
+        analyses
     }
 
     fn run_jobs(&mut self, is_due: impl Fn(&Job) -> bool) {

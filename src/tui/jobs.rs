@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 /// Jobs of one lane run one after another, so that slow work never holds up quick work.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -15,12 +16,14 @@ pub enum Lane {
     Search,
     /// Reads a few files.
     Lookup,
+    /// Only waits.
+    Timer,
 }
 
 impl Lane {
     /// Whether a user sits and waits for it.
     pub fn is_urgent(self) -> bool {
-        !matches!(self, Self::Load | Self::Analysis)
+        !matches!(self, Self::Load | Self::Analysis | Self::Timer)
     }
 }
 
@@ -29,6 +32,8 @@ pub type Wake<'a> = &'a dyn Fn();
 
 pub struct Job {
     pub lane: Lane,
+    /// How long to wait before running it.
+    pub delay: Duration,
     work: Box<dyn FnOnce(Wake) + Send>,
 }
 
@@ -45,7 +50,7 @@ pub struct Jobs(Rc<RefCell<Vec<Job>>>);
 impl Jobs {
     /// Queues work that reports more than once.
     pub fn add(&self, lane: Lane, work: impl FnOnce(Wake) + Send + 'static) {
-        self.0.borrow_mut().push(Job { lane, work: Box::new(work) });
+        self.0.borrow_mut().push(Job { lane, delay: Duration::ZERO, work: Box::new(work) });
     }
 
     pub fn start<T: Send + Sync + 'static>(&self, lane: Lane, work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
@@ -57,6 +62,15 @@ impl Jobs {
                 wake();
             }
         });
+        task
+    }
+
+    /// A task that is done once this time has passed.
+    pub fn timer(&self, delay: Duration) -> Task<()> {
+        let task = self.start(Lane::Timer, || ());
+        if let Some(job) = self.0.borrow_mut().last_mut() {
+            job.delay = delay;
+        }
         task
     }
 

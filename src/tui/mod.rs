@@ -11,6 +11,7 @@ mod details;
 mod event;
 mod jobs;
 mod keys;
+mod live;
 mod overlay;
 mod session;
 mod settings;

@@ -5,7 +5,7 @@ use super::details::{Sheet, Tab};
 use super::keys::{Hint, Key};
 use super::session::Scene;
 use super::subject::{Destination, Selection};
-use super::view::{Context, Room, View};
+use super::view::{Context, Input, Room, Status, View};
 use super::widgets::list::List;
 use super::widgets::{Canvas, MOVES, Move, Pane, Reply};
 use crate::report::Line;
@@ -62,32 +62,6 @@ impl<T: Tabular> TableView<T> {
         let destination = self.list.selected().and_then(|value| self.content.open(value, context.scene));
         context.send(destination.map_or(Command::FocusDetails, Command::Go));
     }
-}
-
-impl<T: Tabular> View for TableView<T> {
-    fn tab(&self, scene: Option<&Scene>) -> Line {
-        self.content.tab(scene)
-    }
-
-    fn refresh(&mut self, context: &mut Context) {
-        self.content.refresh(&mut self.list, context);
-    }
-
-    fn room(&self) -> Room {
-        match self.list.has_rows() {
-            false => Room::All,
-            true if T::HAS_BRIEF_DETAILS => Room::Most,
-            true => Room::Rows(self.list.full_height()),
-        }
-    }
-
-    fn place(&mut self, area: Rect) {
-        self.list.place(area);
-    }
-
-    fn draw(&self, scene: &Scene, canvas: &mut Canvas, is_focused: bool) {
-        self.list.draw(canvas, Pane::new(self.content.title(scene), is_focused));
-    }
 
     fn press(&mut self, key: Key, context: &mut Context) -> bool {
         match self.list.press(key) {
@@ -104,29 +78,51 @@ impl<T: Tabular> View for TableView<T> {
             self.open(context);
         }
     }
+}
+
+impl<T: Tabular> View for TableView<T> {
+    fn tab(&self, scene: Option<&Scene>) -> Line {
+        self.content.tab(scene)
+    }
+
+    fn refresh(&mut self, context: &mut Context) {
+        self.content.refresh(&mut self.list, context);
+    }
+
+    fn status(&self) -> Status {
+        let room = match self.list.has_rows() {
+            false => Room::All,
+            true if T::HAS_BRIEF_DETAILS => Room::Most,
+            true => Room::Rows(self.list.full_height()),
+        };
+        Status { room, is_typing: self.list.is_typing(), is_filtered: self.list.is_filtered(), ..Status::default() }
+    }
+
+    fn place(&mut self, area: Rect) {
+        self.list.place(area);
+    }
+
+    fn draw(&self, scene: &Scene, canvas: &mut Canvas, is_focused: bool) {
+        self.list.draw(canvas, Pane::new(self.content.title(scene), is_focused));
+    }
+
+    fn handle(&mut self, input: Input, context: &mut Context) -> bool {
+        match input {
+            Input::Key(key) => return self.press(key, context),
+            Input::Click(position) => self.click(position, context),
+            Input::Scroll(_, rows) => drop(self.list.apply(Move::Rows(rows))),
+            Input::GoTo(destination) => self.content.go_to(destination, &mut self.list, context),
+            _ => return false,
+        }
+        true
+    }
 
     fn awaits(&self, _: Key, _: &Scene) -> bool {
         self.content.is_about_to_change()
     }
 
-    fn scroll(&mut self, _: Position, rows: isize, _: &mut Context) {
-        self.list.apply(Move::Rows(rows));
-    }
-
-    fn is_typing(&self) -> bool {
-        self.list.is_typing()
-    }
-
-    fn is_filtered(&self) -> bool {
-        self.list.is_filtered()
-    }
-
     fn takes(&self, destination: &Destination) -> bool {
         self.content.takes(destination)
-    }
-
-    fn go_to(&mut self, destination: Destination, context: &mut Context) {
-        self.content.go_to(destination, &mut self.list, context);
     }
 
     fn selection(&self, scene: &Scene) -> Selection {

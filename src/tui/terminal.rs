@@ -12,7 +12,8 @@ use crossterm::terminal::{
     Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
 };
 use ratatui::Terminal;
-use ratatui::backend::CrosstermBackend;
+use ratatui::backend::{Backend, CrosstermBackend};
+use ratatui::buffer::Buffer;
 use std::io::{self, BufWriter, Stdout, stdout};
 use std::mem::ManuallyDrop;
 use std::sync::mpsc::Sender;
@@ -25,6 +26,8 @@ const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1002l\x1b[?1000l";
 pub struct Screen {
     /// Its destructor prints to stderr if the terminal is gone, and would panic there.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    /// The frame that the terminal shows.
+    shown: Buffer,
 }
 
 fn take_over() -> io::Result<()> {
@@ -60,7 +63,7 @@ impl Screen {
         #[cfg(unix)]
         unix::watch(&events)?;
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, stdout()));
-        let screen = Self { terminal: ManuallyDrop::new(Terminal::new(backend)?) };
+        let screen = Self { terminal: ManuallyDrop::new(Terminal::new(backend)?), shown: Buffer::default() };
         take_over()?;
         runtime::spawn(move || {
             typed_ahead().for_each(|input| drop(events.send(Event::Input(input))));
@@ -95,12 +98,24 @@ impl Screen {
             }
         }
         app.resize(self.size());
-        self.terminal.draw(|frame| app.draw(frame.buffer_mut())).map(drop)
+        self.terminal.autoresize()?;
+        let frame = self.terminal.current_buffer_mut();
+        app.draw(frame);
+        // `Terminal::draw` would send a few control sequences even for a frame that has not changed.
+        if *frame == self.shown {
+            frame.reset();
+            return Ok(());
+        }
+        self.shown.clone_from(frame);
+        self.terminal.flush()?;
+        self.terminal.swap_buffers();
+        self.terminal.backend_mut().flush()
     }
 
     /// Forces a full redraw. `Terminal::clear` asks for the cursor's position, and the input thread would swallow the
     /// reply.
     fn forget_what_is_shown(&mut self) {
+        self.shown = Buffer::default();
         self.terminal.swap_buffers();
     }
 }

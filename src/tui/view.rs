@@ -28,79 +28,76 @@ impl Context<'_> {
 }
 
 /// How a view shares the window with the details.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Room {
+    #[default]
     All,
     Most,
     /// It has no use for more rows than these, and the details matter as much as it does.
     Rows(u16),
 }
 
+/// What can happen to a view.
+pub enum Input<'a> {
+    Key(Key),
+    /// A key that the view in front did not handle, with the selection of that view.
+    KeyFromAnother(Key, &'a Selection),
+    Click(Position),
+    /// The wheel, by so many rows.
+    Scroll(Position, isize),
+    /// Esc, with no history to go back to.
+    Back,
+    /// Moves the focus among the view's own panes. It is not handled if there is no further pane.
+    Focus(isize),
+    /// Pasted text follows as keys, so not even its first letter is a command.
+    Paste,
+    /// The user has switched to the view by its number.
+    Entered,
+    /// A destination that the view `takes`.
+    GoTo(Destination),
+    /// The time of `Status::pause` has passed.
+    Tick,
+}
+
+/// What the rest of the explorer needs to know about a view's state.
+#[derive(Default)]
+pub struct Status {
+    pub room: Room,
+    /// True if letters are text, and not commands.
+    pub is_typing: bool,
+    /// True if Esc would clear a filter.
+    pub is_filtered: bool,
+    /// The time until the next animation step. `None` while nothing moves, so that an idle explorer never wakes.
+    pub pause: Option<Duration>,
+    /// Replaces the target's description in the top line.
+    pub heading: Option<Line>,
+}
+
 pub trait View: Snapshot {
     /// Its name in the row of tabs, with a count where it has one.
     fn tab(&self, scene: Option<&Scene>) -> Line;
 
-    /// Replaces the target's description in the top line.
-    fn heading(&self) -> Option<Line> {
-        None
-    }
+    fn status(&self) -> Status;
 
     /// Catches up with the scene and with its own tasks.
     fn refresh(&mut self, context: &mut Context);
-
-    fn room(&self) -> Room;
 
     fn place(&mut self, area: Rect);
 
     fn draw(&self, scene: &Scene, canvas: &mut Canvas, is_focused: bool);
 
-    /// Whether it took the key.
-    fn press(&mut self, key: Key, context: &mut Context) -> bool;
+    /// Returns true if it handled the input.
+    fn handle(&mut self, input: Input, context: &mut Context) -> bool;
 
-    /// As `press`, for a key that nothing in front had a use for. `selection` is that of the view in front.
-    fn press_from_behind(&mut self, _key: Key, _selection: &Selection, _context: &mut Context) -> bool {
-        false
-    }
-
-    /// Whether what the key does depends on a result that is moments away. It and all later keys then wait.
+    /// True if the key's effect depends on a result that is moments away. It and all later keys then wait.
     fn awaits(&self, _key: Key, _scene: &Scene) -> bool {
         false
     }
 
-    fn click(&mut self, _position: Position, _context: &mut Context) {}
-
-    /// The wheel, by so many rows.
-    fn scroll(&mut self, position: Position, rows: isize, context: &mut Context);
-
-    /// Esc, with nowhere to go back to.
-    fn back_out(&mut self, _context: &mut Context) {}
-
-    /// Moves the focus among its own panes. False where there is no further one.
-    fn move_focus(&mut self, _by: isize) -> bool {
-        false
-    }
-
-    /// Whether letters are text, not commands.
-    fn is_typing(&self) -> bool {
-        false
-    }
-
-    /// Text is about to be pasted, so not even its first letter is a command.
-    fn insist_on_typing(&mut self) {}
-
-    /// Whether Esc would clear a filter.
-    fn is_filtered(&self) -> bool {
-        false
-    }
-
-    /// The user has switched to it by its number.
-    fn enter(&mut self) {}
-
+    /// True if this is the view that shows the destination.
     fn takes(&self, _destination: &Destination) -> bool {
         false
     }
-
-    fn go_to(&mut self, _destination: Destination, _context: &mut Context) {}
 
     fn selection(&self, scene: &Scene) -> Selection;
 
@@ -113,13 +110,6 @@ pub trait View: Snapshot {
     fn help(&self) -> Vec<Help> {
         Vec::new()
     }
-
-    /// `None` while nothing moves, so that an idle explorer never wakes.
-    fn pause(&self) -> Option<Duration> {
-        None
-    }
-
-    fn tick(&mut self) {}
 }
 
 /// History is made of copies of views, so they have to be cheap to clone.

@@ -24,6 +24,7 @@ impl Workers {
             let (events, pool) = (self.events.clone(), self.urgent.clone().filter(|_| lane.is_urgent()));
             crate::runtime::spawn(move || {
                 for job in jobs {
+                    std::thread::sleep(job.delay);
                     // Nobody listens once the explorer has ended.
                     let run = || job.run(&|| drop(events.send(Event::Wake)));
                     if let Some(pool) = &pool { pool.install(run) } else { run() }

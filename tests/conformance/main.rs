@@ -10,6 +10,10 @@ mod support;
 #[path = "../support/reach_cases.rs"]
 mod reach_cases;
 
+#[allow(dead_code, reason = "shared with the product tests, which use the rest")]
+#[path = "../support/pty.rs"]
+mod pty;
+
 mod apis;
 mod archives;
 mod boot;
@@ -19,6 +23,7 @@ mod compare;
 mod conflicts;
 mod errors;
 mod flink;
+mod follow;
 mod images;
 mod jetty;
 mod jvm;

@@ -6,6 +6,10 @@ mod support;
 #[path = "../support/reach_cases.rs"]
 mod reach_cases;
 
+#[cfg(target_os = "linux")]
+#[path = "../support/pty.rs"]
+mod pty;
+
 mod apis;
 mod bad_input;
 mod captures;
@@ -25,6 +29,7 @@ mod journeys;
 mod layers;
 mod layouts;
 mod lessons;
+mod live_journeys;
 mod load_log;
 mod navigation;
 mod off_path;

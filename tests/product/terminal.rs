@@ -1,105 +1,18 @@
 //! The real binary in a pseudo-terminal.
 
+use crate::pty::{PATIENCE, Session, command, size};
 use crate::support::{BINARY, Site};
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
-use std::io::{Read, Write};
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
-
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+use portable_pty::native_pty_system;
+use std::io::Read;
+use std::sync::mpsc;
 
 const PANICKED: u32 = 101;
 
-struct Session {
-    child: Box<dyn Child + Send + Sync>,
-    master: Box<dyn MasterPty + Send>,
-    keys: Box<dyn Write + Send>,
-    output: Receiver<Vec<u8>>,
-    parser: vt100::Parser,
-    written: Vec<u8>,
-}
-
-fn size(cols: u16, rows: u16) -> PtySize {
-    PtySize { rows, cols, ..PtySize::default() }
-}
-
-fn command(arguments: &[&str], variables: &[(&str, &str)]) -> CommandBuilder {
-    let mut command = CommandBuilder::from_argv(arguments.iter().map(Into::into).collect());
-    command.env_clear();
-    [("TERM", "xterm-256color"), ("LC_ALL", "C.UTF-8")]
-        .iter()
-        .chain(variables)
-        .for_each(|(name, value)| command.env(name, value));
-    command
-}
-
 impl Session {
-    fn start(arguments: &[&str], variables: &[(&str, &str)]) -> Self {
-        Self::of(command(&[&[BINARY], arguments].concat(), variables))
-    }
-
-    fn of(command: CommandBuilder) -> Self {
-        let pair = native_pty_system().openpty(size(80, 24)).unwrap();
-        let child = pair.slave.spawn_command(command).unwrap();
-        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
-        std::thread::spawn(move || {
-            let mut buffer = [0; 4096];
-            while let Ok(count @ 1..) = reader.read(&mut buffer) {
-                drop(sender.send(buffer[..count].to_vec()));
-            }
-        });
-        let keys = pair.master.take_writer().unwrap();
-        Self { child, master: pair.master, keys, output, parser: vt100::Parser::default(), written: Vec::new() }
-    }
-
     fn on_demo() -> Self {
         let mut session = Self::start(&["--demo"], &[]);
         session.press("", "1 error");
         session
-    }
-
-    #[track_caller]
-    fn until(&mut self, holds: impl Fn(&Self) -> bool) {
-        while !holds(self) {
-            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
-                panic!("it never happened:\n{}", self.parser.screen().contents())
-            };
-            self.parser.process(&bytes);
-            self.written.extend(bytes);
-        }
-    }
-
-    #[track_caller]
-    fn press(&mut self, keys: &str, text: &str) {
-        self.keys.write_all(keys.as_bytes()).unwrap();
-        self.until(|session| session.parser.screen().contents().contains(text));
-    }
-
-    fn has_written(&self, text: &str) -> bool {
-        String::from_utf8_lossy(&self.written).contains(text)
-    }
-
-    fn signal(&self, name: &str) {
-        let line = format!("kill -{name} {}", self.child.process_id().unwrap());
-        assert!(std::process::Command::new("sh").args(["-c", &line]).status().unwrap().success());
-    }
-
-    fn until_restored(&mut self) {
-        self.until(|session| !session.parser.screen().alternate_screen() && !session.parser.screen().hide_cursor());
-        assert!(!self.parser.screen().bracketed_paste());
-        assert_eq!(self.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
-    }
-
-    /// Lets it finish whatever it was doing, then gives the bytes that it wrote meanwhile.
-    fn quiet_down(&mut self) -> usize {
-        std::iter::from_fn(|| self.output.recv_timeout(Duration::from_millis(700)).ok()).map(|bytes| bytes.len()).sum()
-    }
-}
-
-impl Drop for Session {
-    fn drop(&mut self) {
-        drop(self.child.kill());
     }
 }
 
@@ -253,4 +166,20 @@ fn wide_characters_keep_the_columns_straight() {
     };
     assert_eq!(digits_of(4).len(), 1);
     assert_eq!(digits_of(4), digits_of(5), "each jar's count of classes");
+}
+
+#[test]
+fn a_followed_log_is_drawn_when_it_grows_and_sends_nothing_otherwise() {
+    let site = Site::new("jar app.jar\n class a.First\n class a.Second");
+    let path = |name: &str| site.root.join(name).display().to_string();
+    let line = |class: &str| format!("[Loaded {class} from file:{}]\n", path("app.jar"));
+    site.write("classes.log", line("a.First"));
+    let arguments = ["--cp", &path("app.jar"), "--jdk", "none", "--load-log", &path("classes.log"), "--ascii"];
+    let mut session = Session::start(&arguments, &[]);
+    session.press("", "* load log");
+    session.press("F", "> following");
+    site.write("classes.log", line("a.First") + &line("a.Second"));
+    session.press("", "following +1");
+    assert!((0..5).any(|_| session.is_silent_for(std::time::Duration::from_millis(2500))));
+    assert!(session.written.is_ascii());
 }

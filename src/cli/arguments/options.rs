@@ -166,7 +166,8 @@ impl Options {
             None => None,
         };
         let load_log = self.load_log.as_deref().map(crate::cli::live::read_load_log).transpose()?;
-        Ok(Request { load_log, ..self.request_with(place, pid)? })
+        let load_log_file = self.load_log.clone().filter(|file| file.as_os_str() != "-" && file.is_file());
+        Ok(Request { load_log, load_log_file, ..self.request_with(place, pid)? })
     }
 
     /// For one of the processes of `--pid all`.

@@ -6,6 +6,7 @@
 mod classes;
 pub mod code_source;
 mod contents;
+pub mod fingerprint;
 pub mod load_log;
 mod matching;
 mod names;

@@ -10,6 +10,7 @@ use crate::tui::details::{DIFF, USERS};
 use crate::tui::overlay::Overlay;
 use crate::tui::session::Scene;
 use crate::tui::subject::{Destination, Subject};
+use crate::tui::view::Input;
 use crate::tui::widgets::{EDITING, MOVES};
 
 impl App {
@@ -48,6 +49,8 @@ impl App {
             Action::Save => self.ask_where_to_save(),
             Action::StopOrStart => self.session.scene.iter_mut().for_each(Scene::stop_or_start_the_analysis),
             Action::Rescan => self.session.rescan(),
+            Action::OnlyLoaded => self.toggle_only_loaded(),
+            Action::Follow => self.toggle_follow(),
         }
     }
 
@@ -59,20 +62,20 @@ impl App {
             self.leave(Step::Switched);
         }
         self.show(view);
-        self.views[view].enter();
+        self.tell_view(Input::Entered);
     }
 
     /// Moves the focus through the view's panes and the details. In a view with a single pane, it moves to the next
     /// view.
     fn move_focus(&mut self, by: isize) {
-        let view = &mut self.views[self.place.front];
-        match self.place.focus {
+        let focus = self.place.focus;
+        match focus {
             Focus::Zoomed => self.place.details.move_tab(by),
             Focus::Details => {
-                while view.move_focus(-by) {}
+                while self.tell_view(Input::Focus(-by)) {}
                 self.place.focus = Focus::View;
             }
-            Focus::View if view.move_focus(by) => {}
+            Focus::View if self.tell_view(Input::Focus(by)) => {}
             Focus::View if !self.place.details.is_empty() => self.place.focus = Focus::Details,
             Focus::View => {
                 let next = (self.place.front as isize + by).rem_euclid(self.views.len() as isize);

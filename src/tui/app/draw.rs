@@ -40,7 +40,7 @@ impl App {
     fn draw_bars(&self, canvas: &mut Canvas) {
         let [header, what_ifs, keys] =
             [self.areas.header, self.areas.what_ifs, self.areas.keys].map(|area| area.inner(BAR_MARGIN));
-        let heading = self.views.iter().find_map(|view| view.heading());
+        let heading = self.views.iter().find_map(|view| view.status().heading);
         canvas.line(header, 0, bars::header::line(&self.session, heading, header.width.into()));
         bars::tabs::draw(&self.tabs(), self.place.front, canvas, self.areas.tabs);
         canvas.lines(what_ifs, bars::what_ifs::lines(&self.session, what_ifs.height.into()));
@@ -86,6 +86,8 @@ impl App {
         if self.session.setting_before_what_ifs().is_some() {
             hints.insert(0, WHAT_IF.hint(Change::Undo, "undo"));
         }
+        let after_own = hints.len().min(2);
+        hints.splice(after_own..after_own, self.live_hints());
         hints.extend(self.hints_for_the_selection(scene));
         hints.sort_by_key(|hint| hint.is_minor);
         let mut seen = std::collections::HashSet::new();

@@ -2,7 +2,7 @@
 
 use super::{App, Place};
 use crate::model::LoaderId;
-use crate::tui::view::View;
+use crate::tui::view::{Input, View};
 
 const MOST_MARKS: usize = 100;
 
@@ -73,7 +73,7 @@ impl App {
                 let left = self.return_to(mark);
                 self.history.forward.push(left);
             }
-            None => drop(self.with_view(self.place.front, |view, context| view.back_out(context))),
+            None => drop(self.tell_view(Input::Back)),
         }
     }
 

@@ -8,6 +8,7 @@ use crate::tui::keys::Key::{self, Alt, Control, Plain};
 use crate::tui::keys::{DOWN, ENTER, ESCAPE, UP, letter};
 use crate::tui::overlay::{Outcome, Overlay};
 use crate::tui::subject::Destination;
+use crate::tui::view::Input;
 use crate::tui::widgets::Reply;
 use crossterm::event::{Event, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
@@ -63,9 +64,9 @@ impl App {
     }
 
     fn press(&mut self, key: Key) {
-        let was_filtered = self.view().is_filtered();
+        let was_filtered = self.view().status().is_filtered;
         let is_taken = self.offer(key);
-        self.history.has_just_unfiltered = was_filtered && !self.view().is_filtered();
+        self.history.has_just_unfiltered = was_filtered && !self.view().status().is_filtered;
         match key {
             _ if is_taken => {}
             Control('j') => self.press(ENTER),
@@ -114,7 +115,7 @@ impl App {
 
     fn offer_to_focus(&mut self, key: Key) -> bool {
         if self.place.focus == Focus::View {
-            return self.with_view(self.place.front, |view, context| view.press(key, context)) == Some(true);
+            return self.tell_view(Input::Key(key));
         }
         match self.place.details.press(key) {
             Reply::Opened => self.follow_link(),
@@ -132,14 +133,15 @@ impl App {
     fn offer_to_those_behind(&mut self, key: Key) -> bool {
         let selection = self.selection();
         (0..self.views.len()).any(|at| {
-            self.with_view(at, |view, context| view.press_from_behind(key, &selection, context)) == Some(true)
+            self.with_view(at, |view, context| view.handle(Input::KeyFromAnother(key, &selection), context))
+                == Some(true)
         })
     }
 
     pub(super) fn is_typing(&self) -> bool {
         match &self.overlay {
             Some(overlay) => overlay.is_typing(),
-            None if self.place.focus == Focus::View => self.view().is_typing(),
+            None if self.place.focus == Focus::View => self.view().status().is_typing,
             None => self.place.details.is_typing(),
         }
     }
@@ -153,7 +155,7 @@ impl App {
             self.overlay = None;
             self.go(Destination::Trace(text.into()));
         } else if self.is_typing() {
-            self.views[self.place.front].insist_on_typing();
+            self.tell_view(Input::Paste);
             text.chars().for_each(|pasted| self.press(letter(pasted)));
         } else if self.overlay.is_none() {
             self.go(Destination::Search(text.to_owned()));
@@ -182,7 +184,7 @@ impl App {
         } else if self.place.details.contains(position) {
             self.place.details.scroll(rows);
         } else {
-            self.with_view(self.place.front, |view, context| view.scroll(position, rows, context));
+            self.tell_view(Input::Scroll(position, rows));
         }
     }
 
@@ -203,7 +205,7 @@ impl App {
             }
         } else if self.areas.view.contains(position) {
             self.place.focus = Focus::View;
-            self.with_view(self.place.front, |view, context| view.click(position, context));
+            self.tell_view(Input::Click(position));
         }
     }
 }

@@ -6,6 +6,7 @@ mod draw;
 mod history;
 mod input;
 mod layout;
+mod live;
 mod what_if;
 
 use super::choosers;
@@ -17,7 +18,7 @@ use super::overlay::Overlay;
 use super::session::{News, Scene, Session, WorldId};
 use super::settings::{Settings, Start};
 use super::subject::{Destination, Selection, Subject};
-use super::view::{Context, View};
+use super::view::{Context, Input, View};
 use super::views;
 use crate::lesson::{self, Lesson};
 use crate::report::{Complaint, Line, some_of};
@@ -99,7 +100,7 @@ impl App {
     pub fn update(&mut self, event: Event) {
         match event {
             Event::Input(input) => self.receive(input),
-            Event::Tick if self.pause_of_view().is_some() => self.views[self.place.front].tick(),
+            Event::Tick if self.pause_of_view().is_some() => drop(self.tell_view(Input::Tick)),
             Event::Tick | Event::Wake => {}
             Event::Suspend => self.effects.push(Effect::Suspend),
             Event::Quit => self.ending = Some(Ok(())),
@@ -130,7 +131,7 @@ impl App {
     }
 
     fn pause_of_view(&self) -> Option<Duration> {
-        self.view().pause().filter(|_| self.overlay.is_none() && self.place.focus != Focus::Zoomed)
+        self.view().status().pause.filter(|_| self.overlay.is_none() && self.place.focus != Focus::Zoomed)
     }
 
     pub fn ending(&self) -> Option<&Result<(), Complaint>> {
@@ -158,6 +159,11 @@ impl App {
         let scene = self.session.scene.as_mut()?;
         let context = &mut Context { scene, settings: &self.session.settings, commands: &mut self.commands };
         Some(act(&mut *self.views[at], context))
+    }
+
+    /// Gives an input to the view in front, and returns whether it was handled.
+    fn tell_view(&mut self, input: Input) -> bool {
+        self.with_view(self.place.front, |view, context| view.handle(input, context)) == Some(true)
     }
 
     fn warn(&mut self, text: impl AsRef<str>) {
@@ -208,7 +214,9 @@ impl App {
 
     fn refresh(&mut self) {
         let before = self.scene().map(|scene| scene.stamp().world);
-        match self.session.refresh() {
+        // A picker and a pinned subject name roots and loaders by their position.
+        let is_choosing = matches!(self.overlay, Some(Overlay::Picker(_)));
+        match self.session.refresh(is_choosing || self.place.pinned.is_some()) {
             Some(News::NoTarget(jvms)) => {
                 self.commands.push(choosers::targets(jvms, &self.session.setting().request).into());
             }
@@ -221,6 +229,7 @@ impl App {
                     some_of(&names, 1)
                 ));
             }
+            Some(News::Ended) => self.warn("the process has ended; this is its last state"),
             Some(News::Fatal(complaint)) => self.ending = Some(Err(complaint)),
             None => {}
         }
@@ -238,7 +247,7 @@ impl App {
 
     fn lay_out(&mut self) {
         let has_what_ifs = self.session.setting_before_what_ifs().is_some();
-        self.areas = Areas::new(self.areas.screen, has_what_ifs, self.view().room(), self.place.focus);
+        self.areas = Areas::new(self.areas.screen, has_what_ifs, self.view().status().room, self.place.focus);
         self.views[self.place.front].place(self.areas.view);
         if let Some(overlay) = &mut self.overlay {
             overlay.refresh(&self.session.jobs, self.areas.body);
@@ -282,7 +291,7 @@ impl App {
             self.ask_for_now(from);
         }
         self.show(taker);
-        self.with_view(taker, |view, context| view.go_to(destination, context));
+        self.tell_view(Input::GoTo(destination));
     }
 
     fn show(&mut self, view: usize) {

@@ -5,9 +5,10 @@
 //! ```
 
 use crate::analysis::check::Severity;
-use crate::model::ProblemKind;
+use crate::model::{ProblemKind, Witness};
 use crate::report::{self, Line, count, grouped, tree};
-use crate::setup::{Request, Target};
+use crate::setup::{MemoryUse, Request, Target};
+use crate::tui::live;
 use crate::tui::session::{Scene, Session};
 use crate::world::{PlacedRoot, World};
 
@@ -27,12 +28,21 @@ pub fn line(session: &Session, heading: Option<Line>, width: usize) -> Line {
     if let Some(heading) = heading {
         return heading.flush_right(asker, width);
     }
+    let is_process = matches!(session.setting().request.target, Target::Process(_));
     let has_a_choice = world.spec.askers != [scene.from];
-    let right = status(session, scene).beside(if has_a_choice || width >= ROOMY { asker } else { Line::new() });
+    let right = source(session, scene).beside(status(session, scene));
+    let right = right.beside(if has_a_choice || width >= ROOMY { asker } else { Line::new() });
     let room = width.saturating_sub(right.width() + 2);
-    let mut facts = facts(world);
+    if let Some(reason) = live::why_memory_was_not_read(world) {
+        let left = Line::new().strong(&name).dim(" · ").warn(format!("files only: {reason}"));
+        return left.clipped(room).flush_right(right, width);
+    }
+    let mut facts = facts(world, &name);
     let joined = |facts: &[String]| facts.iter().fold(Line::new(), |line, fact| line.dim(" · ").plain(fact));
-    while !facts.is_empty() && end_of(&name, SHORT_NAME).width() + joined(&facts).width() > room {
+    while !facts.is_empty()
+        && end_of(&name, SHORT_NAME.max(if is_process { name.len() } else { 0 })).width() + joined(&facts).width()
+            > room
+    {
         facts.pop();
     }
     let facts = joined(&facts);
@@ -55,19 +65,44 @@ fn target(request: &Request) -> String {
         Target::Paths(paths) => count(paths.len(), "path"),
         Target::ClassPath(_) => "class path".to_owned(),
         Target::Command(_) => "java command".to_owned(),
-        Target::Process(_) => "running JVM".to_owned(),
+        Target::Process(pid) => format!("process {pid}"),
         Target::Built(builds) => builds.iter().map(|build| build.module.name.as_str()).collect::<Vec<_>>().join(", "),
     }
 }
 
 /// What the top line says about the target, the most important first.
-fn facts(world: &World) -> Vec<String> {
+fn facts(world: &World, name: &str) -> Vec<String> {
     let own = || world.roots.iter().filter(|placed| !placed.in_jdk && !placed.is_missing());
     let jars = own().filter(|placed| placed.root.source.is_jar()).count();
-    let title = Some(world.spec.title.clone()).filter(|title| !title.is_empty());
+    // A process's title starts with its name.
+    let title = world.spec.title.strip_prefix(name).filter(|rest| rest.is_empty() || rest.starts_with(' '));
+    let title = Some(title.unwrap_or(&world.spec.title).trim_start().to_owned()).filter(|title| !title.is_empty());
     let jdk = world.release().map_or("no JDK".to_owned(), |release| format!("JDK {release}"));
     let classes = count(own().map(PlacedRoot::class_count).sum(), "class");
     [title, Some(jdk), (jars > 0).then(|| count(jars, "jar")), Some(classes)].into_iter().flatten().collect()
+}
+
+/// How the loaded classes are known, and what has come and gone while the JVM was followed.
+fn source(session: &Session, scene: &Scene) -> Line {
+    let request = &session.setting().request;
+    let is_process = matches!(request.target, Target::Process(_));
+    let mut line = match scene.world.observed().map(|observed| observed.witness) {
+        None if request.memory == MemoryUse::Skip && is_process => Line::new().warn("files only"),
+        None => Line::new(),
+        Some(_) if session.has_ended() => Line::new().warn("○ ended"),
+        Some(_) if session.is_follow_paused() => Line::new().warn("○ paused"),
+        Some(_) if session.is_following() => Line::new().good("▶ following"),
+        Some(Witness::LoadLog) => Line::new().good("● load log"),
+        Some(Witness::Memory) if is_process => Line::new().good("● live"),
+        Some(Witness::Memory) => Line::new().good("● captured"),
+    };
+    if let Some(turnover) = scene.turnover() {
+        let counts = [('+', turnover.new_class_count()), ('-', turnover.unloaded_classes)];
+        for (sign, classes) in counts.into_iter().filter(|&(_, classes)| classes > 0) {
+            line = line.accent(format!(" {sign}{}", grouped(classes)));
+        }
+    }
+    line
 }
 
 fn status(session: &Session, scene: &Scene) -> Line {
@@ -80,6 +115,7 @@ fn status(session: &Session, scene: &Scene) -> Line {
     let of = |severity| scene.findings().iter().filter(|finding| finding.severity == severity).count();
     match (of(Severity::Error), of(Severity::Warning)) {
         _ if scene.is_analysing() => Line::new().dim(report::progress::text(&scene.progress())),
+        _ if scene.is_changing() => Line::new().dim("loaders changed"),
         _ if scene.is_stopped() => Line::new().warn("check stopped"),
         _ if scene.analysis().is_none() => Line::new().dim("press ").accent("5").dim(" to check"),
         (0, 0) => match scene.analysis().and_then(|analysis| analysis.coverage.all_read()) {

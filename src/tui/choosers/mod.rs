@@ -19,11 +19,19 @@ use crate::search::{Found, Hit};
 use crate::setup::process::RunningJvm;
 use crate::setup::{Request, Target};
 use crate::world::World;
+use std::time::SystemTime;
 
 const MOST_NAMES: usize = 50;
 
 const LOADER_COLUMNS: [Column; 2] = [Column::text("loader", Cut::End), Column::text("holds", Cut::End)];
-const TARGET_COLUMNS: [Column; 2] = [Column::word("open"), Column::text("", Cut::End)];
+const TARGET_COLUMNS: [Column; 6] = [
+    Column::word("open"),
+    Column::text("main", Cut::Start),
+    Column::word("java"),
+    Column::word("user"),
+    Column::word("up"),
+    Column::text("folder", Cut::Start).optional(),
+];
 const LESSON_COLUMNS: [Column; 2] = [Column::number("#"), Column::text("lesson", Cut::End)];
 
 /// Of the loaders for which `command` gives one.
@@ -34,7 +42,8 @@ pub fn loader(
     command: impl Fn(LoaderId) -> Option<Command>,
 ) -> Picker<Command> {
     let choice = |(id, branch): (LoaderId, Line)| {
-        let cells = vec![branch.accent(&world.loaders[id].name), tree::loader_summary(world, id)];
+        let summary = report::observed::loader_summary(world, id).beside(tree::loader_summary(world, id));
+        let cells = vec![branch.accent(&world.loaders[id].name), summary];
         Some(Choice { cells, value: command(id)?, is_suggested: id == suggested })
     };
     Picker::new(title, &LOADER_COLUMNS, tree::branches(world).into_iter().filter_map(choice))
@@ -50,7 +59,9 @@ pub fn targets(jvms: Vec<RunningJvm>, request: &Request) -> Picker<Command> {
     };
     let running = jvms.iter().map(|jvm| {
         let request = Request { target: Target::Process(jvm.pid), ..request.clone() };
-        choice(&jvm.pid.to_string(), &jvm.command, Command::Open(Box::new(request)))
+        let mut cells = report::processes::cells(jvm, SystemTime::now());
+        cells[0] = Line::new().accent(jvm.pid.to_string());
+        Choice { cells: cells.into(), value: Command::Open(Box::new(request)), is_suggested: false }
     });
     let built_in = [
         choice("demo", "a small class path with version conflicts", Command::Open(Box::new(lesson::demo()))),

@@ -1,7 +1,7 @@
 //! The details of a class or a resource.
 
-use super::USERS;
 use super::sheet::Text;
+use super::{USERS, loaded};
 use crate::model::name::dotted;
 use crate::model::{Kind, LoaderId, Name};
 use crate::report::class::{declarations, fact, preview, unreadable};
@@ -25,6 +25,7 @@ pub fn about(world: &World, from: LoaderId, item: Item) -> Text {
     };
     let mut text = vec![Entry::linked(Line::new().dim(kind_in_java(class.flags)).plain(" ").join(name), walk)];
     text.push(place(world, item));
+    text.extend(loaded::of_class(world, item));
     text.extend(rivalry(world, from, item));
     text.extend(supertypes(world, item, "superclass", class.superclass.map(|name| name.as_str())));
     text.extend(supertypes(world, item, "interfaces", class.interfaces().iter().map(|name| name.as_str())));

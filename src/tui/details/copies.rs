@@ -4,6 +4,7 @@ use crate::analysis::likeness::{self, relation};
 use crate::model::{LoaderId, Name};
 use crate::report::{self, Line, walk, wording};
 use crate::resolve::{contest, copies};
+use crate::tui::live;
 use crate::tui::subject::{Destination, Subject};
 use crate::tui::widgets::Cut;
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
@@ -30,6 +31,7 @@ pub fn table(world: &World, from: LoaderId, item: Item) -> Table<Destination> {
     let unseen = unseen.iter().map(|&copy| (copy, Line::new().dim("· not visible")));
     let row = |(copy, fate): (Item, Line)| {
         let is_this = copy.root == item.root;
+        let fate = if world.loaded_class(copy).is_some() { live::loaded() } else { fate };
         let likeness = match is_this {
             true => Cell::from(Line::new().accent("this one")),
             false => {

@@ -1,7 +1,7 @@
 //! The details of a loader.
 
-use super::root;
 use super::sheet::Text;
+use super::{loaded, root};
 use crate::analysis::check::Analysis;
 use crate::model::{Gravity, LoaderId};
 use crate::report::class::fact;
@@ -23,6 +23,7 @@ pub fn about(world: &World, id: LoaderId, analysis: Option<&Analysis>) -> Text {
     text.extend(serious.iter().map(|notice| tree::notice(notice).into()));
     text.extend(analysis.into_iter().flat_map(|analysis| root::blame(analysis, loader.roots.clone())));
 
+    text.extend(loaded::of_loader(world, id));
     text.push(loader.parent.map_or(fact("parent").plain("none").into(), |parent| link("parent", parent)));
     text.push(fact("order").plain(tree::policy(&loader.policy)).into());
     text.push(fact("contains").plain(count(tree::class_count(world, id), "class")).into());

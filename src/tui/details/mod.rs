@@ -4,6 +4,7 @@ mod class;
 pub mod contents;
 mod copies;
 mod hierarchy;
+mod loaded;
 mod loader;
 mod pane;
 mod root;
@@ -13,6 +14,7 @@ mod users;
 pub use pane::Details;
 pub use sheet::{Sheet, Tab, Text};
 
+use super::live::Marks;
 use super::session::{Scene, Study};
 use super::subject::Subject;
 use super::widgets::list::RowKey;
@@ -37,7 +39,11 @@ pub fn tabs(subject: &Subject, scene: &Scene) -> Vec<Tab> {
     let analysis = scene.analysis().cloned();
     let mut tabs = match subject.clone() {
         Subject::Loader(id) => {
-            vec![Tab::new(ABOUT, move |study, _| loader::about(&study.world, id, analysis.as_deref()))]
+            let mut tabs = vec![Tab::new(ABOUT, move |study, _| loader::about(&study.world, id, analysis.as_deref()))];
+            let marks = Marks::of(scene);
+            let loaded = Tab::new("Loaded classes", move |study, _| loaded::classes_of(&study.world, id, &marks));
+            tabs.extend(scene.world.observed().map(|_| loaded));
+            tabs
         }
         Subject::Root(root) => root_tabs(root, scene),
         Subject::Package(root, package) => {

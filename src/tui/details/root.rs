@@ -1,7 +1,7 @@
 //! The details of a jar or a folder.
 
-use super::contents;
 use super::sheet::Text;
+use super::{contents, loaded};
 use crate::analysis::check::{Analysis, Severity};
 use crate::analysis::duplicates::Group;
 use crate::model::Kind;
@@ -34,6 +34,7 @@ pub fn about(world: &World, root: RootId, groups: &[Group], analysis: Option<&An
     if placed.problem().is_some() {
         text.push(tree::root_summary(placed).into());
     }
+    text.extend(loaded::of_root(world, root));
     text.extend(analysis.into_iter().flat_map(|analysis| blame(analysis, root..root + 1)));
     text.extend(rivalries(world, root, groups));
 

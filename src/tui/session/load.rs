@@ -14,6 +14,8 @@ pub struct Load {
     pub request: Request,
     /// Kept across what-ifs, and dropped by a rescan.
     pub library: Option<Arc<Library>>,
+    /// A world of this request that is read already, so that only the edits have to be applied.
+    pub base: Option<Arc<World>>,
     pub edits: Vec<Edit>,
     pub wishes: Suppositions,
     /// The pause between reports of progress; `None` makes none.
@@ -33,6 +35,10 @@ pub enum Loaded {
 }
 
 pub fn load(job: Load, report: &dyn Fn(Loaded)) {
+    if let Some(base) = &job.base {
+        let [plain, edited] = [Vec::new(), job.edits].map(|edits| Arc::new(base.with_edits(edits)));
+        return report(Loaded::Wholly { plain, edited });
+    }
     let library = job.library.unwrap_or_else(|| job.request.library());
     let spec = match job.request.spec(&library) {
         Ok(spec) => Arc::new(spec),

@@ -1,11 +1,15 @@
 //! The target, its what-ifs, and the scene that they come to. Knows nothing of the screen.
 
+mod follow;
+mod following;
 mod load;
 mod scene;
 mod study;
+mod turnover;
 
-pub use scene::{Revision, Scene, Stamp, WorldId};
+pub use scene::{LiveRevision, Revision, Scene, Stamp, WorldId};
 pub use study::Study;
+pub use turnover::{Turnover, UnloadedLoader};
 
 use super::jobs::{Derived, Jobs, Lane};
 use super::settings::Settings;
@@ -16,6 +20,7 @@ use crate::report::Complaint;
 use crate::setup::process::RunningJvm;
 use crate::setup::{JdkChoice, Request};
 use crate::world::{Edit, Suppositions, World};
+use follow::Follower;
 use load::{Load, Loaded};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -47,6 +52,8 @@ pub enum News {
     Fatal(Complaint),
     /// The analysis read these, and they are no longer as they were scanned.
     FilesChanged(Vec<PathBuf>),
+    /// The process that was followed has ended.
+    Ended,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,6 +75,11 @@ pub struct Session {
     /// The world without any what-if.
     original: Option<Arc<Study>>,
     loading: Option<(Purpose, Receiver<Loaded>)>,
+    follower: Option<Follower>,
+    /// True once the process that was followed has ended.
+    has_ended: bool,
+    /// The jars that were added and the JDK that was chosen for the scene's world.
+    read_with: (Vec<(String, PathBuf)>, JdkChoice),
     changed_files: Derived<WorldId, Vec<PathBuf>>,
     /// The effect of the simulated changes, keyed by the scene and by whether its analysis is stopped.
     changes: Derived<(Stamp, bool), Option<Changes>>,
@@ -121,6 +133,7 @@ impl Session {
     pub fn stage(&mut self, request: Request, world: Arc<World>, from: LoaderId) {
         self.setting = Setting { request, edits: world.edits.clone() };
         let study = Study::new(world);
+        self.follower = None;
         (self.undo, self.loading, self.original) = (Vec::new(), None, Some(study.clone()));
         self.scene = Some(Scene::new(study, from, true, self.jobs.clone()));
     }
@@ -146,8 +159,14 @@ impl Session {
     fn load(&mut self, purpose: Purpose) {
         let is_first = purpose == Purpose::Open;
         let kept = self.scene.as_ref().filter(|_| matches!(purpose, Purpose::Try | Purpose::Undo));
-        let job = Load {
-            request: self.setting.request.clone(),
+        let request = self.setting.request.clone();
+        // A JVM is not read again for a simulated change: it would have moved on, or ended.
+        let is_read = |scene: &&Scene| {
+            scene.world.observed().is_some() && self.read_with == (request.added.clone(), request.jdk.clone())
+        };
+        let mut job = Load {
+            base: kept.filter(is_read).map(|scene| scene.world.clone()),
+            request,
             library: kept.map(|scene| scene.world.index.library.clone()),
             edits: self.setting.edits.clone(),
             wishes: if is_first { self.settings.wishes.clone() } else { Suppositions::default() },
@@ -155,20 +174,29 @@ impl Session {
         };
         let (sender, reports) = mpsc::channel();
         self.loading = Some((purpose, reports));
+        // A read that is under way would be compared with a world that is no longer shown.
+        self.follower = self.follower.take().map(|_| Follower::new(&self.jobs));
         self.jobs.add(Lane::Load, move |wake| {
-            load::load(job, &|report| {
+            let report = |report| {
                 // Nobody listens once a later load has begun.
                 if sender.send(report).is_ok() {
                     wake();
                 }
-            });
+            };
+            let reread = if purpose == Purpose::Rescan { follow::reread_log(&mut job.request) } else { Ok(()) };
+            match reread {
+                Ok(()) => load::load(job, &report),
+                Err(complaint) => report(Loaded::Failed(complaint)),
+            }
         });
     }
 
     /// Collects the results of jobs, and starts the work that depends on them.
-    pub fn refresh(&mut self) -> Option<News> {
+    /// With `needs_ids`, a followed JVM's new state waits if it would renumber the loaders and roots.
+    pub fn refresh(&mut self, needs_ids: bool) -> Option<News> {
         let latest = self.loading.as_ref().and_then(|(purpose, reports)| Some((*purpose, reports.try_iter().last()?)));
         let news = latest.and_then(|(purpose, report)| self.accept(purpose, report).err());
+        let news = news.or_else(|| self.refresh_follower(needs_ids));
         if let Some(scene) = &mut self.scene {
             scene.refresh();
             if let Some(original) = scene.original.clone() {
@@ -184,7 +212,7 @@ impl Session {
     }
 
     fn news_of_changed_files(&mut self) -> Option<News> {
-        let scene = self.scene.as_ref().filter(|scene| scene.analysis().is_some())?;
+        let scene = self.scene.as_ref().filter(|scene| scene.analysis().is_some() && self.follower.is_none())?;
         let look = || scene.start(Lane::Survey, |study, _| study.world.index.library.files.changed());
         self.changed_files.follow(scene.stamp().world, look);
         self.changed_files.collect().filter(|paths| !paths.is_empty()).cloned().map(News::FilesChanged)
@@ -201,6 +229,7 @@ impl Session {
                     self.undo.push(self.setting.clone());
                 }
                 self.setting.edits = edited.edits.clone();
+                self.read_with = (self.setting.request.added.clone(), self.setting.request.jdk.clone());
                 if purpose == Purpose::Rescan {
                     self.original = None;
                 }
@@ -225,15 +254,21 @@ impl Session {
     fn show(&mut self, study: Arc<Study>, is_whole: bool) -> Result<(), News> {
         let world = &study.world;
         let from = match (&self.scene, &self.settings.from) {
-            (Some(old), _) => world.loader_named(&old.world.loaders[old.from].name).unwrap_or(world.spec.askers[0]),
+            (Some(old), _) => same_loader(old, world),
             (None, Some(name)) => world.loader_named(name).map_err(|error| News::Fatal(error.into()))?,
             (None, None) => world.spec.askers[0],
         };
         let mut scene = Scene::new(study, from, is_whole, self.jobs.clone());
+        scene.only_loaded = self.scene.as_ref().is_some_and(|old| old.only_loaded && scene.world.observed().is_some());
         scene.original = self.original.clone().filter(|_| !self.undo.is_empty());
         self.scene = Some(scene);
         Ok(())
     }
+}
+
+/// The loader of `world` that has the name of the scene's initiating loader, or else the target's first.
+fn same_loader(scene: &Scene, world: &World) -> LoaderId {
+    world.spec.loader_named(&scene.world.loaders[scene.from].name).unwrap_or(world.spec.askers[0])
 }
 
 /// Computes the effect of the simulated changes. `None` if it was cancelled.

@@ -1,6 +1,7 @@
 //! What all views look at: one world, the loader that is asked, and what is known of them so far.
 
 use super::study::Study;
+use super::turnover::Turnover;
 use crate::analysis::check::{Analysis, Finding};
 use crate::analysis::duplicates::{self, Group};
 use crate::link::Progress;
@@ -36,10 +37,18 @@ pub struct Stamp {
     pub from: LoaderId,
 }
 
+/// Changes when classes are loaded in a world, or when the filter for loaded classes is switched.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct LiveRevision {
+    reads: usize,
+    only_loaded: bool,
+}
+
 /// A stamp and the results known so far. It changes whenever the scene does.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Revision {
     pub stamp: Stamp,
+    pub live: LiveRevision,
     results: [bool; 4],
 }
 
@@ -50,6 +59,14 @@ pub struct Scene {
     pub is_whole: bool,
     /// The world without the what-ifs, where there are any.
     pub original: Option<Arc<Study>>,
+    /// True if lists leave out what the JVM has not loaded.
+    pub only_loaded: bool,
+    /// It stays the same while a followed JVM only loads classes, since every id then stays valid.
+    id: WorldId,
+    /// How often a followed JVM has done so.
+    reads: usize,
+    /// True while the loaders of a followed JVM keep changing. The analysis would only be cancelled, so it waits.
+    is_changing: bool,
     jobs: Jobs,
     study: Arc<Study>,
     analysis: Derived<(), Option<Arc<Analysis>>>,
@@ -69,10 +86,22 @@ impl Drop for Scene {
 
 impl Scene {
     pub(super) fn new(study: Arc<Study>, from: LoaderId, is_whole: bool, jobs: Jobs) -> Self {
-        let mut scene = Self {
+        let mut scene = Self::still_changing(study, from, jobs);
+        scene.is_whole = is_whole;
+        scene.settle();
+        scene
+    }
+
+    /// A scene whose analysis does not start before `settle`.
+    pub(super) fn still_changing(study: Arc<Study>, from: LoaderId, jobs: Jobs) -> Self {
+        Self {
+            id: WorldId::of(&study.world),
+            reads: 0,
+            is_changing: true,
+            only_loaded: false,
             world: study.world.clone(),
             from,
-            is_whole,
+            is_whole: true,
             original: None,
             jobs,
             study,
@@ -80,21 +109,50 @@ impl Scene {
             progress: Arc::default(),
             groups: Derived::default(),
             ranked_groups: Derived::default(),
-        };
-        let own_roots = scene.world.roots.iter().filter(|placed| !placed.in_jdk);
-        if own_roots.map(PlacedRoot::class_count).sum::<usize>() < ANALYSED_UNASKED {
-            scene.analyse();
         }
-        scene
+    }
+
+    /// Lets the analysis start. That of a small target starts at once.
+    pub(super) fn settle(&mut self) {
+        let own_roots = self.world.roots.iter().filter(|placed| !placed.in_jdk);
+        let is_small = own_roots.map(PlacedRoot::class_count).sum::<usize>() < ANALYSED_UNASKED;
+        if std::mem::take(&mut self.is_changing) && is_small {
+            self.analyse();
+        }
+    }
+
+    /// Moves on to a later read with the same loaders and roots. The analysis and the duplicates are kept.
+    pub(super) fn advance(&mut self, study: Arc<Study>) {
+        self.world = study.world.clone();
+        self.study = study;
+        self.reads += 1;
+    }
+
+    /// True if classes were loaded since the scene was made, so that its analysis may not know of them.
+    pub(super) fn has_advanced(&self) -> bool {
+        self.reads > 0
+    }
+
+    pub fn is_changing(&self) -> bool {
+        self.is_changing
+    }
+
+    pub fn turnover(&self) -> Option<&Arc<Turnover>> {
+        self.study.turnover.as_ref()
+    }
+
+    pub fn live_revision(&self) -> LiveRevision {
+        LiveRevision { reads: self.reads, only_loaded: self.only_loaded }
     }
 
     pub fn stamp(&self) -> Stamp {
-        Stamp { world: WorldId::of(&self.world), from: self.from }
+        Stamp { world: self.id.clone(), from: self.from }
     }
 
     pub fn revision(&self) -> Revision {
         Revision {
             stamp: self.stamp(),
+            live: self.live_revision(),
             results: [self.groups().is_some(), self.is_ranked(), self.analysis().is_some(), self.is_stopped()],
         }
     }
@@ -115,7 +173,7 @@ impl Scene {
 
     /// Starts reading every class, unless that is under way, done or stopped.
     pub fn analyse(&mut self) {
-        if self.is_whole && !self.is_stopped() {
+        if self.is_whole && !self.is_stopped() && !self.is_changing {
             let (study, progress) = (self.study(), self.progress());
             self.analysis.follow((), || self.jobs.start(Lane::Analysis, move || study.analysis(&progress).cloned()));
         }
@@ -150,6 +208,7 @@ impl Scene {
     pub fn waiting(&self) -> Line {
         match self.is_stopped() {
             true => Line::new().warn("Stopped. ").accent("X").plain(" starts the check again."),
+            false if self.is_changing => Line::new().dim("The check starts once the class loaders stop changing."),
             false => Line::new().dim("Reading every class… ").accent("X").dim(" stops that."),
         }
     }

@@ -19,13 +19,13 @@ use crate::tui::details::{ABOUT, Sheet, Tab};
 use crate::tui::keys::{Help, Hint, Key, Keymap, bind, letter};
 use crate::tui::session::Scene;
 use crate::tui::subject::Selection;
-use crate::tui::view::{Context, Room, View};
+use crate::tui::view::{Context, Input, Room, Status, View};
 use crate::tui::widgets::list::List;
 use crate::tui::widgets::{Canvas, Move, Pane, Reply};
 use ratatui::layout::{Position, Rect};
 use rows::Node;
 use std::sync::Arc;
-use std::time::Duration;
+
 use walks::Walks;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,6 +85,34 @@ impl Differences {
             None => context.send(Command::FocusDetails),
         }
     }
+
+    fn press(&mut self, key: Key, context: &mut Context) -> bool {
+        if let Some(walks) = &mut self.walks {
+            if key == crate::tui::keys::ESCAPE {
+                self.walks = None;
+                return true;
+            }
+            return walks.press(key, context.settings.animation);
+        }
+        match self.list.press(key) {
+            Reply::Handled => {}
+            Reply::Opened => self.open(context),
+            Reply::Ignored if KEYS.action(key).is_some() => {
+                self.explored = self.explored.other();
+                let name = &self.comparison.targets[self.explored].name;
+                context.send(self.staging());
+                context.send(Command::Say(Line::new().plain("views 1 to 6 now show ").strong(name)));
+            }
+            Reply::Ignored => return false,
+        }
+        true
+    }
+
+    fn click(&mut self, position: Position, context: &mut Context) {
+        if self.walks.is_none() && self.list.click(position) == Reply::Opened {
+            self.open(context);
+        }
+    }
 }
 
 fn about(comparison: &Comparison, node: Node) -> Vec<Line> {
@@ -114,8 +142,25 @@ impl View for Differences {
         self.walks.iter_mut().for_each(|walks| walks.refresh(context.settings.animation));
     }
 
-    fn room(&self) -> Room {
-        if self.walks.is_some() { Room::All } else { Room::Rows(self.list.full_height()) }
+    fn status(&self) -> Status {
+        Status {
+            room: if self.walks.is_some() { Room::All } else { Room::Rows(self.list.full_height()) },
+            is_typing: self.list.is_typing(),
+            is_filtered: self.list.is_filtered(),
+            pause: self.walks.as_ref().and_then(|walks| walks.player.pause()),
+            heading: None,
+        }
+    }
+
+    fn handle(&mut self, input: Input, context: &mut Context) -> bool {
+        match input {
+            Input::Key(key) => return self.press(key, context),
+            Input::Click(position) => self.click(position, context),
+            Input::Scroll(_, rows) if self.walks.is_none() => drop(self.list.apply(Move::Rows(rows))),
+            Input::Tick => self.walks.iter_mut().for_each(|walks| walks.player.tick()),
+            _ => return false,
+        }
+        true
     }
 
     fn place(&mut self, area: Rect) {
@@ -134,48 +179,6 @@ impl View for Differences {
             .map(|target| Line::new().strong(&target.name).clipped_left(usize::from(self.area.width) / 3));
         let footer = compare::doubts(&self.comparison, false).into_iter().next().unwrap_or_default();
         self.list.draw(canvas, Pane { footer, ..Pane::new(names.old.dim(" → ").join(names.new), is_focused) });
-    }
-
-    fn press(&mut self, key: Key, context: &mut Context) -> bool {
-        if let Some(walks) = &mut self.walks {
-            if key == crate::tui::keys::ESCAPE {
-                self.walks = None;
-                return true;
-            }
-            return walks.press(key, context.settings.animation);
-        }
-        match self.list.press(key) {
-            Reply::Handled => {}
-            Reply::Opened => self.open(context),
-            Reply::Ignored if KEYS.action(key).is_some() => {
-                self.explored = self.explored.other();
-                let name = &self.comparison.targets[self.explored].name;
-                context.send(self.staging());
-                context.send(Command::Say(Line::new().plain("views 1 to 6 now show ").strong(name)));
-            }
-            Reply::Ignored => return false,
-        }
-        true
-    }
-
-    fn click(&mut self, position: Position, context: &mut Context) {
-        if self.walks.is_none() && self.list.click(position) == Reply::Opened {
-            self.open(context);
-        }
-    }
-
-    fn scroll(&mut self, _: Position, rows: isize, _: &mut Context) {
-        if self.walks.is_none() {
-            self.list.apply(Move::Rows(rows));
-        }
-    }
-
-    fn is_typing(&self) -> bool {
-        self.list.is_typing()
-    }
-
-    fn is_filtered(&self) -> bool {
-        self.list.is_filtered()
     }
 
     /// Only a name means the same on both sides.
@@ -202,13 +205,5 @@ impl View for Differences {
 
     fn help(&self) -> Vec<Help> {
         vec![KEYS.help()]
-    }
-
-    fn pause(&self) -> Option<Duration> {
-        self.walks.as_ref()?.player.pause()
-    }
-
-    fn tick(&mut self) {
-        self.walks.iter_mut().for_each(|walks| walks.player.tick());
     }
 }

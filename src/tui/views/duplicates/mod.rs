@@ -14,6 +14,7 @@ use crate::analysis::duplicates::Group;
 use crate::model::Name;
 use crate::report::{self, Line, grouped};
 use crate::tui::details::{self, ABOUT, Tab, Text};
+use crate::tui::live::{self, Marks};
 use crate::tui::session::{Revision, Scene};
 use crate::tui::subject::{Destination, Selection, Subject};
 use crate::tui::tabular::Tabular;
@@ -25,6 +26,8 @@ use rows::Node;
 #[derive(Clone, Default)]
 pub struct Duplicates {
     made_from: Option<Revision>,
+    /// The name of the initiating loader, which unlike its id outlasts a world.
+    from: String,
 }
 
 fn group<'s>(node: &Node, scene: &'s Scene) -> Option<&'s Group> {
@@ -76,18 +79,20 @@ impl Tabular for Duplicates {
     fn title(&self, scene: &Scene) -> Line {
         let asker = Line::new().dim(format!("seen from {}", scene.world.loaders[scene.from].name));
         let state = if scene.is_ranked() { "" } else { "not yet checked" };
-        Line::new().strong("Duplicates").beside(asker).beside(Line::new().warn(state))
+        Line::new().strong("Duplicates").beside(live::filter_note(scene)).beside(asker).beside(Line::new().warn(state))
     }
 
     fn refresh(&mut self, list: &mut List<Node>, context: &mut Context) {
         context.scene.analyse();
         let (scene, revision) = (&*context.scene, Some(context.scene.revision()));
         if self.made_from != revision {
-            if std::mem::replace(&mut self.made_from, revision).is_some_and(|old| old.stamp.from != scene.from) {
+            self.made_from = revision;
+            let from = &scene.world.loaders[scene.from].name;
+            if std::mem::replace(&mut self.from, from.clone()) != *from {
                 *list = List::default();
             }
             list.set(match scene.groups() {
-                Some(groups) => rows::table(&scene.world, scene.from, groups),
+                Some(groups) => rows::table(&scene.world, scene.from, groups, &Marks::of(scene)),
                 None => Table::saying(Line::new().dim("Comparing the copies…")),
             });
         }

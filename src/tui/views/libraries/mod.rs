@@ -10,11 +10,13 @@
 
 use crate::analysis::inventory::{Entry, Form, Inventory, OffPathCopy, State};
 use crate::facts::Artifact;
+use crate::model::OnDisk;
 use crate::report::class::fact;
 use crate::report::{Line, Tone, count, coverage, inventory as words, some_of};
 use crate::tui::details::{self, ABOUT, Tab, Text};
 use crate::tui::jobs::{Derived, Lane};
-use crate::tui::session::{Scene, Stamp};
+use crate::tui::live;
+use crate::tui::session::{LiveRevision, Scene, Stamp};
 use crate::tui::subject::{Destination, Selection, Subject};
 use crate::tui::tabular::Tabular;
 use crate::tui::view::Context;
@@ -23,11 +25,12 @@ use crate::tui::widgets::{self, Cut};
 use crate::world::World;
 use std::sync::Arc;
 
-const COLUMNS: [Column; 6] = [
+const COLUMNS: [Column; 7] = [
     Column::text("library", Cut::Apart).outline(),
     Column::text("version", Cut::End),
     Column::word("state"),
     Column::text("where", Cut::Apart),
+    Column::number("loaded"),
     Column::number("classes").optional(),
     Column::text("group", Cut::Start).optional(),
 ];
@@ -47,13 +50,15 @@ pub enum Node {
 
 #[derive(Clone, Default)]
 pub struct Libraries {
-    inventory: Derived<Stamp, Arc<Inventory>>,
+    latest: Derived<(Stamp, LiveRevision), Arc<Inventory>>,
+    /// The inventory that the rows show. It stays while that of a later read of the JVM is on its way.
+    inventory: Option<Arc<Inventory>>,
 }
 
 impl Libraries {
     fn entry(&self, node: Node) -> Option<&Entry> {
         let Node::OnPath(at) = node else { return None };
-        self.inventory.get()?.on_path.get(at)
+        self.inventory.as_ref()?.on_path.get(at)
     }
 }
 
@@ -74,19 +79,23 @@ struct Shown<'a> {
     form: Form,
     packages: &'a [String],
     classes: usize,
+    /// `None` where that is unknown.
+    loaded: Option<usize>,
+    is_changed: bool,
     label: &'a str,
 }
 
 impl Shown<'_> {
     fn listed(self, key: RowKey, node: Node, weight: usize, state: Line) -> Listed {
-        let Self { artifact, form, packages, classes, label } = self;
+        let Self { artifact, form, packages, classes, loaded, is_changed, label } = self;
         let prefix = if form == Form::Jar { String::new() } else { format!("{} in ", words::form_word(form)) };
         let cells = vec![
             Line::new().strong(&artifact.name).into(),
             words::version(artifact).into(),
             Cell::weighing(weight, state),
-            Line::new().accent(prefix).dim(label).into(),
-            Cell::number(classes, Tone::Plain),
+            Line::new().warn(if is_changed { "! " } else { "" }).accent(prefix).dim(label).into(),
+            live::share(loaded, classes),
+            Cell::number(if loaded.is_some() { 0 } else { classes }, Tone::Plain),
             Line::new().dim(artifact.group.as_deref().unwrap_or_default()).into(),
         ];
         Listed {
@@ -97,17 +106,32 @@ impl Shown<'_> {
     }
 }
 
-fn table(world: &World, inventory: &Inventory) -> Table<Node> {
+fn table(world: &World, inventory: &Inventory, only_loaded: bool) -> Table<Node> {
     let mut listed = Vec::new();
-    for (at, Entry { artifact, form, packages, classes, root, state, .. }) in inventory.on_path.iter().enumerate() {
+    for (at, Entry { artifact, form, packages, classes, root, state, loaded, .. }) in
+        inventory.on_path.iter().enumerate()
+    {
+        if only_loaded && *loaded == Some(0) {
+            continue;
+        }
+        let is_changed = world.observed_root(*root).is_some_and(|root| root.on_disk != OnDisk::Same);
         let (label, loader) = (&world.roots[*root].label, world.roots[*root].loader);
         let key = RowKey::of((label, loader, artifact.to_string(), packages));
-        let shown = Shown { artifact, form: *form, packages, classes: *classes, label };
+        let shown = Shown { artifact, form: *form, packages, classes: *classes, loaded: *loaded, is_changed, label };
         listed.push(shown.listed(key, Node::OnPath(at), *state as usize, words::state(*state)));
     }
-    for (at, OffPathCopy { artifact, form, packages, classes, location, .. }) in inventory.off_path.iter().enumerate() {
+    let off_path = if only_loaded { &[][..] } else { &inventory.off_path[..] };
+    for (at, OffPathCopy { artifact, form, packages, classes, location, .. }) in off_path.iter().enumerate() {
         let key = RowKey::of((&location.path, artifact.to_string(), packages));
-        let shown = Shown { artifact, form: *form, packages, classes: *classes, label: location.label() };
+        let shown = Shown {
+            artifact,
+            form: *form,
+            packages,
+            classes: *classes,
+            loaded: None,
+            is_changed: false,
+            label: location.label(),
+        };
         listed.push(shown.listed(key, Node::OffPath(at), OFF_PATH_WEIGHT, words::off_path_state()));
     }
     listed.sort_by(|one, other| one.order.cmp(&other.order));
@@ -119,12 +143,11 @@ fn table(world: &World, inventory: &Inventory) -> Table<Node> {
     let skipped = inventory.coverage.skipped().iter().map(|skipped| coverage::skipped(world, skipped));
     let skipped = some_of(skipped, 1);
     let warning = (!skipped.is_empty()).then(|| Line::new().warn("? not searched: ").hang().plain(skipped));
-    Table::new(&COLUMNS, rows(shown).chain(folded)).below(warning).or_else(coverage::no_result(
-        world,
-        &inventory.coverage,
-        "no library",
-        true,
-    ))
+    let table = Table::new(&COLUMNS, rows(shown).chain(folded)).below(warning);
+    if only_loaded {
+        return table.or_else([live::nothing_loaded()]);
+    }
+    table.or_else(coverage::no_result(world, &inventory.coverage, "no library", true))
 }
 
 fn about(world: &World, entry: &Entry, inventory: &Inventory) -> Text {
@@ -166,9 +189,9 @@ impl Tabular for Libraries {
         Line::new().plain("Libraries")
     }
 
-    fn title(&self, _: &Scene) -> Line {
-        let title = Line::new().strong("Libraries");
-        let Some(inventory) = self.inventory.get() else { return title };
+    fn title(&self, scene: &Scene) -> Line {
+        let title = Line::new().strong("Libraries").beside(live::filter_note(scene));
+        let Some(inventory) = &self.inventory else { return title };
         let on_path = inventory.on_path.iter().filter(|entry| !is_only_metadata(entry.form, entry.classes));
         let jars = on_path.clone().filter(|entry| entry.form == Form::Jar).count();
         let shadowed = on_path.clone().filter(|entry| matches!(entry.state, State::Partly | State::Shadowed)).count();
@@ -182,16 +205,23 @@ impl Tabular for Libraries {
     fn refresh(&mut self, list: &mut List<Node>, context: &mut Context) {
         let scene = &*context.scene;
         let search = || scene.start(Lane::Survey, |study, from| Arc::new(Inventory::of(&study.world, &[from])));
-        if !scene.is_whole || self.inventory.follow(scene.stamp(), search) {
+        let is_same_scene = self.latest.key().is_some_and(|(stamp, _)| *stamp == scene.stamp());
+        if !scene.is_whole || !is_same_scene {
+            self.inventory = None;
             list.set(Table::saying(Line::new().dim("Looking into the jars…")));
         }
-        if let Some(inventory) = self.inventory.collect() {
-            list.set(table(&scene.world, inventory));
+        if let Some(inventory) = self.latest.collect().filter(|_| is_same_scene) {
+            list.set(table(&scene.world, inventory, scene.only_loaded));
+            self.inventory = Some(inventory.clone());
+        }
+        // An inventory that is under way is finished first, or a JVM that keeps loading classes would never get one.
+        if scene.is_whole && !(is_same_scene && self.latest.is_pending()) {
+            self.latest.follow((scene.stamp(), scene.live_revision()), search);
         }
     }
 
     fn selection(&self, node: &Node, scene: &Scene) -> Selection {
-        if let (&Node::OffPath(at), Some(inventory)) = (node, self.inventory.get()) {
+        if let (&Node::OffPath(at), Some(inventory)) = (node, &self.inventory) {
             let path = inventory.off_path.get(at).map(|copy| copy.location.path.clone());
             return Selection { text: path, ..Selection::default() };
         }
@@ -200,7 +230,7 @@ impl Tabular for Libraries {
     }
 
     fn details(&self, node: &Node, scene: &Scene) -> Vec<Tab> {
-        match (*node, self.inventory.get().cloned()) {
+        match (*node, self.inventory.clone()) {
             (Node::OnPath(at), Some(all)) => {
                 let mut tabs = details::tabs(&Subject::Root(all.on_path[at].root), scene);
                 tabs[0] = Tab::new(ABOUT, move |study, _| about(&study.world, &all.on_path[at], &all));

@@ -16,17 +16,19 @@ use crate::report::Line;
 use crate::resolve::find;
 use crate::tui::actions::{ANYWHERE, Action, Change, WHAT_IF};
 use crate::tui::command::Command;
-use crate::tui::details::{self, Sheet};
+use crate::tui::details::{self, Sheet, Tab};
 use crate::tui::keys::{Hint, Key};
+use crate::tui::live::{self, Marks};
 use crate::tui::session::{Revision, Scene};
 use crate::tui::subject::{Destination, Selection, Subject};
-use crate::tui::view::{Context, Room, View};
-use crate::tui::widgets::list::List;
+use crate::tui::view::{Context, Input, Room, Status, View};
+use crate::tui::widgets::list::{List, RowKey, Table};
 use crate::tui::widgets::{Canvas, MOVES, Move, Pane, Reply};
 use crate::world::Item;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Position, Rect};
 use tally::Tally;
+use tree::Node;
 
 /// From this height on, the roots stand below the loaders and get the whole width.
 const TALL: u16 = 30;
@@ -35,61 +37,87 @@ const NARROW: u16 = 64;
 
 #[derive(Clone, Default)]
 pub struct Loaders {
-    loaders: List<LoaderId>,
+    loaders: List<Node>,
     roots: List<Subject>,
     is_in_roots: bool,
-    /// What the rows were made from, and whose roots they are.
-    made_from: Option<(Revision, LoaderId)>,
+    /// What the rows were made from.
+    made_from: Option<Revision>,
+    /// The row of the loader whose roots are shown, and that of the initiating loader. Unlike ids, these outlast a world.
+    roots_of: Option<RowKey>,
+    from: Option<RowKey>,
     title: Line,
+    /// The most of the width that the loaders get. Those of a running JVM have more columns.
+    tenths_for_loaders: u16,
 }
 
 impl Loaders {
+    fn selected_loader(&self) -> Option<LoaderId> {
+        let &Node::Loader(loader) = self.loaders.selected()? else { return None };
+        Some(loader)
+    }
+
     fn subject(&self) -> Option<Subject> {
         let in_roots = self.roots.selected().filter(|_| self.is_in_roots).cloned();
-        in_roots.or(self.loaders.selected().map(|&loader| Subject::Loader(loader)))
+        in_roots.or(self.selected_loader().map(Subject::Loader))
     }
 
     fn catch_up(&mut self, scene: &Scene) {
-        let revision = scene.revision();
-        let (old_revision, old_loader) = self.made_from.clone().unzip();
-        let is_current = old_revision.as_ref() == Some(&revision);
-        if is_current && old_loader == self.loaders.selected().copied() {
+        let revision = Some(scene.revision());
+        let is_current = self.made_from == revision;
+        if is_current && self.roots_of == self.loaders.selected_key() {
             return;
         }
         let tally = Tally::of(scene);
         if !is_current {
             self.loaders.set(tree::table(scene, &tally));
         }
-        if old_revision.is_none_or(|old| old.stamp.from != scene.from) {
-            self.loaders.reveal(&[tree::key(&scene.world, scene.from)]);
+        let from = tree::key(&scene.world, scene.from);
+        if self.from.replace(from) != Some(from) && self.loaders.selected_key() != Some(from) {
+            self.loaders.select(from);
         }
-        let loader = self.loaders.selected().copied().unwrap_or(scene.from);
-        let table = roots::table(&scene.world, loader, &tally);
-        if old_loader == Some(loader) {
+        let (title, table) = self.right_pane(scene, &tally);
+        if self.roots_of == self.loaders.selected_key() {
             self.roots.set(table)
         } else {
             self.roots.start_over(table)
         }
         self.is_in_roots &= self.roots.selected().is_some();
-        self.title = roots::title(&scene.world, loader);
-        self.made_from = Some((revision, loader));
+        (self.title, self.made_from, self.roots_of) = (title, revision, self.loaders.selected_key());
+    }
+
+    /// The title and the rows that go with the selected loader.
+    fn right_pane(&self, scene: &Scene, tally: &Tally) -> (Line, Table<Subject>) {
+        let (title, text) = match self.loaders.selected() {
+            Some(&Node::Loader(loader)) => {
+                return (
+                    roots::title(&scene.world, loader),
+                    roots::table(&scene.world, loader, tally, &Marks::of(scene)),
+                );
+            }
+            Some(Node::Unloaded(loader)) => (loader.name.as_str(), "The JVM has unloaded it, with all its classes."),
+            Some(Node::Others) => {
+                ("Other loaders", "These load the server itself. Enter unfolds them, and / filters them.")
+            }
+            None => ("", ""),
+        };
+        (Line::new().strong(title), Table::saying(Line::new().dim(text)))
     }
 
     /// Makes the selected loader the initiating one if it is not visible, since shadowing depends on the initiating
     /// loader.
     fn ask_the_selected(&self, context: &mut Context) {
         let scene = &*context.scene;
-        if let Some(&loader) = self.loaders.selected().filter(|&&loader| !scene.world.descends_from(scene.from, loader))
-        {
+        if let Some(loader) = self.selected_loader().filter(|&loader| !scene.world.descends_from(scene.from, loader)) {
             context.send(Command::AskFrom(loader));
         }
     }
 
     fn press_in_loaders(&mut self, key: Key, context: &mut Context) -> bool {
-        match MOVES.action(key) {
+        let is_on_fold = matches!(self.loaders.selected(), Some(Node::Others));
+        match MOVES.action(key).filter(|_| !self.loaders.is_typing() && !is_on_fold) {
             Some(Move::Open | Move::Unfold | Move::Toggle) => drop(self.move_focus(1)),
             Some(Move::Rows(1)) if self.loaders.is_at_end() => drop(self.move_focus(1)),
-            Some(Move::Fold) => {}
+            Some(Move::Fold) => drop(self.loaders.press(key)),
             _ if self.loaders.press(key) == Reply::Ignored => return false,
             _ => self.ask_the_selected(context),
         }
@@ -111,50 +139,13 @@ impl Loaders {
         let item = self.subject().and_then(|subject| subject.item());
         context.send(item.map_or(Command::FocusDetails, |item| destination(context.scene, item).into()));
     }
-}
-
-/// Where Enter on a file leads. A resource is opened, where a walk would end at another jar's copy.
-fn destination(scene: &Scene, item: Item) -> Destination {
-    let (world, name) = (&scene.world, Name::of_file(scene.world.file_name(item)));
-    let is_the_winner = || find(world, world.loader_of(item), name.kind, &name.path) == Some(item);
-    if name.kind == Kind::Class || (!name.path.starts_with("META-INF/") && is_the_winner()) {
-        Destination::walk_to(world, scene.from, item)
-    } else {
-        Destination::Details(Subject::Item(item), details::CONTENT)
-    }
-}
-
-impl View for Loaders {
-    fn tab(&self, _: Option<&Scene>) -> Line {
-        Line::new().plain("Loaders")
-    }
-
-    fn refresh(&mut self, context: &mut Context) {
-        self.catch_up(context.scene);
-    }
-
-    fn room(&self) -> Room {
-        Room::Most
-    }
-
-    fn place(&mut self, area: Rect) {
-        let layout = if area.height >= TALL || area.width < NARROW {
-            Layout::vertical([Length(self.loaders.full_height().min(area.height * 2 / 5).max(4)), Fill(1)])
-        } else {
-            Layout::horizontal([Length(self.loaders.width_for(2).min(area.width * 2 / 5)), Fill(1)])
-        };
-        let [loaders, roots] = area.layout(&layout);
-        self.loaders.place(loaders);
-        self.roots.place(roots);
-    }
-
-    fn draw(&self, _: &Scene, canvas: &mut Canvas, is_focused: bool) {
-        self.loaders.draw(canvas, Pane::new(Line::new().strong("Loaders"), is_focused && !self.is_in_roots));
-        self.roots.draw(canvas, Pane::new(self.title.clone(), is_focused && self.is_in_roots));
-    }
 
     fn press(&mut self, key: Key, context: &mut Context) -> bool {
         match MOVES.action(key) {
+            _ if self.loaders.is_typing() => self.press_in_loaders(key, context),
+            Some(Move::Filter) if !self.is_in_roots && tree::has_many(&context.scene.world) => {
+                self.press_in_loaders(key, context)
+            }
             // Search finds jars too.
             Some(Move::Filter) => false,
             Some(Move::Sort) => self.roots.press(key) != Reply::Ignored,
@@ -188,18 +179,77 @@ impl View for Loaders {
         std::mem::replace(&mut self.is_in_roots, to_roots) != to_roots
     }
 
-    fn takes(&self, destination: &Destination) -> bool {
-        matches!(destination, Destination::Subject(_))
-    }
-
-    fn go_to(&mut self, destination: Destination, context: &mut Context) {
-        let (Destination::Subject(subject), scene) = (destination, &*context.scene) else { return };
+    fn go_to(&mut self, subject: &Subject, scene: &mut Scene) {
+        scene.only_loaded &= roots::is_loaded(&scene.world, subject);
         self.catch_up(scene);
-        self.loaders.reveal(&[tree::key(&scene.world, subject.loader(&scene.world))]);
+        self.loaders.select(tree::key(&scene.world, subject.loader(&scene.world)));
         self.catch_up(scene);
-        let path = roots::path_to(&scene.world, &subject);
+        let path = roots::path_to(&scene.world, subject);
         self.roots.reveal(&path);
         self.is_in_roots = !path.is_empty();
+    }
+}
+
+/// Where Enter on a file leads. A resource is opened, where a walk would end at another jar's copy.
+fn destination(scene: &Scene, item: Item) -> Destination {
+    let (world, name) = (&scene.world, Name::of_file(scene.world.file_name(item)));
+    let is_the_winner = || find(world, world.loader_of(item), name.kind, &name.path) == Some(item);
+    if name.kind == Kind::Class || (!name.path.starts_with("META-INF/") && is_the_winner()) {
+        Destination::walk_to(world, scene.from, item)
+    } else {
+        Destination::Details(Subject::Item(item), details::CONTENT)
+    }
+}
+
+impl View for Loaders {
+    fn tab(&self, _: Option<&Scene>) -> Line {
+        Line::new().plain("Loaders")
+    }
+
+    fn refresh(&mut self, context: &mut Context) {
+        self.tenths_for_loaders = if context.scene.world.observed().is_some() { 5 } else { 4 };
+        self.catch_up(context.scene);
+    }
+
+    fn status(&self) -> Status {
+        let (is_typing, is_filtered) = (self.loaders.is_typing(), self.loaders.is_filtered());
+        Status { room: Room::Most, is_typing, is_filtered, ..Status::default() }
+    }
+
+    fn place(&mut self, area: Rect) {
+        let layout = if area.height >= TALL || area.width < NARROW {
+            Layout::vertical([Length(self.loaders.full_height().min(area.height * 2 / 5).max(4)), Fill(1)])
+        } else {
+            Layout::horizontal([
+                Length(self.loaders.width_for(tree::MAIN_COLUMNS).min(area.width * self.tenths_for_loaders / 10)),
+                Fill(1),
+            ])
+        };
+        let [loaders, roots] = area.layout(&layout);
+        self.loaders.place(loaders);
+        self.roots.place(roots);
+    }
+
+    fn draw(&self, scene: &Scene, canvas: &mut Canvas, is_focused: bool) {
+        let title = Line::new().strong("Loaders").beside(live::filter_note(scene));
+        self.loaders.draw(canvas, Pane::new(title, is_focused && !self.is_in_roots));
+        self.roots.draw(canvas, Pane::new(self.title.clone(), is_focused && self.is_in_roots));
+    }
+
+    fn handle(&mut self, input: Input, context: &mut Context) -> bool {
+        match input {
+            Input::Key(key) => return self.press(key, context),
+            Input::Focus(by) => return self.move_focus(by),
+            Input::Click(position) => self.click(position, context),
+            Input::Scroll(position, rows) => self.scroll(position, rows, context),
+            Input::GoTo(Destination::Subject(subject)) => self.go_to(&subject, context.scene),
+            _ => return false,
+        }
+        true
+    }
+
+    fn takes(&self, destination: &Destination) -> bool {
+        matches!(destination, Destination::Subject(_))
     }
 
     fn selection(&self, scene: &Scene) -> Selection {
@@ -207,11 +257,20 @@ impl View for Loaders {
     }
 
     fn sheet(&self, scene: &Scene) -> Option<Sheet> {
+        if let Some(Node::Unloaded(loader)) = self.loaders.selected().cloned() {
+            let names = move || loader.classes.iter().map(|name| Line::new().plain(name)).collect::<Vec<_>>();
+            let tabs = vec![Tab::new("Unloaded classes", move |_, _| names())];
+            return Some(Sheet { key: self.loaders.selected_key()?, tabs });
+        }
         Some(details::sheet(&self.subject()?, scene))
     }
 
     fn hints(&self, scene: &Scene) -> Vec<Hint> {
-        let search = ANYWHERE.hint(Action::Search, "search");
+        if self.loaders.is_typing() || matches!(self.loaders.selected(), Some(Node::Others)) {
+            return self.loaders.hints("roots");
+        }
+        let filters_loaders = !self.is_in_roots && tree::has_many(&scene.world);
+        let search = ANYWHERE.hint(Action::Search, if filters_loaders { "filter" } else { "search" });
         let change = |change, label| WHAT_IF.hint(change, label).minor();
         let (opening, more) = match self.subject() {
             Some(Subject::Loader(_)) if !self.is_in_roots => {

@@ -3,8 +3,9 @@
 use super::tally::Tally;
 use crate::model::name::package_of;
 use crate::model::{LoaderId, Source};
-use crate::report::{Line, Tone, count, tree};
+use crate::report::{Line, Tone, count, observed, tree};
 use crate::tui::details::contents;
+use crate::tui::live::{self, Marks};
 use crate::tui::subject::Subject;
 use crate::tui::widgets::Cut;
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
@@ -12,10 +13,12 @@ use crate::world::{Item, RootId, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const COLUMNS: [Column; 6] = [
+const COLUMNS: [Column; 8] = [
     Column::number("#").unsortable(),
     Column::text("root", Cut::Apart).outline(),
     Column::number("classes").optional(),
+    Column::number("loaded"),
+    Column::number("new"),
     Column::number("shadowed"),
     Column::word("findings"),
     Column::text("origin", Cut::End).optional(),
@@ -35,6 +38,22 @@ fn absent_key() -> RowKey {
 
 fn is_a_jdk_module(world: &World, root: RootId) -> bool {
     matches!(world.roots[root].root.source, Source::Module { .. })
+}
+
+/// False for a subject that the filter for loaded classes would leave out.
+pub fn is_loaded(world: &World, subject: &Subject) -> bool {
+    match (subject, subject.item()) {
+        (_, Some(item)) => world.loaded_class(item).is_some(),
+        (&Subject::Loader(loader), _) => observed::loaded_count(world, loader) != Some(0),
+        (Subject::Package(root, package), _) => {
+            let packages = contents::packages(world, *root).into_iter();
+            packages
+                .filter(|(name, _)| name == package)
+                .flat_map(|(_, items)| items)
+                .any(|item| world.loaded_class(item).is_some())
+        }
+        _ => subject.root().and_then(|root| world.loaded_count(root)) != Some(0),
+    }
 }
 
 /// The rows to unfold, and last the subject's own.
@@ -69,6 +88,7 @@ struct Shared<'a> {
     /// How many of its roots have each.
     file_names: BTreeMap<String, usize>,
     tally: &'a Tally,
+    marks: &'a Marks,
 }
 
 fn file_names(world: &World, loader: LoaderId) -> BTreeMap<String, usize> {
@@ -85,10 +105,16 @@ pub fn title(world: &World, loader: LoaderId) -> Line {
     name.beside(order).beside(Line::new().dim(usual_origin(world, loader).unwrap_or_default()))
 }
 
-pub fn table(world: &Arc<World>, loader: LoaderId, tally: &Tally) -> Table<Subject> {
-    let shared = Shared { origin: usual_origin(world, loader), file_names: file_names(world, loader), tally };
+pub fn table(world: &Arc<World>, loader: LoaderId, tally: &Tally, marks: &Marks) -> Table<Subject> {
+    let shared = Shared { origin: usual_origin(world, loader), file_names: file_names(world, loader), tally, marks };
     let rows_of = |roots: Vec<RootId>| -> Vec<Row<Subject>> {
-        roots.into_iter().zip(1..).map(|(root, number)| root_row(world, root, number, &shared)).collect()
+        let is_shown = |&(root, _): &(RootId, usize)| !marks.only_loaded || world.loaded_count(root) != Some(0);
+        roots
+            .into_iter()
+            .zip(1..)
+            .filter(is_shown)
+            .map(|(root, number)| root_row(world, root, number, &shared))
+            .collect()
     };
     let (absent, present): (Vec<RootId>, Vec<RootId>) =
         world.loaders[loader].roots.clone().partition(|&root| world.roots[root].is_missing_as_usual());
@@ -100,17 +126,34 @@ pub fn table(world: &Arc<World>, loader: LoaderId, tally: &Tally) -> Table<Subje
     } else {
         let classes = modules.iter().map(|&root| world.roots[root].class_count()).sum();
         let name = Line::new().dim(format!("{} of the JDK", count(modules.len(), "module")));
-        let cells = vec![Cell::default(), name.into(), Cell::number(classes, Tone::Dim)];
+        let cells = vec![
+            Cell::default(),
+            name.into(),
+            live::total_unless_observed(world, classes, Tone::Dim),
+            live::share(modules.iter().map(|&root| world.loaded_count(root)).sum(), classes),
+            live::added(modules.iter().map(|&root| tally.new_classes[root]).sum()),
+        ];
         rows.push(Row::new(modules_key(), Subject::Loader(loader), filled(cells)).holding(rows_of(modules)));
     }
     rows.extend(rows_of(others));
-    if !absent.is_empty() {
+    rows.extend(folded_rows(world, loader));
+    if !absent.is_empty() && !marks.only_loaded {
         let heading = Line::new().dim(format!("{} missing, listed only in a manifest", absent.len()));
         let row = Row::new(absent_key(), Subject::Loader(loader), vec![Cell::default(), heading.into()]);
         rows.push(row.holding(absent.into_iter().map(|root| root_row(world, root, 0, &shared)).collect()));
     }
-    Table::new(&COLUMNS, rows)
-        .or_else([Line::new().dim("It has no jars or folders, so it only delegates to its parent.")])
+    let no_roots = Line::new().dim("It has no jars or folders, so it only delegates to its parent.");
+    let is_all_filtered = marks.only_loaded && !world.loaders[loader].roots.is_empty();
+    Table::new(&COLUMNS, rows).or_else([if is_all_filtered { live::nothing_loaded() } else { no_roots }])
+}
+
+/// One row for the loader's generated classes, and one for its reflection loaders.
+fn folded_rows(world: &World, loader: LoaderId) -> Vec<Row<Subject>> {
+    let row = |(what, loaded): (String, Option<usize>)| {
+        let cells = vec![Cell::default(), Line::new().dim(what).into(), Cell::default(), live::share(loaded, 0)];
+        Row::new(RowKey::of(("folded", loaded.is_some())), Subject::Loader(loader), filled(cells))
+    };
+    observed::folded(world, loader).into_iter().map(row).collect()
 }
 
 /// Pads a row with empty cells, so that its last cell does not span the other columns.
@@ -125,6 +168,8 @@ fn root_row(world: &Arc<World>, root: RootId, number: usize, shared: &Shared) ->
     let file_name = placed.root.source.file_name();
     let is_enough = placed.root.source.is_jar() && shared.file_names[&file_name] == 1;
     let name = Line::new().plain(if is_enough { &file_name } else { &placed.label });
+    let change = observed::root_summary(world, root);
+    let name = if change.width() > 0 { Line::new().warn("! ").join(name) } else { name };
     let mut cells = vec![Cell::number(number, Tone::Dim)];
     if placed.listing.is_none() {
         cells.push(name.plain("  ").join(tree::root_summary(placed)).into());
@@ -133,32 +178,46 @@ fn root_row(world: &Arc<World>, root: RootId, number: usize, shared: &Shared) ->
     let origin = Some(tree::root_origin(placed)).filter(|origin| Some(origin.text()) != shared.origin);
     cells.extend([
         name.into(),
-        Cell::number(placed.class_count(), Tone::Plain),
+        live::total_unless_observed(world, placed.class_count(), Tone::Plain),
+        live::share(world.loaded_count(root), placed.class_count()),
+        live::added(tally.new_classes[root]),
         Cell::number(tally.hidden[root], Tone::Warn),
         tally.troubles[root].cell(),
-        origin.unwrap_or_default().into(),
+        change.beside(origin.unwrap_or_default()).into(),
     ]);
-    Row::new(key(world, root, ""), Subject::Root(root), cells).unfolding(world, move |world| package_rows(world, root))
+    let marks = shared.marks.clone();
+    Row::new(key(world, root, ""), Subject::Root(root), cells)
+        .unfolding(world, move |world| package_rows(world, root, &marks))
 }
 
-fn package_rows(world: &Arc<World>, root: RootId) -> Vec<Row<Subject>> {
+fn package_rows(world: &Arc<World>, root: RootId, marks: &Marks) -> Vec<Row<Subject>> {
     let mut rows = Vec::new();
-    for (package, items) in contents::packages(world, root) {
-        if package.is_empty() {
-            rows.extend(items.iter().map(|&item| file_row(world, item)));
+    for (package, mut items) in contents::packages(world, root) {
+        let classes = items.iter().filter(|&&item| world.file_name(item).ends_with(".class")).count();
+        items.retain(|&item| marks.shows(world, item));
+        if package.is_empty() || items.is_empty() {
+            rows.extend(items.iter().map(|&item| file_row(world, item, marks)));
             continue;
         }
-        let classes = items.iter().filter(|&&item| world.file_name(item).ends_with(".class")).count();
-        let cells = vec![Cell::default(), contents::package_name(&package).into(), Cell::number(classes, Tone::Dim)];
+        let loaded: Vec<_> = items.iter().filter_map(|&item| world.loaded_class(item)).collect();
+        let cells = vec![
+            Cell::default(),
+            contents::package_name(&package).into(),
+            live::total_unless_observed(world, classes, Tone::Dim),
+            live::share(world.observed().map(|_| loaded.len()), classes),
+            live::added(loaded.iter().filter(|class| marks.is_new(class)).count()),
+        ];
         let row = Row::new(key(world, root, &format!("{package}/")), Subject::Package(root, package), filled(cells));
-        rows.push(row.unfolding(world, move |world| items.iter().map(|&item| file_row(world, item)).collect()));
+        let marks = marks.clone();
+        rows.push(row.unfolding(world, move |world| items.iter().map(|&item| file_row(world, item, &marks)).collect()));
     }
     rows
 }
 
-fn file_row(world: &World, item: Item) -> Row<Subject> {
+fn file_row(world: &World, item: Item, marks: &Marks) -> Row<Subject> {
+    let state = world.loaded_class(item).map(|class| Line::new().plain("  ").join(marks.of_class(class).line));
     let rival = contents::hidden_by(world, item);
     let remark = rival.map(|winner| Line::new().warn("  shadowed").dim(format!(" by {}", world.label(winner))));
-    let name = contents::file_name(world, item).join(remark.unwrap_or_default());
+    let name = contents::file_name(world, item).join(state.or(remark).unwrap_or_default());
     Row::new(key(world, item.root, world.file_name(item)), Subject::Item(item), vec![Cell::default(), name.into()])
 }

@@ -1,4 +1,4 @@
-//! What is known against each root so far.
+//! Counts for each root: shadowed classes, findings and newly loaded classes.
 
 use crate::analysis::check::Severity;
 use crate::model::Kind;
@@ -32,12 +32,21 @@ pub struct Tally {
     pub hidden: Vec<usize>,
     /// The findings that blame it first.
     pub troubles: Vec<Troubles>,
+    /// How many classes were loaded from it since following began.
+    pub new_classes: Vec<usize>,
 }
 
 impl Tally {
     pub fn of(scene: &Scene) -> Self {
         let roots = scene.world.roots.len();
-        let mut tally = Self { hidden: vec![0; roots], troubles: vec![Troubles::default(); roots] };
+        let mut tally =
+            Self { hidden: vec![0; roots], troubles: vec![Troubles::default(); roots], new_classes: vec![0; roots] };
+        if let Some((observed, turnover)) = scene.world.observed().zip(scene.turnover()) {
+            let new_classes = observed.classes().iter().filter(|class| turnover.is_new_class(class));
+            new_classes
+                .filter_map(|class| scene.world.root_of_loaded(class))
+                .for_each(|root| tally.new_classes[root] += 1);
+        }
         for group in scene.groups().iter().flat_map(|groups| groups.iter()) {
             let classes = group.count(|member| member.kind == Kind::Class);
             group.roots[1..].iter().for_each(|&root| tally.hidden[root] += classes);

@@ -14,9 +14,10 @@ use crate::tui::command::Command;
 use crate::tui::details::{self, Sheet, Tab};
 use crate::tui::jobs::{Derived, Lane};
 use crate::tui::keys::{ENTER, ESCAPE, Hint, Key, RIGHT, TAB};
-use crate::tui::session::{Scene, Stamp};
+use crate::tui::live::{self, Marks};
+use crate::tui::session::{LiveRevision, Scene, Stamp};
 use crate::tui::subject::{Destination, Selection};
-use crate::tui::view::{Context, Room, View};
+use crate::tui::view::{Context, Input, Room, Status, View};
 use crate::tui::widgets::list::{List, RowKey, Table};
 use crate::tui::widgets::{Canvas, Field, MOVES, Move, Pane, Reply, Typed};
 use ratatui::layout::{Position, Rect};
@@ -36,7 +37,7 @@ enum Mode {
 pub struct Search {
     query: Field,
     mode: Mode,
-    results: Derived<(Stamp, String), Table<Hit>>,
+    results: Derived<(Stamp, LiveRevision, String), Table<Hit>>,
     /// The query that the rows answer.
     answered: String,
     list: List<Hit>,
@@ -76,44 +77,9 @@ impl Search {
         }
         true
     }
-}
 
-impl View for Search {
-    fn tab(&self, _: Option<&Scene>) -> Line {
-        Line::new().plain("Search")
-    }
-
-    fn refresh(&mut self, context: &mut Context) {
-        let (scene, query) = (&*context.scene, self.query.text().trim().to_owned());
-        if query.is_empty() {
-            self.results = Derived::default();
-            return self.list.start_over(rows::examples());
-        }
-        // The last rows stay while the next are moments away, unless they name the roots of another world.
-        if self.results.key().is_some_and(|(stamp, _)| stamp.world != scene.stamp().world) {
-            self.list.set(Table::saying(Line::new()));
-        }
-        let text = query.clone();
-        let search = || scene.start(Lane::Search, move |study, from| rows::table(study, from, &text));
-        self.results.follow((scene.stamp(), query.clone()), search);
-        if let Some(table) = self.results.collect().cloned() {
-            let is_same_query = std::mem::replace(&mut self.answered, query) == self.answered;
-            if is_same_query && !self.list.is_at_top() { self.list.set(table) } else { self.list.start_over(table) }
-        }
-    }
-
-    fn room(&self) -> Room {
-        if self.query.is_empty() { Room::All } else { Room::Most }
-    }
-
-    fn place(&mut self, area: Rect) {
-        self.width = area.width;
-        self.list.place(area);
-    }
-
-    fn draw(&self, _: &Scene, canvas: &mut Canvas, is_focused: bool) {
-        let typed = self.query.line(is_focused && self.is_typing(), usize::from(self.width).saturating_sub(18));
-        self.list.draw(canvas, Pane::new(Line::new().accent("/ ").join(typed), is_focused));
+    fn is_typing(&self) -> bool {
+        self.mode != Mode::Browsing
     }
 
     fn press(&mut self, key: Key, context: &mut Context) -> bool {
@@ -130,45 +96,77 @@ impl View for Search {
         true
     }
 
+    fn click(&mut self, position: Position, context: &mut Context) {
+        if self.list.click(position) == Reply::Opened {
+            self.open(context);
+        }
+    }
+}
+
+impl View for Search {
+    fn tab(&self, _: Option<&Scene>) -> Line {
+        Line::new().plain("Search")
+    }
+
+    fn refresh(&mut self, context: &mut Context) {
+        let (scene, query) = (&*context.scene, self.query.text().trim().to_owned());
+        if query.is_empty() {
+            self.results = Derived::default();
+            return self.list.start_over(rows::examples());
+        }
+        // The last rows stay while the next are moments away, unless they name the roots of another world.
+        if self.results.key().is_some_and(|(stamp, ..)| stamp.world != scene.stamp().world) {
+            self.list.set(Table::saying(Line::new()));
+        }
+        let (text, marks) = (query.clone(), Marks::of(scene));
+        let search = || scene.start(Lane::Search, move |study, from| rows::table(study, from, &text, &marks));
+        self.results.follow((scene.stamp(), scene.live_revision(), query.clone()), search);
+        if let Some(table) = self.results.collect().cloned() {
+            let is_same_query = std::mem::replace(&mut self.answered, query) == self.answered;
+            if is_same_query && !self.list.is_at_top() { self.list.set(table) } else { self.list.start_over(table) }
+        }
+    }
+
+    fn status(&self) -> Status {
+        let room = if self.query.is_empty() { Room::All } else { Room::Most };
+        Status { room, is_typing: self.is_typing(), ..Status::default() }
+    }
+
+    fn place(&mut self, area: Rect) {
+        self.width = area.width;
+        self.list.place(area);
+    }
+
+    fn draw(&self, scene: &Scene, canvas: &mut Canvas, is_focused: bool) {
+        let typed = self.query.line(is_focused && self.is_typing(), usize::from(self.width).saturating_sub(18));
+        let pane = Pane::new(Line::new().accent("/ ").join(typed), is_focused);
+        self.list.draw(canvas, Pane { note: live::filter_note(scene), ..pane });
+    }
+
+    fn handle(&mut self, input: Input, context: &mut Context) -> bool {
+        match input {
+            Input::Key(key) => return self.press(key, context),
+            Input::Click(position) => self.click(position, context),
+            Input::Scroll(_, rows) => drop(self.list.apply(Move::Rows(rows))),
+            Input::Paste if self.mode == Mode::Offering => self.mode = Mode::Typing,
+            Input::Entered => self.mode = if self.query.is_empty() { Mode::Offering } else { Mode::Browsing },
+            Input::GoTo(Destination::Search(text)) => {
+                self.query.set(&text);
+                self.mode = Mode::Typing;
+            }
+            _ => return false,
+        }
+        true
+    }
+
     fn awaits(&self, key: Key, scene: &Scene) -> bool {
         let may_get_better = !scene.is_whole && self.list.is_at_top() && !self.query.is_empty();
         let is_text = self.is_typing() && matches!(self.query.clone().press(key), Typed::Changed);
         (self.results.is_pending() && !is_text && key != ESCAPE) || (key == ENTER && may_get_better)
     }
 
-    fn click(&mut self, position: Position, context: &mut Context) {
-        if self.list.click(position) == Reply::Opened {
-            self.open(context);
-        }
-    }
-
-    fn scroll(&mut self, _: Position, rows: isize, _: &mut Context) {
-        self.list.apply(Move::Rows(rows));
-    }
-
-    fn is_typing(&self) -> bool {
-        self.mode != Mode::Browsing
-    }
-
-    fn insist_on_typing(&mut self) {
-        if self.mode == Mode::Offering {
-            self.mode = Mode::Typing;
-        }
-    }
-
-    fn enter(&mut self) {
-        self.mode = if self.query.is_empty() { Mode::Offering } else { Mode::Browsing };
-    }
-
     fn takes(&self, destination: &Destination) -> bool {
         matches!(destination, Destination::Search(_))
-    }
-
-    fn go_to(&mut self, destination: Destination, _: &mut Context) {
-        if let Destination::Search(text) = destination {
-            self.query.set(&text);
-            self.mode = Mode::Typing;
-        }
     }
 
     fn selection(&self, scene: &Scene) -> Selection {
@@ -185,7 +183,7 @@ impl View for Search {
         Some(subject.map_or_else(as_typed, |subject| details::sheet(&subject, scene)))
     }
 
-    fn hints(&self, _: &Scene) -> Vec<Hint> {
+    fn hints(&self, scene: &Scene) -> Vec<Hint> {
         let opening = Hint::new(ENTER, self.list.selected().map_or("walk", Hit::opening));
         match self.mode {
             Mode::Browsing => vec![
@@ -195,12 +193,12 @@ impl View for Search {
                 MOVES.hint(Move::Sort, "sort").minor(),
             ],
             _ if self.query.is_empty() => vec![Hint::new(ESCAPE, "back")],
-            _ => vec![
-                MOVES.hint(Move::Rows(1), "move"),
-                opening,
-                Hint::new(TAB, "complete"),
-                Hint::new(ESCAPE, "stop typing"),
-            ],
+            _ => {
+                let label = if scene.only_loaded { "show all" } else { "loaded only" };
+                let filter = scene.world.observed().map(|_| Hint::new(Key::Control('t'), label));
+                let typing = [Hint::new(TAB, "complete"), Hint::new(ESCAPE, "stop typing")];
+                [MOVES.hint(Move::Rows(1), "move"), opening].into_iter().chain(filter).chain(typing).collect()
+            }
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use crate::analysis::coverage::Coverage;
 use crate::analysis::interpret;
-use crate::model::{LoaderId, Name};
+use crate::model::{Kind, LoaderId, Name};
 use crate::report::coverage::no_result;
 use crate::report::{self, Line, Tone};
-use crate::resolve::{copies, find};
+use crate::resolve::{copies, find, walk};
 use crate::search::{self, Found};
+use crate::tui::live::{self, Marks};
 use crate::tui::session::{Scene, Study};
 use crate::tui::subject::{Destination, Selection, Subject};
 use crate::tui::widgets::Cut;
@@ -15,8 +16,12 @@ use crate::world::{Item, RootId, World};
 
 const MOST_HITS: usize = 500;
 
-const COLUMNS: [Column; 3] =
-    [Column::text("name", Cut::Start), Column::text("where", Cut::Apart), Column::number("copies")];
+const COLUMNS: [Column; 4] = [
+    Column::text("name", Cut::Start),
+    Column::text("where", Cut::Apart),
+    Column::word("state"),
+    Column::number("copies"),
+];
 
 #[derive(Clone)]
 pub enum Hit {
@@ -70,11 +75,19 @@ pub fn examples() -> Table<Hit> {
 
 /// The search results. One row is the query itself, so that any name can be looked up: the first if it looks complete,
 /// else the last.
-pub fn table(study: &Study, from: LoaderId, query: &str) -> Table<Hit> {
+pub fn table(study: &Study, from: LoaderId, query: &str, marks: &Marks) -> Table<Hit> {
     let world = &*study.world;
-    let hits = study.catalog().search(query, MOST_HITS);
-    let mut rows: Vec<Row<Hit>> = hits.iter().map(|hit| row(world, from, hit)).collect();
+    let catalog = if marks.only_loaded { study.loaded_catalog() } else { study.catalog() };
+    let mut hits = catalog.search(query, MOST_HITS);
+    hits.retain(|hit| match hit.found {
+        Found::Root(root, _) => !marks.only_loaded || world.loaded_count(root) != Some(0),
+        Found::Name(_) => true,
+    });
+    let mut rows: Vec<Row<Hit>> = hits.iter().map(|hit| row(world, from, hit, marks)).collect();
     let typed = interpret(world, query, None);
+    if marks.only_loaded && world.observed().is_some_and(|observed| observed.named(&typed.path).next().is_none()) {
+        return Table::new(&COLUMNS, rows).or_else([live::nothing_loaded()]);
+    }
     let could_be_a_name = !query.contains([' ', '(', '#', '<', ':']);
     if could_be_a_name && hits.iter().all(|hit| hit.found != Found::Name(typed.clone())) {
         let at = if looks_complete(&typed, hits.first()) { 0 } else { rows.len() };
@@ -90,7 +103,7 @@ pub fn table(study: &Study, from: LoaderId, query: &str) -> Table<Hit> {
     ))
 }
 
-fn row(world: &World, from: LoaderId, hit: &search::Hit) -> Row<Hit> {
+fn row(world: &World, from: LoaderId, hit: &search::Hit, marks: &Marks) -> Row<Hit> {
     let (key, value) = match &hit.found {
         Found::Root(root, _) => (RowKey::of((world.roots[*root].loader, &world.roots[*root].label)), Hit::Root(*root)),
         Found::Name(name) => {
@@ -101,10 +114,26 @@ fn row(world: &World, from: LoaderId, hit: &search::Hit) -> Row<Hit> {
     let copies = Some(report::search::copy_count(world, hit)).filter(|&copies| copies > 1);
     let cells = vec![
         report::search::name(world, hit).into(),
-        report::search::place(world, hit, from).into(),
+        report::search::location(world, hit, from).into(),
+        state(world, from, hit, marks),
         Cell::number(copies.unwrap_or(0), Tone::Warn),
     ];
     Row::new(key, value, cells)
+}
+
+/// Whether the class that `from` gets is loaded, or how much of a jar is.
+fn state(world: &World, from: LoaderId, hit: &search::Hit, marks: &Marks) -> Cell {
+    let Some(observed) = world.observed() else { return Cell::default() };
+    match &hit.found {
+        &Found::Root(root, _) => live::share(world.loaded_count(root), world.roots[root].class_count()),
+        Found::Name(name) if name.kind == Kind::Class && observed.named(&name.path).next().is_some() => {
+            match report::observed::class_of(world, &walk(world, from, name)) {
+                Some(class) => marks.of_class(class),
+                None => Cell::weighing(1, Line::new().dim("○ elsewhere")),
+            }
+        }
+        Found::Name(_) => Cell::default(),
+    }
 }
 
 fn looks_complete(typed: &Name, best: Option<&search::Hit>) -> bool {

@@ -38,7 +38,12 @@ impl Walk {
 
     fn question(&self) -> Line {
         let Some(name) = &self.name else { return Line::new().strong("Walk") };
-        let verb = if name.kind == Kind::Class { "Who loads " } else { "Who finds " };
+        let is_loaded = self.player.sides().first().is_some_and(|side| side.answer.walk.loaded.is_some());
+        let verb = match name.kind {
+            Kind::Class if is_loaded => "Who loaded ",
+            Kind::Class => "Who loads ",
+            Kind::Resource => "Who finds ",
+        };
         let room = usize::from(self.area.width).saturating_sub(verb.len() + FRAME_AND_STATUS);
         let full = Line::new().strong(name.to_string());
         let shown = if full.width() <= room { full } else { Line::new().strong(steps::short_name(name)) };

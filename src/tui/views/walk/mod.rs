@@ -21,16 +21,15 @@ use crate::tui::jobs::{Derived, Lane};
 use crate::tui::keys::{Help, Hint, Key};
 use crate::tui::session::{Scene, Stamp};
 use crate::tui::subject::{Destination, Selection};
-use crate::tui::view::{Context, Room, View};
+use crate::tui::view::{Context, Input, Status, View};
 use crate::tui::widgets::list::RowKey;
 use crate::tui::widgets::{Canvas, MOVES, Move};
 use crate::world::World;
 use keys::{CONTROLS, Control};
 use lesson::LessonState;
 use panes::SidePane;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 use std::sync::Arc;
-use std::time::Duration;
 
 #[derive(Clone, Default)]
 pub struct Walk {
@@ -76,10 +75,16 @@ fn sides(world: &Arc<World>, answers: Vec<Answer>) -> Vec<Side> {
 impl Walk {
     /// Starts computing the walks for the current name.
     fn ask(&mut self, scene: &Scene, plays: bool) {
-        self.asked_in = Some(scene.stamp());
+        let is_other_world = self.asked_in.replace(scene.stamp()).is_some_and(|old| old.world != scene.stamp().world);
         let Some(name) = self.name.clone() else { return };
         if let Some(state) = &mut self.lesson_state {
             state.is_exploring = true;
+        }
+        // In another world, the second loader may have another id.
+        if let Some(side) =
+            self.player.sides().get(1).filter(|side| Some(side.answer.walk.from) == self.versus && is_other_world)
+        {
+            self.versus = scene.world.spec.loader_named(&side.world.loaders[side.answer.walk.from].name);
         }
         self.versus.take_if(|versus| *versus >= scene.world.loaders.len());
         let loaders: Vec<LoaderId> = [scene.from].into_iter().chain(self.versus).collect();
@@ -95,6 +100,16 @@ impl Walk {
         (self.name, self.versus) = (Some(name), versus);
         self.memory_before = self.memory.clone().unwrap_or_default();
         self.ask(context.scene, context.settings.animation);
+    }
+
+    /// True if a followed JVM has loaded, initialized or unloaded a class of this name since it was walked.
+    fn has_been_loaded_since(&self, scene: &Scene) -> bool {
+        let Some((name, side)) = self.name.as_ref().zip(self.player.sides().first()) else { return false };
+        let states = |world: &World| -> Vec<_> {
+            let classes = world.observed().into_iter().flat_map(|observed| observed.named(&name.path));
+            classes.map(|class| (class.loader, class.state)).collect()
+        };
+        !self.player.is_playing() && states(&side.world) != states(&scene.world)
     }
 
     /// Clears the loaded classes after a what-if or a rescan, since they are valid in one world only.
@@ -167,6 +182,41 @@ impl Walk {
     fn lines(&self) -> Vec<Line> {
         self.player.sides().iter().flat_map(|side| report::walk::lines(&side.world, &side.answer)).collect()
     }
+
+    fn heading(&self) -> Option<Line> {
+        let state = self.lesson_state.as_ref()?;
+        let note = if state.at > 0 && state.step().is_new_jvm { "new JVM" } else { "" };
+        Some(Line::new().warn(note).beside(Line::new().plain(report::lesson::setting(state.step()))))
+    }
+
+    fn press(&mut self, key: Key, context: &mut Context) -> bool {
+        let movement = MOVES.action(key);
+        if movement.is_some_and(|movement| self.handle_lesson_key(movement, context) || self.step(movement, context)) {
+            return true;
+        }
+        let selection = self.selection(context.scene);
+        CONTROLS.action(key).is_some_and(|control| self.control(control, &selection, true, context))
+    }
+
+    fn scroll(&mut self, rows: isize, context: &mut Context) {
+        if !self.handle_lesson_key(Move::Rows(rows), context) {
+            self.step(Move::Rows(rows), context);
+        }
+    }
+
+    fn go_to(&mut self, destination: Destination, context: &mut Context) {
+        match destination {
+            Destination::Walk { name, versus, .. } => {
+                self.reset_if_world_changed(context.scene);
+                self.play(name, versus, context);
+            }
+            Destination::Lesson(lesson) => {
+                self.lesson_state = Some(LessonState::new(lesson));
+                self.enter_step(0, true, context);
+            }
+            _ => {}
+        }
+    }
 }
 
 fn versus(scene: &Scene, selection: &Selection) -> Command {
@@ -187,12 +237,6 @@ impl View for Walk {
         Line::new().plain(if self.lesson_state.is_some() { "Lesson" } else { "Walk" })
     }
 
-    fn heading(&self) -> Option<Line> {
-        let state = self.lesson_state.as_ref()?;
-        let note = if state.at > 0 && state.step().is_new_jvm { "new JVM" } else { "" };
-        Some(Line::new().warn(note).beside(Line::new().plain(report::lesson::setting(state.step()))))
-    }
-
     fn refresh(&mut self, context: &mut Context) {
         if self.name.is_none() && self.lesson_state.is_none() {
             self.play_main_class(context);
@@ -203,6 +247,9 @@ impl View for Walk {
             let was_playing = self.player.is_playing() || (self.walked.is_pending() && self.plays_on_arrival);
             self.ask(context.scene, if old.world == stamp.world { context.settings.animation } else { was_playing });
         }
+        if self.has_been_loaded_since(context.scene) {
+            self.ask(context.scene, false);
+        }
         if let Some((answers, memory)) = self.walked.collect().cloned() {
             self.memory = memory;
             self.player.load(sides(&context.scene.world, answers));
@@ -210,8 +257,8 @@ impl View for Walk {
         }
     }
 
-    fn room(&self) -> Room {
-        Room::All
+    fn status(&self) -> Status {
+        Status { pause: self.player.pause(), heading: self.heading(), ..Status::default() }
     }
 
     fn place(&mut self, area: Rect) {
@@ -222,53 +269,28 @@ impl View for Walk {
         self.render(canvas, is_focused);
     }
 
-    fn press(&mut self, key: Key, context: &mut Context) -> bool {
-        let movement = MOVES.action(key);
-        if movement.is_some_and(|movement| self.handle_lesson_key(movement, context) || self.step(movement, context)) {
-            return true;
+    fn handle(&mut self, input: Input, context: &mut Context) -> bool {
+        match input {
+            Input::Key(key) => return self.press(key, context),
+            Input::KeyFromAnother(key, selection) => {
+                return CONTROLS.action(key).is_some_and(|control| self.control(control, selection, false, context));
+            }
+            Input::Click(position) => self.select_at(position, context),
+            Input::Scroll(_, rows) => self.scroll(rows, context),
+            Input::Back => self.back_in_lesson(context),
+            Input::GoTo(destination) => self.go_to(destination, context),
+            Input::Tick => self.player.tick(),
+            Input::Focus(_) | Input::Paste | Input::Entered => return false,
         }
-        let selection = self.selection(context.scene);
-        CONTROLS.action(key).is_some_and(|control| self.control(control, &selection, true, context))
-    }
-
-    fn press_from_behind(&mut self, key: Key, selection: &Selection, context: &mut Context) -> bool {
-        CONTROLS.action(key).is_some_and(|control| self.control(control, selection, false, context))
+        true
     }
 
     fn awaits(&self, _: Key, _: &Scene) -> bool {
         self.walked.is_pending()
     }
 
-    fn click(&mut self, position: Position, context: &mut Context) {
-        self.select_at(position, context);
-    }
-
-    fn scroll(&mut self, _: Position, rows: isize, context: &mut Context) {
-        if !self.handle_lesson_key(Move::Rows(rows), context) {
-            self.step(Move::Rows(rows), context);
-        }
-    }
-
-    fn back_out(&mut self, context: &mut Context) {
-        self.back_in_lesson(context);
-    }
-
     fn takes(&self, destination: &Destination) -> bool {
         matches!(destination, Destination::Walk { .. } | Destination::Walking | Destination::Lesson(_))
-    }
-
-    fn go_to(&mut self, destination: Destination, context: &mut Context) {
-        match destination {
-            Destination::Walk { name, versus, .. } => {
-                self.reset_if_world_changed(context.scene);
-                self.play(name, versus, context);
-            }
-            Destination::Lesson(lesson) => {
-                self.lesson_state = Some(LessonState::new(lesson));
-                self.enter_step(0, true, context);
-            }
-            _ => {}
-        }
     }
 
     fn selection(&self, _: &Scene) -> Selection {
@@ -291,13 +313,5 @@ impl View for Walk {
 
     fn help(&self) -> Vec<Help> {
         vec![CONTROLS.help()]
-    }
-
-    fn pause(&self) -> Option<Duration> {
-        self.player.pause()
-    }
-
-    fn tick(&mut self) {
-        self.player.tick();
     }
 }

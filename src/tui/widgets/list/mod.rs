@@ -85,6 +85,13 @@ impl<T> List<T> {
         self.rebuild();
     }
 
+    /// Selects a row, and unfolds whatever would hide it. It must not be below a row whose children are made on demand.
+    pub fn select(&mut self, key: RowKey) {
+        self.filter = Field::default();
+        self.wanted = Some(key);
+        self.rebuild_around_selection();
+    }
+
     fn rebuild(&mut self) {
         let filter = self.filter.text().to_lowercase();
         let wanted = self.wanted.take().or(self.selected_key());
