@@ -1,6 +1,6 @@
-//! Takes out of a capture what classwalk 0.2 stored, and the allow-list no longer allows.
+//! Converts a capture of format 1. That has no live state, and holds some text that the allow-list no longer allows.
 
-use crate::model::{Sensitive, Source, Spec};
+use crate::model::{Circumstance, Sensitive, Source, Spec};
 use crate::source::CapturedHost;
 use std::path::{Path, PathBuf};
 
@@ -9,8 +9,20 @@ const AROUND_A_SHELL_WORD: (&str, &str) = ("only running it would tell ", "; --p
 /// And a whole option after this.
 const BEFORE_AN_OPTION: &str = "Jetty's ";
 
+/// Format 2 adds fields only at the ends of blocks: one to a listing, and two to the head. Postcard encodes an empty
+/// list and a `None` as a zero, and ignores what follows the last field.
+pub const ADDED_FIELDS: [u8; 2] = [0, 0];
+
+pub fn convert(spec: &mut Spec, host: &mut CapturedHost) {
+    spec.pid = spec.title.strip_prefix("process ").and_then(|rest| rest.split(' ').next()?.parse().ok());
+    for stored in &mut spec.notices {
+        stored.what = Circumstance::Worded(notice(&stored.what.to_string()));
+    }
+    rename_missing_roots(spec, host);
+}
+
 /// A notice is stored as its words.
-pub fn notice(words: &str) -> String {
+fn notice(words: &str) -> String {
     let (before, after) = AROUND_A_SHELL_WORD;
     if let Some((start, rest)) = words.split_once(before)
         && let Some((word, end)) = rest.rsplit_once(after)
@@ -24,7 +36,7 @@ pub fn notice(words: &str) -> String {
 }
 
 /// Renames the missing roots that are a URL, or a piece of one, that was taken for a path.
-pub fn rename_missing_roots(spec: &mut Spec, host: &mut CapturedHost) {
+fn rename_missing_roots(spec: &mut Spec, host: &mut CapturedHost) {
     for root in spec.loaders.iter_mut().flat_map(|loader| &mut loader.roots) {
         if let (Source::Jar(path) | Source::Folder(path), Some(Err(problem))) =
             (&root.source, host.listings.get(&root.source).cloned())

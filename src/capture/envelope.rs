@@ -2,7 +2,7 @@
 
 use crate::model::Problem;
 
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 const MAGIC: &[u8] = b"classwalk capture ";
 /// So many bytes tell a capture from any other file.
 pub const GLANCE: u64 = MAGIC.len() as u64;
@@ -37,7 +37,8 @@ pub fn sealed(blocks: &[&[u8]]) -> Vec<u8> {
     [MAGIC, format!("{FORMAT}\n").as_bytes(), &(body.len() as u64).to_le_bytes(), &checksum(&body), &body].concat()
 }
 
-pub fn blocks_of(file: &[u8]) -> Result<Vec<&[u8]>, CaptureError> {
+/// Its format, and its blocks.
+pub fn blocks_of(file: &[u8]) -> Result<(u32, Vec<&[u8]>), CaptureError> {
     let rest = match file.strip_prefix(MAGIC) {
         Some(rest) => rest,
         None if file.is_empty() => return Err(CaptureError::Empty),
@@ -45,10 +46,10 @@ pub fn blocks_of(file: &[u8]) -> Result<Vec<&[u8]>, CaptureError> {
         None => return Err(CaptureError::NotACapture),
     };
     let (digits, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    let rest = match (String::from_utf8_lossy(digits).parse(), rest) {
+    let (format, rest) = match (String::from_utf8_lossy(digits).parse(), rest) {
         (_, []) => return Err(CaptureError::CutShort),
         (Ok(format), _) if format > FORMAT => return Err(CaptureError::Newer(format)),
-        (Ok(FORMAT), [b'\n', rest @ ..]) => rest,
+        (Ok(format @ 1..), [b'\n', rest @ ..]) => (format, rest),
         (_, [b'\r', ..]) => return Err(CaptureError::LineEndsChanged),
         _ => return Err(CaptureError::Damaged),
     };
@@ -58,6 +59,6 @@ pub fn blocks_of(file: &[u8]) -> Result<Vec<&[u8]>, CaptureError> {
     match body.len() as u64 {
         found if found < length && !is_intact => Err(CaptureError::CutShort),
         found if found != length || !is_intact => Err(CaptureError::Damaged),
-        _ => postcard::from_bytes(body).map_err(|_| CaptureError::Damaged),
+        _ => postcard::from_bytes(body).map(|blocks| (format, blocks)).map_err(|_| CaptureError::Damaged),
     }
 }

@@ -7,6 +7,7 @@ mod earlier;
 mod envelope;
 mod excerpts;
 mod model;
+mod observed;
 mod read;
 mod write;
 
@@ -24,9 +25,10 @@ use std::collections::BTreeMap;
 
 pub const EXTENSION: &str = "classwalk";
 
-/// The sources of the spec's roots, and all that their manifests name. `None` if `list` lacks one.
+/// The sources of the spec's roots and of their successors on disk, and all that their manifests name. `None` if `list` lacks one.
 fn searched_sources(spec: &Spec, list: impl Fn(&Source) -> Option<Listed>) -> Option<BTreeMap<Source, Listed>> {
-    let mut pending: Vec<Root> = spec.loaders.iter().flat_map(|loader| loader.roots.clone()).collect();
+    let mut pending: Vec<Root> =
+        spec.loaders.iter().flat_map(|loader| loader.roots.clone()).chain(spec.successors()).collect();
     let mut followed = std::collections::HashSet::new();
     let mut sources = BTreeMap::new();
     while let Some(root) = pending.pop() {

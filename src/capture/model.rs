@@ -1,12 +1,13 @@
-//! Format 1, but for the facts in `facts::packed`. A `choice!` may grow at its end, and nothing else here may change.
+//! Format 2, but for `observed` and `facts::packed`. A `choice!` may grow at its end, and nothing else here may change.
 
+use super::observed::KeptObserved;
 use crate::files::{Gap, GapCause, Layer};
 use crate::model::{
     Circumstance, ClassMatcher, Extent, GivenBy, Grant, Gravity, Import, Jdk, JettyRules, LayoutRule, LeftOut, Loader,
     MainClass, Module, NamedBy, Notice, NoticeKind, Opener, Order, Origin, Policy, Problem, ProblemCause, ProblemKind,
     Redacted, Requirement, Root, Sensitive, Source, Spec, TomcatVersion,
 };
-use crate::source::stored::{Stored, choice, converted, inflated, record, to_block};
+use crate::source::stored::{Stored, choice, converted, record};
 use crate::source::{KeptListing, Manifest, ManifestFault, Oddity, Signature};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
@@ -16,6 +17,9 @@ use std::path::PathBuf;
 pub struct Head {
     pub spec: Spec,
     pub sources: Vec<KeptSource>,
+    /// These two are parts of the spec. They come last, since format 1 ends before them.
+    pub pid: Option<u32>,
+    pub observed: Option<KeptObserved>,
 }
 
 pub struct KeptSource {
@@ -38,22 +42,7 @@ pub enum Contents {
     },
 }
 
-/// A listing's block. Its copy groups follow it, if it has any; readers that do not know them stop before them.
-pub fn listing_to_block(listing: &KeptListing) -> Vec<u8> {
-    match listing.copy_groups.is_empty() {
-        true => to_block(&listing.to_form()),
-        false => to_block(&(listing.to_form(), listing.copy_groups.to_form())),
-    }
-}
-
-pub fn listing_from_block(block: &[u8]) -> Option<KeptListing> {
-    let bytes = inflated(block)?;
-    let (listing, rest) = postcard::take_from_bytes(&bytes).ok()?;
-    let copy_groups = if rest.is_empty() { Vec::new() } else { postcard::from_bytes(rest).ok()? };
-    Some(KeptListing { copy_groups: Stored::from_form(copy_groups), ..KeptListing::from_form(listing) })
-}
-
-record!(Head { spec: Spec, sources: Vec<KeptSource> });
+record!(Head { spec: Spec, sources: Vec<KeptSource>, pid: Option<u32>, observed: Option<KeptObserved> });
 record!(KeptSource {
     source: Source, contents: Contents, real_path: Option<PathBuf>, layer: Option<Layer>, web_xml: Option<String>,
 });
@@ -64,7 +53,7 @@ record!(Spec {
     modules: Vec<Module>, bystanders: Vec<Root>, mains: Vec<MainClass>, agents: Vec<MainClass>,
     job_mains: Vec<MainClass>, named: Vec<MainClass>, jar_release: Option<u16>, preview: bool, takes_bare_main: bool,
     provided: Vec<&'static str>, notices: Vec<Notice>,
-} without builds, spares, observed);
+} without builds, spares, observed, pid);
 record!(Jdk { home: PathBuf, release: u16, version: String, is_model: bool });
 record!(MainClass { class: String, named_by: NamedBy, loader: usize });
 
@@ -120,8 +109,8 @@ choice!(Extent { All, Path, Misses, Jdk, Place, Names { packages: Vec<String>, s
 record!(KeptListing {
     names: Vec<String>, sizes: Vec<u32>, checksums: Vec<Option<u32>>, is_archive: bool, has_versions: bool,
     excerpts: BTreeMap<u32, String>, manifest: Option<Manifest>, signature: Option<Signature>, altered: BTreeSet<u32>,
-    oddities: Vec<Oddity>, gaps: Vec<Gap>,
-} without copy_groups);
+    oddities: Vec<Oddity>, gaps: Vec<Gap>, copy_groups: BTreeMap<u32, u32>,
+});
 record!(Manifest {
     main: BTreeMap<String, String>, sealing: Vec<(String, bool)>, digests: Digests, malformed: Option<ManifestFault>,
     dropped_line: Option<String>, repeats_a_header: bool, mentions_class_path: bool, mentions_class_path_loosely: bool,
@@ -149,7 +138,7 @@ converted! {
         |(number, digest, step, comment)| Layer::new(number, digest, step.map(Into::into), comment.map(Into::into));
     <> TomcatVersion as TomcatVersion: |&version| version, |form| form;
     // A reason travels as its words, so that its type stays free to change.
-    <> Circumstance as String: |what| what.to_string(), |words| Circumstance::Worded(super::earlier::notice(&words));
+    <> Circumstance as String: |what| what.to_string(), Circumstance::Worded;
     <> GivenBy as String: |by| by.to_string().to_form(), GivenBy::Worded;
     <> LayoutRule as String: |rule| rule.to_string().to_form(), LayoutRule::Worded;
     <> NamedBy as String: |by| by.to_string().to_form(), NamedBy::Worded;

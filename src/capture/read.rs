@@ -1,28 +1,41 @@
 //! A capture to a spec and its listings. A source's facts stay packed until they are asked for.
 
 use super::envelope::{CaptureError, blocks_of};
-use super::model::{Contents, Head, listing_from_block};
+use super::model::{Contents, Head};
 use super::{earlier, searched_sources};
 use crate::model::{APP, Loader, Policy, Source, Spec};
-use crate::source::stored::{Stored, from_block};
-use crate::source::{CapturedHost, Listing, SourceError};
+use crate::source::stored::{Stored, inflated};
+use crate::source::{CapturedHost, KeptListing, Listing, SourceError};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub fn read(file: &[u8]) -> Result<(Spec, CapturedHost), CaptureError> {
-    unpack(&blocks_of(file)?).ok_or(CaptureError::Damaged)
+    let (format, blocks) = blocks_of(file)?;
+    unpack(format, &blocks).ok_or(CaptureError::Damaged)
 }
 
-fn unpack(blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
-    let Head { mut spec, sources } = Head::from_form(from_block(blocks.last()?)?);
+fn decode<T: Stored>(format: u32, block: &[u8]) -> Option<T> {
+    let mut bytes = inflated(block)?;
+    if format == 1 {
+        bytes.extend(earlier::ADDED_FIELDS);
+    }
+    postcard::from_bytes(&bytes).ok().map(T::from_form)
+}
+
+fn unpack(format: u32, blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
+    let Head { mut spec, sources, pid, observed } = decode(format, blocks.last()?)?;
+    spec.pid = pid;
+    if let Some(kept) = observed {
+        spec.observed = Some(Arc::new(kept.into_observed(spec.loaders.len())?));
+    }
     let numbers = sources.iter().filter_map(|kept| match kept.contents {
         Contents::Listed { listing, facts } => Some((listing, facts)),
         Contents::Unlisted(_) => None,
     });
     let listing = |(listing, facts): (usize, Option<usize>)| {
         let packed_facts = facts.map_or(Some(&[][..]), |facts| blocks.get(facts).copied())?;
-        let kept = listing_from_block(blocks.get(listing)?)?;
+        let kept: KeptListing = decode(format, blocks.get(listing)?)?;
         Some(((listing, facts), Arc::new(kept.into_listing(packed_facts.to_vec())?)))
     };
     let listings: HashMap<_, Arc<Listing>> =
@@ -40,18 +53,20 @@ fn unpack(blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
         };
         host.listings.insert(kept.source, listed);
     }
-    earlier::rename_missing_roots(&mut spec, &mut host);
+    if format == 1 {
+        earlier::convert(&mut spec, &mut host);
+    }
     // A source that it lacked would be looked for on this machine.
     searched_sources(&spec, |source| match source {
         Source::Remote(_) => Some(Err(SourceError::Remote.into())),
         _ => host.listings.get(source).cloned(),
     })?;
     let has_bystanders = spec.bystanders.iter().all(|root| host.listings.contains_key(&root.source));
-    (has_bystanders && holds_together(&spec)).then_some((spec, host))
+    (has_bystanders && is_consistent(&spec)).then_some((spec, host))
 }
 
 /// Whether every number in it stands for something, and the loaders form a tree.
-fn holds_together(spec: &Spec) -> bool {
+fn is_consistent(spec: &Spec) -> bool {
     let is_in_place = |(id, loader): (usize, &Loader)| {
         let imports = if let Policy::Realm { imports } = &loader.policy { &imports[..] } else { &[] };
         let is_built_in = loader.policy == Policy::Builtin && loader.parent == id.checked_sub(1);

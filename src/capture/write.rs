@@ -1,7 +1,8 @@
 //! A scanned target to a capture. The same target always gives the same bytes.
 
 use super::checksums::{self, Withheld};
-use super::model::{Contents, Head, KeptSource, listing_to_block};
+use super::model::{Contents, Head, KeptSource};
+use super::observed::KeptObserved;
 use super::{envelope, excerpts, searched_sources};
 use crate::facts::packed::{Depth, pack};
 use crate::facts::{ClassName, join_equal_jars};
@@ -54,14 +55,15 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
         }
         let sample = samples.get(source).into_iter().flatten();
         sample.for_each(|&entry| excerpts::add_class_names(&mut kept, listing, entry));
-        Blocks { listing: listing_to_block(&kept), facts }
+        Blocks { listing: to_block(&kept.to_form()), facts }
     };
     let blocks: Vec<Result<Blocks, &Problem>> = (sources.par_iter().with_max_len(1))
         .map(|(source, listed)| listed.as_deref().map(|listing| blocks_of(source, listing)))
         .collect();
 
     let mut distinct = Distinct::default();
-    let mut head = Head { spec: spec.clone(), sources: Vec::new() };
+    let observed = spec.observed.as_deref().map(|observed| KeptObserved::of(observed, jdk, &classes));
+    let mut head = Head { spec: spec.clone(), sources: Vec::new(), pid: spec.pid, observed };
     // These are words from XML files and program arguments. One that names no class may be a key or a token.
     head.spec.named.retain(|named| classes.contains(named.class.as_str()));
     head.spec.job_mains.retain(|main| main.named_by != NamedBy::CommandLine || classes.contains(main.class.as_str()));

@@ -21,7 +21,7 @@ mod uses;
 mod what_if;
 
 use crate::analysis::compare::Both;
-use crate::model::LoaderId;
+use crate::model::{Gravity, LoaderId, NoticeKind, OnDisk};
 use crate::report::{Complaint, Line, tree};
 use crate::setup::Request;
 use crate::tui;
@@ -98,6 +98,7 @@ fn run(command: Option<Command>, place: &Place, options: &Options, output: &mut 
         }
         Command::Check { gate, place } => {
             check::check_destination(&gate)?;
+            output.has_findings = true;
             check::run(&open(&place, options, output)?, &gate, options, output)
         }
         Command::Checks { kind } => check::describe(kind.as_deref(), options, output),
@@ -175,9 +176,17 @@ fn load(request: &Request, wishes: &Suppositions, output: &mut Output) -> Result
     output.rests_on(&world.index.library.files);
     world.has_something_to_read()?;
     let world = world.supposing(wishes, &request.folder)?;
-    world.notices.iter().for_each(|notice| output.warn(&tree::notice(notice)));
-    for placed in &world.roots {
-        if let Some(problem) = placed.problem().filter(|_| placed.is_amiss()) {
+    let has_changed = |root| world.observed_root(root).is_some_and(|root| root.on_disk != OnDisk::Same);
+    for notice in &world.notices {
+        let is_a_finding =
+            output.has_findings && notice.kind == NoticeKind::Changed && notice.gravity == Gravity::Remark;
+        if !is_a_finding {
+            output.warn(&tree::notice(notice));
+        }
+    }
+    for (root, placed) in world.roots.iter().enumerate() {
+        let is_a_finding = output.has_findings && has_changed(root);
+        if let Some(problem) = placed.problem().filter(|_| placed.is_amiss() && !is_a_finding) {
             output.warn(&Line::new().warn("warning: ").plain(format!("{}: {}", placed.root.source, problem.cause)));
         }
     }

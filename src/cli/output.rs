@@ -39,6 +39,8 @@ pub struct Output {
     block: Option<Vec<u8>>,
     /// With `--pid all`: the process that the output is about now.
     pub process: Option<u32>,
+    /// True for `check`, where a file that changed under a JVM is a finding and needs no remark.
+    pub has_findings: bool,
 }
 
 impl Output {
@@ -55,6 +57,7 @@ impl Output {
             sources: Vec::new(),
             block: None,
             process: None,
+            has_findings: false,
         }
     }
 

@@ -26,6 +26,7 @@ fn in_waves(
 ) -> Index {
     let mut wave: Vec<Root> = spec.loaders.iter().flat_map(|loader| loader.roots.iter().cloned()).collect();
     wave.extend(spec.spares.values().map(|spare| Root::new(spare.clone(), Origin::Added)));
+    wave.extend(spec.successors());
     let mut listed: Vec<(Source, Listed)> = Vec::new();
     let (mut known, mut followed) = (HashSet::new(), HashSet::new());
     while !wave.is_empty() {

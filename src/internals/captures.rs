@@ -14,13 +14,13 @@ pub fn sample_capture() -> Vec<u8> {
 
 /// Its blocks, inflated.
 pub fn parts_of_capture(file: &[u8]) -> Vec<Vec<u8>> {
-    let blocks = blocks_of(file).expect("it is a sound capture");
+    let (_, blocks) = blocks_of(file).expect("it is a sound capture");
     blocks.into_iter().map(|block| inflated(block).expect("it is a sound block")).collect()
 }
 
 /// Asks every question of the capture, with these bytes as one of its parts. Gives what a user would be shown.
 pub fn exercise_capture(file: &[u8], part: usize, bytes: &[u8]) -> String {
-    let (mut blocks, changed) = (blocks_of(file).expect("it is a sound capture"), deflated(bytes));
+    let ((_, mut blocks), changed) = (blocks_of(file).expect("it is a sound capture"), deflated(bytes));
     let part = part % blocks.len();
     blocks[part] = &changed;
     let path = format!("changed.{}", capture::EXTENSION);

@@ -5,6 +5,7 @@ mod captures;
 mod facts;
 mod formats;
 pub mod live;
+mod live_captures;
 
 pub use crate::analysis::compare::{Both, Checked, Comparison};
 pub use crate::lesson::{LOADED_AT_START, Lesson, Stage, demo, text_of as lesson_text, titles as lesson_titles};
@@ -19,3 +20,4 @@ pub use ablation::findings_and_ablation;
 pub use captures::{exercise_capture, parts_of_capture, sample_capture};
 pub use facts::members_used_in;
 pub use formats::{PARSED_FILES, every_format, exercise, parse_alone};
+pub use live_captures::{Event, live_capture};

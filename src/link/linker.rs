@@ -58,7 +58,7 @@ impl<'w> Linker<'w> {
 
     pub fn broken_links(&self, caller: Item) -> Vec<BrokenLink> {
         let mut broken = self.predicted_failures(caller);
-        broken.retain(|link| !link.rests_on_a_guess(self.world));
+        broken.retain(|link| !link.rests_on_a_guess(self.world) && !link.is_resolved_in_jvm(self.world));
         broken
     }
 

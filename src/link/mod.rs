@@ -12,6 +12,7 @@ mod progress;
 mod reach;
 mod referrers;
 mod resolution;
+mod resolved;
 mod roles;
 #[cfg(test)]
 mod tests;

@@ -29,7 +29,7 @@ impl Linker<'_> {
             let method = Some(class.members[handover.method as usize].signature);
             broken.push(BrokenLink { caller: Place { class: caller, method }, ..link });
         }
-        broken.retain(|link| !link.rests_on_a_guess(world));
+        broken.retain(|link| !link.rests_on_a_guess(world) && !link.is_resolved_in_jvm(world));
         broken
     }
 

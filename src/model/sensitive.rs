@@ -97,6 +97,14 @@ impl Sensitive {
         Redacted(URL.replace_all(&self.0, |url: &regex_lite::Captures| location(&url[0])).into_owned())
     }
 
+    /// The words that a thread's name starts with. Libraries append URLs, users and queries to it.
+    pub fn thread_name(&self) -> Redacted {
+        Redacted(match self.0.split_once(|letter: char| !letter.is_alphanumeric() && !" _-.#$".contains(letter)) {
+            Some((words, _)) => format!("{words}{OMITTED}"),
+            None => self.0.clone(),
+        })
+    }
+
     /// An option without its value: `--db-password=…`, `-Dname=…`, `-p…`.
     pub fn option(&self) -> Redacted {
         let end = self.0.find(|letter| !is_in_name(letter) || letter == '/').unwrap_or(self.0.len());
@@ -271,6 +279,17 @@ mod tests {
     fn a_message_keeps_all_but_the_secrets_of_its_urls() {
         let text = "from/to repo (https://ci:PW@repo.test/maven): status=401";
         check(Sensitive::message, &[(text, "from/to repo (https://repo.test/maven): status=401")]);
+    }
+
+    #[test]
+    fn a_thread_keeps_the_start_of_its_name() {
+        let cases = [
+            ("HikariPool-1 housekeeper", "HikariPool-1 housekeeper"),
+            ("OkHttp https://ci:PW@host/", "OkHttp https…"),
+            ("GET /reset/PW", "GET …"),
+            ("worker[password=PW]", "worker…"),
+        ];
+        check(Sensitive::thread_name, &cases);
     }
 
     #[test]

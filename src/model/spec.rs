@@ -98,6 +98,8 @@ pub struct Spec {
     pub builds: BTreeMap<LoaderId, Build>,
     /// What the JVM was seen to have loaded, where its memory or its class-load log was read.
     pub observed: Option<Arc<Observed>>,
+    /// The running process that it describes.
+    pub pid: Option<u32>,
 }
 
 impl Spec {
@@ -114,6 +116,13 @@ impl Spec {
         (self.jdk.is_none() && may_be_in_a_jdk(path))
             || self.provided.iter().any(|prefix| path.starts_with(prefix))
             || self.observed.as_ref().is_some_and(|observed| observed.has_fileless(path))
+    }
+
+    /// What a restart would load in place of the jars that have changed on disk. No loader has these.
+    pub fn successors(&self) -> impl Iterator<Item = Root> {
+        let roots = self.observed.iter().flat_map(|observed| &observed.loaders).flat_map(|loader| &loader.roots);
+        let jars = roots.flat_map(|root| &root.successor).filter(|source| !matches!(source, Source::Module { .. }));
+        jars.map(|source| Root::new(source.clone(), Origin::Added))
     }
 
     pub fn add_loader(&mut self, name: &str, parent: LoaderId, policy: Policy, roots: Vec<Root>) -> LoaderId {

@@ -30,7 +30,7 @@ pub use copies::{copies, copies_in_loader, variants};
 pub use define::define;
 pub use failure::{Failure, FailureKind};
 pub use memory::Memory;
-pub use observed::Disagreement;
+pub use observed::{Disagreement, item_of};
 pub use step::{Action, Bar, Reason, Scope, Step};
 
 use crate::facts::ClassName;

@@ -65,7 +65,7 @@ impl Request {
                 containers::start(&host, Launch::of_roots(class_path::from_option(&host, text)?))?
             }
             Target::Command(words) => containers::start(&host, launcher::read(&host, words)?)?,
-            Target::Process(pid) => process::spec(&host, *pid)?,
+            Target::Process(pid) => Spec { pid: Some(*pid), ..process::spec(&host, *pid)? },
             Target::Built(builds) => project::of_builds(&host, builds)?,
         };
         if !self.jobs.is_empty()

@@ -30,6 +30,7 @@ mod jvm;
 mod launch;
 mod launchers;
 mod lessons;
+mod live_findings;
 mod live_reader;
 mod live_servers;
 mod observed;

@@ -136,7 +136,7 @@ fn a_file_that_is_cut_short_damaged_or_newer_says_so() {
         (sound[..25].to_vec(), "truncated"),
         (sound[..sound.len() - 1].to_vec(), "truncated"),
         (flipped, "is a damaged capture"),
-        (with_heading("classwalk capture 2\n"), "of format 2"),
+        (with_heading("classwalk capture 3\n"), "of format 3"),
         (with_heading("classwalk capture 1\r\n"), "copying it as text"),
         (with_heading("Welcome!\nclasswalk capture 1\n"), "does not start like a capture"),
     ] {

@@ -29,6 +29,7 @@ mod journeys;
 mod layers;
 mod layouts;
 mod lessons;
+mod live_findings;
 mod live_journeys;
 mod load_log;
 mod navigation;

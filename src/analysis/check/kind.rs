@@ -24,6 +24,8 @@ pub struct FindingKind {
     pub prevents_startup: bool,
     /// Such a finding is at most a warning if something that could not be read may contain what is missing.
     pub is_an_absence: bool,
+    /// Such a finding is a fact read from a running JVM, and rests on no prediction.
+    pub is_observed: bool,
 }
 
 impl FindingKind {
@@ -36,6 +38,7 @@ impl FindingKind {
         example: Example::Output(""),
         prevents_startup: false,
         is_an_absence: false,
+        is_observed: false,
     };
 
     pub fn named(name: &str) -> Option<&'static Self> {

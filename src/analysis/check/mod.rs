@@ -22,6 +22,7 @@ use crate::link::{Linker, Links, Phase, Progress, Reach, Roles};
 use crate::model::LoaderId;
 use crate::resolve::{Basis, Doubt, walk};
 use crate::world::{Item, World};
+use checks::linkage::InJvm;
 use rayon::prelude::*;
 use std::cmp::Reverse;
 
@@ -125,12 +126,12 @@ fn run_checks(context: &CheckContext) -> Vec<Finding> {
 /// Below a loader whose policy is not known, a finding needs a name that the JVM has answered for.
 fn rests_on_a_guess(world: &World, finding: &Finding) -> bool {
     let is_observed = |name| walk(world, finding.from, name).basis == Basis::Observed;
-    !world.is_predictable(finding.from) && !finding.name.as_ref().is_some_and(is_observed)
+    !finding.kind.is_observed && !world.is_predictable(finding.from) && !finding.name.as_ref().is_some_and(is_observed)
 }
 
 /// Adds the doubts of the lookup that shows it. A class that an unread root may contain is not known to be missing.
 fn add_doubts(world: &World, finding: &mut Finding) {
-    let Some(name) = &finding.name else { return };
+    let Some(name) = finding.diagnostic.name.as_ref().filter(|_| !finding.kind.is_observed) else { return };
     let walk = walk(world, finding.from, name);
     // Such a finding is about the unknown order, so that is no reason to doubt it.
     let is_about_order = finding.choice.is_some();
@@ -150,6 +151,8 @@ fn add_doubts(world: &World, finding: &mut Finding) {
 struct Urgency {
     prevents_startup: bool,
     fails_on_this_host: bool,
+    is_observed: bool,
+    in_jvm: Reverse<InJvm>,
     exposure: Reverse<severity::Exposure>,
     has_a_working_copy: bool,
     calling_roots: usize,
@@ -160,6 +163,8 @@ fn urgency(finding: &Finding) -> Urgency {
     Urgency {
         prevents_startup: finding.kind.prevents_startup,
         fails_on_this_host: finding.fails_on_this_host(),
+        is_observed: finding.kind.is_observed,
+        in_jvm: Reverse(links.map_or(InJvm::Unseen, |links| links.in_jvm)),
         exposure: Reverse(links.map_or(severity::Exposure::Unreached, |links| links.exposure)),
         has_a_working_copy: links.is_some() && finding.choice.is_some(),
         calling_roots: links.map_or(1, |links| links.calling_roots),

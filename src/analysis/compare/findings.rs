@@ -57,7 +57,9 @@ fn only_on(side: Side, targets: &Both<Checked>, pairing: &Pairing) -> Vec<Findin
             // Another directory order is a difference that a comparison of two machines must show.
             let is_as_bad =
                 theirs.severity <= finding.severity && (theirs.fails_on_this_host() || !finding.fails_on_this_host());
-            is_as_bad && (are_shared || pairing.are_paired(froms))
+            // A stopped loader is paired with none, and the subject names its webapp.
+            let is_about_a_loader = finding.kind.is_observed && finding.roots.is_empty();
+            is_as_bad && (are_shared || is_about_a_loader || pairing.are_paired(froms))
         };
         let is_known = |key| known.get(&(finding.kind, key)).is_some_and(|theirs| theirs.iter().any(covers));
         let keyed = finding.subjects.iter().zip(portable_keys(finding));
@@ -104,6 +106,10 @@ enum Relevance {
 
 fn causes(change: &FindingChange, targets: &Both<Checked>, changes: &[Change]) -> Vec<usize> {
     let (side, finding) = (change.side, &change.finding);
+    // It comes from what happened to one JVM, and not from how the two are set up.
+    if finding.kind.is_observed {
+        return Vec::new();
+    }
     let winners: Both<Option<RootId>> = Both::of(|of| {
         let name = finding.name.as_ref()?;
         find(&targets[of].world, change.askers[of]?, name.kind, &name.path).map(|item| item.root)
@@ -125,10 +131,12 @@ fn causes(change: &FindingChange, targets: &Both<Checked>, changes: &[Change]) -
         }
         What::Winners(_) if has_its_name(&other.what, None) => Some(Relevance::Name),
         What::Winners(moved) => is_blamed(moved.winners[side]).then_some(Relevance::BlamedRoot),
+        What::LoadedElsewhere(_) | What::LoadedOnOneSide(_) => None,
         What::Jdk => is_about_the_jdk.then_some(Relevance::Name),
         What::Loader(loader) => {
             let is_seen = loader.loaders[side].is_some_and(|own| targets[side].world.descends_from(finding.from, own));
             let relevance = match loader.setting {
+                Setting::Stopped => return None,
                 Setting::Parent | Setting::Delegation if has_moved_with_loaders => Relevance::Name,
                 Setting::Modules | Setting::Opened if is_about_the_jdk => Relevance::Name,
                 _ => Relevance::Loaders,

@@ -2,8 +2,9 @@
 
 use super::Checked;
 use super::sides::{Both, Side, pair_up};
+use crate::analysis::check::checks::leaked_loader::leaks;
 use crate::model::name::dotted;
-use crate::model::{APP, ClassMatcher, LoaderId, MainClass, Module, Policy};
+use crate::model::{APP, ClassMatcher, LoaderId, MainClass, Module, Observed, Policy, Witness};
 use crate::world::World;
 use std::collections::BTreeSet;
 
@@ -11,6 +12,10 @@ use std::collections::BTreeSet;
 pub enum Setting {
     /// One side alone has the loader.
     Presence,
+    /// Both are configured to have it, and only one JVM does.
+    State,
+    /// How many of its earlier loaders are stopped and still in memory.
+    Stopped,
     Parent,
     /// Parent first, or child first.
     Delegation,
@@ -76,6 +81,7 @@ impl Pairing {
                 None => changes.push(change((Setting::Presence, Both::default()))),
             }
         }
+        changes.extend(stopped_loaders(worlds));
         changes
     }
 
@@ -86,6 +92,8 @@ impl Pairing {
             (Setting::Parent, parents.is_some_and(|parents| !self.loaders.contains(&parents.map(Some)))),
             (Setting::Delegation, loaders.old.policy.is_child_first() != loaders.new.policy.is_child_first()),
         ];
+        let states = Both::of(|side| Some(memory_of(worlds[side])?.loaders[pair[side]].state)).if_both();
+        switches.push((Setting::State, states.is_some_and(|states| states.old != states.new)));
         let mut lists = vec![(Setting::Exceptions, loaders.map(|loader| exceptions(&loader.policy)))];
         if pair.new == APP {
             let specs = worlds.map(|world| &*world.spec);
@@ -116,6 +124,32 @@ impl Pairing {
         let switches = switches.map(|(setting, _)| (setting, Both::default()));
         switches.chain(lists.map(|(setting, lists)| (setting, own(lists)))).collect()
     }
+}
+
+/// A class-load log says nothing about loaders.
+fn memory_of(world: &World) -> Option<&Observed> {
+    world.observed().filter(|observed| observed.witness == Witness::Memory)
+}
+
+/// One change for each webapp that has more stopped loaders on one side. `own` has their names.
+fn stopped_loaders(worlds: Both<&World>) -> Vec<LoaderChange> {
+    if worlds.map(memory_of).if_both().is_none() {
+        return Vec::new();
+    }
+    let leaks = worlds.map(leaks);
+    let webapps: BTreeSet<&str> = leaks.old.iter().chain(&leaks.new).map(|leak| leak.name).collect();
+    let change = |webapp: &str| {
+        let stopped: Both<Vec<LoaderId>> = leaks.as_ref().map(|leaks| {
+            leaks.iter().filter(|leak| leak.name == webapp).flat_map(|leak| leak.loaders.clone()).collect()
+        });
+        let names = |side: Side| stopped[side].iter().map(|&id| worlds[side].loaders[id].name.clone()).collect();
+        (stopped.old.len() != stopped.new.len()).then(|| LoaderChange {
+            loaders: Both::of(|side| stopped[side].first().copied()),
+            setting: Setting::Stopped,
+            own: Both::of(names),
+        })
+    };
+    webapps.into_iter().filter_map(change).collect()
 }
 
 fn classes(mains: &[MainClass]) -> BTreeSet<String> {

@@ -4,12 +4,14 @@
 
 mod findings;
 mod libraries;
+mod loaded;
 mod loaders;
 mod sides;
 mod winners;
 
 pub use findings::FindingChange;
 pub use libraries::{Difference, Library, LibraryChange};
+pub use loaded::{LoadedElsewhere, LoadedOnOneSide};
 pub use loaders::{LoaderChange, Setting};
 pub use sides::{Both, Side};
 pub use winners::{Move, Reason};
@@ -43,6 +45,8 @@ impl Checked {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum What {
+    LoadedElsewhere(LoadedElsewhere),
+    LoadedOnOneSide(LoadedOnOneSide),
     Library(LibraryChange),
     Winners(Move),
     Loader(LoaderChange),
@@ -59,7 +63,7 @@ pub struct Comparison {
     pub targets: Both<Checked>,
     /// Errors and warnings that one side alone has, worst first.
     pub findings: Vec<FindingChange>,
-    /// Libraries, then winners, then settings.
+    /// What was loaded, then libraries, winners and settings.
     pub changes: Vec<Change>,
 }
 
@@ -101,7 +105,9 @@ fn seen_by_askers(targets: &Both<Checked>, pairing: &Pairing) -> (Vec<Change>, V
         uncompared.extend(libraries::uncompared(&catalogues, &roots));
         let libraries = libraries::changes(&catalogues, &roots, askers).into_iter().map(What::Library);
         let moves = winners::moves(worlds, pairing, &roots, askers).into_iter().map(What::Winners);
-        for what in libraries.chain(moves) {
+        let elsewhere = loaded::elsewhere(worlds, &roots, askers).into_iter().map(What::LoadedElsewhere);
+        let on_one_side = loaded::on_one_side(worlds, &roots).into_iter().map(What::LoadedOnOneSide);
+        for what in elsewhere.chain(on_one_side).chain(libraries).chain(moves) {
             let place = *places.entry(what.clone()).or_insert(changes.len());
             match changes.get_mut(place) {
                 Some(change) => change.askers.push(askers),
@@ -110,8 +116,11 @@ fn seen_by_askers(targets: &Both<Checked>, pairing: &Pairing) -> (Vec<Change>, V
         }
     }
     changes.sort_by_key(|change| match &change.what {
-        What::Winners(moved) => Some(moved.differing == 0),
-        _ => None,
+        What::LoadedElsewhere(_) => 0,
+        What::LoadedOnOneSide(_) => 1,
+        What::Winners(moved) if moved.differing > 0 => 3,
+        What::Winners(_) => 4,
+        _ => 2,
     });
     (changes, uncompared)
 }

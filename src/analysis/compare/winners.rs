@@ -6,7 +6,7 @@ use super::sides::{Both, Side};
 use crate::analysis::duplicates::can_shadow;
 use crate::model::name::class_of_file;
 use crate::model::{Kind, LoaderId, Name};
-use crate::resolve::{copies_in_loader, find, walk};
+use crate::resolve::{copies_in_loader, find, is_a_guess, walk};
 use crate::world::{Item, RootId, World};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};
@@ -95,6 +95,10 @@ fn names_seen(world: &World, from: LoaderId) -> impl Iterator<Item = (Kind, &str
 
 impl Contest<'_> {
     fn move_of(&self, kind: Kind, path: &str) -> Option<MovedName> {
+        // A guess follows what the loader has loaded so far, which is no difference.
+        if Side::ALL.iter().any(|&side| is_a_guess(self.worlds[side], self.askers[side], kind, path)) {
+            return None;
+        }
         let winners = Both::of(|side| find(self.worlds[side], self.askers[side], kind, path));
         let is_on_the_other_side = |side: Side, winner: Item| {
             let other = self.worlds[side.other()];

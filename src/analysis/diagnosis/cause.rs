@@ -35,6 +35,8 @@ causes! {
     SplitPackage "split-package" "split-package" "two modules of one layer cannot contain the same package";
     Launch "launch" "start-refused" "the launcher or container would reject this configuration";
     LibraryConflict "library-conflict" "known-conflict" "these jars match a known conflict that gives this error";
+    ChangedOnDisk "changed-on-disk" "file-replaced" "the file changed under the JVM, which may now mix two versions";
+    LeakedLoader "leaked-loader" "stopped-loader" "the class loader of a webapp that was stopped is still in use";
     StaticInitializer "static-initializer" "initializer-threw" "the class loads, and the files show no reason to fail";
     NotClassPath "not-class-path" "impossible-cast" "no class path could make this cast succeed";
     NotReproduced "not-reproduced" "ruled-out" "this class path has what the error says is missing";

@@ -5,6 +5,7 @@
 mod cause;
 mod defined_twice;
 mod incompatible;
+mod initialization;
 mod missing;
 mod shadowed;
 mod split_package;
@@ -13,6 +14,7 @@ pub mod symptom;
 pub use cause::Cause;
 pub use defined_twice::defined_twice;
 pub use incompatible::{of_failure, wrong_version};
+pub use initialization::{INITIALIZER, Initialization};
 pub use missing::{Search, missing};
 pub(super) use shadowed::copy_shadowed_by_the_jdk;
 pub use shadowed::{copy_that_links, other_order, shadowed, supposing, working_copy};

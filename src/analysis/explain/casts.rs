@@ -1,13 +1,14 @@
 //! An object that is not of the expected type: in a cast, for the verifier, or between two loaders.
 
 use super::case::{Case, live_copies};
-use super::conflicts;
+use super::{conflicts, stopped};
 use crate::analysis::diagnosis::{self, Cause, working_copy};
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::wording;
 use crate::facts::ClassName;
 use crate::link::{Linker, Trial};
 use crate::logs::{JavaError, loaders_in};
+use crate::model::LoaderState::Stopped;
 use crate::model::name::dotted;
 use crate::model::packages::is_same_project;
 use crate::model::{Kind, LoaderId, Name};
@@ -98,6 +99,9 @@ fn shadowed_subtype(case: &Case, class: Item, supertype: &str) -> Option<Diagnos
 
 /// The log shows that two loaders define this class, whether or not we know both.
 pub fn defined_twice(case: &Case, class: &str) -> Option<Diagnostic> {
+    if let Some(leak) = stopped::defined_twice(case, class) {
+        return Some(leak);
+    }
     let world = case.world;
     let is_related = |copy: Item| {
         world.descends_from(case.from, world.loader_of(copy)) || world.descends_from(world.loader_of(copy), case.from)
@@ -110,7 +114,10 @@ pub fn defined_twice(case: &Case, class: &str) -> Option<Diagnostic> {
         defined.any(|item| world.loader_of(item) == world.loader_of(copy))
     };
     let mut live = live_copies(world, class);
-    live.sort_by_key(|&copy| (case.class(class) != Some(copy), !is_related(copy), !holds_a_frame(copy)));
+    let is_stopped = |copy| world.observed().is_some_and(|all| all.loaders[world.loader_of(copy)].state == Stopped);
+    live.sort_by_key(|&copy| {
+        (case.class(class) != Some(copy), is_stopped(copy), !is_related(copy), !holds_a_frame(copy))
+    });
     let title = format!("Two class loaders define {}", dotted(class));
     if let [one, other, ..] = live[..] {
         return Some(diagnosis::defined_twice(world, Diagnostic::new(case.from, title), [one, other]));

@@ -10,6 +10,8 @@ mod initializers;
 mod launcher;
 mod linking;
 mod loading;
+mod running;
+mod stopped;
 mod subject;
 mod unsettled;
 
@@ -60,7 +62,7 @@ impl Explanation {
 
 /// Takes the lines of a log, and knows what libraries write when they reject something.
 pub fn scanner() -> Scanner {
-    Scanner::new(RULES.iter().flat_map(|rule| rule.phrases.iter().copied()))
+    Scanner::new(RULES.iter().flat_map(|rule| rule.phrases.iter().copied()).chain([stopped::ILLEGAL_ACCESS]))
 }
 
 /// For a log that is in memory already.
@@ -99,7 +101,7 @@ fn explain_trace(context: &LogContext, trace: &Trace) -> Explanation {
     let diagnosed = cases.iter().find_map(|case| Some((case, diagnose(case)?)));
     let (case, diagnostic) = diagnosed.unwrap_or_else(|| (&cases[0], unsettled::diagnose(&cases[0])));
     let diagnostic = context.with_simulated_fix(conflicts::behind_links(case, &diagnostic).unwrap_or(diagnostic));
-    let mut diagnostic = unsettled::unless_guessed(case, diagnostic);
+    let mut diagnostic = running::revise(case, unsettled::unless_guessed(case, diagnostic));
     let link = diagnostic.link.as_deref().filter(|_| case.caller.is_none());
     diagnostic.path = link.map(|link| context.path_to(link)).unwrap_or_default();
     diagnostic.doubts =
@@ -160,6 +162,7 @@ fn diagnose(case: &Case) -> Option<Diagnostic> {
         Complaint::GuardedPackage(package) => loading::guarded_package(case, package),
         Complaint::Service { service, .. } => loading::service(case, service),
         Complaint::SplitPackage { package, modules } => launcher::split_package(case, package, modules),
+        Complaint::Phrase { phrase: stopped::ILLEGAL_ACCESS, .. } => Some(stopped::illegal_access(case)),
         Complaint::Phrase { phrase, next_word } => conflicts::behind_phrase(case, phrase, next_word),
         Complaint::CutShort(start) => linking::cut_short(case, start),
         Complaint::Worded(_) if launcher::is_the_launchers(case.trace) => launcher::diagnose(case),

@@ -13,8 +13,6 @@ use crate::model::{APP, Kind, Name};
 use crate::resolve::{candidates, copies, walk};
 use crate::world::Item;
 
-const LOG_CLASS_LOADS: &str = "Run that JVM with -verbose:class, and give its log to `classwalk verify`.";
-const USE_THAT_JVM: &str = "Run classwalk on the JVM that threw it, with --pid or its full command line.";
 const COMPARE_VERSIONS: &str =
     "Compare these versions with a run that works. `classwalk check` lists what fails to link.";
 
@@ -43,6 +41,22 @@ enum Unsettled {
     NoSign,
 }
 
+fn use_that_jvm(case: &Case) -> &'static str {
+    match case.world.spec.pid {
+        Some(_) => {
+            "Check that this process wrote the log, and after its last start or redeploy. `classwalk ps` lists the JVMs."
+        }
+        None => "Run classwalk on the JVM that threw it, with --pid or its full command line.",
+    }
+}
+
+fn see_what_is_loaded(case: &Case) -> &'static str {
+    match case.world.observed() {
+        Some(_) => "`classwalk loaded NAME` shows each loader and jar that a class of the trace was loaded from.",
+        None => "Run that JVM with -verbose:class, and give its log to `classwalk verify`.",
+    }
+}
+
 /// Its title is left empty, for the subject of the error.
 pub fn diagnose(case: &Case) -> Diagnostic {
     let (world, present) = (case.world, case.named_classes().first().copied().or(case.caller));
@@ -54,12 +68,15 @@ pub fn diagnose(case: &Case) -> Diagnostic {
             .row("Result", "this error cannot happen on this class path")
             .with(present.map(|item| class_row("Loaded", world, item)))
             .shown_by(name)
-            .fixed_by(USE_THAT_JVM),
+            .fixed_by(use_that_jvm(case)),
     }
 }
 
 /// Where the loaders are not known, a cause that rests on the choice of a copy is a guess, and so is any remedy.
 pub fn unless_guessed(case: &Case, mut diagnostic: Diagnostic) -> Diagnostic {
+    if diagnostic.cause == Some(Cause::LeakedLoader) {
+        return diagnostic;
+    }
     let named = case.named_classes().into_iter().map(|class| Name::class(case.world.class_name(class)));
     for name in diagnostic.name.clone().into_iter().chain(named) {
         let copies = candidates(case.world, case.asker, name.kind, &name.path);
@@ -68,7 +85,7 @@ pub fn unless_guessed(case: &Case, mut diagnostic: Diagnostic) -> Diagnostic {
         }
     }
     if diagnostic.roots.iter().any(|&root| case.world.is_unplaced(case.world.roots[root].loader)) {
-        diagnostic.fix = USE_THAT_JVM.into();
+        diagnostic.fix = use_that_jvm(case).into();
     }
     diagnostic
 }
@@ -93,20 +110,24 @@ fn cannot_tell(case: &Case, present: Option<Item>, name: Name, why: Unsettled) -
         ),
         Unsettled::UnknownLoader(loader) => {
             diagnostic = diagnostic.row("Loader", loader);
-            ("unknown-loader", "the files do not show where that class loader searches", LOG_CLASS_LOADS)
+            ("unknown-loader", "the files do not show where that class loader searches", see_what_is_loaded(case))
         }
         Unsettled::ForeignClass(class) => {
             diagnostic = diagnostic.row("Not found", dotted(class.as_str()));
-            ("unknown-frame", "the trace has a class that is not on this class path", USE_THAT_JVM)
+            ("unknown-frame", "the trace has a class that is not on this class path", use_that_jvm(case))
         }
         Unsettled::OtherJar { class, logged } => {
             loaded_here = Some(class_row("Loaded", world, class).note(format!("the log has it from {logged}")));
-            ("other-jar", "the log comes from another class path", USE_THAT_JVM)
+            ("other-jar", "the log comes from another class path", use_that_jvm(case))
         }
         Unsettled::OtherCopy(copy) => {
             let row = class_row("Shadowed", world, copy).fails("this copy would throw it");
             diagnostic = diagnostic.with([row]).blaming([copy.root]);
-            ("unused-copy-fails", "only a loader that the application creates could load that copy", LOG_CLASS_LOADS)
+            (
+                "unused-copy-fails",
+                "only a loader that the application creates could load that copy",
+                see_what_is_loaded(case),
+            )
         }
         Unsettled::UnrelatedTypes([object, target]) => {
             loaded_here = None;
@@ -117,15 +138,21 @@ fn cannot_tell(case: &Case, present: Option<Item>, name: Name, why: Unsettled) -
         Unsettled::Candidates(copies) => {
             let rows = copies.iter().map(|&copy| class_row("Candidate", world, copy));
             diagnostic = diagnostic.with(rows).blaming(copies.iter().map(|copy| copy.root));
-            ("unknown-loaders", "the class loaders are not known, so any of these may have been loaded", USE_THAT_JVM)
+            (
+                "unknown-loaders",
+                "the class loaders are not known, so any of these may have been loaded",
+                use_that_jvm(case),
+            )
         }
         Unsettled::Deserialized => (
             "deserialized",
             "this happens when a class is missing or different in the JVM that deserializes the object",
             "Give the JVM that reads the object the same jars as the one that wrote it. In Spark, list them in --jars.",
         ),
-        Unsettled::Unseen => ("partly-read", "not everything that this JVM loads from could be read", LOG_CLASS_LOADS),
-        Unsettled::NoSign => return diagnostic.with(loaded_here).fixed_by(LOG_CLASS_LOADS),
+        Unsettled::Unseen => {
+            ("partly-read", "not everything that this JVM loads from could be read", see_what_is_loaded(case))
+        }
+        Unsettled::NoSign => return diagnostic.with(loaded_here).fixed_by(see_what_is_loaded(case)),
     };
     diagnostic.with(loaded_here).decided_by(rule, reason).fixed_by(fix)
 }

@@ -1,4 +1,4 @@
-//! One source's facts as a capture stores them: part of format 1.
+//! One source's facts as a capture stores them: part of formats 1 and 2.
 //!
 //! A class becomes numbers that are dealt out to columns, since like deflates well beside like. A name, a signature
 //! or a reference is 0 where it first occurs, and is then spelled out; later it is its rank among its kind, from 1.

@@ -1,10 +1,12 @@
 //! One difference between two targets, in words.
 
+use crate::analysis::check::checks::leaked_loader::running_name;
 use crate::analysis::compare::{
-    Both, Comparison, Difference, Library, LibraryChange, LoaderChange, Move, Reason, Setting, Side, What,
+    Both, Comparison, Difference, Library, LibraryChange, LoadedElsewhere, LoaderChange, Move, Reason, Setting, Side,
+    What,
 };
 use crate::analysis::inventory::Form;
-use crate::model::Name;
+use crate::model::{LoaderState, Name};
 use crate::report::{Line, count, some_of, tree};
 use crate::world::World;
 
@@ -19,6 +21,8 @@ pub fn word(what: &What) -> &'static str {
             Difference::Version => "library-version",
             Difference::Files { .. } | Difference::Unusable(_) => "library-content",
         },
+        What::LoadedElsewhere(_) => "loaded",
+        What::LoadedOnOneSide(_) => "library-loaded",
         What::Winners(_) => "winner",
         What::Loader(_) => "loader",
         What::Jdk => "jdk",
@@ -33,6 +37,8 @@ pub fn badge(what: &What) -> Line {
             Difference::Version => Line::new().accent("→ version"),
             Difference::Files { .. } | Difference::Unusable(_) => Line::new().warn("! altered"),
         },
+        What::LoadedElsewhere(_) => Line::new().warn("● loaded"),
+        What::LoadedOnOneSide(_) => Line::new().dim("○ loaded"),
         What::Winners(moved) if moved.differing == 0 => Line::new().dim("○ winner"),
         What::Winners(_) => Line::new().warn("● winner"),
         What::Loader(_) => Line::new().accent("→ loader"),
@@ -43,10 +49,12 @@ pub fn badge(what: &What) -> Line {
 pub fn subject(comparison: &Comparison, what: &What) -> String {
     match what {
         What::Library(library) => latest(library).1.artifact.name.clone(),
+        What::LoadedElsewhere(loaded) => loaded.names[0].to_string(),
+        What::LoadedOnOneSide(jar) => comparison.world(jar.side).identity(jar.roots[jar.side]).artifact.name.clone(),
         What::Winners(moved) => moved.names[0].to_string(),
         What::Loader(loader) => {
             let (side, loader) = loader.loaders.latest();
-            comparison.world(side).loaders[loader].name.clone()
+            running_name(&comparison.world(side).loaders[loader].name).to_owned()
         }
         What::Jdk => "jdk".into(),
     }
@@ -61,6 +69,9 @@ pub fn value(comparison: &Comparison, what: &What, side: Side) -> Option<String>
     let world = comparison.world(side);
     match what {
         What::Library(library) => library.libraries[side].as_ref()?.artifact.version.clone(),
+        What::LoadedElsewhere(loaded) => Some(world.roots[loaded.roots[side]].root.source.to_string()),
+        What::LoadedOnOneSide(jar) => Some(world.loaded_count(jar.roots[side])?.to_string()),
+        What::Loader(loader) if loader.setting == Setting::Stopped => Some(loader.own[side].len().to_string()),
         What::Winners(moved) => Some(world.roots[moved.winners[side]?].root.source.to_string()),
         What::Loader(loader) => setting_value(world, loader, side),
         What::Jdk => Some(world.spec.jdk.as_ref()?.version.clone()),
@@ -72,6 +83,10 @@ fn setting_value(world: &World, change: &LoaderChange, side: Side) -> Option<Str
     let switch = |is_on| if is_on { "on" } else { "off" }.to_owned();
     match change.setting {
         Setting::Presence | Setting::Delegation => Some(tree::policy(&loader.policy).into()),
+        Setting::State => {
+            let is_absent = world.observed()?.loaders[change.loaders[side]?].state == LoaderState::Absent;
+            Some(if is_absent { "absent" } else { "active" }.into())
+        }
         Setting::Parent => Some(world.loaders[loader.parent?].name.clone()),
         Setting::Preview => Some(switch(world.spec.preview)),
         Setting::MultiRelease => Some(world.spec.jar_release.map_or(switch(false), |release| release.to_string())),
@@ -82,6 +97,8 @@ fn setting_value(world: &World, change: &LoaderChange, side: Side) -> Option<Str
 pub fn setting_word(setting: Setting) -> &'static str {
     match setting {
         Setting::Presence => "presence",
+        Setting::State => "state",
+        Setting::Stopped => "stopped",
         Setting::Parent => "parent",
         Setting::Delegation => "delegation",
         Setting::Exceptions => "exceptions",
@@ -112,10 +129,12 @@ pub fn heading(comparison: &Comparison, what: &What) -> Line {
 
 /// Of many names that moved together, `wanted` stands for the others if it is among them.
 pub fn heading_for(comparison: &Comparison, what: &What, wanted: Option<&Name>) -> Line {
-    let What::Winners(moved) = what else { return Line::new().strong(subject(comparison, what)) };
-    let wanted = wanted.filter(|wanted| moved.names.contains(wanted));
+    let (What::Winners(Move { names, .. }) | What::LoadedElsewhere(LoadedElsewhere { names, .. })) = what else {
+        return Line::new().strong(subject(comparison, what));
+    };
+    let wanted = wanted.filter(|wanted| names.contains(wanted));
     let line = Line::new().strong(wanted.map_or_else(|| subject(comparison, what), Name::to_string));
-    if moved.names.len() > 1 { line.dim(format!(" +{}", moved.names.len() - 1)) } else { line }
+    if names.len() > 1 { line.dim(format!(" +{}", names.len() - 1)) } else { line }
 }
 
 /// What became of the subject.
@@ -123,7 +142,15 @@ pub fn detail(comparison: &Comparison, what: &What) -> Line {
     let values = |absent: &str| Both::of(|side| value(comparison, what, side).unwrap_or(absent.into()));
     match what {
         What::Library(change) => library_detail(comparison, change, values("unknown")),
+        What::LoadedElsewhere(loaded) => loaded_detail(comparison, loaded),
+        What::LoadedOnOneSide(jar) => {
+            let classes = comparison.world(jar.side).loaded_count(jar.roots[jar.side]).unwrap_or_default();
+            Line::new().plain(format!("{} loaded, {}", count(classes, "class"), only_in(comparison, jar.side)))
+        }
         What::Winners(moved) => move_detail(comparison, moved),
+        What::Loader(change) if change.setting == Setting::Stopped => {
+            Line::new().dim("stopped, still in memory: ").join(arrow(values("0")))
+        }
         What::Loader(change) if change.setting == Setting::Presence => {
             Line::new().plain(only_in(comparison, change.loaders.latest().0))
         }
@@ -175,6 +202,29 @@ fn library_detail(comparison: &Comparison, change: &LibraryChange, versions: Bot
     }
 }
 
+fn loaded_detail(comparison: &Comparison, loaded: &LoadedElsewhere) -> Line {
+    let place = |side| {
+        let (world, root) = (comparison.world(side), loaded.roots[side]);
+        let name = world.roots[root].root.source.file_name();
+        match &world.identity(root).artifact.version {
+            Some(version) if !name.contains(version) => format!("{name} ({version})"),
+            _ => name,
+        }
+    };
+    let places = Both::of(place);
+    let with_loader = |side: Side| {
+        let world = comparison.world(side);
+        format!("{} in {}", places[side], world.loaders[world.roots[loaded.roots[side]].loader].name)
+    };
+    let in_loaders = Both::of(with_loader);
+    let has_changed_loader = places.old == places.new && in_loaders.old != in_loaders.new;
+    let differing = match loaded.differing {
+        0 => String::new(),
+        differing => format!("{} with other contents", count(differing, "class")),
+    };
+    arrow(if has_changed_loader { in_loaders } else { places }).beside(Line::new().dim(differing))
+}
+
 fn move_detail(comparison: &Comparison, moved: &Move) -> Line {
     let place = |side| {
         let world = comparison.world(side);
@@ -214,6 +264,12 @@ pub fn evidence(comparison: &Comparison, what: &What) -> Vec<Line> {
             }
             lines
         }
+        What::LoadedElsewhere(loaded) => {
+            let names: Vec<String> = loaded.names.iter().map(ToString::to_string).collect();
+            let (differing, others) = names.split_at(loaded.differing);
+            [places(loaded.roots.map(Some)), facts("differs", differing), facts("loaded", others)].concat()
+        }
+        What::LoadedOnOneSide(jar) => places(jar.roots.map(Some)),
         What::Winners(moved) => {
             let names: Vec<String> = moved.names.iter().map(ToString::to_string).collect();
             let (differing, identical) = names.split_at(moved.differing);

@@ -1,4 +1,4 @@
-//! The text of `compare`: what breaks on only one side, then libraries, winners and settings.
+//! The text of `compare`: what breaks on only one side, then what was loaded, libraries, winners and settings.
 
 pub mod change;
 pub mod records;
@@ -15,16 +15,18 @@ const MAX_IN_A_SECTION: usize = 25;
 /// Each has a section of changes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Topic {
+    Loaded,
     Libraries,
     Winners,
     Settings,
 }
 
 impl Topic {
-    const ALL: [Self; 3] = [Self::Libraries, Self::Winners, Self::Settings];
+    const ALL: [Self; 4] = [Self::Loaded, Self::Libraries, Self::Winners, Self::Settings];
 
     fn of(what: &What) -> Self {
         match what {
+            What::LoadedElsewhere(_) | What::LoadedOnOneSide(_) => Self::Loaded,
             What::Library(_) => Self::Libraries,
             What::Winners(_) => Self::Winners,
             What::Loader(_) | What::Jdk => Self::Settings,
@@ -33,6 +35,7 @@ impl Topic {
 
     fn title(self) -> &'static str {
         match self {
+            Self::Loaded => "What the JVMs have loaded",
             Self::Libraries => "Libraries",
             Self::Winners => "Loaded from another place",
             Self::Settings => "JDK and loaders",

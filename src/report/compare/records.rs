@@ -50,6 +50,14 @@ enum Details<'a> {
         reason: &'static str,
         certain: bool,
     },
+    Loaded {
+        names: Vec<String>,
+        differing: usize,
+    },
+    LoadedJar {
+        old_root: String,
+        new_root: String,
+    },
     Loader {
         setting: &'static str,
     },
@@ -113,6 +121,14 @@ fn record<'a>(comparison: &Comparison, what: &'a What, from: Option<&'a str>) ->
             reason: change::reason_words(moved.reason).0,
             certain: moved.is_certain,
         }),
+        What::LoadedElsewhere(loaded) => Some(Details::Loaded {
+            names: loaded.names.iter().map(ToString::to_string).collect(),
+            differing: loaded.differing,
+        }),
+        What::LoadedOnOneSide(jar) => {
+            let root = |side| comparison.world(side).roots[jar.roots[side]].root.source.to_string();
+            Some(Details::LoadedJar { old_root: root(Side::Old), new_root: root(Side::New) })
+        }
         What::Loader(loader) => Some(Details::Loader { setting: change::setting_word(loader.setting) }),
         What::Jdk => None,
     };

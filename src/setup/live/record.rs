@@ -5,7 +5,8 @@ use super::classes::Placement;
 use crate::live::{self, ClassIndex, LoaderIdentity, References};
 use crate::model::{
     ClassId, ClassState, Extent, LoadedClass, LoaderId, LoaderState, Notice, NoticeKind, ObservationNote, Observed,
-    ObservedLoader, ObservedRoot, ObservedThread, OnDisk, Resolved, ResolvedMember, Root, Source, Spec, Witness,
+    ObservedLoader, ObservedRoot, ObservedThread, OnDisk, Resolved, ResolvedMember, Root, Sensitive, Source, Spec,
+    Witness,
 };
 use foldhash::HashMap;
 use std::sync::Arc;
@@ -67,7 +68,8 @@ pub fn add(
 
     let mut observed = Observed::new(Witness::Memory, loaders, classes);
     let thread = |thread: &live::Thread| {
-        Some(ObservedThread { name: thread.name.clone(), context_loader: *ids.get(&thread.context_loader)? })
+        let name = Sensitive::from(&thread.name).thread_name().to_string();
+        Some(ObservedThread { name, context_loader: *ids.get(&thread.context_loader)? })
     };
     observed.threads = snapshot.threads.iter().filter_map(thread).collect();
     observed.is_complete = snapshot.skipped.loaders == 0 && snapshot.skipped.classes == 0;

@@ -2,10 +2,13 @@
 
 use super::{Check, FindingKind};
 
+pub mod changed_on_disk;
 mod defined_twice;
+pub mod failed_initializer;
 mod hidden_by_jdk;
 mod javax_servlet;
 pub mod launch;
+pub mod leaked_loader;
 mod library_conflicts;
 pub mod linkage;
 pub mod packages;
@@ -18,6 +21,9 @@ mod unusable_roots;
 pub static CHECKS: &[&Check] = &[
     &launch::CHECK,
     &unusable_roots::CHECK,
+    &changed_on_disk::CHECK,
+    &failed_initializer::CHECK,
+    &leaked_loader::CHECK,
     &javax_servlet::CHECK,
     &servlet_api::CHECK,
     &library_conflicts::CHECK,

@@ -2,7 +2,7 @@
 
 use crate::analysis::check::{Check, CheckContext, Example, Finding, FindingKind, Severity};
 use crate::analysis::diagnostic::Diagnostic;
-use crate::model::{Policy, ProblemKind};
+use crate::model::{OnDisk, Policy, ProblemKind};
 use crate::resolve::Doubt;
 use crate::world::{RootId, World};
 
@@ -49,6 +49,8 @@ fn finding(world: &World, root: RootId) -> Option<Finding> {
     let is_unknown = !is_missing && (problem.kind == ProblemKind::Denied || source.path().is_none() || was_loaded_from);
     let (severity, rule, reason) = match problem.kind {
         ProblemKind::Pending | ProblemKind::Replaced => return None,
+        // That is `changed-on-disk`.
+        _ if world.observed_root(root).is_some_and(|root| root.on_disk != OnDisk::Same) => return None,
         _ if is_missing && placed.is_missing_as_usual() => (Note, "optional-entry", "such an entry is often absent"),
         _ if is_missing => (Warning, "skipped-entry", "the JVM skips it silently"),
         _ if is_unknown => (Warning, "contents-unknown", "the JVM may be able to read what classwalk cannot"),

@@ -2,7 +2,7 @@
 
 use crate::analysis::check::Severity;
 use crate::analysis::coverage::Coverage;
-use crate::analysis::duplicates::{Group, Duplicate};
+use crate::analysis::duplicates::{Duplicate, Group};
 use crate::analysis::likeness::Relation;
 use crate::model::{Kind, LoadedClass, LoaderId};
 use crate::report::coverage::{all_clear, skipped_lines};

@@ -1,9 +1,12 @@
 //! References that fail to link: one finding for each cause, and one note for each jar's optional references.
 
 mod kinds;
+mod loaded;
 
 pub(in crate::analysis) use kinds::TOO_NEW;
+pub use loaded::InJvm;
 
+use super::changed_on_disk::with_fix_on_disk;
 use super::javax_servlet::is_javax_on_jakarta;
 use crate::analysis::check::evidence::JarGrader;
 use crate::analysis::check::severity::{Evidence, Exposure, Verdict};
@@ -49,6 +52,7 @@ const MAX_THOROUGH_SEARCHES: usize = 8;
 pub struct BrokenLinks {
     /// That of the reference that is surest to fail.
     pub(in crate::analysis::check) exposure: Exposure,
+    pub in_jvm: InJvm,
     pub calling_roots: usize,
     /// Indexes into `Links::broken`. Empty for references that fail only in another directory order.
     pub indexes: Vec<usize>,
@@ -75,6 +79,13 @@ struct Graded<'a> {
     index: Option<usize>,
     contested: Option<&'a ContestedLink>,
     evidence: Evidence,
+    in_jvm: InJvm,
+}
+
+impl Graded<'_> {
+    fn severity(&self) -> Severity {
+        self.in_jvm.severity(self.evidence)
+    }
 }
 
 fn run(context: &CheckContext) -> Vec<Finding> {
@@ -86,7 +97,7 @@ fn run(context: &CheckContext) -> Vec<Finding> {
     let in_roots = context.links.roots.par_iter().flat_map_iter(|&root| grade_root(context, root, &contested));
     let mut notes: Vec<Graded> = in_roots.collect();
     notes.extend(in_another_order(context));
-    let serious: Vec<Graded> = notes.extract_if(.., |one| one.evidence.severity() != Severity::Note).collect();
+    let serious: Vec<Graded> = notes.extract_if(.., |one| one.severity() != Severity::Note).collect();
     let reported: HashSet<_> = serious.iter().filter_map(|one| absent_package(world, one.link)).collect();
     notes.retain(|one| {
         one.index.is_some() && absent_package(world, one.link).is_none_or(|package| !reported.contains(&package))
@@ -100,9 +111,9 @@ fn run(context: &CheckContext) -> Vec<Finding> {
     let mut causes: Vec<(&'static FindingKind, Vec<Graded>)> =
         by_cause.into_iter().map(|((kind, _), links)| (kind, links)).collect();
     for (_, links) in &mut causes {
-        links.sort_by_key(|one| (one.evidence.severity(), one.evidence.exposure, one.evidence.declared));
+        links.sort_by_key(|one| (one.severity(), one.in_jvm, one.evidence.exposure, one.evidence.declared));
     }
-    causes.sort_by_key(|(_, links)| (links[0].evidence.severity(), links[0].evidence.exposure));
+    causes.sort_by_key(|(_, links)| (links[0].severity(), links[0].in_jvm, links[0].evidence.exposure));
     let search = |at| if at < MAX_THOROUGH_SEARCHES { Search::Thorough } else { Search::Quick };
     let mut findings: Vec<Finding> = causes
         .par_iter()
@@ -138,7 +149,7 @@ fn grade_root<'a>(
             None if is_reported_elsewhere(context, link) => return None,
             None => grader.evidence(link),
         };
-        Some(Graded { link, index: Some(at), contested, evidence })
+        Some(Graded { link, index: Some(at), contested, evidence, in_jvm: InJvm::of(context.world, link) })
     };
     indexes.filter_map(grade).collect()
 }
@@ -155,7 +166,7 @@ fn of_shadowing(grader: &JarGrader, found: &ContestedLink) -> Option<Evidence> {
 fn in_another_order<'a>(context: &'a CheckContext) -> Vec<Graded<'a>> {
     let graded = context.contested.iter().filter(|found| !found.is_now()).filter_map(|found| {
         let evidence = of_shadowing(&JarGrader::new(context, found.link.caller.class.root), found)?;
-        Some(Graded { link: &found.link, index: None, contested: Some(found), evidence })
+        Some(Graded { link: &found.link, index: None, contested: Some(found), evidence, in_jvm: InJvm::Unseen })
     });
     graded.collect()
 }
@@ -234,8 +245,8 @@ fn evidence(world: &World, links: &[&BrokenLink]) -> Vec<String> {
 /// `graded` is sorted, the worst first. Only references of the worst severity count.
 fn of_one_cause(context: &CheckContext, kind: &'static FindingKind, graded: &[Graded], search: Search) -> Finding {
     let (world, first) = (context.world, &graded[0]);
-    let Verdict { severity, rule, reason } = first.evidence.verdict();
-    let graded = &graded[..graded.partition_point(|one| one.evidence.severity() == severity)];
+    let Verdict { severity, rule, reason } = first.in_jvm.verdict(first.evidence);
+    let graded = &graded[..graded.partition_point(|one| one.severity() == severity)];
     let mut diagnostic = match first.contested {
         Some(found) if found.is_now() => {
             diagnosis::shadowed(world, symptom::of_link(world, first.link), found.failing, found.working)
@@ -247,6 +258,9 @@ fn of_one_cause(context: &CheckContext, kind: &'static FindingKind, graded: &[Gr
         }
         None => diagnosis::of_unshadowed_link(world, first.link, search),
     };
+    if first.index.is_some() {
+        diagnostic = with_fix_on_disk(world, first.link, diagnostic);
+    }
     let (links, mut seen) = (distinct(graded), HashSet::default());
     let subjects: Vec<String> =
         links.iter().filter(|link| seen.insert((link.owner, link.member))).map(|link| link.subject()).collect();
@@ -265,6 +279,7 @@ fn of_one_cause(context: &CheckContext, kind: &'static FindingKind, graded: &[Gr
     diagnostic.path = call_path(context, first.link);
     let links = BrokenLinks {
         exposure: first.evidence.exposure,
+        in_jvm: first.in_jvm,
         calling_roots: links.iter().map(|link| link.caller.class.root).collect::<BTreeSet<_>>().len(),
         indexes: graded.iter().filter_map(|one| one.index).collect(),
     };
