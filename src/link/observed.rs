@@ -3,14 +3,14 @@
 use super::broken::{BrokenLink, LinkFailure};
 use crate::model::Kind;
 use crate::resolve::is_a_guess;
-use crate::world::World;
+use crate::world::{Item, World};
 
 impl BrokenLink {
-    /// False only if the JVM has loaded the caller, and nothing about the class that it names had to be guessed.
+    /// Below a custom loader, false only if the JVM has loaded the caller, and the class that it names is no guess.
     pub fn rests_on_a_guess(&self, world: &World) -> bool {
         let loader = world.loader_of(self.caller.class);
         if world.is_predictable(loader) {
-            return false;
+            return is_run_by_a_custom_loader(world, self.caller.class);
         }
         let Some(caller) = world.loaded_class(self.caller.class) else { return true };
         let owner = self.owner.as_str();
@@ -26,4 +26,13 @@ impl BrokenLink {
             _ => is_a_guess(world, loader, Kind::Class, owner),
         }
     }
+}
+
+/// True for a class that is not loaded, in a jar that a custom loader loads from too. A launcher often has the server's
+/// jar on its own path, and then runs it in a loader that sees more.
+fn is_run_by_a_custom_loader(world: &World, class: Item) -> bool {
+    let Some(observed) = world.observed().filter(|_| world.loaded_class(class).is_none()) else { return false };
+    let source = &world.roots[class.root].root.source;
+    let mut loaders = observed.loaders.iter().enumerate();
+    loaders.any(|(id, loader)| loader.root(source).is_some_and(|root| root.loaded > 0) && !world.is_predictable(id))
 }

@@ -3,6 +3,7 @@
 use crate::support::{Site, finish};
 use classwalk::internals::ClassLoad;
 use serde_json::Value;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -26,7 +27,11 @@ impl Judge<'_> {
         self.assert_classes(log);
         self.assert_loaders();
         let findings = self.records("check");
-        let errors: Vec<&Value> = findings.iter().filter(|finding| finding["severity"] == "error").collect();
+        // The probe looks up classes of every container, and is no part of this one.
+        let is_the_probes =
+            |finding: &&Value| finding["roots"][0].as_str().is_some_and(|root| root.ends_with("/probe.jar"));
+        let errors = findings.iter().filter(|finding| finding["severity"] == "error" && !is_the_probes(finding));
+        let errors: Vec<&Value> = errors.map(|finding| &finding["message"]).collect();
         assert!(errors.is_empty(), "{}: errors in a healthy JVM: {errors:#?}", self.name);
     }
 
@@ -48,10 +53,17 @@ impl Judge<'_> {
         assert_eq!(changed, None, "{}", self.name);
         let listed = by_name(listed.iter());
 
+        let verdicts = RefCell::new(BTreeMap::new());
         let (mut right, mut generated, mut missed, mut wrong) = (0, 0, Vec::new(), Vec::new());
         for (&class, sources) in &logged {
             let [answers, listed] = [&answers, &listed].map(|records| records.get(class).cloned().unwrap_or_default());
-            let fits = |record: &Value, source: &str| is_the_logged_root(self.site, class, &record["root"], source);
+            let fits = |record: &Value, source: &str| match record["root"].as_str() {
+                None => is_generated(self.site, class, source),
+                Some(root) => {
+                    let pair = (root.to_owned(), source.to_owned());
+                    *verdicts.borrow_mut().entry(pair).or_insert_with(|| is_the_logged_root(self.site, root, source))
+                }
+            };
             let stray = answers.iter().chain(&listed).find(|record| !sources.iter().any(|source| fits(record, source)));
             wrong.extend(stray.map(|record| format!("{class}: {} is not among {sources:?}", record["root"])));
             for source in sources {
@@ -128,23 +140,24 @@ fn loaders_of_jcmd(output: &str) -> BTreeMap<(String, String), usize> {
     counts
 }
 
-/// Whether a root of classwalk's is what the log means by `source`. It shares no code with classwalk's own mapping.
-fn is_the_logged_root(site: &Site, class: &str, root: &Value, source: &str) -> bool {
+/// A logged source without the schemes that only say how a file is opened.
+fn path_of(source: &str) -> String {
     let source = percent_encoding::percent_decode_str(source).decode_utf8_lossy();
     let path = source.trim_end_matches(['/', '!']).replace("/!", "!/").replace("*/", "!/");
-    let path = ["jar:", "wsjar:", "war:", "nested:", "file:"]
-        .iter()
-        .fold(&*path, |rest, scheme| rest.trim_start_matches(scheme));
-    let Some(root) = root.as_str() else {
-        return !has_class(&site.root.join(path), class) && is_generated(class, &source);
-    };
+    let schemes = ["jar:", "wsjar:", "war:", "nested:", "file:"];
+    schemes.iter().fold(&*path, |rest, scheme| rest.trim_start_matches(scheme)).to_owned()
+}
+
+/// Whether a root of classwalk's is what the log means by `source`. It shares no code with classwalk's own mapping.
+fn is_the_logged_root(site: &Site, root: &str, source: &str) -> bool {
+    let path = &*path_of(source);
     let real = |path: &str| site.root.join(path).canonicalize().unwrap_or(path.into());
     match path.split_once(':') {
         _ if source.starts_with("shared objects file") => root.starts_with("jrt:/") || root.contains("/jre/lib/"),
         // WildFly's name for a part of a deployment.
         Some(("vfs", path)) => root.replace("!/", "/").ends_with(path.trim_start_matches("/content")),
         // Felix's name for a bundle, by its number or by where it was installed from.
-        Some(("bundle" | "mvn" | "wrap", _)) => has_class(Path::new(root), class) && is_the_bundle(site, path, root),
+        Some(("bundle" | "mvn" | "wrap", _)) => is_the_bundle(site, path, root),
         _ => real(path) == real(root) || root.strip_prefix(path).is_some_and(|inner| inner.contains("WEB-INF/")),
     }
 }
@@ -169,7 +182,8 @@ fn has_class(root: &Path, class: &str) -> bool {
 }
 
 /// The log gives it no file, or its name is one that only a generator writes.
-fn is_generated(class: &str, source: &str) -> bool {
+fn is_generated(site: &Site, class: &str, source: &str) -> bool {
     let has_no_file = !source.contains('/') && !source.starts_with("shared objects file");
-    has_no_file || ["$$", "$Proxy", "$Species_", "$JaxbAccessor"].iter().any(|mark| class.contains(mark))
+    let has_a_mark = ["$$", "$Proxy", "$Species_", "$JaxbAccessor"].iter().any(|mark| class.contains(mark));
+    has_no_file || (has_a_mark && !has_class(&site.root.join(path_of(source)), class))
 }

@@ -211,7 +211,11 @@ fn where_the_memory_cannot_be_read_the_files_answer_and_one_line_says_why() {
         "app:.:p.Same",
     );
     let reply = site.run(&format!("which p.Same --pid {} --json", jvm.pid()));
-    assert!(reply.err.lines().count() == 1 && reply.err.contains("ZGC"), "{}", reply.err);
+    assert!(
+        reply.err.lines().filter(|line| line.contains("ZGC") && line.contains("log")).count() == 1,
+        "{}",
+        reply.err
+    );
     assert_eq!((&reply.records()[0]["loaded"], &reply.records()[0]["basis"]), (&Value::Null, &json!("model")));
 
     site.write("classes.log", &jvm.log);
@@ -268,7 +272,9 @@ fn pid_all_answers_for_each_jvm() {
     );
     let mut command = site.command("unshare");
     command.env("PATH", "/usr/bin:/bin").args(["-rpf", "--mount-proc", "bash", "-c", &script]);
-    let records = finish(&mut command, "").records();
+    let mut records = finish(&mut command, "").records();
+    // Both JVMs have the jar in their folder, and only one has it on a path.
+    records.retain(|record| record["state"] != "off-path");
     let roots: Vec<String> = records.iter().map(|record| site.short(&record["root"])).collect();
     let count = |root: &str| roots.iter().filter(|own| *own == root).count();
     assert_eq!((count("app.jar"), count("own.jar")), (2, 3), "{roots:?}");

@@ -199,9 +199,24 @@ impl Placer<'_, '_> {
         let mut copies = foldhash::HashMap::<usize, usize>::default();
         holders.iter().flatten().for_each(|&class| *copies.entry(class).or_default() += 1);
 
+        let mut candidates: Vec<(&Source, Vec<usize>)> = sources.into_iter().zip(holders).collect();
         let mut placed = foldhash::HashSet::default();
-        for (source, mut held) in sources.into_iter().zip(holders) {
-            held.retain(|class| !placed.contains(class));
+        let mut ambiguous = foldhash::HashSet::default();
+        if is_a_guess {
+            // Several jars may have equal copies of a class. It is from the one that has most of those loaded with it.
+            candidates.sort_by_key(|(_, held)| std::cmp::Reverse(held.len()));
+            let mut best = foldhash::HashMap::default();
+            for (_, held) in &candidates {
+                for &class in held {
+                    if best.get(&class) == Some(&held.len()) {
+                        ambiguous.insert(class);
+                    }
+                    best.entry(class).or_insert(held.len());
+                }
+            }
+        }
+        for (source, mut held) in candidates {
+            held.retain(|class| !placed.contains(class) && !ambiguous.contains(class));
             let (mut found, doubtful): (Vec<usize>, Vec<usize>) =
                 held.into_iter().partition(|class| copies[class] == 1 && !is_a_guess);
             let matches = contents::compare_each(jvm, source, &doubtful);

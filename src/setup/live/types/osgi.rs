@@ -12,13 +12,19 @@ pub const FELIX: LoaderType = LoaderType {
 pub const EQUINOX: LoaderType =
     LoaderType { classes: &["org.eclipse.osgi.internal.loader.EquinoxClassLoader"], describe: equinox, ..PLAIN };
 
+const MAX_WRAPPERS: usize = 4;
+
 fn felix(loader: Object) -> Description {
     let Some(wiring) = loader.field("m_wiring") else { return Description::default() };
     let name =
         bundle_name(text(wiring, &["m_revision", "m_symbolicName"]), wiring.follow(&["m_revision", "m_version"]));
     let file = |content: Object| content.field("m_file").or_else(|| content.field("m_dir"))?.path();
+    // A wrapper stands for a folder in the bundle, or adds the versions of a Multi-Release jar.
     let root = |content: Object| {
-        file(content).or_else(|| Some(inside(file(content.field("m_content")?)?, &text(content, &["m_rootPath"])?)))
+        let mut layers = std::iter::successors(Some(content), |outer| outer.field("m_content")).take(MAX_WRAPPERS);
+        let folder = layers.clone().find_map(|layer| text(layer, &["m_rootPath"]));
+        let file = layers.find_map(file)?;
+        Some(folder.map_or(file.clone(), |folder| inside(file, &folder)))
     };
     // The class path is worked out when it is first searched.
     let mut contents = elements(wiring, &["m_revision", "m_contentPath"]);
