@@ -151,7 +151,7 @@ pub enum Feature {
     /// The class that `java.system.class.loader` names.
     SystemLoader(String),
     /// `java` compiles this source file in memory.
-    SourceLauncher(String),
+    SourceLauncher(Sensitive),
     OldBootLayout,
     /// Spring Boot downloads its launcher's settings from this URL.
     RemoteBootSettings(Sensitive),

@@ -17,7 +17,7 @@ pub enum Refusal {
     OptionOfJava8(&'static str),
     OptionNeedsValue(String),
     MainInOptionsVariable,
-    InaccessibleJar(String),
+    InaccessibleJar(Sensitive),
     CorruptJar {
         jar: String,
         flaw: JarFlaw,

@@ -131,7 +131,7 @@ impl Display for Feature {
         match self {
             Self::Named(name) => out.write_str(name),
             Self::SystemLoader(class) => write!(out, "the custom system class loader {class}"),
-            Self::SourceLauncher(file) => write!(out, "the loader that compiles {file} in memory"),
+            Self::SourceLauncher(file) => write!(out, "the loader that compiles {} in memory", file.location()),
             Self::OldBootLayout => out.write_str("the layout of Spring Boot before 1.4"),
             Self::JettyOption(option) => write!(out, "Jetty's {}", option.option()),
             Self::RemoteBootSettings(url) => write!(out, "loader.config.location={}", url.location()),

@@ -1,7 +1,7 @@
 //! Why a JVM or a launcher would not start, in its own words where it has some.
 
 use crate::model::name::dotted;
-use crate::model::{DescriptorFault, JarFlaw, ModuleFault, Refusal, Sensitive};
+use crate::model::{DescriptorFault, JarFlaw, ModuleFault, Refusal};
 use std::fmt::{Display, Formatter, Result};
 
 impl Display for Refusal {
@@ -18,7 +18,7 @@ impl Display for Refusal {
             Self::MainInOptionsVariable => {
                 out.write_str("neither -jar nor a main class is allowed in JDK_JAVA_OPTIONS")
             }
-            Self::InaccessibleJar(jar) => write!(out, "Unable to access jarfile {}", Sensitive::from(jar).location()),
+            Self::InaccessibleJar(jar) => write!(out, "Unable to access jarfile {}", jar.location()),
             Self::CorruptJar { jar, flaw } => {
                 write!(out, "Invalid or corrupt jarfile {jar}")?;
                 match flaw {

@@ -3,7 +3,6 @@
 use super::Complaint;
 use crate::capture::{self, CaptureError};
 use crate::files::ImageError;
-use crate::model::Sensitive;
 use crate::setup::{JdkFault, Lookalike, Part, ProcessFault, SetupError, TreeFault};
 use std::fmt;
 use std::path::Path;
@@ -26,7 +25,7 @@ fn what(error: &SetupError) -> String {
         }
         SetupError::File(error) | SetupError::ClassPathAsTarget(error) => error.to_string(),
         SetupError::NoClassPathIn(file) => format!("{} holds no class path", file.display()),
-        SetupError::NotJava(program) => format!("`{}` is not a java launcher", Sensitive::from(program).program()),
+        SetupError::NotJava(program) => format!("`{}` is not a java launcher", program.program()),
         SetupError::Jdk(path, fault) => jdk(path, fault),
         SetupError::Process(pid, fault) => process(*pid, fault),
         SetupError::Tree(file, fault) => format!("{}: {}", file.display(), tree(fault)),

@@ -2,7 +2,7 @@
 
 use crate::capture::CaptureError;
 use crate::files::ImageError;
-use crate::model::{DescriptorFault, FileError, Tool};
+use crate::model::{DescriptorFault, FileError, Sensitive, Tool};
 use std::path::PathBuf;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum SetupError {
     ClassPathAsTarget(FileError),
     /// The `@FILE` of `--cp`.
     NoClassPathIn(PathBuf),
-    NotJava(String),
+    NotJava(Sensitive),
     Jdk(PathBuf, JdkFault),
     Process(u32, ProcessFault),
     Tree(PathBuf, TreeFault),

@@ -79,6 +79,15 @@ fn a_plugin_is_never_certainly_absent() {
 }
 
 #[test]
+fn a_class_that_only_a_candidate_has_is_no_error_and_gets_no_fix() {
+    let site = Site::new(&format!("jar home/app.jar\n{CALLER}jar home/plugins/money-2.jar\n{NEW}")).on_model(17);
+    let check = site.run("check home --all --json");
+    assert_eq!((check.status, check.out.as_str()), (0, ""));
+    assert_has(&site.run("check home").out, &["? not checked"]);
+    assert_eq!(site.run("check home/app.jar").status, 1, "alone, the jar does lack the class");
+}
+
+#[test]
 fn an_ear_keeps_its_wars_and_gets_no_tick() {
     let site = Site::new(
         "jar shop.ear\n file META-INF/application.xml\n jar lib/common.jar\n  class a.Same\n jar orders.jar\n  class a.Bean\n \

@@ -19,8 +19,8 @@ use super::coverage::Coverage;
 use super::duplicates::{self, Group};
 use crate::facts::ClassError;
 use crate::link::{Linker, Links, Phase, Progress, Reach, Roles};
-use crate::model::LoaderId;
-use crate::resolve::{Basis, Doubt, walk};
+use crate::model::{Kind, LoaderId};
+use crate::resolve::{Basis, Doubt, copies, walk};
 use crate::world::{Item, World};
 use checks::linkage::InJvm;
 use rayon::prelude::*;
@@ -78,6 +78,9 @@ pub(super) fn analyse_with_groups(
     );
     goes_on()?;
     links.broken = broken;
+    links
+        .broken
+        .retain(|link| !link.missing_class().is_some_and(|name| has_a_candidate(world, Kind::Class, name.as_str())));
     let own_classes = links.roots.iter().filter(|&&root| roles.is_own(root)).flat_map(|&root| links.classes_of(root));
     let suspects = own_classes.copied().chain(reach.used_in_part(&linker, &links.broken)).collect();
     let rivalries = duplicates::verify_rivals(&linker, &mut links, &groups, suspects);
@@ -94,6 +97,7 @@ pub(super) fn analyse_with_groups(
     let mut findings = run_checks(&context);
     // Broken references were sifted as they were found.
     findings.retain(|finding| finding.link.is_some() || !rests_on_a_guess(world, finding));
+    findings.retain(|finding| !is_absent_but_for_a_candidate(world, finding));
     findings.par_iter_mut().for_each(|finding| add_doubts(world, finding));
     findings.sort_by_cached_key(|finding| {
         (
@@ -127,6 +131,16 @@ fn run_checks(context: &CheckContext) -> Vec<Finding> {
 fn rests_on_a_guess(world: &World, finding: &Finding) -> bool {
     let is_observed = |name| walk(world, finding.from, name).basis == Basis::Observed;
     !finding.kind.is_observed && !world.is_predictable(finding.from) && !finding.name.as_ref().is_some_and(is_observed)
+}
+
+/// Whether a loader that is not modelled has the name. It may then supply it, or load the code that needs it.
+fn has_a_candidate(world: &World, kind: Kind, path: &str) -> bool {
+    copies(world, kind, path).iter().any(|&copy| world.is_unplaced(world.loader_of(copy)))
+}
+
+fn is_absent_but_for_a_candidate(world: &World, finding: &Finding) -> bool {
+    let name = finding.name.as_ref().filter(|_| finding.kind.is_an_absence);
+    name.is_some_and(|name| has_a_candidate(world, name.kind, &name.path))
 }
 
 /// Adds the doubts of the lookup that shows it. A class that an unread root may contain is not known to be missing.

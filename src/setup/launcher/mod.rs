@@ -24,7 +24,7 @@ pub fn read(host: &Host, words: &[String]) -> Result<Launch, SetupError> {
         _ => ("java", words),
     };
     if !jdk::is_java(program) {
-        return Err(SetupError::NotJava(program.to_owned()));
+        return Err(SetupError::NotJava(program.into()));
     }
     read_arguments(host, jdk::of_program(host, program), arguments)
 }
@@ -119,7 +119,7 @@ impl Launch {
 
     fn start_class(&mut self, word: &str) {
         if word.ends_with(".java") {
-            let what = Circumstance::NotModelled(Feature::SourceLauncher(word.to_string()));
+            let what = Circumstance::NotModelled(Feature::SourceLauncher(word.to_string().into()));
             self.notices.push(NoticeKind::OwnLoaders.doubt(what));
         } else {
             self.main = Some(MainClass::new(word, NamedBy::CommandLine, APP));
@@ -132,7 +132,7 @@ impl Launch {
         read_main_manifest(host, &source, self);
         let corrupt = |flaw| Refusal::CorruptJar { jar: jar.to_owned(), flaw };
         let refusal = match host.library.list(&source) {
-            _ if host.is_absent(&host.path(jar)) => Refusal::InaccessibleJar(jar.to_owned()),
+            _ if host.is_absent(&host.path(jar)) => Refusal::InaccessibleJar(jar.into()),
             // The root says so itself, and the JVM's user may have more rights.
             Err(_) if host.is_denied(&host.path(jar)) => return,
             Ok(listing) if source.is_jar() && !listing.oddities.contains(&Oddity::TrailingJunk) => {

@@ -6,6 +6,7 @@ use crate::setup::config::shell::ScriptCause;
 use crate::setup::config::shell::{
     Evaluation, Invocation, JVM_VARIABLES, Role, is_known, is_open, may_bear_on_loading,
 };
+use crate::setup::config::unresolved::split_paths;
 use crate::setup::host::{Host, file_name, is_archive_name};
 use crate::setup::launch::Launch;
 use crate::setup::request::JdkChoice;
@@ -77,7 +78,7 @@ impl Words {
     }
 
     /// The command without what is unknown. `None` if that leaves no jar to start, or no class path.
-    fn known(&self) -> Option<Vec<String>> {
+    fn known(&self, host: &Host) -> Option<Vec<String>> {
         let mut known: Vec<String> = Vec::new();
         for word in &self.options {
             if is_known(word) {
@@ -87,7 +88,8 @@ impl Words {
             }
         }
         if let Some(class_path) = &self.class_path {
-            let elements: Vec<&str> = class_path.split(':').filter(|element| is_known(element)).collect();
+            let mut elements = split_paths(host, class_path, ':');
+            elements.retain(|element| is_known(element));
             elements.first()?;
             // An argument file may name the main class, so this goes before any.
             let at = known.iter().position(|word| word == "-jar" || word.starts_with('@')).unwrap_or(known.len());
@@ -111,7 +113,7 @@ impl<'a, 'e> ScriptedJvm<'a, 'e> {
         let words = Words::of(&invocation.arguments);
         let own_jdk = jdk::of_program(&host, &invocation.program).filter(|java| jdk::open(&host, java).is_ok());
         let as_written = invocation.arguments.iter().all(|word| is_known(word)).then(|| invocation.arguments.clone());
-        let mut launch = read_arguments(&host, own_jdk, &as_written.or_else(|| words.known())?).ok()?;
+        let mut launch = read_arguments(&host, own_jdk, &as_written.or_else(|| words.known(&host))?).ok()?;
         let is_jar = words.options.iter().any(|option| option == "-jar");
         let may_hold_main = words.options.iter().any(|option| is_open(option)) && !is_jar;
         if may_hold_main && launch.modules.main.is_none() {

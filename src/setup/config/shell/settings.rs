@@ -4,6 +4,7 @@ use super::ScriptCause;
 use super::{Evaluation, Invocation, is_known};
 use crate::model::{Extent, Notice, ScriptLine};
 use crate::setup::config::argfile::split_variable;
+use crate::setup::config::unresolved::split_paths;
 use crate::setup::host::Host;
 use crate::setup::request::{Environment, JdkChoice};
 
@@ -71,7 +72,7 @@ impl Evaluation {
         paths.iter().flat_map(|path| &path.doubts).for_each(|(at, cause)| add(at.clone().doubt(*cause)));
         let mut environment = chosen.environment.clone();
         for &(name, role) in wanted {
-            environment.entry(name.to_owned()).and_modify(|value| *value = known_part(value, role));
+            environment.entry(name.to_owned()).and_modify(|value| *value = known_part(host, value, role));
             let extent = match role {
                 Role::JdkHome if host.jdk != JdkChoice::Automatic => continue,
                 Role::JdkHome => Extent::Jdk,
@@ -106,14 +107,16 @@ fn significant_part(value: &str, role: Role) -> Vec<String> {
     }
 }
 
-fn known_part(value: &str, role: Role) -> String {
+fn known_part(host: &Host, value: &str, role: Role) -> String {
     match role {
         _ if is_known(value) => value.to_owned(),
         Role::JvmOptions => {
             let options = split_variable(value);
             options.iter().filter(|option| is_known(option)).map(|option| format!("'{option}' ")).collect()
         }
-        Role::ClassPath => value.split(':').filter(|element| is_known(element)).collect::<Vec<_>>().join(":"),
+        Role::ClassPath => {
+            split_paths(host, value, ':').into_iter().filter(|element| is_known(element)).collect::<Vec<_>>().join(":")
+        }
         Role::JdkHome | Role::Folder => String::new(),
     }
 }
