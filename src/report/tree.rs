@@ -84,7 +84,7 @@ pub fn root_origin(placed: &PlacedRoot) -> Line {
     let layer = placed.layer.iter().map(|layer| Line::new().dim(format!("layer {}", layer.number)));
     let why = layer.fold(Line::new().dim(placed.root.why.to_string()), Line::beside);
     match placed.root.order {
-        Order::Directory(_) if !placed.in_jdk => why.beside(Line::new().dim("disk order")),
+        Order::Directory(_) if !placed.in_jdk => why.beside(Line::new().dim("directory order")),
         Order::Unknown(_) => Line::new().warn("order unknown").beside(why),
         _ => why,
     }

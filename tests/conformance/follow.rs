@@ -24,14 +24,21 @@ fn follow_shows_a_loader_come_grow_and_go_and_then_the_end_of_the_process() {
     let mut explorer = Session::start(&["--pid", &jvm.id().to_string()], &[]);
     explorer.press("", "● live");
     explorer.press("F", "▶ following");
-    let mut ask = |request: &str, parts: [&str; 2]| {
-        writeln!(requests, "{request}").unwrap();
+    let wait_for_row = |explorer: &mut Session, parts: [&str; 2]| {
         let has_all = |row: &str| parts.iter().all(|part| row.contains(part));
         explorer.until(|explorer| explorer.parser.screen().contents().lines().any(has_all));
     };
-    ask("p.First", ["+ URLClassLoader", "1/3"]);
-    ask("p.Second", ["+ URLClassLoader", "2/3"]);
-    ask("unload", ["- URLClassLoader", "unloaded"]);
+    for (class, share) in [("p.First", "1/3"), ("p.Second", "2/3")] {
+        writeln!(requests, "{class}").unwrap();
+        wait_for_row(&mut explorer, ["+ URLClass", share]);
+    }
+
+    std::fs::remove_file(site.root.join("plugin.jar")).unwrap();
+    explorer.press("G", "! plugin.jar");
+    explorer.press("l", "! deleted from disk");
+
+    writeln!(requests, "unload").unwrap();
+    wait_for_row(&mut explorer, ["- URLClass", "unloaded"]);
 
     let is_silent = (0..20).any(|_| explorer.is_silent_for(Duration::from_secs(6)));
     assert!(is_silent, "a read that finds no change must send nothing");
@@ -39,6 +46,6 @@ fn follow_shows_a_loader_come_grow_and_go_and_then_the_end_of_the_process() {
     drop(requests);
     jvm.wait().unwrap();
     explorer.press("", "the process has ended");
-    explorer.press("g", "○ ended");
-    assert!(explorer.parser.screen().contents().contains("- URLClassLoader"), "the last state is kept");
+    explorer.press("", "○ ended");
+    assert!(explorer.parser.screen().contents().contains("- URLClass"), "the last state is kept");
 }

@@ -37,7 +37,7 @@ fn the_first_screen_names_the_target_and_says_once_what_its_rows_share() {
         &screen,
         &["demo · JDK 17 · 7 jars · 19 classes", "✗ 1 error", "Findings ✗1", "classes  shadowed  findings"],
     );
-    assert_eq!(screen.matches("disk order").count(), 1, "{screen}");
+    assert_eq!(screen.matches("directory order").count(), 1, "{screen}");
 }
 
 #[test]

@@ -99,7 +99,7 @@ pub fn name(scene: &Scene) -> Prompt<Command> {
         study.catalog().search(typed, MOST_NAMES).into_iter().filter_map(suggestion).collect()
     };
     let walk = move |typed: &str| Destination::walk(interpret(&world, typed, None)).into();
-    Prompt::new("Walk which class or resource?", walk).suggesting(suggest)
+    Prompt::new("Look up which class or resource?", walk).suggesting(suggest)
 }
 
 pub fn error() -> Prompt<Command> {

@@ -43,7 +43,7 @@ pub fn of_loader(world: &World, id: LoaderId) -> Text {
 pub fn of_root(world: &World, root: RootId) -> Text {
     let Some(loaded) = world.loaded_count(root) else { return Text::new() };
     let change = Some(observed::root_summary(world, root)).filter(|line| line.width() > 0);
-    let change = change.map(|line| line.plain(": a restart would not load the same classes"));
+
     let classes = fact("loaded").plain(if loaded == 0 { "none".to_owned() } else { count(loaded, "class") });
     change.into_iter().chain([classes]).map(Into::into).collect()
 }

@@ -7,7 +7,7 @@ use crate::analysis::duplicates::Group;
 use crate::model::Kind;
 use crate::model::name::class_of_file;
 use crate::report::class::{bytes, fact, preview};
-use crate::report::{Line, Tone, count, findings, grouped, tree, walk};
+use crate::report::{Line, Tone, count, findings, grouped, observed, tree, walk};
 use crate::tui::subject::{Destination, Subject};
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
 use crate::tui::widgets::{Cut, Entry};
@@ -31,7 +31,8 @@ pub fn about(world: &World, root: RootId, groups: &[Group], analysis: Option<&An
     let has_version = identity.artifact.version.is_some();
     let name = Line::new().strong(if has_version { identity.artifact.to_string() } else { placed.label.clone() });
     let mut text: Text = vec![name.into()];
-    if placed.problem().is_some() {
+    // A jar that has changed on disk says so below.
+    if placed.problem().is_some() && observed::root_summary(world, root).width() == 0 {
         text.push(tree::root_summary(placed).into());
     }
     text.extend(loaded::of_root(world, root));

@@ -128,7 +128,7 @@ fn table(world: &World, inventory: &Inventory, only_loaded: bool) -> Table<Node>
             form: *form,
             packages,
             classes: *classes,
-            loaded: None,
+            loaded: world.observed().map(|_| 0),
             is_changed: false,
             label: location.label(),
         };

@@ -35,6 +35,20 @@ const TALL: u16 = 30;
 /// Below this width they do so too.
 const NARROW: u16 = 64;
 
+/// The width that the long names of a server's modules need, with their counts.
+const MODULE_TREE_WIDTH: u16 = 52;
+
+/// How much of the width the loaders may take beside the roots.
+#[derive(Clone, Copy, Default)]
+enum Share {
+    #[default]
+    Smaller,
+    /// Those of a running JVM have more columns.
+    Half,
+    /// A narrow window cannot show a server's modules and their jars in full, so the pane with the focus gets the room.
+    ByFocus,
+}
+
 #[derive(Clone, Default)]
 pub struct Loaders {
     loaders: List<Node>,
@@ -46,14 +60,21 @@ pub struct Loaders {
     roots_of: Option<RowKey>,
     from: Option<RowKey>,
     title: Line,
-    /// The most of the width that the loaders get. Those of a running JVM have more columns.
-    tenths_for_loaders: u16,
+    share: Share,
 }
 
 impl Loaders {
     fn selected_loader(&self) -> Option<LoaderId> {
         let &Node::Loader(loader) = self.loaders.selected()? else { return None };
         Some(loader)
+    }
+
+    fn max_tree_width(&self, width: u16) -> u16 {
+        match self.share {
+            Share::ByFocus if !self.is_in_roots => MODULE_TREE_WIDTH.max(width / 2),
+            Share::Half => width / 2,
+            Share::ByFocus | Share::Smaller => width * 2 / 5,
+        }
     }
 
     fn subject(&self) -> Option<Subject> {
@@ -207,7 +228,12 @@ impl View for Loaders {
     }
 
     fn refresh(&mut self, context: &mut Context) {
-        self.tenths_for_loaders = if context.scene.world.observed().is_some() { 5 } else { 4 };
+        let world = &context.scene.world;
+        self.share = match world.observed() {
+            Some(_) if tree::has_many(world) => Share::ByFocus,
+            Some(_) => Share::Half,
+            None => Share::Smaller,
+        };
         self.catch_up(context.scene);
     }
 
@@ -221,7 +247,7 @@ impl View for Loaders {
             Layout::vertical([Length(self.loaders.full_height().min(area.height * 2 / 5).max(4)), Fill(1)])
         } else {
             Layout::horizontal([
-                Length(self.loaders.width_for(tree::MAIN_COLUMNS).min(area.width * self.tenths_for_loaders / 10)),
+                Length(self.loaders.width_for(tree::MAIN_COLUMNS).min(self.max_tree_width(area.width))),
                 Fill(1),
             ])
         };

@@ -171,6 +171,17 @@ fn root_row(world: &Arc<World>, root: RootId, number: usize, shared: &Shared) ->
     let change = observed::root_summary(world, root);
     let name = if change.width() > 0 { Line::new().warn("! ").join(name) } else { name };
     let mut cells = vec![Cell::number(number, Tone::Dim)];
+    if placed.listing.is_none() && change.width() > 0 {
+        // The file is gone, and the classes that were loaded from it are not.
+        cells.extend([name.into(), Cell::default(), live::share(world.loaded_count(root), 0)]);
+        cells.extend([
+            live::added(tally.new_classes[root]),
+            Cell::default(),
+            tally.troubles[root].cell(),
+            change.into(),
+        ]);
+        return Row::new(key(world, root, ""), Subject::Root(root), cells);
+    }
     if placed.listing.is_none() {
         cells.push(name.plain("  ").join(tree::root_summary(placed)).into());
         return Row::new(key(world, root, ""), Subject::Root(root), cells);
