@@ -1,9 +1,13 @@
 #!/usr/bin/env python3
 """Makes the pictures in this folder from the real binary.
 
-Needs tmux, DejaVu Sans Mono, requirements.txt, `cargo build --release`, and Spark from `.ci/needs`.
+Needs tmux, DejaVu Sans Mono, requirements.txt, `cargo build --release`, and Spark and Tomcat from `.ci/needs`.
+Arguments name the scenes to make, and `CLASSWALK` names another binary.
 """
 
+import os
+import shutil
+import sys
 import time
 from contextlib import chdir
 from itertools import pairwise
@@ -12,16 +16,18 @@ from pathlib import Path
 from PIL import Image
 
 from terminal import DARK, LIGHT, Terminal, Theme
+from tomcat_server import running_tomcat
 
 HERE = Path(__file__).resolve().parent
 TARGET = HERE.parent / "target"
+BINARY = os.environ.get("CLASSWALK", str(TARGET / "release/classwalk"))
 # The walk is recorded at its slowest, so that no frame is missed, and shown this many times as fast.
 SPEED_UP = 2
 RESULT_MILLIS = 5000
 
 
 def explorer(*arguments: str | Path, size: tuple[int, int] = (80, 24)) -> Terminal:
-    return Terminal([str(TARGET / "release/classwalk"), "--no-animation", *map(str, arguments)], size)
+    return Terminal([BINARY, "--no-animation", *map(str, arguments)], size)
 
 
 def with_few_colours(picture: Image.Image) -> Image.Image:
@@ -32,14 +38,27 @@ def save(terminal: Terminal, name: str, theme: Theme = DARK) -> None:
     with_few_colours(terminal.picture(theme)).save(HERE / f"{name}.png", optimize=True)
 
 
+def live() -> None:
+    """A Tomcat that is followed while one of its jars is replaced, and another webapp is reloaded."""
+    needs = TARGET / "needs"
+    with running_tomcat(needs) as server, explorer("--pid", str(server.pid), size=(120, 26)) as terminal:
+        terminal.press(until="● live").press("F", until="following")
+        server.reload("examples")
+        library = server.base / "webapps/shop/WEB-INF/lib"
+        (library / "jackson-core-2.17.2.jar").unlink()
+        shutil.copy(needs / "libraries/jackson-core-2.19.2.jar", library)
+        terminal.press(until="(stopped)").press("f", "/", "shop", "Enter", "Enter", until="! jackson-core")
+        save(terminal.press("Right", "G", until="warning"), "live")
+
+
 def demo() -> None:
     with explorer("--demo", size=(100, 26)) as terminal:
-        save(terminal.press(until="1 error").press("j", "j", until="It hides"), "loaders")
+        save(terminal.press(until="1 error").press("j", "j", until="It shadows"), "loaders")
         save(terminal.press("5", until="Fix"), "findings")
 
 
 def walk() -> None:
-    with Terminal([str(TARGET / "release/classwalk"), "--demo"], (100, 30)) as terminal:
+    with Terminal([BINARY, "--demo"], (100, 30)) as terminal:
         terminal.press(until="1 error").press("/Money", "Enter", "End", until="defined by app")
         terminal.press("-", "-", "Space", until="playing")
         screens = [(time.monotonic(), terminal.capture())]
@@ -72,5 +91,6 @@ def spark() -> None:
 
 
 if __name__ == "__main__":
-    for make in (demo, walk, tomcat, lesson, spark):
-        make()
+    for make in (live, demo, walk, tomcat, lesson, spark):
+        if make.__name__ in sys.argv or len(sys.argv) == 1:
+            make()
