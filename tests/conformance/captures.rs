@@ -13,7 +13,9 @@ fn assert_stands_in(target: &Path, release: u16, questions: &[&str]) -> u64 {
     let answer = |site: &Site, question: &str, target: &Path| {
         let reply = site.run(&format!("{question} --json {}", target.display()));
         assert!(reply.status < 2 && !reply.out.is_empty(), "{question}: {}", reply.err);
-        format!("{}\n{}{}", reply.status, reply.out, reply.err)
+        // A capture records only what is on a class path.
+        let records: Vec<&str> = reply.out.lines().filter(|record| !record.contains("\"off-path\"")).collect();
+        format!("{}\n{}\n{}", reply.status, records.join("\n"), reply.err)
     };
     let (file, without_java) = (site.root.join("it.classwalk"), Site::new(""));
     for question in ["tree", "check", "inventory", "find Logger", "which java.lang.String"].iter().chain(questions) {
