@@ -194,7 +194,9 @@ fn what_gradle_loads_for_itself_is_found_and_never_certainly_missing() {
     let jvm = Jvm::of(&site, site.command(&script).args(words("--offline -g home --version")), &[]);
     site.set("GRADLE_OPTS", "");
     let home = script.ancestors().nth(2).unwrap().display().to_string();
-    for target in [home, format!("--pid {}", jvm.pid())] {
+    let observed = &site.run(&format!("which {CLASS} --json --pid {}", jvm.pid())).records()[0];
+    assert_eq!((&observed["basis"], &observed["certain"]), (&"observed".into(), &true.into()), "{observed}");
+    for target in [home, format!("--pid {} --files-only", jvm.pid())] {
         let answers = |class| site.run(&format!("which {class} --json {target}")).records();
         let (found, missing) = (&answers(CLASS)[0], &answers("no.such.Name")[0]);
         assert_eq!((&found["loader"], &found["certain"]), (&"unknown".into(), &false.into()), "{target}: {found}");

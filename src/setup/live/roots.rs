@@ -43,20 +43,24 @@ impl Roots {
             configured.iter().enumerate().rev().map(|(index, root)| (identity(&root.source), index)).collect();
         let twin_of =
             |source: &Source| (!configured.is_empty()).then(|| by_identity.get(&identity(source)).copied())?;
-        let twins: Vec<Option<usize>> = seen.listed.iter().map(|(source, _)| twin_of(source)).collect();
+        // Tomcat lists all that is mounted on WEB-INF/classes first, but searches some of it after the jars.
+        let keeps_its_place = |twin: usize| seen.description.delegate.is_some() && !is_webapp_jar(&configured[twin]);
+        let listed: Vec<_> =
+            seen.listed.iter().filter(|(source, _)| !twin_of(source).is_some_and(keeps_its_place)).collect();
+        let twins: Vec<Option<usize>> = listed.iter().map(|(source, _)| twin_of(source)).collect();
         let mut is_placed = vec![false; configured.len()];
         twins.iter().flatten().for_each(|&twin| is_placed[twin] = true);
 
         // A listed root without a twin may be a copy of a configured one, or an earlier version of it.
         let mut counterparts = twins.clone();
-        for ((source, _), counterpart) in seen.listed.iter().zip(&mut counterparts).filter(|(_, twin)| twin.is_none()) {
+        for ((source, _), counterpart) in listed.iter().zip(&mut counterparts).filter(|(_, twin)| twin.is_none()) {
             *counterpart = counterpart_of(source, &configured, &is_placed);
             counterpart.iter().for_each(|&index| is_placed[index] = true);
         }
 
         // A root that the loader does not list, such as a module, keeps its place among those that it does.
         let mut unlisted = configured.iter().enumerate().filter(|&(index, _)| !is_placed[index]).peekable();
-        for (((source, opener), twin), counterpart) in seen.listed.iter().zip(twins).zip(counterparts) {
+        for (((source, opener), twin), counterpart) in listed.into_iter().zip(twins).zip(counterparts) {
             while let Some((_, root)) = unlisted.next_if(|&(index, _)| counterpart.is_some_and(|own| index < own)) {
                 merged.keep_unlisted(seen, root);
             }
@@ -93,13 +97,7 @@ impl Roots {
 
     /// For a configured root that has no place in the loader's own list.
     fn keep_unlisted(&mut self, seen: &SeenLoader, root: &Root) {
-        let is_in_lib = |path: &Path| path.parent().is_some_and(|folder| folder.ends_with("WEB-INF/lib"));
-        let is_webapp_jar = match &root.source {
-            Source::Jar(path) => is_in_lib(path),
-            Source::Nested { entry, .. } => is_in_lib(Path::new(entry)),
-            _ => false,
-        };
-        let would_be_listed = seen.lists_all_roots() || (is_webapp_jar && seen.description.delegate.is_some());
+        let would_be_listed = seen.lists_all_roots() || (is_webapp_jar(root) && seen.description.delegate.is_some());
         if would_be_listed && root.module.is_none() && root.problem.is_none() {
             self.newcomers.push(root.source.clone());
         } else {
@@ -163,6 +161,15 @@ impl Roots {
         if let unordered @ [_, _, ..] = &mut self.roots[self.first_unlisted..] {
             unordered.iter_mut().for_each(|root| root.order = Order::Unknown(loader.into()));
         }
+    }
+}
+
+fn is_webapp_jar(root: &Root) -> bool {
+    let is_in_lib = |path: &Path| path.parent().is_some_and(|folder| folder.ends_with("WEB-INF/lib"));
+    match &root.source {
+        Source::Jar(path) => is_in_lib(path),
+        Source::Nested { entry, .. } => is_in_lib(Path::new(entry)),
+        _ => false,
     }
 }
 
