@@ -167,9 +167,9 @@ pub fn off_path_detail(copy: &OffPathCopy) -> Vec<Line> {
 
 fn holdings(form: Form, classes: usize, packages: &[String]) -> Line {
     match classes {
-        0 if form != Form::Jar => fact("holds").dim("only Maven metadata; its classes cannot be told apart"),
-        _ if packages.is_empty() => fact("holds").plain(count(classes, "class")),
-        _ => fact("holds").plain(format!("{} in {}", count(classes, "class"), some_of(packages, 4))),
+        0 if form != Form::Jar => fact("contains").dim("only Maven metadata; its classes cannot be told apart"),
+        _ if packages.is_empty() => fact("contains").plain(count(classes, "class")),
+        _ => fact("contains").plain(format!("{} in {}", count(classes, "class"), some_of(packages, 4))),
     }
 }
 

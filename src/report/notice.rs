@@ -24,13 +24,13 @@ impl Display for Circumstance {
             Self::ByteOrderMark(file) => {
                 write!(
                     out,
-                    "{} starts with a byte order mark, which Java takes for part of the first word",
+                    "{} starts with a byte order mark, which Java reads as part of the first word",
                     file.display()
                 )
             }
             Self::SetsNothing { file, settings } => write!(out, "{}: it names no {settings}", file.display()),
             Self::OwnLoaders(program) => {
-                write!(out, "{program} makes class loaders of its own, which may have what is not found here")
+                write!(out, "{program} creates its own class loaders, which may load classes that are not found here")
             }
             Self::Unplaced { jars, are_open } => {
                 let known_by = if *are_open { "held open by the process" } else { "in this installation" };
@@ -39,13 +39,13 @@ impl Display for Circumstance {
             Self::FetchedAtRunTime(jars) => write!(out, "{jars} are fetched at run time; name them with --job"),
             Self::Agent(name) => write!(out, "agent {name} may add or rewrite classes once it runs"),
             Self::TakenAsElement(path) => {
-                write!(out, "{} is taken as a class path element; give it alone to see its own loaders", path.display())
+                write!(out, "{} is treated as a class path entry; give it as the only target to see its own class loaders", path.display())
             }
             Self::JarsInSubfolders { folder, jars } => {
                 let jars = count(*jars, "jar");
                 write!(
                     out,
-                    "{} stands for the jars at its top, which leaves out {jars} below; name their folders too",
+                    "{} means only the jars directly in it, which leaves out {jars} below; name their folders too",
                     folder.display()
                 )
             }
@@ -84,12 +84,12 @@ impl Display for Circumstance {
                 }
             }
             Self::StartedAnyway(what) => {
-                write!(out, "{what}; the process started all the same, so its files have changed")
+                write!(out, "{what}; the process did start, so its files must have changed since")
             }
             Self::EntryPointUnknown { command, taken } => {
                 match command.is_empty() {
                     true => write!(out, "the image names no command")?,
-                    false => write!(out, "what `{}` starts cannot be told from the files", command.program())?,
+                    false => write!(out, "what `{}` starts cannot be determined from the files", command.program())?,
                 }
                 write!(out, ", so what is in {} is read; IMAGE!/PATH names another path", taken.display())
             }
@@ -168,12 +168,12 @@ impl Display for FileError {
 impl Display for Assumption {
     fn fmt(&self, out: &mut Formatter) -> Result {
         match self {
-            Self::NoJdk => out.write_str("no JDK found, so its classes are left out; --jdk HOME names one"),
+            Self::NoJdk => out.write_str("no JDK found, so its classes are left out; name one with --jdk HOME"),
             Self::Release { real, modelled_as } => write!(out, "Java {real} is modelled as Java {modelled_as}"),
             Self::StockContainer { product, variable } => {
                 write!(
                     out,
-                    "its own jars are not at hand, so a stock {product} is assumed; {variable} names the real one"
+                    "its own jars are not available, so a stock {product} is assumed; set {variable} to the real one"
                 )
             }
             Self::WebappRunsOn { webapp, tomcat, home: Some(home) } => {
@@ -181,12 +181,12 @@ impl Display for Assumption {
             }
             Self::WebappRunsOn { webapp, tomcat, home: None } => write!(
                 out,
-                "{webapp} is assumed to run on a stock {tomcat}, whose own jars are not at hand; CATALINA_HOME names a real one"
+                "{webapp} is assumed to run on a stock {tomcat}, whose own jars are not available; set CATALINA_HOME to a real one"
             ),
             Self::Home { home, variable } => {
                 write!(out, "{} is assumed to be the home of this base; {variable} names another", home.display())
             }
-            Self::JdkOfHost(version) => write!(out, "the image has no JDK, so this host's {version} stands in"),
+            Self::JdkOfHost(version) => write!(out, "the image has no JDK, so this host's {version} is used"),
             Self::StartScript(script) => {
                 write!(
                     out,

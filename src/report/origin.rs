@@ -14,7 +14,7 @@ impl fmt::Display for Origin {
             Self::LeftOut(LeftOut::ByTomcat) => {
                 out.write_str("Tomcat takes only files whose names end in lower-case .jar")
             }
-            Self::LeftOut(LeftOut::InSubfolder) => out.write_str("a folder of jars stands only for those at its top"),
+            Self::LeftOut(LeftOut::InSubfolder) => out.write_str("a folder of jars means only those directly in it"),
             Self::LeftOut(LeftOut::UnresolvedModule(name)) => {
                 write!(out, "module {name} is not resolved; add `--add-modules {name}`")
             }

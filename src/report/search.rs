@@ -42,7 +42,7 @@ pub fn place(world: &World, hit: &Hit, from: LoaderId) -> Line {
 /// As `place`, without the mark of a loaded class.
 pub fn location(world: &World, hit: &Hit, from: LoaderId) -> Line {
     let line = match &hit.found {
-        Found::Root(_, Some(library)) => Line::new().dim(format!("holds {library}")),
+        Found::Root(_, Some(library)) => Line::new().dim(format!("contains {library}")),
         Found::Root(root, None) => {
             let placed = &world.roots[*root];
             Line::new().dim(format!(

@@ -1,6 +1,6 @@
 //! What an answer rests on.
 
-/// The surest first.
+/// What an answer rests on, the most reliable first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Basis {

@@ -9,7 +9,8 @@ use crate::world::{Item, World};
 use std::sync::atomic::Ordering::Relaxed;
 
 const PREVIEW_MINOR: u16 = u16::MAX;
-/// Real hierarchies are a tenth of this; a JVM with the usual stack overflows it not far beyond.
+/// The limit on the depth of a class hierarchy. Real ones have a tenth of it, and a JVM's default stack overflows not
+/// far beyond.
 const DEEPEST_HIERARCHY: usize = 250;
 
 #[inline]
@@ -17,8 +18,8 @@ pub fn define(world: &World, item: Item) -> Result<(), Box<Failure>> {
     if world.height(item).load(Relaxed) > 0 { Ok(()) } else { define_below(world, item, &mut Vec::new()).map(drop) }
 }
 
-/// Gives the levels of the hierarchy from `item` up. Only success is cached: a failure can depend
-/// on where in a circle the request began.
+/// Defines a class and its supertypes, and returns the depth of its hierarchy. Only success is cached, since the error
+/// for a cycle depends on where the request began.
 fn define_below(world: &World, item: Item, subtypes: &mut Vec<Item>) -> Result<u8, Box<Failure>> {
     let depth = subtypes.len();
     let result = check_below(world, item, subtypes);
@@ -78,7 +79,7 @@ fn check_below(world: &World, item: Item, subtypes: &mut Vec<Item>) -> Result<u8
     Ok(height)
 }
 
-/// The checks that need no other class.
+/// Parses a class, with the checks that need no other class.
 fn read(world: &World, item: Item) -> Result<&Shape, FailureKind> {
     let (name, root) = (world.class_name(item), &world.roots[item.root]);
     if root.root.opener != Opener::Boot

@@ -91,7 +91,7 @@ pub fn walk(world: &World, from: LoaderId, name: &Name) -> Walk {
     record(world, from, name, None)
 }
 
-/// A walk in a JVM whose loaders keep what they load.
+/// A walk that first looks at the classes that are already loaded, and adds to them.
 pub fn walk_remembering(world: &World, from: LoaderId, name: &Name, memory: &mut Memory) -> Walk {
     let mut walk = record(world, from, name, Some(memory));
     if let (Kind::Class, Outcome::Found(item)) = (name.kind, &walk.outcome) {
@@ -203,7 +203,7 @@ pub fn find_class(world: &World, from: LoaderId, class: ClassName) -> Option<Ite
     world.loaders[from].winners.get_or_find(class, || find(world, from, Kind::Class, class.as_str()))
 }
 
-/// The winner, then the copies that it hides.
+/// The copy that is loaded, and the copies that it shadows.
 pub fn contest(world: &World, from: LoaderId, kind: Kind, path: &str) -> (Option<Item>, Vec<Item>) {
     let mut walker = Walker::new(world, kind, path);
     let winner = walker.ask(from);

@@ -43,7 +43,7 @@ impl Walker<'_> {
         self.search(loader, Scope::Path).or_else(|| self.ask_parent(loader, || Reason::LastResort))
     }
 
-    /// A module's package is sought in that module alone. The VM itself knows only its own.
+    /// Looks up a class in one of the JVM's own loaders. A module's package is searched in that module alone.
     fn builtin_class(&mut self, loader: LoaderId) -> Option<Item> {
         let owner = self.world.owner_of(package_of(self.path));
         match owner.filter(|&(_, owner)| loader != BOOTSTRAP || owner == BOOTSTRAP) {
@@ -73,7 +73,7 @@ impl Walker<'_> {
         }
     }
 
-    /// The prefixes apply to classes only, as in Flink.
+    /// Searches the loader's own path before its parent. The parent-first prefixes apply to classes only, as in Flink.
     fn child_first(&mut self, loader: LoaderId, parent_first: &[String]) -> Option<Item> {
         if self.kind == Kind::Class && !parent_first.is_empty() {
             if let Some(prefix) = parent_first.iter().find(|prefix| self.path.starts_with(*prefix)) {

@@ -58,7 +58,7 @@ impl<'a> Walker<'a> {
         self.collected.take().unwrap_or_default()
     }
 
-    /// The copies that lose: first those next in line, then those that `from` can never reach.
+    /// The shadowed copies: first those that would be found next, then those that `from` never searches.
     pub fn runners_up(&mut self, from: LoaderId, winner: Option<Item>) -> Vec<Item> {
         let mut others = self.collect(from);
         let in_sight = self
@@ -94,7 +94,8 @@ impl<'a> Walker<'a> {
         self.memory?.recall(loader, self.path)
     }
 
-    /// Without a memory every cache is empty, and saying so once is enough.
+    /// Looks at the loader's already loaded classes. Without a `Memory` there are none, and only the first check is
+    /// recorded.
     pub fn check_cache(&mut self, loader: LoaderId) -> Option<Item> {
         let hit = self.remembered(loader);
         let worth_a_step = self.memory.is_some()
@@ -151,7 +152,8 @@ impl<'a> Walker<'a> {
         hit
     }
 
-    /// The loader reads the manifest to define the package, and takes a failure for a miss.
+    /// Whether a malformed manifest prevents loading. The loader reads it to define the package, and treats a failure
+    /// as not found.
     fn manifest_stops(&self, item: Item) -> bool {
         let root = &self.world.roots[item.root].root;
         self.kind == Kind::Class

@@ -39,7 +39,7 @@ pub struct Item {
     pub entry: EntryId,
 }
 
-/// An item in half the room, for where there are millions.
+/// An item in half the space, for tables that hold millions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SmallItem(u32, EntryId);
 
@@ -56,12 +56,12 @@ impl From<SmallItem> for Item {
 }
 
 pub struct PlacedRoot {
-    /// Its `problem` is the final word on whether it can be searched.
+    /// The root as configured. Its `problem` decides whether it can be searched.
     pub root: Root,
     pub loader: LoaderId,
     /// A short name that no other source in this world has.
     pub label: String,
-    /// `None` where there is a problem.
+    /// Its entries. `None` if it has a problem.
     pub listing: Option<Arc<Listing>>,
     pub facts: Option<Arc<Facts>>,
     pub source_id: Option<SourceId>,
@@ -70,7 +70,7 @@ pub struct PlacedRoot {
     pub in_jdk: bool,
     /// The layer of an image that brought it.
     pub layer: Option<Layer>,
-    /// For a root that cannot be read.
+    /// The library of a root that cannot be read, by its file name.
     identity: OnceLock<Identity>,
 }
 
@@ -83,7 +83,7 @@ impl PlacedRoot {
         self.problem().is_some_and(|problem| problem.kind == ProblemKind::Missing)
     }
 
-    /// Manifests name many jars that nobody ships.
+    /// Whether it is a missing jar that only a manifest lists. That is common, and harmless.
     pub fn is_missing_as_usual(&self) -> bool {
         self.is_missing() && matches!(self.root.why, Origin::ClassPathOf(_))
     }
@@ -105,7 +105,7 @@ pub struct PlacedLoader {
     pub roots: Range<RootId>,
     /// Its roots whose contents are unknown.
     pub opaque: Vec<RootId>,
-    /// Covers the sources of all its roots.
+    /// A range that includes the sources of all its roots.
     sources: Range<SourceId>,
     /// Only a cache: see `resolve::find_class`.
     pub winners: Winners,
@@ -140,7 +140,8 @@ impl World {
         Ok(Self::new(Arc::new(spec), Arc::new(index), Vec::new()))
     }
 
-    /// Of the target as it was read, without any what-if. `samples` are the classes that a search reads.
+    /// The bytes of a capture of the target, without any simulated change. `samples` are the classes that a search
+    /// reads.
     pub fn to_capture(&self, samples: Vec<(RootId, Vec<EntryId>)>) -> Vec<u8> {
         let jdk = self.roots.iter().filter(|placed| placed.in_jdk).map(|placed| &placed.root.source).collect();
         let samples = samples.into_iter().map(|(root, entries)| (&self.roots[root].root.source, entries)).collect();
@@ -151,7 +152,8 @@ impl World {
         Self { entry_points: self.entry_points.clone(), ..Self::new(self.spec.clone(), self.index.clone(), edits) }
     }
 
-    /// With one more edit, and with roots only where `askers` can see them. Quick, however many other loaders there are.
+    /// This world with one more edit, and with only the roots that `askers` can see, so that other loaders cost
+    /// nothing.
     pub fn narrowed(&self, edit: Edit, askers: &[LoaderId]) -> Self {
         let edits = self.edits.iter().cloned().chain([edit]).collect();
         let mut is_seen = self.loaders_seen_from(askers);
@@ -197,7 +199,7 @@ impl World {
         self.roots[item.root].listing.as_deref().expect("items come from listed roots")
     }
 
-    /// The path that the item answers to.
+    /// The path by which the item is looked up.
     pub fn file_name(&self, item: Item) -> &str {
         self.listing(item).name(item.entry)
     }
@@ -241,12 +243,12 @@ impl World {
         self.listing(item).ids().len()
     }
 
-    /// The file itself, which a capture lacks.
+    /// The bytes of the file. A capture does not have them.
     pub fn contents(&self, item: Item) -> std::io::Result<Vec<u8>> {
         self.listing(item).contents(item.entry)
     }
 
-    /// For an analysis. A capture has only what `capture::excerpts` picks.
+    /// The bytes of the file as an analysis needs them. A capture has only what `capture::excerpts` keeps.
     pub fn read(&self, item: Item) -> std::io::Result<Vec<u8>> {
         self.listing(item).read(item.entry)
     }

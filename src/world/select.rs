@@ -5,12 +5,12 @@ use crate::model::{Kind, LoaderId, Name, PLATFORM, Problem, ProblemKind, Source,
 use crate::source::Key;
 use std::path::{Path, PathBuf};
 
-/// What-ifs given in words, before there is a world to apply them to.
+/// The simulated changes as given on the command line, before there is a world to apply them to.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Suppositions {
-    /// Each is among `Spec::spares`, as is each new file in `replace`.
+    /// Jars to add. Each is among `Spec::spares`, as is each new file in `replace`.
     pub add: Vec<PathBuf>,
-    /// The loader that gets them, in place of the askers.
+    /// The loader that gets the added jars, in place of the initiating loaders.
     pub add_to: Option<String>,
     pub replace: Vec<(String, PathBuf)>,
     pub without: Vec<String>,
@@ -33,11 +33,11 @@ pub enum SelectError {
         paths: [String; 2],
     },
     NoEntryPoint(String),
-    /// With the root's label.
+    /// The root with this label is a module.
     ReplacesModule(String),
-    /// This loader has no opposite order.
+    /// The delegation order of this loader cannot be reversed.
     FixedOrder(String),
-    /// With the first root.
+    /// No root can be read. It has the first root and its problem.
     NothingReadable(Source, Problem),
 }
 
@@ -56,7 +56,7 @@ impl World {
         loader_named(&self.spec, name)
     }
 
-    /// By its path, or by any tail of it that only one file has. Several loaders may share that file.
+    /// The roots with this path, or with a path suffix that only one file has. Several loaders may share that file.
     pub fn roots_named(&self, name: &str, folder: &Path) -> Result<Vec<RootId>, SelectError> {
         let name = name.trim_end_matches('/');
         let whole = self.index.library.real_path(&folder.join(name)).display().to_string();
@@ -88,7 +88,7 @@ impl World {
         }
     }
 
-    /// New jars come first, so that the other what-ifs can name them.
+    /// Applies the simulated changes. New jars are added first, so that the other changes can name them.
     pub fn supposing(self, wishes: &Suppositions, folder: &Path) -> Result<Self, SelectError> {
         self.with_new_jars(wishes, folder)?.rearranged(wishes, folder)
     }

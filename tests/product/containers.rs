@@ -112,7 +112,7 @@ fn a_folder_of_jars_says_what_it_leaves_out() {
     assert_has(&site.run("tree app").err, &["the class loaders of 1 jar", "are not known"]);
     assert_has(&site.run("which a.B app").out, &["the only candidate is b.jar"]);
     assert_has(&site.run("tree app --as class-path").err, &["leaves out 1 jar below"]);
-    assert_has(&site.run("which a.B app --as class-path").out, &["b.jar", "only for those at its top"]);
+    assert_has(&site.run("which a.B app --as class-path").out, &["b.jar", "only those directly in it"]);
 }
 
 #[test]

@@ -8,22 +8,22 @@ use std::path::PathBuf;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Show the loaders and their roots, in search order
+    /// Show the class loaders and their jars and folders, in search order
     Tree {
         #[command(flatten)]
         place: Place,
     },
-    /// Search classes, resources and jars by a fuzzy name, best first
+    /// Search for classes, resources and jars by part of their name, best match first
     Find {
         /// Such as ObjMap, "hadoop conf", guava-14 or a stack frame
         query: String,
-        /// The most names to show
+        /// Show at most this many names
         #[arg(long, value_name = "N", default_value_t = 20)]
         limit: usize,
         #[command(flatten)]
         place: Place,
     },
-    /// Show the walk for a name and where it ends, or tell about a jar
+    /// Show which jar a class or resource is loaded from, and each step of the lookup
     Which {
         #[command(flatten)]
         name: NameArgument,
@@ -37,12 +37,12 @@ pub enum Command {
         #[command(flatten)]
         place: Place,
     },
-    /// List duplicates, grouped by the roots that hold them, worst first
+    /// List classes and resources that are in more than one jar, most harmful first
     Dups {
         #[command(flatten)]
         place: Place,
     },
-    /// Compare the winning copy with each shadowed one
+    /// Compare the copy of a class or resource that is loaded with each shadowed copy
     Diff {
         #[command(flatten)]
         name: NameArgument,
@@ -57,24 +57,24 @@ pub enum Command {
         #[command(flatten)]
         place: Place,
     },
-    /// Show who refers to a class, a member, a package or a jar, and whether it can go
+    /// Show what refers to a class, member, package or jar, and whether it can be removed
     Uses {
         /// a.b.C, a.b.C#member, 'a.b.*' or some.jar
         name: String,
         #[command(flatten)]
         place: Place,
     },
-    /// Print the winning resource, or a class's outline
+    /// Print the resource that is loaded, or a class's declarations
     Cat {
         #[command(flatten)]
         name: NameArgument,
-        /// Take this root's copy
+        /// Print the copy in this jar or folder
         #[arg(long = "in", value_name = "ROOT")]
         inside: Option<String>,
         #[command(flatten)]
         place: Place,
     },
-    /// Resolve every reference and report what breaks, worst first
+    /// Report missing classes, missing methods and other linkage errors, with a fix for each
     Check {
         #[command(flatten)]
         gate: Gate,
@@ -86,31 +86,31 @@ pub enum Command {
         /// Such as missing-method
         kind: Option<String>,
     },
-    /// Give the cause of each class-loading error in a stack trace or log
+    /// Find the cause of each class-loading error in a stack trace or log
     Explain {
         /// The log, or - for stdin
         file: PathBuf,
         #[command(flatten)]
         place: Place,
     },
-    /// Compare a JVM's -verbose:class log with our answers
+    /// Compare a JVM's -verbose:class log with what classwalk predicts
     Verify {
         /// The log, or - for stdin
         file: PathBuf,
         #[command(flatten)]
         place: Place,
     },
-    /// Show what differs between two targets in what gets loaded, and what that breaks
+    /// Show how two targets differ in what they load, and what that breaks
     Compare {
-        /// One path, a capture, or pid:N
+        /// A path, a capture file, or pid:N
         old: PathBuf,
-        /// The same; what-ifs apply to this side
+        /// The same; simulated changes apply to this side
         new: PathBuf,
-        /// Make the exit status 1 only for findings of this severity that NEW alone has [default: for any difference]
+        /// Exit with 1 only for findings of this severity that are new in NEW [default: for any difference]
         #[arg(long, value_name = "LEVEL", ignore_case = true)]
         fail_on: Option<FailOn>,
     },
-    /// Write one small file that stands in for the target, without its code or its secrets
+    /// Save the target to one small file for analysis elsewhere, without its code or secrets
     Capture {
         /// The file to write, such as prod.classwalk, or - for stdout
         #[arg(short = 'o', long = "output", value_name = "FILE")]
@@ -118,33 +118,33 @@ pub enum Command {
         #[command(flatten)]
         place: Place,
     },
-    /// Play a lesson on class loading; needs no Java
+    /// Start an interactive lesson on class loading; needs no Java
     Learn {
         /// A lesson's name or number, or a lesson file
         lesson: Option<String>,
-        /// Name the lessons
+        /// List the lessons
         #[arg(long, conflicts_with = "print")]
         list: bool,
-        /// Write the lesson out as text
+        /// Print the lesson as text
         #[arg(long, requires = "lesson")]
         print: bool,
     },
     /// List the running JVMs
     Ps,
-    /// Write a completion script for a shell
+    /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// Write the man page
+    /// Print the man page
     Man,
 }
 
 #[derive(Debug, Args)]
 pub struct NameArgument {
-    /// a.b.C, a/b/C.class, La/b/C; or a resource path; - reads names from stdin, one a line
+    /// a.b.C, a/b/C.class, La/b/C; or a resource path; - reads names from stdin, one per line
     pub name: String,
-    /// Take it as a class
+    /// Treat the name as a class name
     #[arg(long, conflicts_with = "resource")]
     class: bool,
-    /// Take it as a resource
+    /// Treat the name as a resource path
     #[arg(long)]
     resource: bool,
 }
@@ -157,13 +157,13 @@ impl NameArgument {
 
 #[derive(Debug, Args)]
 pub struct Gate {
-    /// The least severity that makes the exit status 1
+    /// Exit with 1 for findings of this severity or worse
     #[arg(long, value_name = "LEVEL", default_value = "error", ignore_case = true)]
     pub fail_on: FailOn,
-    /// Leave out the findings that this file accepts
+    /// Ignore the findings that are listed in this baseline file
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
-    /// Accept today's findings into this file
+    /// Write the current findings to this baseline file
     #[arg(long, value_name = "FILE")]
     pub write_baseline: Option<PathBuf>,
 }

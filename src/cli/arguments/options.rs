@@ -8,13 +8,13 @@ use clap::{Args, ValueEnum};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-const WHERE: &str = "Where to look";
-const WHAT_IF: &str = "What if";
+const WHERE: &str = "Target";
+const WHAT_IF: &str = "Simulate a change";
 const OUTPUT: &str = "Output";
 
 #[derive(Debug, Clone, Default, Args)]
 pub struct Place {
-    /// Jars, class folders, a folder of jars, a Tomcat, a WAR, a Spring Boot jar, a Spark or Flink home, a .toml
+    /// Jars, class folders, a folder of jars, a WAR, a Spring Boot jar, a server's home, an image or a capture
     #[arg(value_name = "TARGET")]
     targets: Vec<PathBuf>,
     /// A whole java command line, which is read and never run
@@ -63,46 +63,46 @@ pub struct Options {
     /// The built-in example
     #[arg(long, global = true, help_heading = WHERE)]
     demo: bool,
-    /// Take the target as this, whatever it looks like
+    /// Treat the target as this kind, instead of detecting it
     #[arg(long = "as", value_name = "KIND", value_parser = kind_names(), global = true, ignore_case = true, help_heading = WHERE)]
     kind: Option<String>,
     /// The JDK's home, or none [default: the target's own, JAVA_HOME, java on the PATH]
     #[arg(long, value_name = "HOME", global = true, help_heading = WHERE)]
     jdk: Option<PathBuf>,
-    /// Add the user's loader to a Spark or Flink home
+    /// A job to submit to the Spark or Flink home; can be repeated
     #[arg(long, value_name = "JAR", global = true, help_heading = WHERE)]
     job: Vec<PathBuf>,
     /// A system property, or a setting of Spark or Flink
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting, global = true, help_heading = WHERE)]
     set: Vec<(String, String)>,
-    /// The loader that is asked [default: the application's own]
+    /// The class loader at which each lookup starts [default: the application's own]
     #[arg(long, value_name = "LOADER", global = true, help_heading = WHERE)]
     pub from: Option<String>,
-    /// One more class from which the program starts, or that a framework calls; can be repeated
+    /// An additional entry point: a main class, or a class that a framework calls; can be repeated
     #[arg(long, value_name = "CLASS", global = true, help_heading = WHERE)]
     entry: Vec<String>,
-    /// Answer as if this root were gone
+    /// Simulate removing this jar or folder
     #[arg(long, value_name = "ROOT", global = true, help_heading = WHAT_IF)]
     without: Vec<String>,
-    /// Answer as if this jar ended the path of each asked loader
+    /// Simulate adding this jar to the end of the class path
     #[arg(long, value_name = "JAR", global = true, help_heading = WHAT_IF)]
     add: Vec<PathBuf>,
-    /// Answer as if the file NEW stood in the place of the root OLD
+    /// Simulate replacing the jar OLD with the file NEW
     #[arg(long, value_name = "OLD=NEW", value_parser = replacement, global = true, help_heading = WHAT_IF)]
     replace: Vec<(String, PathBuf)>,
-    /// Answer as if this root were first in its loader
+    /// Simulate moving this jar or folder to the front of its class path
     #[arg(long, value_name = "ROOT", global = true, help_heading = WHAT_IF)]
     first: Vec<String>,
-    /// Answer as if this loader were child-first instead of parent-first, or the reverse
+    /// Simulate switching this class loader between parent-first and child-first
     #[arg(long, value_name = "LOADER", global = true, help_heading = WHAT_IF)]
     flip: Vec<String>,
-    /// How to write the answer
+    /// The output format
     #[arg(long, value_name = "FORMAT", default_value = "text", global = true, ignore_case = true, help_heading = OUTPUT)]
     pub format: Format,
     /// Short for --format json
     #[arg(long, global = true, help_heading = OUTPUT)]
     pub json: bool,
-    /// Fold nothing: the JDK's modules, harmless duplicates, notes, evidence
+    /// Show everything: the JDK's modules, harmless duplicates, notes and evidence
     #[arg(long, global = true, help_heading = OUTPUT)]
     pub all: bool,
     /// Draw with ASCII only [default without a UTF-8 locale]
@@ -136,7 +136,7 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
 
 fn replacement(text: &str) -> Result<(String, PathBuf), &'static str> {
     let pair = text.split_once('=').filter(|(old, new)| !old.is_empty() && !new.is_empty());
-    pair.map(|(old, new)| (old.to_owned(), new.into())).ok_or("write OLD=NEW: a root, and the file to take its place")
+    pair.map(|(old, new)| (old.to_owned(), new.into())).ok_or("write OLD=NEW: a jar on the class path, and the file that replaces it")
 }
 
 impl Options {

@@ -23,7 +23,7 @@ use std::time::SystemTime;
 
 const MOST_NAMES: usize = 50;
 
-const LOADER_COLUMNS: [Column; 2] = [Column::text("loader", Cut::End), Column::text("holds", Cut::End)];
+const LOADER_COLUMNS: [Column; 2] = [Column::text("loader", Cut::End), Column::text("contains", Cut::End)];
 const TARGET_COLUMNS: [Column; 6] = [
     Column::word("open"),
     Column::text("main", Cut::Start),
@@ -34,7 +34,7 @@ const TARGET_COLUMNS: [Column; 6] = [
 ];
 const LESSON_COLUMNS: [Column; 2] = [Column::number("#"), Column::text("lesson", Cut::End)];
 
-/// Of the loaders for which `command` gives one.
+/// A picker of the loaders for which `command` gives a command.
 pub fn loader(
     title: &'static str,
     world: &World,
@@ -49,7 +49,7 @@ pub fn loader(
     Picker::new(title, &LOADER_COLUMNS, tree::branches(world).into_iter().filter_map(choice))
 }
 
-/// For a folder with nothing to open in it.
+/// A picker of other targets, for a folder with nothing to open in it.
 pub fn targets(jvms: Vec<RunningJvm>, request: &Request) -> Picker<Command> {
     let title = if jvms.is_empty() { "No jars here, and no running JVM" } else { "No jars here. Pick a running JVM" };
     let choice = |name: &str, what: &str, value: Command| Choice {
@@ -70,7 +70,7 @@ pub fn targets(jvms: Vec<RunningJvm>, request: &Request) -> Picker<Command> {
     Picker::new(title, &TARGET_COLUMNS, running.chain(built_in))
 }
 
-/// Suggests the one that follows the lesson of this title.
+/// A picker of the lessons. It suggests the one after the lesson with this title.
 pub fn lessons(after: Option<&str>) -> Picker<Command> {
     let last = lesson::titles().position(|(_, title)| Some(title.as_str()) == after);
     let choice = |(at, (name, title)): (usize, (&'static str, String))| Choice {
@@ -81,7 +81,7 @@ pub fn lessons(after: Option<&str>) -> Picker<Command> {
     Picker::new("Lessons", &LESSON_COLUMNS, lesson::titles().enumerate().map(choice))
 }
 
-/// Any name, whether or not a root holds it.
+/// A prompt for any name, whether or not it is on the class path.
 pub fn name(scene: &Scene) -> Prompt<Command> {
     let (world, study) = (scene.world.clone(), scene.study());
     let suggest = move |typed: &str| {
