@@ -17,7 +17,7 @@ pub enum Relation {
     Api,
 }
 
-const VISIBLE: u16 = Flags::PUBLIC | Flags::PROTECTED;
+const VISIBLE: Flags = Flags::PUBLIC.union(Flags::PROTECTED);
 /// Finding the shortest diff takes time by the square of the lines that differ. Past this many, order is ignored.
 const MOST_LINES_ALIGNED: usize = 10_000;
 
@@ -41,7 +41,9 @@ pub fn relation(world: &World, kind: Kind, one: Item, other: Item) -> Relation {
         return Relation::Differs;
     }
     match (world.class(one), world.class(other)) {
-        (Ok(a), Ok(b)) if same_shape(a, b) && !differing_members(a, b).any(|member| member.flags.has(VISIBLE)) => {
+        (Ok(a), Ok(b))
+            if same_shape(a, b) && !differing_members(a, b).any(|member| member.flags.intersects(VISIBLE)) =>
+        {
             Relation::Differs
         }
         (Err(_), Err(_)) => Relation::Differs,
@@ -136,7 +138,7 @@ fn only_in(one: &Shape, other: &Shape) -> Vec<Aspect> {
     let interfaces =
         one.interfaces().iter().filter(|name| !other.interfaces().contains(name)).map(|&name| Aspect::Implements(name));
     let is_written = |member: &Member| {
-        member.name() != "<clinit>" && (member.flags.has(VISIBLE) || !member.flags.has(Flags::SYNTHETIC))
+        member.name() != "<clinit>" && (member.flags.intersects(VISIBLE) || !member.flags.intersects(Flags::SYNTHETIC))
     };
     let mut own: Vec<Member> = one
         .members
@@ -145,7 +147,7 @@ fn only_in(one: &Shape, other: &Shape) -> Vec<Aspect> {
         .filter(is_written)
         .filter(|member| other.member(member.signature).is_none())
         .collect();
-    own.sort_by_key(|member| (!member.flags.has(VISIBLE), *member));
+    own.sort_by_key(|member| (!member.flags.intersects(VISIBLE), *member));
     interfaces.chain(own.into_iter().map(|member| Aspect::Member(one.name, member))).collect()
 }
 

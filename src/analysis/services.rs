@@ -99,6 +99,6 @@ pub fn unfit(linker: &Linker, provider: Item, service: Option<Item>) -> Option<P
     static CONSTRUCTOR: LazyLock<Signature> = LazyLock::new(|| Signature::of("<init>", "()V"));
     let class = linker.world.class(provider).ok()?;
     let can_be_made = class.can_be_made_by_anyone()
-        && class.member(*CONSTRUCTOR).is_some_and(|constructor| constructor.flags.has(Flags::PUBLIC));
+        && class.member(*CONSTRUCTOR).is_some_and(|constructor| constructor.flags.intersects(Flags::PUBLIC));
     (!can_be_made).then_some(ProviderFailure::NoConstructor)
 }

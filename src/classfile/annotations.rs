@@ -30,7 +30,7 @@ impl Scan<'_, '_> {
             Meaning::Other => Some(Usage::Named),
         };
         if meaning != Meaning::Inert {
-            let guards = Guards(if meaning == Meaning::RuntimeCondition { Guards::GATE } else { 0 });
+            let guards = Guards::GATE.when(meaning == Meaning::RuntimeCondition);
             self.sites.push(Site::new(Target::Descriptor(kind), Usage::Annotation, guards));
         }
         for _ in 0..input.u16()? {

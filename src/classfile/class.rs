@@ -49,7 +49,7 @@ impl Bootstrap<'_> {
 pub fn parse(bytes: &[u8]) -> Result<ClassFile<'_>, Malformed> {
     let input = &mut Bytes(bytes);
     let pool = Pool::read(input)?;
-    let flags = Flags(input.u16()?);
+    let flags = Flags::from_bits_retain(input.u16()?);
     let name = input.u16()?;
     let superclass = Some(input.u16()?).filter(|&index| index != 0);
     let interfaces = input.list(Bytes::u16)?;
@@ -82,7 +82,7 @@ pub fn parse(bytes: &[u8]) -> Result<ClassFile<'_>, Malformed> {
 
 #[inline]
 fn declaration<'a>(pool: &Pool, input: &mut Bytes<'a>, is_method: bool) -> Result<Declaration<'a>, Malformed> {
-    let flags = Flags(input.u16()?);
+    let flags = Flags::from_bits_retain(input.u16()?);
     let (name, descriptor) = (input.u16()?, input.u16()?);
     let mut declared = Declaration { flags, name, descriptor, code: None, annotations: None };
     for _ in 0..input.u16()? {

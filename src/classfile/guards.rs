@@ -19,7 +19,7 @@ const MAX_CHOICE_LENGTH: usize = 24;
 #[derive(Default)]
 pub struct Watch {
     /// The code that handlers cover, and the guards that they give it.
-    covered: Vec<(Range<usize>, u8)>,
+    covered: Vec<(Range<usize>, Guards)>,
     /// The code in which a failed `Class.forName` is caught.
     lookups_caught: Vec<Range<usize>>,
     branch_ends: usize,
@@ -42,14 +42,14 @@ impl Watch {
                 b"IncompatibleClassChangeError" | b"IllegalAccessError" => Guards::CATCHES_MISMATCH,
                 b"LinkageError" => Guards::CATCHES_ABSENCE | Guards::CATCHES_MISMATCH,
                 b"Throwable" | b"Error" => Guards::CATCHES_ALL,
-                b"ClassNotFoundException" | b"ReflectiveOperationException" | b"Exception" => 0,
+                b"ClassNotFoundException" | b"ReflectiveOperationException" | b"Exception" => Guards::empty(),
                 _ => continue,
             };
             match continues_at(pool, body, handler)? {
-                Some(_) if guards == 0 => self.lookups_caught.push(handler.covers.clone()),
+                Some(_) if guards.is_empty() => self.lookups_caught.push(handler.covers.clone()),
                 Some(end) if guards == Guards::CATCHES_ALL && is_main && !calls_after(body, end) => {}
                 Some(_) => self.covered.push((handler.covers.clone(), guards)),
-                None if guards == 0 || guards == Guards::CATCHES_ALL => {}
+                None if guards.is_empty() || guards == Guards::CATCHES_ALL => {}
                 // The handler does not continue, but its author expected this very failure.
                 None => self.covered.push((handler.covers.clone(), Guards::GATE)),
             }
@@ -59,12 +59,14 @@ impl Watch {
 
     #[inline]
     pub fn guards_at(&self, at: usize) -> Guards {
-        let branch = if at < self.branch_ends { Guards::BRANCH } else { 0 };
-        let gate = if at < self.gate_ends.max(self.chosen_ends) { Guards::GATE } else { 0 };
+        let is_gated = at < self.gate_ends.max(self.chosen_ends);
         let handlers = self.covered.iter().filter(|(covers, _)| covers.contains(&at));
-        let of_handlers = handlers.fold(Guards::default(), |guards, &(_, bits)| guards.with(bits));
-        let is_by_name = gate != 0 && at >= self.flag_ends.max(self.chosen_ends) && !of_handlers.has(Guards::GATE);
-        of_handlers.with(branch | gate | if is_by_name { Guards::GATE_BY_NAME } else { 0 })
+        let of_handlers: Guards = handlers.map(|&(_, guards)| guards).collect();
+        let is_by_name = is_gated && at >= self.flag_ends.max(self.chosen_ends) && !of_handlers.contains(Guards::GATE);
+        of_handlers
+            | Guards::BRANCH.when(at < self.branch_ends)
+            | Guards::GATE.when(is_gated)
+            | Guards::GATE_BY_NAME.when(is_by_name)
     }
 
     /// Records a `new`. If it runs only for one value of a string or an enum, a setting guards it as a flag would.

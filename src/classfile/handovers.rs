@@ -35,7 +35,7 @@ pub fn handovers(class: &ClassFile, method: &Declaration) -> Result<Vec<(String,
     let mut parameters: Vec<&str> = types(&descriptor).collect();
     let result = parameters.pop().and_then(slot_of);
     let own_class = pool.class_name(class.name)?.into_owned();
-    let receiver = (!method.flags.has(Flags::STATIC)).then(|| vec![Some(own_class)]);
+    let receiver = (!method.flags.intersects(Flags::STATIC)).then(|| vec![Some(own_class)]);
     let variables: Vec<Vec<Slot>> = receiver.into_iter().chain(parameters.into_iter().map(slots_of)).collect();
     let frame = Frame { locals: variables.concat(), stack: Vec::new() };
     let frames = frames(pool, &body, variables)?;

@@ -150,9 +150,9 @@ impl Scan<'_, '_> {
         let Some((text, at)) = self.pushed.take() else { return };
         let mut guards = self.watch.guards_at(at);
         if usage == Usage::ForName && self.watch.catches_lookup_at(at) {
-            guards = guards.with(Guards::CATCHES_ABSENCE);
+            guards = guards | Guards::CATCHES_ABSENCE;
         }
-        if usage == Usage::ForName && guards.has(Guards::CATCHES_ABSENCE | Guards::CATCHES_ALL) {
+        if usage == Usage::ForName && guards.intersects(Guards::CATCHES_ABSENCE | Guards::CATCHES_ALL) {
             self.watch.gate_the_rest();
         }
         self.add(Target::Dotted(text), usage, guards);
@@ -173,7 +173,7 @@ impl Scan<'_, '_> {
     fn handle(&mut self, handle: Constant, guards: Guards) -> Result<(), Malformed> {
         let mut body = self.class.pool.body(handle, pool::METHOD_HANDLE)?;
         let (kind, member) = (body.u8()?, body.u16()?);
-        let guards = guards.with(Guards::BRANCH);
+        let guards = guards | Guards::BRANCH;
         match kind {
             1 | 3 => self.member(GETFIELD, member, guards),
             2 | 4 => self.member(GETSTATIC, member, guards),

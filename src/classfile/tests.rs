@@ -46,17 +46,17 @@ fn class_with(statements: &str) -> Vec<u8> {
 fn a_site_knows_how_it_is_used_and_what_guards_it() {
     let call = Usage::Call { dispatch: Dispatch::Static, on_interface: false };
     for (statements, usage, guards, why) in [
-        ("new b.B", Usage::New, 0, "nothing guards it"),
+        ("new b.B", Usage::New, Guards::empty(), "nothing guards it"),
         ("if always\n   new b.B", Usage::New, Guards::BRANCH, "a branch"),
         ("if a.A.on\n   new b.B", Usage::New, Guards::BRANCH | Guards::GATE, "a static flag"),
-        ("if always\n   cast c.C\n  new b.B", Usage::New, 0, "the branch has ended"),
+        ("if always\n   cast c.C\n  new b.B", Usage::New, Guards::empty(), "the branch has ended"),
         ("try java.lang.NoClassDefFoundError\n   new b.B", Usage::New, Guards::CATCHES_ABSENCE, "a handler"),
         ("try java.lang.NoSuchMethodError\n   new b.B", Usage::New, Guards::CATCHES_MISMATCH, "one for members"),
         ("try java.lang.Throwable\n   new b.B", Usage::New, Guards::CATCHES_ALL, "one for anything"),
-        ("try java.lang.Throwable and throw\n   new b.B", Usage::New, 0, "one that throws again"),
-        ("try java.lang.Exception\n   new b.B", Usage::New, 0, "an exception is no error"),
+        ("try java.lang.Throwable and throw\n   new b.B", Usage::New, Guards::empty(), "one that throws again"),
+        ("try java.lang.Exception\n   new b.B", Usage::New, Guards::empty(), "an exception is no error"),
         ("try java.lang.Exception\n   load b.B", Usage::ForName, Guards::CATCHES_ABSENCE, "but a lookup throws one"),
-        ("try b.B\n   cast c.C", Usage::Catch, 0, "a caught type"),
+        ("try b.B\n   cast c.C", Usage::Catch, Guards::empty(), "a caught type"),
         ("lambda b.B.run", call, Guards::BRANCH, "a lambda's body may run later"),
     ] {
         let bytes = class_with(statements);
@@ -69,7 +69,7 @@ fn a_site_knows_how_it_is_used_and_what_guards_it() {
             Target::ReactiveMark => unreachable!(),
         };
         let site = sites.iter().find(|site| name(site).unwrap().replace('.', "/") == "b/B").unwrap();
-        assert_eq!((site.usage(), site.guards), (usage, Guards(guards)), "{why}");
+        assert_eq!((site.usage(), site.guards), (usage, guards), "{why}");
     }
 }
 
@@ -111,7 +111,7 @@ fn an_object_that_is_made_only_for_one_value_of_a_setting_is_behind_a_gate() {
         code_sites(&class, &class.members[0], &mut sites).unwrap();
         let [.., made, constructed] = &sites[..] else { panic!("{sites:?}") };
         assert_eq!(made.usage(), Usage::New);
-        let guards = Guards(if is_a_gate { Guards::BRANCH | Guards::GATE } else { Guards::BRANCH });
+        let guards = Guards::BRANCH | Guards::GATE.when(is_a_gate);
         assert_eq!([made.guards, constructed.guards], [guards; 2], "{test}");
     }
 }

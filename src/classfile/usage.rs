@@ -95,32 +95,32 @@ impl Usage {
     }
 }
 
-/// What stands between the start of a method and one of its instructions. Captures store these bits.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Guards(pub u8);
+bitflags::bitflags! {
+    /// What stands between the start of a method and one of its instructions. Captures store these bits.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+    pub struct Guards: u8 {
+        /// Some branch goes round it.
+        const BRANCH = 1;
+        /// That branch tests a flag, or whether a class is there.
+        const GATE = 2;
+        /// A handler goes on without a class that is absent.
+        const CATCHES_ABSENCE = 4;
+        /// A handler goes on without a member that is absent or different.
+        const CATCHES_MISMATCH = 8;
+        /// A handler goes on after any error, whatever it had in mind.
+        const CATCHES_ALL = 16;
+        /// With `GATE`: only the name of the called method, such as `isAvailable`, makes the branch a feature test.
+        const GATE_BY_NAME = 32;
+    }
+}
 
 impl Guards {
-    /// Some branch goes round it.
-    pub const BRANCH: u8 = 1;
-    /// That branch tests a flag, or whether a class is there.
-    pub const GATE: u8 = 2;
-    /// A handler goes on without a class that is absent.
-    pub const CATCHES_ABSENCE: u8 = 4;
-    /// A handler goes on without a member that is absent or different.
-    pub const CATCHES_MISMATCH: u8 = 8;
-    /// A handler goes on after any error, whatever it had in mind.
-    pub const CATCHES_ALL: u8 = 16;
-    /// With `GATE`: only the name of the called method, such as `isAvailable`, makes the branch a feature test.
-    pub const GATE_BY_NAME: u8 = 32;
-    pub const BITS: u32 = 6;
+    /// How many bits a value takes.
+    pub const BITS: u32 = Self::all().bits().count_ones();
 
-    /// Whether any of these bits is set.
-    pub fn has(self, bits: u8) -> bool {
-        self.0 & bits != 0
-    }
-
-    pub fn with(self, bits: u8) -> Self {
-        Self(self.0 | bits)
+    /// These guards if the condition holds, and else none.
+    pub fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::empty() }
     }
 }
 

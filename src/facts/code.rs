@@ -33,12 +33,12 @@ impl Use {
             Used::Reference(reference) => reference.0.get(),
             Used::OwnMethod { method, is_virtual } => IS_OWN | method << 1 | u32::from(is_virtual),
         };
-        Self(u32::from(guards.0) << GUARDS_SHIFT | number)
+        Self(u32::from(guards.bits()) << GUARDS_SHIFT | number)
     }
 
     #[inline]
     pub(super) fn behind(self, guards: Guards) -> Self {
-        Self(self.0 | u32::from(guards.0) << GUARDS_SHIFT)
+        Self(self.0 | u32::from(guards.bits()) << GUARDS_SHIFT)
     }
 
     #[inline]
@@ -56,7 +56,7 @@ impl Use {
     }
 
     pub fn guards(self) -> Guards {
-        Guards((self.0 >> GUARDS_SHIFT) as u8)
+        Guards::from_bits_retain((self.0 >> GUARDS_SHIFT) as u8)
     }
 }
 

@@ -43,7 +43,7 @@ impl Member {
 
     /// Whether a subclass can override it.
     pub fn is_virtual(&self) -> bool {
-        self.is_method() && !self.is_constructor() && !self.flags.has(Flags::STATIC | Flags::PRIVATE)
+        self.is_method() && !self.is_constructor() && !self.flags.intersects(Flags::STATIC | Flags::PRIVATE)
     }
 }
 
@@ -125,12 +125,12 @@ impl Shape {
     }
 
     pub fn is_interface(&self) -> bool {
-        self.flags.has(Flags::INTERFACE)
+        self.flags.intersects(Flags::INTERFACE)
     }
 
     /// Whether it is public, and neither abstract nor an interface.
     pub fn can_be_made_by_anyone(&self) -> bool {
-        self.flags.has(Flags::PUBLIC) && !self.flags.has(Flags::ABSTRACT)
+        self.flags.intersects(Flags::PUBLIC) && !self.flags.intersects(Flags::ABSTRACT)
     }
 
     /// The oldest Java release that can load it.

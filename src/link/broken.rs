@@ -109,7 +109,7 @@ impl BrokenLink {
         let caller = self.caller.class;
         let is_inner =
             world.class_name(caller).strip_prefix(self.owner.as_str()).is_some_and(|rest| rest.starts_with('$'));
-        let is_private = world.class(caller).is_ok_and(|class| !class.flags.has(Flags::PUBLIC));
+        let is_private = world.class(caller).is_ok_and(|class| !class.flags.intersects(Flags::PUBLIC));
         is_inner && is_private && self.culprit().is_some_and(|outer| outer.root != caller.root)
     }
 

@@ -24,14 +24,15 @@ pub fn conditions_hold(world: &World, class: Item, uses: &[Use]) -> bool {
 /// The missing classes that an `@Import` on this class names.
 pub fn broken_imports(world: &World, class: Item) -> Vec<BrokenLink> {
     let uses = world.code(class).uses_of_class();
-    let is_early_gate =
-        |(annotation, guards): (ClassName, Guards)| guards.has(Guards::GATE) && !is_late_condition(annotation.as_str());
+    let is_early_gate = |(annotation, guards): (ClassName, Guards)| {
+        guards.intersects(Guards::GATE) && !is_late_condition(annotation.as_str())
+    };
     let broken = |(owner, _)| BrokenLink {
         caller: Place { class, method: None },
         owner,
         member: None,
         usage: Some(Usage::Imported),
-        guards: Guards(if named_as(uses, Usage::Annotation).any(is_early_gate) { Guards::GATE } else { 0 }),
+        guards: Guards::GATE.when(named_as(uses, Usage::Annotation).any(is_early_gate)),
         failure: LinkFailure::MissingClass,
     };
     let absent = named_as(uses, Usage::Imported).filter(|&(name, _)| is_absent(world, class, name));

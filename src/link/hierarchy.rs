@@ -136,9 +136,9 @@ impl<'w> Hierarchy<'w> {
             let member = supertype.members[id as usize];
             let is_not_inherited = member.is_method()
                 && if supertype.is_interface() {
-                    member.flags.has(Flags::STATIC | Flags::PRIVATE)
+                    member.flags.intersects(Flags::STATIC | Flags::PRIVATE)
                 } else {
-                    class.is_interface() && !member.flags.has(Flags::PUBLIC)
+                    class.is_interface() && !member.flags.intersects(Flags::PUBLIC)
                 };
             (!is_not_inherited).then_some(Lookup::Found(item, id, member))
         });
@@ -155,7 +155,7 @@ fn signature_polymorphic(class: &Shape, wanted: Signature) -> Option<MemberId> {
         return None;
     }
     let takes_anything = |member: &Member| {
-        member.flags.has(Flags::NATIVE)
+        member.flags.intersects(Flags::NATIVE)
             && member.name() == wanted.name()
             && member.descriptor().starts_with("([Ljava/lang/Object;)")
     };

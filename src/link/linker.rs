@@ -175,7 +175,7 @@ impl<'w> Linker<'w> {
         if !may_name_it {
             return Some(LinkFailure::Inaccessible(owner));
         }
-        (usage == Usage::New && world.class(owner).ok()?.flags.has(Flags::ABSTRACT))
+        (usage == Usage::New && world.class(owner).ok()?.flags.intersects(Flags::ABSTRACT))
             .then_some(LinkFailure::Uninstantiable(owner))
     }
 
@@ -194,7 +194,7 @@ impl<'w> Linker<'w> {
             Lookup::Found(declarer, _, member) if !self.may_use(caller, declarer, member) => {
                 Some(LinkFailure::Inaccessible(declarer))
             }
-            Lookup::Found(declarer, _, member) if member.flags.has(Flags::STATIC) != is_static => {
+            Lookup::Found(declarer, _, member) if member.flags.intersects(Flags::STATIC) != is_static => {
                 Some(LinkFailure::Staticness(declarer))
             }
             Lookup::Found(declarer, _, member) => self.constraint(self.loader_of(caller), declarer, member),
@@ -220,15 +220,18 @@ impl<'w> Linker<'w> {
 
     fn may_use(&self, caller: Caller, declarer: Item, member: Member) -> bool {
         match caller {
-            _ if member.flags.has(Flags::PUBLIC) => true,
+            _ if member.flags.intersects(Flags::PUBLIC) => true,
             Caller::Unrelated(_) => false,
             Caller::SamePackage(item) => {
-                !member.flags.has(Flags::PRIVATE) && self.world.share_a_package(item, declarer)
+                !member.flags.intersects(Flags::PRIVATE) && self.world.share_a_package(item, declarer)
             }
-            Caller::Class(caller) if member.flags.has(Flags::PRIVATE) => are_nestmates(self.world, caller, declarer),
+            Caller::Class(caller) if member.flags.intersects(Flags::PRIVATE) => {
+                are_nestmates(self.world, caller, declarer)
+            }
             Caller::Class(caller) => {
                 let inherits_it = || self.hierarchy.is_subtype(caller, declarer) || !self.hierarchy.is_complete(caller);
-                (member.flags.has(Flags::PROTECTED) && inherits_it()) || self.world.share_a_package(caller, declarer)
+                (member.flags.intersects(Flags::PROTECTED) && inherits_it())
+                    || self.world.share_a_package(caller, declarer)
             }
         }
     }
@@ -255,8 +258,8 @@ impl<'w> Linker<'w> {
     /// Finds unimplemented abstract methods, and overrides that violate a loader constraint, between different jars.
     fn inheritance_failures(&self, item: Item, class: &Shape) -> Vec<BrokenLink> {
         let (world, loader) = (self.world, self.world.loader_of(item));
-        let is_concrete = !class.flags.has(Flags::ABSTRACT) && self.hierarchy.is_complete(item);
-        let is_abstract = |member: &Member| member.flags.has(Flags::ABSTRACT);
+        let is_concrete = !class.flags.intersects(Flags::ABSTRACT) && self.hierarchy.is_complete(item);
+        let is_abstract = |member: &Member| member.flags.intersects(Flags::ABSTRACT);
         let has_an_abstract_method =
             |other| world.class(other).is_ok_and(|other| other.members.iter().any(is_abstract));
         let is_suspect = |other: Item| {
@@ -271,7 +274,7 @@ impl<'w> Linker<'w> {
             let may_disagree = self.may_disagree(loader, declarer);
             for &method in supertype.members.iter().filter(|member| member.is_virtual()) {
                 let lacks_body =
-                    is_concrete && method.flags.has(Flags::ABSTRACT) && !has_body(&types, method.signature);
+                    is_concrete && method.flags.intersects(Flags::ABSTRACT) && !has_body(&types, method.signature);
                 let failure = if lacks_body && !self.hierarchy.may_be_objects(method.signature) {
                     Some(LinkFailure::Unimplemented(declarer))
                 } else if may_disagree && class.member(method.signature).is_some() {
@@ -294,7 +297,7 @@ impl<'w> Linker<'w> {
 fn has_body(types: &[(Item, &Shape)], method: Signature) -> bool {
     for (_, class) in types {
         match class.member(method).filter(Member::is_virtual) {
-            Some(found) if !found.flags.has(Flags::ABSTRACT) => return true,
+            Some(found) if !found.flags.intersects(Flags::ABSTRACT) => return true,
             Some(_) if !class.is_interface() => return false,
             _ => {}
         }

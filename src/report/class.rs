@@ -57,7 +57,7 @@ impl Declaration {
         Self {
             name: member.name().to_owned(),
             descriptor: member.descriptor(),
-            is_public: member.flags.has(Flags::PUBLIC),
+            is_public: member.flags.intersects(Flags::PUBLIC),
             modifiers: modifiers.to_owned(),
             kind: kind.to_owned(),
             call: call.to_owned(),
@@ -73,7 +73,7 @@ impl Declaration {
 /// The members that are not synthetic: public ones first, and fields before methods.
 pub fn declarations(class: &Shape) -> Vec<Declaration> {
     let mut members: Vec<_> = written_members(class).collect();
-    members.sort_by_key(|member| (!member.flags.has(Flags::PUBLIC), member.is_method(), *member));
+    members.sort_by_key(|member| (!member.flags.intersects(Flags::PUBLIC), member.is_method(), *member));
     members.into_iter().map(|member| Declaration::of(class, member)).collect()
 }
 

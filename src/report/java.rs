@@ -5,7 +5,7 @@ use crate::classfile::descriptor::member_to_java;
 use crate::facts::{ClassName, Member, Shape};
 use crate::model::name::simple_name;
 
-const MODIFIERS: [(u16, &str); 6] = [
+const MODIFIERS: [(Flags, &str); 6] = [
     (Flags::PUBLIC, "public "),
     (Flags::PROTECTED, "protected "),
     (Flags::PRIVATE, "private "),
@@ -14,25 +14,29 @@ const MODIFIERS: [(u16, &str); 6] = [
     (Flags::FINAL, "final "),
 ];
 
-fn modifiers(flags: u16) -> String {
-    MODIFIERS.iter().filter(|(bit, _)| flags & bit != 0).map(|(_, word)| *word).collect()
+fn modifiers(flags: Flags) -> String {
+    MODIFIERS.iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, word)| *word).collect()
 }
 
 /// `public final class`, `public interface`.
 pub fn kind_in_java(flags: Flags) -> String {
-    match flags.has(Flags::INTERFACE) {
-        true => modifiers(flags.0 & !Flags::ABSTRACT) + "interface",
-        false => modifiers(flags.0) + "class",
+    match flags.intersects(Flags::INTERFACE) {
+        true => modifiers(flags - Flags::ABSTRACT) + "interface",
+        false => modifiers(flags) + "class",
     }
 }
 
 /// As it would be declared in `class`.
 pub fn member_in_java(class: ClassName, member: Member) -> String {
     let java = member_to_java(member.name(), &member.descriptor());
-    modifiers(member.flags.0) + &java.replacen("void <init>", simple_name(class.as_str()), 1)
+    modifiers(member.flags) + &java.replacen("void <init>", simple_name(class.as_str()), 1)
 }
 
 /// Those that its author wrote, in the file's order.
 pub fn written_members(class: &Shape) -> impl Iterator<Item = Member> {
-    class.members.iter().copied().filter(|member| !member.flags.has(Flags::SYNTHETIC) && member.name() != "<clinit>")
+    class
+        .members
+        .iter()
+        .copied()
+        .filter(|member| !member.flags.intersects(Flags::SYNTHETIC) && member.name() != "<clinit>")
 }

@@ -39,7 +39,11 @@ impl Display for Circumstance {
             Self::FetchedAtRunTime(jars) => write!(out, "{jars} are fetched at run time; name them with --job"),
             Self::Agent(name) => write!(out, "agent {name} may add or rewrite classes once it runs"),
             Self::TakenAsElement(path) => {
-                write!(out, "{} is treated as a class path entry; give it as the only target to see its own class loaders", path.display())
+                write!(
+                    out,
+                    "{} is treated as a class path entry; give it as the only target to see its own class loaders",
+                    path.display()
+                )
             }
             Self::JarsInSubfolders { folder, jars } => {
                 let jars = count(*jars, "jar");

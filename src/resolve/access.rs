@@ -37,7 +37,7 @@ pub fn is_open_to_the_class_path(world: &World, used: Item) -> bool {
 }
 
 fn is_public(world: &World, class: Item) -> bool {
-    world.class(class).ok().is_none_or(|class| class.flags.has(Flags::PUBLIC))
+    world.class(class).ok().is_none_or(|class| class.flags.intersects(Flags::PUBLIC))
 }
 
 /// Whether two classes may use each other's private members.

@@ -121,7 +121,7 @@ fn read(world: &World, item: Item) -> Result<&Shape, FailureKind> {
 }
 
 fn may_extend(world: &World, item: Item, class: &Shape, supertype: Item, file: &Shape) -> Result<(), FailureKind> {
-    if file.flags.has(Flags::FINAL) {
+    if file.flags.intersects(Flags::FINAL) {
         Err(FailureKind::ExtendsFinal(supertype))
     } else if !file.permits(class.name) {
         Err(FailureKind::NotPermitted(supertype))
@@ -136,9 +136,9 @@ fn overrides_nothing_final(world: &World, item: Item, class: &Shape) -> Result<(
     let (mut subclass, mut name) = (item, class.superclass);
     while let Some(supertype) = name.and_then(|name| find_class(world, world.loader_of(subclass), name)) {
         let Ok(file) = world.class(supertype) else { break };
-        for fixed in file.members.iter().filter(|member| member.flags.has(Flags::FINAL) && member.is_virtual()) {
+        for fixed in file.members.iter().filter(|member| member.flags.intersects(Flags::FINAL) && member.is_virtual()) {
             if class.member(fixed.signature).as_ref().is_some_and(Member::is_virtual)
-                && (fixed.flags.has(Flags::PUBLIC | Flags::PROTECTED) || world.share_a_package(item, supertype))
+                && (fixed.flags.intersects(Flags::PUBLIC | Flags::PROTECTED) || world.share_a_package(item, supertype))
             {
                 return Err(FailureKind::OverridesFinal(supertype, fixed.signature));
             }

@@ -7,17 +7,16 @@ use crate::classfile::descriptor::member_from_java;
 use crate::classfile::{Flags, MAJOR_OFFSET};
 
 const OBJECT: &str = "java.lang.Object";
-const SUPER: u16 = 0x20;
 
 /// The leading modifiers as flags, and the rest of the line.
-fn modifiers(mut text: &str) -> (u16, &str) {
+fn modifiers(mut text: &str) -> (Flags, &str) {
     let mut flags = Flags::PUBLIC;
     while let Some((word, rest)) = text.split_once(' ') {
         flags = match word {
             "public" => flags,
-            "private" => flags & !Flags::PUBLIC | Flags::PRIVATE,
-            "protected" => flags & !Flags::PUBLIC | Flags::PROTECTED,
-            "package-private" => flags & !Flags::PUBLIC,
+            "private" => (flags - Flags::PUBLIC) | Flags::PRIVATE,
+            "protected" => (flags - Flags::PUBLIC) | Flags::PROTECTED,
+            "package-private" => flags - Flags::PUBLIC,
             "static" => flags | Flags::STATIC,
             "final" => flags | Flags::FINAL,
             "abstract" => flags | Flags::ABSTRACT,
@@ -30,7 +29,7 @@ fn modifiers(mut text: &str) -> (u16, &str) {
 }
 
 struct Header<'a> {
-    flags: u16,
+    flags: Flags,
     name: &'a str,
     superclass: &'a str,
     interfaces: Vec<&'a str>,
@@ -45,7 +44,7 @@ fn header<'a>(node: &Node<'a>) -> Result<Header<'a>, ScenarioError> {
         _ => return Err(node.error(Expected::Item)),
     };
     let name = words.next().ok_or_else(|| node.error(Expected::Name))?;
-    let flags = flags | if is_interface { Flags::INTERFACE | Flags::ABSTRACT } else { SUPER };
+    let flags = flags | if is_interface { Flags::INTERFACE | Flags::ABSTRACT } else { Flags::SUPER };
     let mut header = Header { flags, name, superclass: OBJECT, interfaces: Vec::new() };
     let mut clause = "";
     for word in words {
@@ -61,7 +60,7 @@ fn header<'a>(node: &Node<'a>) -> Result<Header<'a>, ScenarioError> {
 
 pub fn compile(node: &Node) -> Result<File, ScenarioError> {
     let header = header(node)?;
-    let is_interface = Flags(header.flags).has(Flags::INTERFACE);
+    let is_interface = header.flags.intersects(Flags::INTERFACE);
     let superclass = (header.name != OBJECT).then_some(header.superclass);
     let mut pool = Pool::default();
     let (mut declared_name, mut release, mut minor) = (header.name, 8, 0);
@@ -93,7 +92,7 @@ pub fn compile(node: &Node) -> Result<File, ScenarioError> {
                 let is_method = descriptor.starts_with('(');
                 if is_interface && !is_method {
                     flags |= Flags::STATIC | Flags::FINAL;
-                } else if is_interface && !child.text.starts_with("default ") && !Flags(flags).has(Flags::STATIC) {
+                } else if is_interface && !child.text.starts_with("default ") && !flags.intersects(Flags::STATIC) {
                     flags |= Flags::ABSTRACT;
                 }
                 let member = member(&mut pool, flags, (name, &descriptor), superclass, &child.children)?;
@@ -109,7 +108,7 @@ pub fn compile(node: &Node) -> Result<File, ScenarioError> {
     }
     let interfaces: Vec<_> = header.interfaces.iter().map(|name| u2s(&[pool.named(CLASS, name)])).collect();
     let own = pool.named(CLASS, declared_name);
-    let head = u2s(&[header.flags, own, superclass.map_or(0, |name| pool.named(CLASS, name))]);
+    let head = u2s(&[header.flags.bits(), own, superclass.map_or(0, |name| pool.named(CLASS, name))]);
     let body = [head, table(&interfaces), table(&fields), table(&methods), table(&attributes)].concat();
     let bytes = pool.finish(u16::from(release) + MAJOR_OFFSET, minor, &body);
     Ok(File::new(format!("{}.class", header.name.replace('.', "/")), bytes))
@@ -117,15 +116,15 @@ pub fn compile(node: &Node) -> Result<File, ScenarioError> {
 
 fn member(
     pool: &mut Pool,
-    flags: u16,
+    flags: Flags,
     (name, descriptor): (&str, &str),
     superclass: Option<&str>,
     statements: &[Node],
 ) -> Result<Vec<u8>, ScenarioError> {
     let mut attributes = Vec::new();
-    if descriptor.starts_with('(') && !Flags(flags).has(Flags::ABSTRACT | Flags::NATIVE) {
+    if descriptor.starts_with('(') && !flags.intersects(Flags::ABSTRACT | Flags::NATIVE) {
         let body = code::compile(pool, descriptor, superclass.filter(|_| name == "<init>"), statements)?;
         attributes.push(pool.attribute("Code", &body));
     }
-    Ok([u2s(&[flags, pool.text(name), pool.text(descriptor)]), table(&attributes)].concat())
+    Ok([u2s(&[flags.bits(), pool.text(name), pool.text(descriptor)]), table(&attributes)].concat())
 }

@@ -20,7 +20,7 @@ pub struct Initialization<'a> {
 }
 
 fn is_unguarded(guards: Guards) -> bool {
-    !guards.has(Guards::GATE | Guards::CATCHES_ABSENCE | Guards::CATCHES_MISMATCH | Guards::CATCHES_ALL)
+    !guards.intersects(Guards::GATE | Guards::CATCHES_ABSENCE | Guards::CATCHES_MISMATCH | Guards::CATCHES_ALL)
 }
 
 impl<'a> Initialization<'a> {
@@ -68,7 +68,7 @@ impl<'a> Initialization<'a> {
         };
         let links = each_class.flat_map(|class| self.linker.broken_links(class));
         let fatal = links.filter(|link| is_unguarded(link.guards) && link.usage.is_some_and(Usage::is_linked));
-        let placed = fatal.filter_map(|link| Some(((link.guards.has(Guards::BRANCH), position(&link)?), link)));
+        let placed = fatal.filter_map(|link| Some(((link.guards.intersects(Guards::BRANCH), position(&link)?), link)));
         placed.min_by_key(|(order, _)| *order).map(|(_, link)| link)
     }
 }

@@ -104,7 +104,7 @@ pub fn link_note(world: &World, link: &BrokenLink) -> String {
         },
         LinkFailure::Staticness(item) => {
             let member = link.member.and_then(|member| world.class(*item).ok()?.member(member));
-            match member.is_some_and(|member| member.flags.has(Flags::STATIC)) {
+            match member.is_some_and(|member| member.flags.intersects(Flags::STATIC)) {
                 true => format!("{member_kind} is static, but was not at compile time"),
                 false => format!("{member_kind} is not static, but was at compile time"),
             }

@@ -136,7 +136,8 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
 
 fn replacement(text: &str) -> Result<(String, PathBuf), &'static str> {
     let pair = text.split_once('=').filter(|(old, new)| !old.is_empty() && !new.is_empty());
-    pair.map(|(old, new)| (old.to_owned(), new.into())).ok_or("write OLD=NEW: a jar on the class path, and the file that replaces it")
+    pair.map(|(old, new)| (old.to_owned(), new.into()))
+        .ok_or("write OLD=NEW: a jar on the class path, and the file that replaces it")
 }
 
 impl Options {

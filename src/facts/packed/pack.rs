@@ -123,7 +123,7 @@ impl Packer<'_> {
 
     fn shape(&mut self, entry_kind: u32, shape: &Shape) {
         self.columns.counts.push(entry_kind);
-        self.columns.flags.extend([shape.major, shape.minor, shape.flags.0].map(u32::from));
+        self.columns.flags.extend([shape.major, shape.minor, shape.flags.bits()].map(u32::from));
         self.class(shape.name);
         self.classes(shape.superclass.as_slice());
         self.classes(shape.nest_host.as_slice());
@@ -132,7 +132,7 @@ impl Packer<'_> {
         self.classes(shape.permitted_subclasses());
         self.count(shape.members.len());
         for member in &shape.members {
-            self.columns.flags.push(member.flags.0.into());
+            self.columns.flags.push(member.flags.bits().into());
             self.signature(member.signature);
         }
     }
@@ -159,7 +159,7 @@ impl Packer<'_> {
                     if is_virtual { VIRTUAL_OWN_CALL } else { DIRECT_OWN_CALL }
                 }
             };
-            self.columns.uses.push(4 * u32::from(one.guards().0) + kind);
+            self.columns.uses.push(4 * u32::from(one.guards().bits()) + kind);
         }
     }
 

@@ -180,7 +180,7 @@ impl Input {
 
     fn shape(&mut self) -> Option<Shape> {
         let mut number = || u16::try_from(self.flags.next()?).ok();
-        let (major, minor, flags) = (number()?, number()?, Flags(number()?));
+        let (major, minor, flags) = (number()?, number()?, Flags::from_bits_retain(number()?));
         let name = self.class()?;
         let mut classes = || self.list(Self::class);
         let (superclass, nest_host) = (classes()?.pop(), classes()?.pop());
@@ -190,7 +190,7 @@ impl Input {
     }
 
     fn member(&mut self) -> Option<Member> {
-        let flags = Flags(u16::try_from(self.flags.next()?).ok()?);
+        let flags = Flags::from_bits_retain(u16::try_from(self.flags.next()?).ok()?);
         Some(Member { signature: self.signature()?, flags })
     }
 
@@ -217,7 +217,7 @@ impl Input {
                 VIRTUAL_OWN_CALL => Used::OwnMethod { method: self.method_of(shape)?, is_virtual: true },
                 _ => return None,
             };
-            uses.push(Use::new(used, Guards((number / 4) as u8)));
+            uses.push(Use::new(used, Guards::from_bits_retain((number / 4) as u8)));
         }
         Some(())
     }

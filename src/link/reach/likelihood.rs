@@ -7,7 +7,7 @@ use std::num::NonZeroU16;
 /// feature that nobody meant to be optional.
 const GUARD_DEPTH: u8 = 8;
 const CATCH_ALL_DEPTH: u8 = 3;
-const HANDLERS: u8 = Guards::CATCHES_ABSENCE | Guards::CATCHES_MISMATCH | Guards::CATCHES_ALL;
+const HANDLERS: Guards = Guards::CATCHES_ABSENCE.union(Guards::CATCHES_MISMATCH).union(Guards::CATCHES_ALL);
 const LIKELIHOOD_BITS: u32 = 3;
 const IS_PACKED: NonZeroU16 = NonZeroU16::new(1 << 15).unwrap();
 
@@ -51,7 +51,7 @@ impl Reached {
 
     /// Packs it into two bytes, since there is one for each method. The highest bit is always set.
     pub(super) fn pack(self) -> NonZeroU16 {
-        let how = u8::from(self.is_guessed) << Guards::BITS | self.guards.0;
+        let how = u8::from(self.is_guessed) << Guards::BITS | self.guards.bits();
         let how_far = self.calls_guarded << LIKELIHOOD_BITS | self.likelihood as u8;
         IS_PACKED | u16::from_be_bytes([how, how_far])
     }
@@ -62,7 +62,7 @@ impl Reached {
         Self {
             is_guessed: how >> Guards::BITS & 1 != 0,
             likelihood: Likelihood::ALL[usize::from(how_far % (1 << LIKELIHOOD_BITS))],
-            guards: Guards(how % (1 << Guards::BITS)),
+            guards: Guards::from_bits_retain(how % (1 << Guards::BITS)),
             calls_guarded: how_far >> LIKELIHOOD_BITS,
         }
     }
@@ -74,15 +74,15 @@ impl Reached {
     }
 
     pub fn catches_absence(self) -> bool {
-        self.guards.has(Guards::CATCHES_ABSENCE | Guards::CATCHES_ALL)
+        self.guards.intersects(Guards::CATCHES_ABSENCE | Guards::CATCHES_ALL)
     }
 
     pub fn catches_mismatch(self) -> bool {
-        self.guards.has(Guards::CATCHES_MISMATCH | Guards::CATCHES_ALL)
+        self.guards.intersects(Guards::CATCHES_MISMATCH | Guards::CATCHES_ALL)
     }
 
     pub fn is_near_a_gate(self) -> bool {
-        self.guards.has(Guards::GATE)
+        self.guards.intersects(Guards::GATE)
     }
 
     pub fn at_most(self, likelihood: Likelihood) -> Self {
@@ -100,17 +100,17 @@ impl Reached {
     #[inline]
     pub fn behind(self, guards: Guards) -> Self {
         let (likelihood, calls) = match guards {
-            _ if guards.has(HANDLERS & !Guards::CATCHES_ALL) => (Likelihood::Sheltered, GUARD_DEPTH),
-            _ if guards.has(Guards::CATCHES_ALL) => (Likelihood::Sheltered, CATCH_ALL_DEPTH),
-            _ if guards.has(Guards::GATE_BY_NAME) => (Likelihood::GatedByName, GUARD_DEPTH),
-            _ if guards.has(Guards::GATE) => (Likelihood::Gated, GUARD_DEPTH),
-            _ if guards.has(Guards::BRANCH) => return self.at_most(Likelihood::Called),
+            _ if guards.intersects(HANDLERS & !Guards::CATCHES_ALL) => (Likelihood::Sheltered, GUARD_DEPTH),
+            _ if guards.intersects(Guards::CATCHES_ALL) => (Likelihood::Sheltered, CATCH_ALL_DEPTH),
+            _ if guards.intersects(Guards::GATE_BY_NAME) => (Likelihood::GatedByName, GUARD_DEPTH),
+            _ if guards.intersects(Guards::GATE) => (Likelihood::Gated, GUARD_DEPTH),
+            _ if guards.intersects(Guards::BRANCH) => return self.at_most(Likelihood::Called),
             _ => return self,
         };
         // A gate must not extend the depth of a handler above it.
-        let is_below_a_handler = self.guards.has(HANDLERS) && !guards.has(HANDLERS);
+        let is_below_a_handler = self.guards.intersects(HANDLERS) && !guards.intersects(HANDLERS);
         let calls_guarded = if is_below_a_handler { self.calls_guarded } else { calls };
-        Self { guards: self.guards.with(guards.0), calls_guarded, ..self.at_most(likelihood) }
+        Self { guards: self.guards | guards, calls_guarded, ..self.at_most(likelihood) }
     }
 }
 
@@ -118,7 +118,7 @@ impl Reached {
 fn every_value_survives_packing() {
     for (likelihood, is_guessed) in Likelihood::ALL.into_iter().flat_map(|one| [(one, false), (one, true)]) {
         for guards in 0..1 << Guards::BITS {
-            let reached = Reached::new(likelihood, is_guessed).behind(Guards(guards));
+            let reached = Reached::new(likelihood, is_guessed).behind(Guards::from_bits_retain(guards));
             assert_eq!(Reached::unpack(reached.pack()), reached);
         }
     }

@@ -140,7 +140,7 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
     pub fn is_caught_elsewhere(&self) -> bool {
         let links = self.jar.context.links;
         let broken = links.broken[links.broken_in(self.jar.root)].iter();
-        let caught = broken.filter(|link| link.guards.has(Guards::CATCHES_ABSENCE));
+        let caught = broken.filter(|link| link.guards.intersects(Guards::CATCHES_ABSENCE));
         caught.filter_map(|link| link.missing_class()).any(|name| package_of(name.as_str()) == self.package)
     }
 

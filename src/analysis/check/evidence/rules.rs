@@ -76,7 +76,7 @@ pub(super) static RULES: &[Rule] = &[
             and not a test for it.",
         declared: Declared::Own,
         test: Test::Reference(|jar, link, _| {
-            link.usage == Some(Usage::ForName) && jar.is_own() && !link.guards.has(Guards::GATE)
+            link.usage == Some(Usage::ForName) && jar.is_own() && !link.guards.intersects(Guards::GATE)
         }),
     },
     Rule {

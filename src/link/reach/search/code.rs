@@ -24,8 +24,8 @@ impl Search<'_> {
             }
             Used::OwnMethod { method, is_virtual } => {
                 let edge = edge.behind(one.guards());
-                let may_be_overridden = is_virtual && !class.flags.has(Flags::FINAL);
-                let is_open = class.is_interface() || class.flags.has(Flags::ABSTRACT);
+                let may_be_overridden = is_virtual && !class.flags.intersects(Flags::FINAL);
+                let is_open = class.is_interface() || class.flags.intersects(Flags::ABSTRACT);
                 self.offer_by_id(
                     id,
                     Stage::Runs(method),

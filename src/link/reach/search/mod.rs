@@ -128,7 +128,7 @@ impl Search<'_> {
                 for (item, class) in self.linker.hierarchy.types(entry.class) {
                     for (id, main) in class.numbered_members().filter(|(_, member)| is_main(member)) {
                         self.offer(item, Stage::Runs(id), edge);
-                        if !main.flags.has(Flags::STATIC) {
+                        if !main.flags.intersects(Flags::STATIC) {
                             self.offer(entry.class, Stage::Reflected, edge);
                         }
                     }

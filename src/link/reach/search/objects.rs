@@ -27,14 +27,14 @@ impl Search<'_> {
         let instantiated =
             self.marks.get(self.marks.node(receiver, Stage::Instantiated)).map(|mark| mark.reached.likelihood);
         self.offer_by_id(receiver, Stage::Loaded, edge.behind(guards));
-        if !method.flags.has(Flags::ABSTRACT) {
+        if !method.flags.intersects(Flags::ABSTRACT) {
             let as_sure_as_its_object = edge.behind(guards).at_most(instantiated.unwrap_or(Likelihood::Gated));
             self.offer(declarer, Stage::Runs(id), as_sure_as_its_object);
             least = as_sure_as_its_object.reached;
         }
         // A handler for everything around `task.run()` is there for any task, and guards none of them.
-        let edge = edge.behind(Guards(guards.0 & !Guards::CATCHES_ALL).with(Guards::BRANCH));
-        let is_generic = method.flags.has(Flags::ABSTRACT) || !guards.has(Guards::CATCHES_ALL);
+        let edge = edge.behind((guards - Guards::CATCHES_ALL) | Guards::BRANCH);
+        let is_generic = method.flags.intersects(Flags::ABSTRACT) || !guards.intersects(Guards::CATCHES_ALL);
         self.call(receiver, method.signature, if is_generic { edge } else { edge.behind(guards) });
         least.at_most(Likelihood::Called)
     }
@@ -126,5 +126,5 @@ impl Search<'_> {
 }
 
 fn is_dispatch_target(member: &Member) -> bool {
-    member.is_virtual() && !member.flags.has(Flags::ABSTRACT)
+    member.is_virtual() && !member.flags.intersects(Flags::ABSTRACT)
 }

@@ -19,7 +19,7 @@ impl Search<'_> {
         for reference in code.uses_of_class().iter().filter_map(|one| one.reference()) {
             self.follow_name(item, reference, Guards::default(), edge);
         }
-        let is_concrete = !class.flags.has(Flags::ABSTRACT);
+        let is_concrete = !class.flags.intersects(Flags::ABSTRACT);
         self.offer(item, if is_concrete { Stage::Instantiated } else { Stage::Loaded }, edge);
         class.superclass.into_iter().for_each(|name| self.offer_named(item, name, Stage::Reflected, edge));
         for (id, member) in class.numbered_members() {
@@ -31,7 +31,7 @@ impl Search<'_> {
                 self.offer(item, Stage::Runs(id), edge);
                 member.signature.classes().for_each(|needed| self.offer_named(item, needed, Stage::Reflected, edge));
             } else if (member.is_constructor() && is_concrete)
-                || (member.flags.has(Flags::STATIC) && member.name() == "main")
+                || (member.flags.intersects(Flags::STATIC) && member.name() == "main")
             {
                 self.offer(item, Stage::Runs(id), edge);
             }
@@ -72,8 +72,8 @@ impl Search<'_> {
     fn call_factory_methods(&mut self, item: Item, edge: Edge) {
         let Ok(class) = self.world.class(item) else { return };
         let methods = || class.numbered_members().filter(|(_, member)| member.is_method() && !member.is_constructor());
-        if class.supertypes().count() == 1 && methods().all(|(_, method)| method.flags.has(Flags::STATIC)) {
-            for (id, _) in methods().filter(|(_, method)| method.flags.has(Flags::PUBLIC)) {
+        if class.supertypes().count() == 1 && methods().all(|(_, method)| method.flags.intersects(Flags::STATIC)) {
+            for (id, _) in methods().filter(|(_, method)| method.flags.intersects(Flags::PUBLIC)) {
                 self.offer(item, Stage::Runs(id), edge);
             }
         }
@@ -82,7 +82,7 @@ impl Search<'_> {
     pub(super) fn note_cast(&mut self, to: Item, edge: Edge) {
         let id = self.marks.intern(self.world, to);
         self.offer_by_id(id, Stage::Loaded, edge);
-        let is_abstract = || self.world.class(to).is_ok_and(|class| class.flags.has(Flags::ABSTRACT));
+        let is_abstract = || self.world.class(to).is_ok_and(|class| class.flags.intersects(Flags::ABSTRACT));
         if edge.reached.likelihood <= Likelihood::Reflected
             && !edge.reached.is_guessed
             && is_abstract()
@@ -105,7 +105,8 @@ impl Search<'_> {
             let wanted = self.marks.item(id);
             let subtypes =
                 links.with_subtypes(world, world.class(wanted).map(|class| class.name).into_iter().collect());
-            let is_candidate = |class: &Item| world.class(*class).is_ok_and(|class| !class.flags.has(Flags::ABSTRACT));
+            let is_candidate =
+                |class: &Item| world.class(*class).is_ok_and(|class| !class.flags.intersects(Flags::ABSTRACT));
             let mut candidates: Vec<Item> = subtypes
                 .into_iter()
                 .filter_map(|name| find_class(world, world.loader_of(wanted), name))
@@ -127,7 +128,7 @@ impl Search<'_> {
 /// Weakens the edge if an annotation among `uses` makes its class or method depend on a setting.
 fn gated_by(uses: &[Use], edge: Edge) -> Edge {
     let is_gate = |one: &Use| {
-        one.guards().has(Guards::GATE)
+        one.guards().intersects(Guards::GATE)
             && one.reference().is_some_and(|reference| reference.usage() == Usage::Annotation)
     };
     if uses.iter().any(is_gate) { edge.at_most(Likelihood::Gated) } else { edge }
