@@ -2,6 +2,7 @@
 
 use super::{Child, ChildKind, FileKind, Files, is_absent, is_denied, limits};
 use std::collections::VecDeque;
+use std::fmt;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -113,5 +114,15 @@ impl Files {
 
     fn children_to_walk(&self, folder: &Path) -> io::Result<Vec<Child>> {
         self.ask(folder, |system| if system.is_walkable(folder)? { system.list(folder) } else { Ok(Vec::new()) })
+    }
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let path = self.path.display();
+        match self.cause {
+            GapCause::TooDeep => write!(out, "{path} is past the limit of {} folders deep", limits::FOLDER_DEPTH),
+            GapCause::Unreadable(kind) => write!(out, "{path}: {kind}"),
+        }
     }
 }

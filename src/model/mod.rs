@@ -9,6 +9,7 @@ mod module;
 mod multi_release;
 pub mod name;
 mod notice;
+pub mod numbers;
 mod observed;
 mod origin;
 pub mod packages;

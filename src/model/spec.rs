@@ -5,6 +5,7 @@ use super::{
     Build, LeftOut, Loader, LoaderId, Module, MultiRelease, Notice, Observed, Origin, Policy, Root, Sensitive, Source,
 };
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -28,7 +29,7 @@ pub struct MainClass {
     pub loader: LoaderId,
 }
 
-/// Where a main class's name came from. `report::origin` has the words.
+/// Where a main class's name came from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum NamedBy {
     CommandLine,
@@ -157,5 +158,17 @@ impl Spec {
     /// `loader`, its parent, and so on up to bootstrap.
     pub fn ancestry(&self, loader: LoaderId) -> impl Iterator<Item = LoaderId> + '_ {
         std::iter::successors(Some(loader), |&id| self.loaders[id].parent)
+    }
+}
+
+impl fmt::Display for NamedBy {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Setting(text) | Self::File(text) | Self::Worded(text) => out.write_str(text),
+            Self::CommandLine => out.write_str("the command line"),
+            Self::StartScript => out.write_str("the start script"),
+            Self::Header { header, jar } => write!(out, "{header} of {jar}"),
+            Self::DescriptorOf(module) => write!(out, "the descriptor of {module}"),
+        }
     }
 }

@@ -3,6 +3,7 @@
 use crate::files::limits::MANIFEST_LINE_BYTES;
 use crate::model::Problem;
 use std::collections::BTreeMap;
+use std::fmt;
 
 /// Why the JVM cannot parse a manifest. The numbers are those of lines.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -155,6 +156,20 @@ impl Manifest {
     pub fn seals(&self, package: &str) -> bool {
         let own = self.sealing.iter().rev().find(|(section, _)| section.strip_suffix('/') == Some(package));
         own.map_or_else(|| self.is_true("Sealed"), |&(_, sealed)| sealed)
+    }
+}
+
+impl fmt::Display for ManifestFault {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unreadable(problem) => problem.cause.fmt(out),
+            Self::ByteOrderMark => out.write_str("it starts with a byte order mark"),
+            Self::LineTooLong(line) => write!(out, "line {line} is longer than {} bytes", MANIFEST_LINE_BYTES),
+            Self::NoHeader(line) => write!(out, "line {line} is not `Name: value`"),
+            Self::SectionWithoutName(line) => {
+                write!(out, "line {line} follows a blank line but is not a `Name:` header")
+            }
+        }
     }
 }
 

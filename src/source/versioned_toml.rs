@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use std::fmt;
 
 #[derive(Debug)]
 pub enum TomlError {
@@ -37,4 +38,16 @@ fn without_the_value(message: &str) -> String {
 
 pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+impl fmt::Display for TomlError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Malformed { line: Some(line), cause } => write!(out, "line {line}: {cause}"),
+            Self::Malformed { line: None, cause } => out.write_str(cause),
+            Self::UnknownFormat { format, known } => {
+                write!(out, "it has format {format}, and this classwalk reads format {known}")
+            }
+        }
+    }
 }

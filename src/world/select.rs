@@ -20,24 +20,25 @@ pub struct Suppositions {
     pub entries: Vec<String>,
 }
 
-/// Why what a user named cannot be had. `report::selection` has the words.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// Why what a user named cannot be had.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum SelectError {
-    NoLoader {
-        name: String,
-        known: Vec<String>,
-    },
+    #[error("no loader is named `{name}`")]
+    NoLoader { name: String, known: Vec<String> },
+    #[error("no jar or folder on the class path is named `{0}`")]
     NoRoot(String),
-    SeveralRoots {
-        name: String,
-        paths: [String; 2],
-    },
+    #[error("`{name}` could be {} or {}", paths[0], paths[1])]
+    SeveralRoots { name: String, paths: [String; 2] },
+    #[error("the entry point `{0}` is not on the class path")]
     NoEntryPoint(String),
     /// The root with this label is a module.
+    #[error("{0} is a module, and replacing it would change the module graph")]
     ReplacesModule(String),
     /// The delegation order of this loader cannot be reversed.
+    #[error("the order of {0} cannot be changed")]
     FixedOrder(String),
     /// No root can be read. It has the first root and its problem.
+    #[error("cannot read {0}")]
     NothingReadable(Source, Problem),
 }
 

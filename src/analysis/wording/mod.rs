@@ -1,12 +1,11 @@
 //! Phrases that findings, explanations and lookups share, so that one thing has one name everywhere.
 
 mod failures;
-mod numbers;
 
+pub use crate::model::numbers::{count, grouped, some_of};
 pub use failures::{
     failure, failure_note, launch_failure, link, link_note, link_role, member_kind, provider_failure, provider_note,
 };
-pub use numbers::{count, grouped, some_of};
 
 use crate::model::name::dotted;
 use crate::model::{APP, LoaderId, Order, Source};

@@ -1,0 +1,12 @@
+//! The answer for one name: its walk, its copies and its contents.
+
+pub mod class;
+pub mod contents;
+pub mod diff;
+pub mod launch;
+pub mod loader_code;
+pub mod picture;
+pub mod search;
+pub mod steps;
+pub mod verify;
+pub mod walk;

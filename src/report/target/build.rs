@@ -1,0 +1,45 @@
+//! Why `--build` gave no class path.
+
+use crate::build::BuildError;
+use crate::model::Problem;
+use crate::report::Complaint;
+use std::io::ErrorKind;
+
+impl From<BuildError> for Complaint {
+    fn from(error: BuildError) -> Self {
+        match error {
+            BuildError::NoProject(path) => Self::new(format!("{} is not a Maven or Gradle project", path.display()))
+                .next("give the folder that holds pom.xml or build.gradle, or leave out --build"),
+            BuildError::Unreadable(path, error) => Self::cannot_read(&path, error),
+            BuildError::NoScratch(error) => Self::new("cannot use a temporary folder")
+                .because(error)
+                .next("set TMPDIR to one that you may write to"),
+            BuildError::NotStarted { tool, program, error } => {
+                let is_absent = error.kind() == ErrorKind::NotFound;
+                let complaint = Self::new(format!("cannot start {}", program.display()));
+                match (is_absent, program.is_absolute()) {
+                    (true, true) => complaint
+                        .because("its first line names no shell that exists")
+                        .next("see whether the file was saved with CRLF line ends"),
+                    (true, false) => complaint
+                        .because("it is not on the PATH")
+                        .next(format!("install {tool}, or add its wrapper to the project")),
+                    (false, _) => complaint.because(Problem::from(error).cause),
+                }
+            }
+            BuildError::Failed { tool, program, folder, status, .. } => Self::new(format!(
+                "{tool} failed ({status}), so the class path is unknown"
+            ))
+            .next(format!("fix the build until {} compiles {}", program.display(), folder.display())),
+            BuildError::BadReport { tool, report, cause } => {
+                let name = report.file_name().unwrap_or_default().display();
+                Self::new(format!("{tool} succeeded, but its report {name} cannot be read")).because(cause).next(
+                    "see whether the project skips or redirects such reports; --cp takes a class path from elsewhere",
+                )
+            }
+            BuildError::NoJavaModule(tool, folder) => {
+                Self::new(format!("{tool} reports no module with a Java class path in {}", folder.display()))
+            }
+        }
+    }
+}
