@@ -8,7 +8,7 @@ use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use std::cell::Cell;
 use std::time::Instant;
 
-/// fzf forgives no slip, so it cannot agree on this one.
+/// fzf forgives no typo, so it cannot agree on this one.
 const SLIP: &str = "Kyro";
 const QUERIES: [&str; 7] = ["s", "st", "strutil", "oahcConf", "hadoop conf", "reader parquet file", SLIP];
 /// As many as the Search view asks for.

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const FEWEST_ROUNDS: usize = 3;
-const MOST_ROUNDS: usize = 21;
+const MIN_ROUNDS: usize = 3;
+const MAX_ROUNDS: usize = 21;
 const ENOUGH: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Default)]
@@ -38,9 +38,9 @@ impl std::fmt::Display for Sample {
 /// Each side's median.
 pub fn in_turns<const SIDES: usize>(mut sides: [&mut dyn FnMut() -> Sample; SIDES]) -> [Sample; SIDES] {
     let (start, mut samples) = (Instant::now(), [const { Vec::new() }; SIDES]);
-    for round in 1..=MOST_ROUNDS {
+    for round in 1..=MAX_ROUNDS {
         sides.iter_mut().zip(&mut samples).for_each(|(side, samples)| samples.push(side()));
-        if round >= FEWEST_ROUNDS && round % 2 == 1 && start.elapsed() > ENOUGH {
+        if round >= MIN_ROUNDS && round % 2 == 1 && start.elapsed() > ENOUGH {
             break;
         }
     }

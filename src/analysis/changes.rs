@@ -28,19 +28,20 @@ pub struct Changes {
     pub coverage: Coverage,
 }
 
-/// The two worlds have the same loaders. A class counts once, however many of `askers` see it change.
-pub fn between(before: (&World, &[Finding]), after: (&World, &[Finding]), askers: &[LoaderId]) -> Changes {
+/// The two worlds have the same loaders. A class counts once, however many of `initiators` see it change.
+pub fn between(before: (&World, &[Finding]), after: (&World, &[Finding]), initiators: &[LoaderId]) -> Changes {
     let mut changes = Changes {
         fixed: only_in(before.1, after.1),
         new: only_in(after.1, before.1),
-        coverage: Coverage::of_loaders(after.0, askers),
+        coverage: Coverage::of_loaders(after.0, initiators),
         ..Changes::default()
     };
-    let mut names: Vec<&str> = [before.0, after.0].into_iter().flat_map(|world| class_names(world, askers)).collect();
+    let mut names: Vec<&str> =
+        [before.0, after.0].into_iter().flat_map(|world| class_names(world, initiators)).collect();
     names.par_sort_unstable();
     names.dedup();
     let first_change = |name: &&str| {
-        let mut origins = askers.iter().map(|&from| (origin(before.0, from, name), origin(after.0, from, name)));
+        let mut origins = initiators.iter().map(|&from| (origin(before.0, from, name), origin(after.0, from, name)));
         origins.find(|(old, new)| old != new)
     };
     for change in names.par_iter().filter_map(first_change).collect::<Vec<_>>() {
@@ -69,8 +70,9 @@ fn only_in(findings: &[Finding], others: &[Finding]) -> Vec<Breakage> {
         .collect()
 }
 
-fn class_names<'w>(world: &'w World, askers: &[LoaderId]) -> Vec<&'w str> {
-    let listings = world.application_roots(askers).into_iter().filter_map(|root| world.roots[root].listing.as_deref());
+fn class_names<'w>(world: &'w World, initiators: &[LoaderId]) -> Vec<&'w str> {
+    let listings =
+        world.application_roots(initiators).into_iter().filter_map(|root| world.roots[root].listing.as_deref());
     listings.flat_map(|listing| listing.ids().filter_map(|id| class_of_file(listing.name(id)))).collect()
 }
 

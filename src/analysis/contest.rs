@@ -1,6 +1,6 @@
 //! Finds the callers that link against one copy of a duplicated class and not against another.
 
-use super::diagnosis::{copy_shadowed_by_the_jdk, supposing};
+use super::diagnosis::{copy_shadowed_by_the_jdk, with_what_ifs};
 use super::likeness::{Relation, is_identical};
 use crate::facts::ClassName;
 use crate::link::{BrokenLink, LinkFailure, Linker, Links, Progress, links_alike};
@@ -81,7 +81,7 @@ pub fn suspects_for_the_verifier(world: &World, links: &Links, rivalries: &BTree
     let libraries: BTreeSet<RootId> =
         rebased.iter().map(|rivalry| rivalry.winner.root).filter(|&root| !world.roots[root].in_jdk).collect();
     let names = rebased.iter().map(|rivalry| ClassName::of(world.class_name(rivalry.winner))).collect();
-    links.handing_over(world, &Vec::from_iter(libraries), names)
+    links.assigning(world, &Vec::from_iter(libraries), names)
 }
 
 pub fn contested_links(
@@ -123,7 +123,7 @@ pub fn contested_links(
 
 fn try_rivals(linker: &Linker, links: &Links, rivalries: &[Rivalry]) -> Vec<ContestedLink> {
     let world = linker.world;
-    let Some(trial) = supposing(world, rivalries[0].winner, rivalries[0].rival) else { return Vec::new() };
+    let Some(trial) = with_what_ifs(world, rivalries[0].winner, rivalries[0].rival) else { return Vec::new() };
     let relinked = trial.relink(links);
     let took_over =
         rivalries.iter().filter(|rivalry| relinked.replaced.get(&rivalry.winner) == Some(&Some(rivalry.rival)));

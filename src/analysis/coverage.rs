@@ -3,7 +3,7 @@
 //! "Not found", "no match" and "nothing breaks" hold only for what was read. So they are worded from a `Coverage`,
 //! in `report::coverage`, and a tick needs the `AllRead` that only a coverage without gaps gives.
 
-use crate::model::{Extent, Gravity, LoaderId, Policy};
+use crate::model::{Extent, LoaderId, NoticeLevel, Policy};
 use crate::resolve::Doubt;
 use crate::world::{Item, RootId, World};
 use std::collections::BTreeMap;
@@ -46,10 +46,10 @@ impl Default for Coverage {
 
 impl Coverage {
     /// For an answer about which copy is loaded. It rests on the roots that these loaders see, and on their order.
-    pub fn of_loaders(world: &World, askers: &[LoaderId]) -> Self {
-        let visible = world.loaders_seen_from(askers);
+    pub fn of_loaders(world: &World, initiators: &[LoaderId]) -> Self {
+        let visible = world.loaders_seen_from(initiators);
         let is_visible = |loader: LoaderId| visible[loader];
-        let mut coverage = Self::of_roots(world, &world.application_roots(&world.modelled(askers)));
+        let mut coverage = Self::of_roots(world, &world.application_roots(&world.modelled(initiators)));
         for loader in (0..world.loaders.len()).filter(|&loader| is_visible(loader)) {
             for &root in &world.loaders[loader].opaque {
                 coverage.skip(Skipped::Doubt(Doubt::Opaque(root)));
@@ -57,7 +57,7 @@ impl Coverage {
         }
         for (index, notice) in world.notices.iter().enumerate() {
             // Which JDK it is leaves no jar unread.
-            if notice.gravity == Gravity::Doubt && notice.extent != Extent::Jdk && is_visible(notice.loader) {
+            if notice.level == NoticeLevel::Doubt && notice.extent != Extent::Jdk && is_visible(notice.loader) {
                 coverage.skip(Skipped::Doubt(Doubt::Notice(index)));
             }
         }

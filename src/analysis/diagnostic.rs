@@ -7,7 +7,7 @@ use super::check::Severity;
 use super::diagnosis::Cause;
 use super::fix::{Choice, Fix};
 use crate::facts::Artifact;
-use crate::link::{BrokenLink, Place};
+use crate::link::{BrokenLink, CodeLocation};
 use crate::model::{LoaderId, Name};
 use crate::resolve::Doubt;
 use crate::world::{RootId, World};
@@ -40,7 +40,7 @@ pub struct Diagnostic {
     /// The reference that fails, if it is one.
     pub link: Option<Box<BrokenLink>>,
     /// The calls from an entry point to the failure. Empty if none are known.
-    pub path: Vec<Place>,
+    pub path: Vec<CodeLocation>,
     /// Every reference that it covers, one a line, where the rows show only the first.
     pub evidence: Vec<String>,
     /// What could not be read and might make it wrong.
@@ -77,7 +77,7 @@ impl Row {
     }
 
     /// A row that names a class or method, with its jar or folder as the note.
-    pub fn code(label: &'static str, world: &World, place: Place) -> Self {
+    pub fn code(label: &'static str, world: &World, place: CodeLocation) -> Self {
         Self { root: Some(place.class.root), ..Self::new(label, place.name(world)) }.note(world.label(place.class))
     }
 

@@ -161,19 +161,19 @@ pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
     groups
 }
 
-/// For each asker in turn.
-pub fn groups_of_all(world: &World, askers: &[LoaderId]) -> Vec<Group> {
+/// For each initiating loader in turn.
+pub fn groups_of_all(world: &World, initiators: &[LoaderId]) -> Vec<Group> {
     world.index.repeated();
-    askers.par_iter().flat_map_iter(|&from| groups(world, from)).collect()
+    initiators.par_iter().flat_map_iter(|&from| groups(world, from)).collect()
 }
 
 /// Graded by the findings of `check`, for which every class is read unless the copies cannot matter.
-pub fn ranked(world: &World, askers: &[LoaderId], progress: &Progress) -> Vec<Group> {
-    let groups = groups_of_all(world, askers);
+pub fn ranked(world: &World, initiators: &[LoaderId], progress: &Progress) -> Vec<Group> {
+    let groups = groups_of_all(world, initiators);
     if groups.iter().all(|group| group.is_harmless() && !group.has_classes()) {
         return groups;
     }
-    analyse_with_groups(world, askers, Some(groups), progress).unwrap_or_default().groups
+    analyse_with_groups(world, initiators, Some(groups), progress).unwrap_or_default().groups
 }
 
 /// Gives each group the severity of the worst finding that it causes, so that `dups` and `check` agree.

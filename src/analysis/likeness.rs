@@ -19,7 +19,7 @@ pub enum Relation {
 
 const VISIBLE: Flags = Flags::PUBLIC.union(Flags::PROTECTED);
 /// Finding the shortest diff takes time by the square of the lines that differ. Past this many, order is ignored.
-const MOST_LINES_ALIGNED: usize = 10_000;
+const MAX_LINES_ALIGNED: usize = 10_000;
 
 pub fn is_identical(world: &World, one: Item, other: Item) -> bool {
     let (first, second) = (world.listing(one), world.listing(other));
@@ -82,7 +82,7 @@ pub enum Aspect {
     Member(ClassName, Member),
     /// A file that is no text, with its size.
     Binary(usize),
-    /// A file whose contents are not at hand, with the cause.
+    /// A file whose contents are not available, with the cause.
     Unread(String),
     Line(String),
 }
@@ -165,7 +165,7 @@ fn compare_resources(world: &World, diff: &mut Diff) {
     if before.contains('\0') || after.contains('\0') {
         return diff.changed.push((Aspect::Binary(one.len()), Aspect::Binary(other.len())));
     }
-    if before.lines().count().max(after.lines().count()) > MOST_LINES_ALIGNED {
+    if before.lines().count().max(after.lines().count()) > MAX_LINES_ALIGNED {
         (diff.only_in_winner, diff.only_in_shadowed) = (surplus_lines(&before, &after), surplus_lines(&after, &before));
         return;
     }

@@ -40,7 +40,7 @@ pub enum Hint {
     /// In a loader that this one cannot see.
     Elsewhere(Item),
     /// In a file that no loader searches; `why` has the reason.
-    Bystander(Root),
+    OffPath(Root),
     /// In a root that a what-if has dropped.
     Dropped(Source),
     /// Only under `META-INF/versions/N`.
@@ -82,7 +82,7 @@ impl Hint {
                 };
                 format!("{} has it, but that is in {}, and {why}", world.label(*item), world.loaders[holder].name)
             }
-            Self::Bystander(root) => format!("{} has it, but is not searched: {}", root.source.file_name(), root.why),
+            Self::OffPath(root) => format!("{} has it, but is not searched: {}", root.source.file_name(), root.why),
             Self::Dropped(source) => format!("{} has it, but the what-if removes that", source.file_name()),
             Self::OtherRelease(release, item) => {
                 format!(
@@ -142,8 +142,8 @@ fn contains(world: &World, source: &Source, file: &str) -> bool {
 pub fn hints_nearby(world: &World, from: LoaderId, name: &Name) -> Vec<Hint> {
     let (mut hints, file) = (quick_hints(world, from, name), name.file());
     hints.extend(dropped(world).filter(|source| contains(world, source, &file)).take(1).cloned().map(Hint::Dropped));
-    let bystanders = world.spec.bystanders.iter().filter(|root| contains(world, &root.source, &file));
-    hints.extend(bystanders.take(MAX_OF_A_KIND).cloned().map(Hint::Bystander));
+    let off_path = world.spec.off_path.iter().filter(|root| contains(world, &root.source, &file));
+    hints.extend(off_path.take(MAX_OF_A_KIND).cloned().map(Hint::OffPath));
     hints
 }
 

@@ -7,11 +7,11 @@ use crate::resolve::{Basis, Outcome, Walk, copies, copies_in_loader, walk};
 use crate::world::World;
 
 /// A walk from each application, and from each other loader that has loaded the name or else holds it. What was
-/// observed comes first. Where nothing was observed, it is a walk from each of `askers`.
-pub fn walks(world: &World, askers: &[LoaderId], name: &Name) -> Vec<Walk> {
+/// observed comes first. Where nothing was observed, it is a walk from each of `initiators`.
+pub fn walks(world: &World, initiators: &[LoaderId], name: &Name) -> Vec<Walk> {
     let from = |loader: LoaderId| walk(world, loader, name);
-    let Some(observed) = world.observed() else { return askers.iter().copied().map(from).collect() };
-    let applications = askers.iter().copied().filter(|&asker| observed.loaders[asker].is_application);
+    let Some(observed) = world.observed() else { return initiators.iter().copied().map(from).collect() };
+    let applications = initiators.iter().copied().filter(|&initiator| observed.loaders[initiator].is_application);
     let mut walks: Vec<Walk> = applications.map(from).collect();
 
     let loaded: Vec<_> = observed.ids_named(&name.path).filter(|_| name.kind == Kind::Class).collect();
@@ -27,7 +27,7 @@ pub fn walks(world: &World, askers: &[LoaderId], name: &Name) -> Vec<Walk> {
         for copy in copies(world, name.kind, &name.path) {
             let holder = world.loader_of(copy);
             let shows_it = |walk: &Walk| world.descends_from(walk.from, holder);
-            if askers.contains(&holder) && !walks.iter().any(shows_it) {
+            if initiators.contains(&holder) && !walks.iter().any(shows_it) {
                 walks.push(from(holder));
             }
         }

@@ -77,7 +77,7 @@ fn is_at(world: &World, item: Item, logged: &str) -> bool {
 /// Takes a log line by line.
 pub struct Verifier<'a> {
     world: &'a World,
-    askers: &'a [LoaderId],
+    initiators: &'a [LoaderId],
     /// The JVM's working directory.
     folder: &'a Path,
     /// Hashes of the loads so far, since a log may hold many runs.
@@ -88,9 +88,9 @@ pub struct Verifier<'a> {
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(world: &'a World, askers: &'a [LoaderId], folder: &'a Path) -> Self {
+    pub fn new(world: &'a World, initiators: &'a [LoaderId], folder: &'a Path) -> Self {
         let (seen, roots, matches) = (HashSet::default(), HashMap::default(), HashMap::default());
-        Self { world, askers, folder, seen, roots, matches, verdict: Verdict::default() }
+        Self { world, initiators, folder, seen, roots, matches, verdict: Verdict::default() }
     }
 
     pub fn read(&mut self, line: &str) {
@@ -104,7 +104,7 @@ impl<'a> Verifier<'a> {
 
     fn compare(&mut self, ClassLoad { class, source }: ClassLoad) {
         let (world, name) = (self.world, Name::class(class));
-        let loaders = self.askers.iter().copied().chain(0..world.loaders.len());
+        let loaders = self.initiators.iter().copied().chain(0..world.loaders.len());
         let winners: Vec<Item> = loaders.filter_map(|loader| find(world, loader, Kind::Class, &name.path)).collect();
         let is_unknowable = is_made_at_run_time(&name.path) || world.spec.may_be_provided(&name.path);
         if winners.is_empty() && is_unknowable {

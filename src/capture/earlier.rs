@@ -1,6 +1,6 @@
 //! Converts a capture of format 1. That has no live state, and holds some text that the allow-list no longer allows.
 
-use crate::model::{Circumstance, Sensitive, Source, Spec};
+use crate::model::{NoticeDetail, Sensitive, Source, Spec};
 use crate::source::CapturedHost;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,7 @@ pub const ADDED_FIELDS: [u8; 2] = [0, 0];
 pub fn convert(spec: &mut Spec, host: &mut CapturedHost) {
     spec.pid = spec.title.strip_prefix("process ").and_then(|rest| rest.split(' ').next()?.parse().ok());
     for stored in &mut spec.notices {
-        stored.what = Circumstance::Worded(notice(&stored.what.to_string()));
+        stored.what = NoticeDetail::Worded(notice(&stored.what.to_string()));
     }
     rename_missing_roots(spec, host);
 }
@@ -40,7 +40,7 @@ fn rename_missing_roots(spec: &mut Spec, host: &mut CapturedHost) {
     for root in spec.loaders.iter_mut().flat_map(|loader| &mut loader.roots) {
         if let (Source::Jar(path) | Source::Folder(path), Some(Err(problem))) =
             (&root.source, host.listings.get(&root.source).cloned())
-            && !problem.hides_contents()
+            && !problem.leaves_contents_unknown()
             && let Some(allowed) = without_credentials(path)
         {
             root.source = Source::Jar(allowed);

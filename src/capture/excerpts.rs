@@ -83,8 +83,8 @@ pub fn add_api_levels(kept: &mut KeptListing, listing: &Listing, facts: &Facts, 
         integers.retain(|integer| integer % (1 << 16) == 0 && integer >> 16 < 100);
         (!integers.is_empty()).then_some(integers)
     };
-    let of_maker = || levels_in(listing.read_named(&format!("{}.class", around_anonymous(class)?))?);
-    if let Some(levels) = listing.contents(entry).ok().and_then(levels_in).or_else(of_maker) {
+    let of_vendor = || levels_in(listing.read_named(&format!("{}.class", around_anonymous(class)?))?);
+    if let Some(levels) = listing.contents(entry).ok().and_then(levels_in).or_else(of_vendor) {
         add_lines(kept, entry, levels.iter().map(u32::to_string).collect());
     }
 }

@@ -3,9 +3,9 @@
 use super::observed::KeptObserved;
 use crate::files::{Gap, GapCause, Layer};
 use crate::model::{
-    Circumstance, ClassMatcher, Extent, GivenBy, Grant, Gravity, Import, Jdk, JettyRules, LayoutRule, LeftOut, Loader,
-    MainClass, Module, NamedBy, Notice, NoticeKind, Opener, Order, Origin, Policy, Problem, ProblemCause, ProblemKind,
-    Redacted, Requirement, Root, Sensitive, Source, Spec, TomcatVersion,
+    ClassMatcher, Extent, GivenBy, Grant, Import, Jdk, JettyRules, LayoutRule, LeftOut, Loader, MainClass, Module,
+    NamedBy, Notice, NoticeDetail, NoticeKind, NoticeLevel, Opener, Order, Origin, Policy, Problem, ProblemCause,
+    ProblemKind, Redacted, Requirement, Root, Sensitive, Source, Spec, TomcatVersion,
 };
 use crate::source::stored::{Stored, choice, converted, record};
 use crate::source::{KeptListing, Manifest, ManifestFault, Oddity, Signature};
@@ -49,8 +49,8 @@ record!(KeptSource {
 choice!(Contents { Unlisted(problem: Problem), Listed { listing: usize, facts: Option<usize> } });
 
 record!(Spec {
-    container: Option<String>, title: String, jdk: Option<Jdk>, loaders: Vec<Loader>, askers: Vec<usize>,
-    modules: Vec<Module>, bystanders: Vec<Root>, mains: Vec<MainClass>, agents: Vec<MainClass>,
+    container: Option<String>, title: String, jdk: Option<Jdk>, loaders: Vec<Loader>, initiators: Vec<usize>,
+    modules: Vec<Module>, off_path: Vec<Root>, mains: Vec<MainClass>, agents: Vec<MainClass>,
     job_mains: Vec<MainClass>, named: Vec<MainClass>, jar_release: Option<u16>, preview: bool, takes_bare_main: bool,
     provided: Vec<&'static str>, notices: Vec<Notice>,
 } without builds, spares, observed, pid);
@@ -98,12 +98,12 @@ record!(Module {
 });
 record!(Grant { package: String, to: Vec<String> });
 
-record!(Notice { kind: NoticeKind, gravity: Gravity, loader: usize, extent: Extent, what: Circumstance });
+record!(Notice { kind: NoticeKind, level: NoticeLevel, loader: usize, extent: Extent, what: NoticeDetail });
 choice!(NoticeKind {
     Option(name: String), File(name: String), Archive(name: String), Agent(name: String), Module(name: String),
     NoMainClass, Jdk, Assumed, OwnLoaders, Changed,
 });
-choice!(Gravity { Remark, Doubt, Fatal });
+choice!(NoticeLevel { Remark, Doubt, Fatal });
 choice!(Extent { All, Path, Misses, Jdk, Place, Names { packages: Vec<String>, sources: Vec<Source> } });
 
 record!(KeptListing {
@@ -138,7 +138,7 @@ converted! {
         |(number, digest, step, comment)| Layer::new(number, digest, step.map(Into::into), comment.map(Into::into));
     <> TomcatVersion as TomcatVersion: |&version| version, |form| form;
     // A reason travels as its words, so that its type stays free to change.
-    <> Circumstance as String: |what| what.to_string(), Circumstance::Worded;
+    <> NoticeDetail as String: |what| what.to_string(), NoticeDetail::Worded;
     <> GivenBy as String: |by| by.to_string().to_form(), GivenBy::Worded;
     <> LayoutRule as String: |rule| rule.to_string().to_form(), LayoutRule::Worded;
     <> NamedBy as String: |by| by.to_string().to_form(), NamedBy::Worded;

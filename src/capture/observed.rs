@@ -1,15 +1,15 @@
 //! What a JVM was seen to have loaded, as a capture stores it. It is new in format 2.
 
 use crate::model::{
-    ClassId, ClassState, LoadedClass, LoaderState, Observed, ObservedLoader, ObservedRoot, ObservedThread, OnDisk,
-    Resolved, ResolvedMember, Sensitive, Source, Witness,
+    ClassId, ClassState, LoadedClass, LoaderState, Observed, ObservedIn, ObservedLoader, ObservedRoot, ObservedThread,
+    OnDisk, Resolved, ResolvedMember, Sensitive, Source,
 };
 use crate::source::stored::{Stored, choice, converted, record};
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub struct KeptObserved {
-    witness: Witness,
+    observed_in: ObservedIn,
     loaders: Vec<ObservedLoader>,
     classes: Vec<KeptClass>,
     /// Each resolved field or method once, since many classes refer to the same.
@@ -60,7 +60,7 @@ impl KeptObserved {
             kept
         };
         Self {
-            witness: observed.witness,
+            observed_in: observed.observed_in,
             loaders: observed.loaders.iter().map(keep_loader).collect(),
             classes: observed.classes().iter().map(keep_class).collect(),
             members: members.iter().map(to_member).collect(),
@@ -71,7 +71,7 @@ impl KeptObserved {
 
     /// `None` if a number in it stands for nothing.
     pub fn into_observed(self, loader_count: usize) -> Option<Observed> {
-        let Self { witness, loaders, classes, members, threads, is_complete } = self;
+        let Self { observed_in, loaders, classes, members, threads, is_complete } = self;
         let class_count = classes.len();
         let are_classes = |ids: &[ClassId]| ids.iter().all(|id| (id.0 as usize) < class_count);
         let restore = |kept: KeptClass| {
@@ -92,7 +92,7 @@ impl KeptObserved {
         let is_consistent = loaders.len() == loader_count
             && loaders.iter().all(|loader| are_classes(&loader.initiated))
             && threads.iter().all(|thread| thread.context_loader < loader_count);
-        let mut observed = is_consistent.then(|| Observed::new(witness, loaders, classes))?;
+        let mut observed = is_consistent.then(|| Observed::new(observed_in, loaders, classes))?;
         (observed.threads, observed.is_complete) = (threads, is_complete);
         Some(observed)
     }
@@ -108,7 +108,7 @@ fn to_member(key: &[Arc<str>; 3]) -> ResolvedMember {
 }
 
 record!(KeptObserved {
-    witness: Witness, loaders: Vec<ObservedLoader>, classes: Vec<KeptClass>, members: Vec<ResolvedMember>,
+    observed_in: ObservedIn, loaders: Vec<ObservedLoader>, classes: Vec<KeptClass>, members: Vec<ResolvedMember>,
     threads: Vec<ObservedThread>, is_complete: bool,
 });
 record!(ObservedLoader {
@@ -122,7 +122,7 @@ record!(KeptClass {
 });
 record!(KeptReferences { classes: Vec<ClassId>, failed: Vec<Box<str>>, members: Vec<usize> });
 record!(ResolvedMember { class: Arc<str>, name: Arc<str>, descriptor: Arc<str> });
-choice!(Witness { Memory, LoadLog });
+choice!(ObservedIn { Memory, LoadLog });
 choice!(LoaderState { Active, Stopped, Absent });
 choice!(OnDisk { Same, Changed, Deleted });
 choice!(ClassState { Loaded, Initialized, Failed });

@@ -61,8 +61,8 @@ fn unpack(format: u32, blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
         Source::Remote(_) => Some(Err(SourceError::Remote.into())),
         _ => host.listings.get(source).cloned(),
     })?;
-    let has_bystanders = spec.bystanders.iter().all(|root| host.listings.contains_key(&root.source));
-    (has_bystanders && is_consistent(&spec)).then_some((spec, host))
+    let has_off_path_jars = spec.off_path.iter().all(|root| host.listings.contains_key(&root.source));
+    (has_off_path_jars && is_consistent(&spec)).then_some((spec, host))
 }
 
 /// Whether every number in it stands for something, and the loaders form a tree.
@@ -79,7 +79,7 @@ fn is_consistent(spec: &Spec) -> bool {
     let mut named = mains.map(|main| main.loader).chain(spec.notices.iter().map(|notice| notice.loader));
     spec.loaders.len() > APP
         && spec.loaders.iter().enumerate().all(is_in_place)
-        && !spec.askers.is_empty()
-        && spec.askers.iter().all(|&asker| asker < spec.loaders.len())
+        && !spec.initiators.is_empty()
+        && spec.initiators.iter().all(|&initiator| initiator < spec.loaders.len())
         && named.all(|loader| loader < spec.loaders.len())
 }

@@ -27,8 +27,7 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
     let mut sources = searched_sources(spec, |source| Some(library.list(source))).unwrap_or_default();
     // No loader searches these, and they explain a miss.
     let inner = sources.iter().filter_map(|(source, listed)| Some(inner_jars(source, listed.as_deref().ok()?)));
-    let unsearched: Vec<Source> =
-        inner.flatten().chain(spec.bystanders.iter().map(|root| root.source.clone())).collect();
+    let unsearched: Vec<Source> = inner.flatten().chain(spec.off_path.iter().map(|root| root.source.clone())).collect();
     sources.extend(unsearched.into_iter().map(|source| (source.clone(), library.list(&source))));
     let sources: Vec<_> = sources.into_iter().collect();
 

@@ -18,7 +18,7 @@ const MAX_CHOICE_LENGTH: usize = 24;
 /// The guards that are in force while a method's instructions are read. A gate is a branch on a feature test.
 #[derive(Default)]
 pub struct Watch {
-    /// The code that handlers cover, and the guards that they give it.
+    /// The code thavailablelers cover, and the guards that they give it.
     covered: Vec<(Range<usize>, Guards)>,
     /// The code in which a failed `Class.forName` is caught.
     lookups_caught: Vec<Range<usize>>,

@@ -3,13 +3,13 @@
 //! Nothing here outlives the bytes. `facts` copies out the little that is kept.
 
 mod annotations;
+mod assignments;
 mod body;
 mod bytes;
 mod class;
 pub mod descriptor;
 mod flags;
 mod guards;
-mod handovers;
 mod module_info;
 mod opcode;
 mod pool;
@@ -19,10 +19,10 @@ mod tests;
 mod usage;
 
 pub use annotations::annotation_sites;
+pub use assignments::assignments;
 pub use bytes::Malformed;
 pub use class::{ClassFile, parse};
 pub use flags::Flags;
-pub use handovers::handovers;
 pub use module_info::parse_module;
 pub use pool::{Constant, MemberConstant, class_constants, decode, integer_constants};
 pub use sites::code_sites;

@@ -5,7 +5,7 @@ use super::{Opened, Options, Output, Status};
 use crate::analysis::answer::Answer;
 use crate::analysis::interpret;
 use crate::model::{Kind, LoaderId, Name};
-use crate::report::{self, Complaint, Line, contents, some_of};
+use crate::report::{self, Line, UserError, contents, some_of};
 use crate::resolve::{candidates, copies, find, walk};
 use crate::world::{Item, RootId};
 use std::io::IsTerminal;
@@ -30,17 +30,17 @@ pub fn run(
     let source = &world.roots[item.root].root.source;
     if world.file_name(item).ends_with('/') {
         return Err(
-            Complaint::new(format!("{name} is a folder in {source}")).next("`classwalk find` lists what is in it")
+            UserError::new(format!("{name} is a folder in {source}")).next("`classwalk find` lists what is in it")
         );
     }
     let bytes = || {
-        world.contents(item).map_err(|error| Complaint::new(format!("cannot read {name} in {source}")).because(error))
+        world.contents(item).map_err(|error| UserError::new(format!("cannot read {name} in {source}")).because(error))
     };
     match name.kind {
         Kind::Class if options.json => output.json([contents::json(world, &name, from, item, bytes().ok())]),
         Kind::Resource if options.json => output.json([contents::json(world, &name, from, item, Some(bytes()?))]),
         Kind::Class => output.lines(contents::outline(world, item).ok_or_else(|| {
-            Complaint::new(format!("{name} in {source} is not a valid class file"))
+            UserError::new(format!("{name} in {source} is not a valid class file"))
                 .next("`classwalk which` shows what is wrong with it")
         })?),
         Kind::Resource if std::io::stdout().is_terminal() || options.format == Format::Markdown => {
@@ -53,14 +53,14 @@ pub fn run(
 }
 
 /// Where the class loaders are not known, no copy is the winner.
-fn refuse_to_choose(opened: &Opened, name: &Name) -> Result<(), Complaint> {
+fn refuse_to_choose(opened: &Opened, name: &Name) -> Result<(), UserError> {
     let world = opened.world;
-    let candidates = candidates(world, opened.askers[0], name.kind, &name.path);
+    let candidates = candidates(world, opened.initiators[0], name.kind, &name.path);
     if candidates.len() < 2 {
         return Ok(());
     }
     let holders = some_of(candidates.iter().map(|&copy| world.label(copy)), 5);
-    Err(Complaint::new(format!("{name} is in {holders}"))
+    Err(UserError::new(format!("{name} is in {holders}"))
         .because("the class loaders are not known, so any of them may be the one that is loaded")
         .next("--in JAR picks one"))
 }
@@ -68,9 +68,10 @@ fn refuse_to_choose(opened: &Opened, name: &Name) -> Result<(), Complaint> {
 /// The first asked loader's that has one. Whatever qualifies that choice goes to stderr.
 fn winner(opened: &Opened, name: &Name, output: &Output) -> Option<(LoaderId, Item)> {
     let world = opened.world;
-    let mut winners = opened.askers.iter().filter_map(|&from| Some((from, find(world, from, name.kind, &name.path)?)));
+    let mut winners =
+        opened.initiators.iter().filter_map(|&from| Some((from, find(world, from, name.kind, &name.path)?)));
     let Some((from, item)) = winners.next() else {
-        let answer = Answer::full(world, walk(world, opened.askers[0], name));
+        let answer = Answer::full(world, walk(world, opened.initiators[0], name));
         output.warn(&Line::new().plain(format!("{name} is not found")));
         report::walk::remarks(world, &answer).iter().for_each(|remark| output.warn(remark));
         return None;

@@ -6,22 +6,22 @@ use super::{Opened, Options, Output, Status, formats, input, progress, what_if};
 use crate::analysis::check::baseline::Baseline;
 use crate::analysis::check::{Analysis, Finding, FindingKind, Severity, all_kinds, analyse_watched};
 use crate::report::diagnostic::Body;
-use crate::report::{self, Complaint, Line, checks, count, ticket};
+use crate::report::{self, Line, UserError, checks, count, ticket};
 
 const BASELINE: KindOfFile = KindOfFile { name: "a baseline", starts_like: Baseline::starts_like_one };
 const MAX_STALE_ENTRIES: usize = 10;
 
 /// Refuses a file that is not a baseline before the target is read: it is most often the first jar of a wildcard.
-pub fn check_destination(gate: &Gate) -> Result<(), Complaint> {
+pub fn check_destination(gate: &Gate) -> Result<(), UserError> {
     gate.write_baseline.iter().try_for_each(|file| Destination::check(file, &BASELINE).map(drop))
 }
 
 pub fn run(opened: &Opened, gate: &Gate, options: &Options, output: &mut Output) -> Status {
     let read = |file: &std::path::PathBuf| {
-        Baseline::parse(&input::text(file)?).map_err(|cause| Complaint::new(file.display()).because(cause))
+        Baseline::parse(&input::text(file)?).map_err(|cause| UserError::new(file.display()).because(cause))
     };
     let mut baseline = gate.baseline.as_ref().map(read).transpose()?;
-    let analysis = progress::watch(|progress| analyse_watched(opened.world, &opened.askers, progress));
+    let analysis = progress::watch(|progress| analyse_watched(opened.world, &opened.initiators, progress));
     // Never freed: the process ends sooner.
     let Analysis { findings, coverage, .. } = Box::leak(Box::new(analysis.unwrap_or_default()));
     let mut findings = std::mem::take(findings);
@@ -79,7 +79,7 @@ pub fn describe(name: Option<&str>, options: &Options, output: &mut Output) -> S
     let unknown = |name: &str| {
         let closest =
             all_kinds().min_by_key(|kind| strsim::damerau_levenshtein(kind.name, name)).map_or("", |kind| kind.name);
-        Complaint::new(format!("`{name}` is not a kind of finding"))
+        UserError::new(format!("`{name}` is not a kind of finding"))
             .next(format!("the closest is `{closest}`; `classwalk checks` lists them all"))
     };
     let kind = name.map(|name| FindingKind::named(name).ok_or_else(|| unknown(name))).transpose()?;

@@ -1,30 +1,32 @@
 //! `compare`.
 
-use super::arguments::{FailOn, Format, Place};
+use super::arguments::{FailOn, Format, TargetArguments};
 use super::{Options, Output, Status, formats, progress, project};
 use crate::analysis::check::Severity;
 use crate::analysis::compare::{Both, Checked, Comparison, Side};
 use crate::model::LoaderId;
-use crate::report::Complaint;
+use crate::report::UserError;
 use crate::report::compare::{self, records};
 use crate::setup::{Request, Target};
 use crate::tui;
-use crate::world::{Suppositions, World};
+use crate::world::{WhatIfs, World};
 use std::path::Path;
 use std::sync::Arc;
 
 pub fn run(given: Both<&Path>, fail_on: Option<FailOn>, options: &Options, output: &mut Output) -> Status {
     let requests = Both { old: request(given.old, options, output)?, new: request(given.new, options, output)? };
     // What-ifs are for the new side, so that a target can be compared with itself.
-    let wishes = options.wishes();
-    let entries = Suppositions { entries: wishes.entries.clone(), ..Suppositions::default() };
-    let worlds =
-        Both { old: super::load(&requests.old, &entries, output)?, new: super::load(&requests.new, &wishes, output)? };
-    let askers = askers(worlds.as_ref(), options)?;
+    let what_ifs = options.what_ifs();
+    let entries = WhatIfs { entries: what_ifs.entries.clone(), ..WhatIfs::default() };
+    let worlds = Both {
+        old: super::load(&requests.old, &entries, output)?,
+        new: super::load(&requests.new, &what_ifs, output)?,
+    };
+    let initiators = initiators(worlds.as_ref(), options)?;
     let worlds = worlds.map(Arc::new);
     let targets = Both::of(|side| {
         let name = given[side].display().to_string();
-        progress::watch(|progress| Checked::new(name, worlds[side].clone(), askers[side].clone(), progress))
+        progress::watch(|progress| Checked::new(name, worlds[side].clone(), initiators[side].clone(), progress))
     });
     for side in Side::ALL {
         let Checked { world, findings, coverage, .. } = &targets[side];
@@ -42,8 +44,8 @@ pub fn run(given: Both<&Path>, fail_on: Option<FailOn>, options: &Options, outpu
     Ok(fail_on.map_or(comparison.is_empty(), |level| !added.any(|change| level.is_met_by(change.finding.severity))))
 }
 
-fn request(given: &Path, options: &Options, output: &Output) -> Result<Request, Complaint> {
-    let request = project::request(&Place::of(given), options, output)?;
+fn request(given: &Path, options: &Options, output: &Output) -> Result<Request, UserError> {
+    let request = project::request(&TargetArguments::of(given), options, output)?;
     if request.is_for_a_capture() {
         // `--jdk` and the like are for the side that is read now.
         let Request { target, folder, spares, .. } = request;
@@ -51,17 +53,17 @@ fn request(given: &Path, options: &Options, output: &Output) -> Result<Request, 
     }
     let Some(pid) = given.to_str().and_then(|text| text.strip_prefix("pid:")) else { return Ok(request) };
     let pid = pid.parse().map_err(|_| {
-        Complaint::new(format!("`pid:{pid}` is not a process id"))
+        UserError::new(format!("`pid:{pid}` is not a process id"))
             .next("write pid:N; `classwalk ps` lists the running JVMs")
     })?;
     Ok(Request { target: Target::Process(pid), ..request })
 }
 
 /// A side that lacks the loader of `--from` is asked as usual, as a lone WAR is beside a whole server.
-fn askers(worlds: Both<&World>, options: &Options) -> Result<Both<Vec<LoaderId>>, Complaint> {
-    let Some(name) = &options.from else { return Ok(worlds.map(|world| world.spec.askers.clone())) };
+fn initiators(worlds: Both<&World>, options: &Options) -> Result<Both<Vec<LoaderId>>, UserError> {
+    let Some(name) = &options.from else { return Ok(worlds.map(|world| world.spec.initiators.clone())) };
     worlds.old.loader_named(name).or_else(|_| worlds.new.loader_named(name))?;
-    Ok(worlds.map(|world| world.loader_named(name).map_or(world.spec.askers.clone(), |from| vec![from])))
+    Ok(worlds.map(|world| world.loader_named(name).map_or(world.spec.initiators.clone(), |from| vec![from])))
 }
 
 fn write(comparison: &Comparison, folder: &Path, options: &Options, output: &mut Output) {

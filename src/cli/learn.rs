@@ -2,7 +2,7 @@
 
 use super::{Format, Options, Output, Status, explore, has_a_screen, input};
 use crate::lesson::{self, Lesson};
-use crate::report::{Complaint, Line, handout};
+use crate::report::{Line, UserError, handout};
 use crate::tui::Start;
 use std::path::Path;
 
@@ -20,7 +20,7 @@ pub fn run(wanted: Option<&str>, list: bool, print: bool, options: &Options, out
         None => input::text(Path::new(wanted))
             .map_err(|error| error.next("`classwalk learn --list` lists the built-in lessons"))?,
     };
-    let lesson = Lesson::parse(&text).map_err(|cause| Complaint::new(wanted).because(cause))?;
+    let lesson = Lesson::parse(&text).map_err(|cause| UserError::new(wanted).because(cause))?;
     if is_interactive {
         return explore(Start::Lesson(lesson.into()), options);
     }

@@ -9,7 +9,7 @@ use crate::analysis::inventory::{
 use crate::facts::from_file_name;
 use crate::model::{Kind, LoaderId};
 use crate::report::inventory::{self as report, Record};
-use crate::report::{Complaint, Line, coverage, which_library};
+use crate::report::{Line, UserError, coverage, which_library};
 use crate::resolve::copies;
 use crate::world::{RootId, World};
 use std::collections::HashSet;
@@ -18,8 +18,8 @@ use std::path::Path;
 pub fn list(opened: &Opened, wanted: Option<&str>, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
     let filter = wanted.map(filter).transpose()?;
-    let askers = if options.from.is_some() { opened.askers.clone() } else { loaders_covering_all(world) };
-    let mut found = Inventory::of(world, &askers);
+    let initiators = if options.from.is_some() { opened.initiators.clone() } else { loaders_covering_all(world) };
+    let mut found = Inventory::of(world, &initiators);
     let matches = |copy: Description| filter.as_ref().map_or(Some(Match::Certain), |filter| filter.matches(&copy));
     let on_path = |entry: &Entry| matches(entry.description(&world.roots[entry.root].root.source.to_string()));
     let off_path = |copy: &OffPathCopy| matches(copy.description());
@@ -58,15 +58,15 @@ pub fn list(opened: &Opened, wanted: Option<&str>, options: &Options, output: &m
     Ok(true)
 }
 
-fn filter(typed: &str) -> Result<Filter, Complaint> {
-    typed.parse().map_err(|error| Complaint::new(error).next("write it as in 'log4j-core<2.17' or 'guava>=24,<32'"))
+fn filter(typed: &str) -> Result<Filter, UserError> {
+    typed.parse().map_err(|error| UserError::new(error).next("write it as in 'log4j-core<2.17' or 'guava>=24,<32'"))
 }
 
 /// A search without a result is a "no" only if it skipped nothing.
 pub fn negative_status(coverage: &Coverage) -> Status {
     match coverage.all_read() {
         Some(_) => Ok(false),
-        None => Err(Complaint::new("no sure answer: a part of the target was not searched")),
+        None => Err(UserError::new("no sure answer: a part of the target was not searched")),
     }
 }
 
@@ -95,11 +95,11 @@ pub fn roots_called(opened: &Opened, name: &str) -> Vec<RootId> {
 
 pub fn which_root(opened: &Opened, name: &str, options: &Options, output: &mut Output) -> Status {
     let (world, roots) = (opened.world, roots_called(opened, name));
-    let entries = inventory(world, &opened.askers);
+    let entries = inventory(world, &opened.initiators);
     let (mut is_searched, mut is_first) = (false, true);
     let has_it = |loader| roots.iter().any(|&root| world.roots[root].loader == loader);
     let is_worth_asking = |&&from: &&LoaderId| options.from.is_some() || !world.is_minor(from) || has_it(from);
-    for &from in opened.askers.iter().filter(is_worth_asking) {
+    for &from in opened.initiators.iter().filter(is_worth_asking) {
         let entries: Vec<Entry> = entries.iter().filter(|entry| entry.from == from).cloned().collect();
         let seen = roots.iter().copied().filter(|&root| world.descends_from(from, world.roots[root].loader));
         let mut answers: Vec<Option<RootId>> = seen.map(Some).collect();

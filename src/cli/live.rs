@@ -1,10 +1,10 @@
 //! What a JVM has loaded: the command `loaded`, the option `--load-log`, and `--pid all`.
 
-use super::{Options, Output, Place, Status, project};
+use super::{Options, Output, Status, TargetArguments, project};
 use crate::logs::logged_classes;
 use crate::model::name::dotted;
 use crate::model::{LoadedClass, LoaderId, Observed};
-use crate::report::{self, Complaint, Line, tree};
+use crate::report::{self, Line, UserError, tree};
 use crate::setup::process::running_jvms;
 use crate::setup::{LoggedClass, MemoryUse, Request, Target};
 use foldhash::HashMap;
@@ -14,22 +14,22 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// Reads a class-load log, or stdin for `-`.
-pub fn read_load_log(file: &Path) -> Result<Arc<[LoggedClass]>, Complaint> {
+pub fn read_load_log(file: &Path) -> Result<Arc<[LoggedClass]>, UserError> {
     let outcome = match file.as_os_str() == "-" {
         true => logged_classes(io::stdin().lock()),
         false => File::open(file).and_then(logged_classes),
     };
-    let classes = outcome.map_err(|error| Complaint::cannot_read(file, error))?;
+    let classes = outcome.map_err(|error| UserError::cannot_read(file, error))?;
     if classes.is_empty() {
-        let complaint = Complaint::new(format!("{} names no loaded class", file.display()));
-        return Err(complaint.next("run the JVM with -verbose:class or -Xlog:class+load"));
+        let user_error = UserError::new(format!("{} names no loaded class", file.display()));
+        return Err(user_error.next("run the JVM with -verbose:class or -Xlog:class+load"));
     }
     Ok(classes.into())
 }
 
 /// Answers for the target, or with `--pid all` for each JVM in turn. The answer is good if any JVM's is.
 pub fn for_each_target(
-    place: &Place,
+    place: &TargetArguments,
     options: &Options,
     output: &mut Output,
     mut answer: impl FnMut(Request, &mut Output) -> Status,
@@ -50,16 +50,16 @@ pub fn for_each_target(
         output.process = Some(jvm.pid);
         match answer(request, output) {
             Ok(found) => is_good |= found,
-            Err(complaint) => {
+            Err(user_error) => {
                 unread += 1;
-                complaint.lines().iter().for_each(|line| output.warn(line));
+                user_error.lines().iter().for_each(|line| output.warn(line));
             }
         }
     }
     output.process = None;
     // "Nothing found" would be wrong if it is in one of those.
     if unread > 0 && !is_good {
-        return Err(Complaint::new(format!("{unread} of {} gave no answer", report::count(jvms.len(), "JVM"))));
+        return Err(UserError::new(format!("{unread} of {} gave no answer", report::count(jvms.len(), "JVM"))));
     }
     Ok(is_good)
 }
@@ -74,7 +74,7 @@ pub fn loaded(request: Request, text: Option<&str>, options: &Options, output: &
             Target::Process(_) => "give its class-load log with --load-log FILE",
             _ => "name a running JVM with --pid N, or a class-load log with --load-log FILE",
         };
-        return Err(Complaint::new("the files do not tell which classes are loaded").next(next));
+        return Err(UserError::new("the files do not tell which classes are loaded").next(next));
     };
     let loader = options.from.as_deref().map(|name| crate::world::loader_named(&spec, name)).transpose()?;
     let classes = matching(observed, text, loader);

@@ -5,7 +5,7 @@ use crate::analysis::explain::{self, Explanation};
 use crate::analysis::verify::Verifier;
 use crate::logs;
 use crate::model::Problem;
-use crate::report::{self, Complaint, Line, json};
+use crate::report::{self, Line, UserError, json};
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -15,12 +15,12 @@ pub fn explain(opened: &Opened, file: &Path, options: &Options, output: &mut Out
     let mut scanner = explain::scanner();
     let error = read_log(file, |line| scanner.read(line));
     let log = scanner.finish();
-    let explanations = explain::explain(world, &opened.askers, &log);
+    let explanations = explain::explain(world, &opened.initiators, &log);
     report_unread(file, error, !explanations.is_empty(), output)?;
     if explanations.is_empty() {
         output.warn(&Line::new().plain("the text contains no class loading error and no stack trace"));
     } else if log.has_more_errors {
-        let warning = format!("only the first {} distinct errors are explained", logs::MOST_ERRORS);
+        let warning = format!("only the first {} distinct errors are explained", logs::MAX_ERRORS);
         output.warn(&Line::new().warn("warning: ").plain(warning));
     }
     for (at, explanation) in explanations.iter().enumerate() {
@@ -39,14 +39,14 @@ pub fn explain(opened: &Opened, file: &Path, options: &Options, output: &mut Out
 
 pub fn verify(opened: &Opened, file: &Path, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
-    let mut verifier = Verifier::new(world, &opened.askers, &opened.folder);
+    let mut verifier = Verifier::new(world, &opened.initiators, &opened.folder);
     let error = read_log(file, |line| verifier.read(line));
     let verdict = verifier.verdict;
     let has_classes = verdict.agreed + verdict.skipped + verdict.disagreements.len() > 0;
     report_unread(file, error, has_classes, output)?;
     if !has_classes {
-        let complaint = Complaint::new(format!("{} names no loaded class", file.display()));
-        return Err(complaint.next("run the JVM with -verbose:class or -Xlog:class+load"));
+        let user_error = UserError::new(format!("{} names no loaded class", file.display()));
+        return Err(user_error.next("run the JVM with -verbose:class or -Xlog:class+load"));
     }
     if options.json {
         output.json(verdict.disagreements.iter().map(|disagreement| json::disagreement(world, disagreement)));
@@ -65,10 +65,10 @@ fn read_log(file: &Path, take: impl FnMut(&str)) -> Option<io::Error> {
 }
 
 /// What was found in part of a log stands, with a warning. Finding nothing there says nothing about the rest.
-fn report_unread(file: &Path, error: Option<io::Error>, has_results: bool, output: &Output) -> Result<(), Complaint> {
+fn report_unread(file: &Path, error: Option<io::Error>, has_results: bool, output: &Output) -> Result<(), UserError> {
     let Some(error) = error else { return Ok(()) };
     if !has_results {
-        return Err(Complaint::cannot_read(file, error));
+        return Err(UserError::cannot_read(file, error));
     }
     let (file, cause) = (file.display(), Problem::from(error).cause);
     output.warn(&Line::new().warn("warning: ").plain(format!("only part of {file} could be read: {cause}")));

@@ -21,25 +21,25 @@ mod uses;
 mod what_if;
 
 use crate::analysis::compare::Both;
-use crate::model::{Gravity, LoaderId, NoticeKind, OnDisk};
-use crate::report::{Complaint, Line, tree};
+use crate::model::{LoaderId, NoticeKind, NoticeLevel, OnDisk};
+use crate::report::{Line, UserError, tree};
 use crate::setup::Request;
 use crate::tui;
-use crate::world::{Suppositions, World};
-use arguments::{Arguments, Command, Format, Options, Place};
+use crate::world::{WhatIfs, World};
+use arguments::{Arguments, Command, Format, Options, TargetArguments};
 use clap::CommandFactory;
 use output::Output;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// Whether the answer is good; a complaint where there is none.
-type Status = Result<bool, Complaint>;
+/// Whether the answer is good; an error where there is none.
+type Status = Result<bool, UserError>;
 
 /// A target, read and scanned.
 struct Opened<'w> {
     world: &'w World,
-    askers: Vec<LoaderId>,
+    initiators: Vec<LoaderId>,
     folder: PathBuf,
     request: Request,
 }
@@ -54,14 +54,14 @@ pub fn main() -> ExitCode {
     match output.finish().and(status) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
-        Err(complaint) => {
-            complaint.lines().iter().for_each(|line| output.warn(line));
+        Err(user_error) => {
+            user_error.lines().iter().for_each(|line| output.warn(line));
             ExitCode::from(2)
         }
     }
 }
 
-fn run(command: Option<Command>, place: &Place, options: &Options, output: &mut Output) -> Status {
+fn run(command: Option<Command>, place: &TargetArguments, options: &Options, output: &mut Output) -> Status {
     let Some(command) = command else {
         return match has_a_screen(options) {
             true => explore(tui::Start::Target(Box::new(project::request(place, options, output)?)), options),
@@ -116,7 +116,7 @@ fn run(command: Option<Command>, place: &Place, options: &Options, output: &mut 
         }
         Command::Man => {
             let mut page = Vec::new();
-            clap_mangen::Man::new(Arguments::command()).render(&mut page).map_err(Complaint::new)?;
+            clap_mangen::Man::new(Arguments::command()).render(&mut page).map_err(UserError::new)?;
             output.raw(&page);
             Ok(true)
         }
@@ -133,15 +133,15 @@ fn explore(start: tui::Start, options: &Options) -> Status {
         colour: output::wants_colour(),
         animation: !options.no_animation,
         from: options.from.clone(),
-        wishes: options.wishes(),
+        what_ifs: options.what_ifs(),
     };
     tui::run(start, settings).map(|()| true)
 }
 
-fn open(place: &Place, options: &Options, output: &mut Output) -> Result<Opened<'static>, Complaint> {
+fn open(place: &TargetArguments, options: &Options, output: &mut Output) -> Result<Opened<'static>, UserError> {
     let request = project::request(place, options, output)?;
     // Never freed: the process ends sooner than a million entries could be.
-    let world = Box::leak(Box::new(load(&request, &options.wishes(), output)?));
+    let world = Box::leak(Box::new(load(&request, &options.what_ifs(), output)?));
     Opened::new(world, request, options)
 }
 
@@ -152,7 +152,7 @@ fn with_opened(
     output: &mut Output,
     answer: impl FnOnce(&Opened, &mut Output) -> Status,
 ) -> Status {
-    let world = load(&request, &options.wishes(), output)?;
+    let world = load(&request, &options.what_ifs(), output)?;
     let status = answer(&Opened::new(&world, request, options)?, output);
     if !options.wants_all_processes() {
         std::mem::forget(world);
@@ -161,32 +161,32 @@ fn with_opened(
 }
 
 impl<'w> Opened<'w> {
-    fn new(world: &'w World, request: Request, options: &Options) -> Result<Self, Complaint> {
-        let askers = match &options.from {
+    fn new(world: &'w World, request: Request, options: &Options) -> Result<Self, UserError> {
+        let initiators = match &options.from {
             Some(name) => vec![world.loader_named(name)?],
-            None => world.spec.askers.clone(),
+            None => world.spec.initiators.clone(),
         };
-        Ok(Self { world, askers, folder: request.folder.clone(), request })
+        Ok(Self { world, initiators, folder: request.folder.clone(), request })
     }
 }
 
-/// Says on stderr whatever is amiss with the target.
-fn load(request: &Request, wishes: &Suppositions, output: &mut Output) -> Result<World, Complaint> {
+/// Says on stderr whatever is wrong with the target.
+fn load(request: &Request, what_ifs: &WhatIfs, output: &mut Output) -> Result<World, UserError> {
     let world = progress::watch(|_| World::load(request, &request.library()))?;
     output.rests_on(&world.index.library.files);
     world.has_something_to_read()?;
-    let world = world.supposing(wishes, &request.folder)?;
+    let world = world.with_what_ifs(what_ifs, &request.folder)?;
     let has_changed = |root| world.observed_root(root).is_some_and(|root| root.on_disk != OnDisk::Same);
     for notice in &world.notices {
         let is_a_finding =
-            output.has_findings && notice.kind == NoticeKind::Changed && notice.gravity == Gravity::Remark;
+            output.has_findings && notice.kind == NoticeKind::Changed && notice.level == NoticeLevel::Remark;
         if !is_a_finding {
             output.warn(&tree::notice(notice));
         }
     }
     for (root, placed) in world.roots.iter().enumerate() {
         let is_a_finding = output.has_findings && has_changed(root);
-        if let Some(problem) = placed.problem().filter(|_| placed.is_amiss() && !is_a_finding) {
+        if let Some(problem) = placed.problem().filter(|_| placed.has_notable_problem() && !is_a_finding) {
             output.warn(&Line::new().warn("warning: ").plain(format!("{}: {}", placed.root.source, problem.cause)));
         }
     }

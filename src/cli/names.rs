@@ -9,7 +9,7 @@ use crate::analysis::{interpret, likeness, relevant};
 use crate::files::{Files, Format};
 use crate::model::Name;
 use crate::report::wording;
-use crate::report::{self, Complaint, Line, json};
+use crate::report::{self, Line, UserError, json};
 use crate::resolve::{self, contest, walk};
 use crate::search::search_once;
 use rayon::prelude::*;
@@ -26,9 +26,9 @@ pub fn find(opened: &Opened, query: &str, limit: usize, options: &Options, outpu
     let world = opened.world;
     let hits = search_once(world, query, limit);
     if options.json {
-        output.json(hits.iter().flat_map(|hit| report::search::records(world, hit, &opened.askers)));
+        output.json(hits.iter().flat_map(|hit| report::search::records(world, hit, &opened.initiators)));
     } else {
-        output.lines(report::search::lines(world, &hits, &opened.askers));
+        output.lines(report::search::lines(world, &hits, &opened.initiators));
     }
     if hits.is_empty() {
         let claim = format!("no class, resource or jar matches `{query}`");
@@ -45,11 +45,11 @@ struct NameList {
 }
 
 impl NameList {
-    fn of(opened: &Opened, argument: &NameArgument) -> Result<Self, Complaint> {
+    fn of(opened: &Opened, argument: &NameArgument) -> Result<Self, UserError> {
         let text = if argument.name == "-" { input::text(Path::new("-"))? } else { argument.name.clone() };
         let typed = names_in(&text);
         match typed[..] {
-            [] if argument.name != "-" => return Err(Complaint::new("the name is empty")),
+            [] if argument.name != "-" => return Err(UserError::new("the name is empty")),
             [only] => refuse_a_target(opened, argument, &interpret(opened.world, only, argument.kind()))?,
             _ => {}
         }
@@ -67,12 +67,12 @@ fn names_in(text: &str) -> Vec<&str> {
 }
 
 /// In `diff old/lib new/lib`, the first word is no name at all, and "not found" would be no answer.
-pub fn refuse_a_target(opened: &Opened, argument: &NameArgument, name: &Name) -> Result<(), Complaint> {
+pub fn refuse_a_target(opened: &Opened, argument: &NameArgument, name: &Name) -> Result<(), UserError> {
     let (files, path) = (Files::default(), opened.folder.join(&argument.name));
     let is_a_target =
         files.is_folder(&path) || matches!(files.format_of(&path), Ok(Format::Zip | Format::Tar | Format::Gzip));
     if is_a_target && argument.kind().is_none() && resolve::copies(opened.world, name.kind, &name.path).is_empty() {
-        return Err(Complaint::target_in_place_of_a_name(&argument.name));
+        return Err(UserError::target_in_place_of_a_name(&argument.name));
     }
     Ok(())
 }
@@ -100,8 +100,8 @@ pub fn which(opened: &Opened, argument: &NameArgument, options: &Options, output
         let of_name = |typed: &String| {
             let name = interpret(world, typed, argument.kind());
             let walks = match options.from {
-                Some(_) => opened.askers.iter().map(|&from| walk(world, from, &name)).collect(),
-                None => relevant::walks(world, &opened.askers, &name),
+                Some(_) => opened.initiators.iter().map(|&from| walk(world, from, &name)).collect(),
+                None => relevant::walks(world, &opened.initiators, &name),
             };
             let answers: Vec<Answer> = walks.into_iter().map(|walk| answer(world, walk)).collect();
             let text: String = answers.iter().map(|answer| told(answer, is_one_name && answers.len() == 1)).collect();
@@ -123,7 +123,7 @@ pub fn diff(opened: &Opened, argument: &NameArgument, options: &Options, output:
     for typed in NameList::of(opened, argument)?.in_batches().flatten() {
         let name = interpret(world, &typed, argument.kind());
         let (mut compared, mut only) = (Vec::new(), None);
-        for &from in &opened.askers {
+        for &from in &opened.initiators {
             let candidates = resolve::candidates(world, from, name.kind, &name.path);
             if candidates.len() > 1 {
                 let text = "the class loaders are not known, so the first copy is only a candidate, like the others";

@@ -3,7 +3,7 @@
 pub mod ci;
 
 use crate::files::Files;
-use crate::report::{Complaint, Line, Tone, ascii_for, json, markdown};
+use crate::report::{Line, Tone, UserError, ascii_for, json, markdown};
 use crossterm::style::{ContentStyle, Stylize};
 use serde::Serialize;
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -161,16 +161,16 @@ impl Output {
     }
 
     /// To be asked before acting on an answer, or printing a long one.
-    pub fn still_holds(&self) -> Result<(), Complaint> {
+    pub fn still_holds(&self) -> Result<(), UserError> {
         let changed: Vec<_> = self.sources.iter().flat_map(Files::changed).collect();
-        if changed.is_empty() { Ok(()) } else { Err(Complaint::files_changed(&changed)) }
+        if changed.is_empty() { Ok(()) } else { Err(UserError::files_changed(&changed)) }
     }
 
-    pub fn finish(&mut self) -> Result<(), Complaint> {
+    pub fn finish(&mut self) -> Result<(), UserError> {
         self.close_block();
         match self.failure.take().or_else(|| self.stdout.flush().err()) {
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Complaint::new("cannot write the output").because(error))
+                Err(UserError::new("cannot write the output").because(error))
             }
             _ => self.still_holds(),
         }

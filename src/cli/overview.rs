@@ -20,8 +20,8 @@ pub fn tree(opened: &Opened, options: &Options, output: &mut Output) -> Status {
 
 pub fn duplicates(opened: &Opened, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
-    let askers = world.modelled(&opened.askers);
-    let groups = super::progress::watch(|progress| ranked(world, &askers, progress));
+    let initiators = world.modelled(&opened.initiators);
+    let groups = super::progress::watch(|progress| ranked(world, &initiators, progress));
     if options.json {
         let mut groups: Vec<_> = groups.iter().collect();
         groups.sort_by_key(|group| group.harm);
@@ -29,15 +29,15 @@ pub fn duplicates(opened: &Opened, options: &Options, output: &mut Output) -> St
         return Ok(true);
     }
     let mut rest = &groups[..];
-    for from in &askers {
+    for from in &initiators {
         let groups;
         (groups, rest) = rest.split_at(rest.iter().take_while(|group| group.from == *from).count());
-        if groups.is_empty() && world.is_minor(*from) && askers.len() > 1 {
+        if groups.is_empty() && world.is_minor(*from) && initiators.len() > 1 {
             continue;
         }
         output.lines([Line::new().dim("from ").accent(&world.loaders[*from].name)]);
         // Loaders that are not modelled are reported under the nearest one that is.
-        let unplaced = opened.askers.iter().copied().filter(|&asker| world.is_unplaced(asker));
+        let unplaced = opened.initiators.iter().copied().filter(|&initiator| world.is_unplaced(initiator));
         let coverage = Coverage::of_loaders(world, &Vec::from_iter(unplaced.chain([*from])));
         output.lines(report::duplicates::lines(world, groups, &coverage, options.all));
     }

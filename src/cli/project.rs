@@ -1,9 +1,9 @@
 //! `--build`: runs the project's build tool, shows its progress on stderr, and quotes its errors.
 
-use super::{Options, Output, Place};
+use super::{Options, Output, TargetArguments};
 use crate::build::{self, BuildError, Progress};
 use crate::model::Build;
-use crate::report::{Complaint, Line};
+use crate::report::{Line, UserError};
 use crate::setup::{Request, Target};
 use crossterm::terminal::{self, Clear, ClearType};
 use std::io::{self, IsTerminal, Write};
@@ -11,13 +11,13 @@ use std::path::Path;
 use std::time::Instant;
 
 /// What the arguments ask to open. With `--build`, the build has run by the time that this returns.
-pub fn request(place: &Place, options: &Options, output: &Output) -> Result<Request, Complaint> {
+pub fn request(place: &TargetArguments, options: &Options, output: &Output) -> Result<Request, UserError> {
     let request = options.request(place)?;
     let project = match &request.target {
         _ if !options.build => return Ok(request),
         Target::Here => &request.folder,
         Target::Paths(paths) if paths.len() == 1 => &paths[0],
-        _ => return Err(Complaint::new("--build takes one project's folder")),
+        _ => return Err(UserError::new("--build takes one project's folder")),
     };
     Ok(Request { target: Target::Built(build(project, output)?), ..request })
 }

@@ -1,7 +1,7 @@
 //! The one way in which a command writes a file: never over a file of another kind, and never by halves.
 
 use crate::files::is_absent;
-use crate::report::Complaint;
+use crate::report::UserError;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -31,22 +31,22 @@ enum State {
 }
 
 impl Destination {
-    pub fn check(path: &Path, kind: &KindOfFile) -> Result<Self, Complaint> {
+    pub fn check(path: &Path, kind: &KindOfFile) -> Result<Self, UserError> {
         match state_of(path, kind) {
             Ok(Some(state)) => Ok(Self { path: path.to_owned(), state }),
-            Ok(None) => Err(Complaint::will_not_overwrite(path, kind.name)),
-            Err(error) => Err(Complaint::cannot_write(path, error)),
+            Ok(None) => Err(UserError::will_not_overwrite(path, kind.name)),
+            Err(error) => Err(UserError::cannot_write(path, error)),
         }
     }
 
     /// If anything fails, what was there stays as it was.
-    pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Complaint> {
+    pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), UserError> {
         let written = match &self.state {
             State::New => replace(&self.path, None, contents),
             State::Replaces(file, permissions) => replace(file, Some(permissions), contents),
             State::Stream => File::options().append(true).open(&self.path).and_then(|stream| fill(&stream, contents)),
         };
-        written.map_err(|error| Complaint::cannot_write(&self.path, error))
+        written.map_err(|error| UserError::cannot_write(&self.path, error))
     }
 }
 

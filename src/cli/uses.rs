@@ -5,7 +5,7 @@ use super::{Opened, Options, Output, Status};
 use crate::analysis::coverage::Coverage;
 use crate::analysis::uses::{Standing, Topic, off_path_users, uses};
 use crate::report::uses::{self as report, Record};
-use crate::report::{Complaint, Line};
+use crate::report::{Line, UserError};
 
 pub fn run(opened: &Opened, name: &str, options: &Options, output: &mut Output) -> Status {
     let (world, topic) = (opened.world, topic(opened, name.trim())?);
@@ -13,12 +13,12 @@ pub fn run(opened: &Opened, name: &str, options: &Options, output: &mut Output) 
         Topic::Roots(roots) => roots.iter().any(|&root| world.descends_from(from, world.roots[root].loader)),
         _ => true,
     };
-    let askers: Vec<_> = opened.askers.iter().copied().filter(sees_it).collect();
-    if askers.is_empty() {
-        return Err(Complaint::new(format!("{name} is not on the class path of the selected class loader"))
+    let initiators: Vec<_> = opened.initiators.iter().copied().filter(sees_it).collect();
+    if initiators.is_empty() {
+        return Err(UserError::new(format!("{name} is not on the class path of the selected class loader"))
             .next("`classwalk tree` shows its class loader; select that one with --from"));
     }
-    let mut all_found = uses(world, &askers, &topic);
+    let mut all_found = uses(world, &initiators, &topic);
     let mut off_path_coverage = Coverage::of_files(world);
     let off_path = off_path_users(world, &topic, &mut off_path_coverage);
     for found in &mut all_found {
@@ -27,7 +27,7 @@ pub fn run(opened: &Opened, name: &str, options: &Options, output: &mut Output) 
     let has_users = !off_path.is_empty() || all_found.iter().any(|found| !found.uses.is_empty());
     if !has_users && all_found.iter().all(|found| found.standing == Standing::Absent) {
         warn_of_unopened(world, &all_found[0].coverage, options, output);
-        return Err(Complaint::new(format!("no class, member, package or jar on the class path is named `{name}`"))
+        return Err(UserError::new(format!("no class, member, package or jar on the class path is named `{name}`"))
             .next("`classwalk find` searches for a name, and `classwalk inventory --match` for a library"));
     }
     for (at, found) in all_found.iter().enumerate() {
@@ -56,9 +56,9 @@ pub fn run(opened: &Opened, name: &str, options: &Options, output: &mut Output) 
 }
 
 /// A name that ends like a jar's must be a root's. Any other may be that of a class folder or a JDK module.
-fn topic(opened: &Opened, name: &str) -> Result<Topic, Complaint> {
+fn topic(opened: &Opened, name: &str) -> Result<Topic, UserError> {
     match opened.world.roots_named(name, &opened.folder) {
-        _ if name.is_empty() => Err(Complaint::new("the name is empty")),
+        _ if name.is_empty() => Err(UserError::new("the name is empty")),
         Ok(roots) => Ok(Topic::Roots(roots)),
         Err(reason) if name.to_lowercase().ends_with(".jar") => match super::libraries::roots_called(opened, name) {
             roots if roots.is_empty() => Err(reason.into()),

@@ -12,7 +12,7 @@ pub fn has_summary(opened: &Opened, options: &Options) -> bool {
 }
 
 pub fn findings_of(world: &World, opened: &Opened) -> Vec<Finding> {
-    progress::watch(|progress| analyse_watched(world, &opened.askers, progress)).unwrap_or_default().findings
+    progress::watch(|progress| analyse_watched(world, &opened.initiators, progress)).unwrap_or_default().findings
 }
 
 /// Also moves the findings that the what-if adds before others of their severity.
@@ -20,6 +20,6 @@ pub fn summarize(opened: &Opened, findings: &mut [Finding], output: &mut Output)
     let original = opened.world.with_edits(Vec::new());
     let before = findings_of(&original, opened);
     findings.sort_by_cached_key(|finding| (finding.severity, news_in(finding, &before).is_none()));
-    let changes = between((&original, &before), (opened.world, findings), &opened.askers);
+    let changes = between((&original, &before), (opened.world, findings), &opened.initiators);
     output.lines(changes::lead(opened.world, &changes));
 }

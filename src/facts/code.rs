@@ -69,7 +69,7 @@ pub enum Defect {
 
 /// A method passes a value of one class as another, so the verifier wants it to be a subclass.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Handover {
+pub struct Assignment {
     pub method: MemberId,
     pub value: ClassName,
     pub expected: ClassName,

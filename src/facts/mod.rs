@@ -22,7 +22,7 @@ mod uses;
 
 pub use artifact::{Artifact, Identity, from_file_name};
 pub use class_names::ClassName;
-pub use code::{Code, Defect, Handover, Use, Used};
+pub use code::{Assignment, Code, Defect, Use, Used};
 pub use declarations::Declarations;
 pub use names::{Reference, Signature};
 pub use paged::Paged;

@@ -1,7 +1,7 @@
 //! A class file's bytes to its shape and its code.
 
 use super::class_names::ClassName;
-use super::code::{Code, Handover};
+use super::code::{Assignment, Code};
 use super::constants::Constants;
 use super::names::{self, Signature};
 use super::shape::{ClassError, Lists, Member, Shape};
@@ -35,12 +35,12 @@ fn shape_and_code(class: &ClassFile) -> Result<(Shape, Code), Malformed> {
     Ok((shape, code))
 }
 
-pub(super) fn read_handovers(listing: &Listing, entry: EntryId) -> Result<Box<[Handover]>, ClassError> {
+pub(super) fn read_assignments(listing: &Listing, entry: EntryId) -> Result<Box<[Assignment]>, ClassError> {
     read_with(&mut listing.reader(), entry, |class| {
         let mut found = Vec::new();
         for (method, declared) in (0..).zip(&class.members) {
-            for (value, expected) in classfile::handovers(class, declared)? {
-                found.push(Handover { method, value: ClassName::of(&value), expected: ClassName::of(&expected) });
+            for (value, expected) in classfile::assignments(class, declared)? {
+                found.push(Assignment { method, value: ClassName::of(&value), expected: ClassName::of(&expected) });
             }
         }
         Ok(found.into())

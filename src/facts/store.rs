@@ -1,11 +1,11 @@
 //! Keeps what has been read from each source. Jars with the same bytes share it.
 
 use super::artifact::Identity;
-use super::code::{Code, Handover};
+use super::code::{Assignment, Code};
 use super::declarations::Declarations;
 use super::listed::{Listed, listed_classes};
 use super::packed::Unpacked;
-use super::reader::{read_handovers, read_shape, read_shape_and_code};
+use super::reader::{read_assignments, read_shape, read_shape_and_code};
 use super::shape::{ClassError, Shape};
 use crate::model::Source;
 use crate::model::name::{class_of_file, package_of};
@@ -22,7 +22,7 @@ type Slots<T> = OnceLock<Box<[OnceLock<T>]>>;
 struct Contents {
     shapes: Slots<Result<Shape, ClassError>>,
     code: Slots<Code>,
-    handovers: Mutex<HashMap<EntryId, Arc<[Handover]>>>,
+    assignments: Mutex<HashMap<EntryId, Arc<[Assignment]>>>,
     packages: OnceLock<Box<[Box<str>]>>,
     declarations: OnceLock<Declarations>,
     listed: OnceLock<Box<[Listed]>>,
@@ -61,17 +61,17 @@ impl Facts {
 
     #[inline]
     pub fn shape(&self, entry: EntryId) -> Result<&Shape, &ClassError> {
-        self.at_hand(|contents| &contents.shapes, entry).unwrap_or_else(|| self.fetch_shape(entry)).as_ref()
+        self.cached(|contents| &contents.shapes, entry).unwrap_or_else(|| self.fetch_shape(entry)).as_ref()
     }
 
     /// What the class's methods use; empty if it has no shape. Calling this first reads both in one pass.
     #[inline]
     pub fn code(&self, entry: EntryId) -> &Code {
-        self.at_hand(|contents| &contents.code, entry).unwrap_or_else(|| self.fetch_code(entry))
+        self.cached(|contents| &contents.code, entry).unwrap_or_else(|| self.fetch_code(entry))
     }
 
     #[inline]
-    fn at_hand<T>(&self, slots: impl FnOnce(&Contents) -> &Slots<T>, entry: EntryId) -> Option<&T> {
+    fn cached<T>(&self, slots: impl FnOnce(&Contents) -> &Slots<T>, entry: EntryId) -> Option<&T> {
         slots(self.contents.get()?).get()?[entry as usize].get()
     }
 
@@ -113,16 +113,16 @@ impl Facts {
 
     /// The assignments between class types that the verifier checks. It is costly, so it is only read for suspect
     /// classes.
-    pub fn handovers(&self, entry: EntryId) -> Arc<[Handover]> {
+    pub fn assignments(&self, entry: EntryId) -> Arc<[Assignment]> {
         if let Some(unpacked) = self.unpacked() {
-            return unpacked.class(entry).handovers.clone();
+            return unpacked.class(entry).assignments.clone();
         }
-        let known = || self.contents().handovers.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(handovers) = known().get(&entry) {
-            return handovers.clone();
+        let known = || self.contents().assignments.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(assignments) = known().get(&entry) {
+            return assignments.clone();
         }
-        let handovers = read_handovers(&self.listing, entry).unwrap_or_default();
-        known().entry(entry).or_insert(handovers.into()).clone()
+        let assignments = read_assignments(&self.listing, entry).unwrap_or_default();
+        known().entry(entry).or_insert(assignments.into()).clone()
     }
 
     /// The packages that it has classes in, as `a/b`, sorted.

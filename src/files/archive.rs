@@ -1,7 +1,7 @@
 //! The members of a tar or a zip, each with the place of its bytes. Nothing is unpacked to keep.
 
 use super::tar_members::members_of_tar;
-use super::zip::{self, Directory, Place};
+use super::zip::{self, Directory, EntryLocation};
 use super::{Blob, Format, ReadError, limits};
 use std::io;
 use std::path::PathBuf;
@@ -39,7 +39,7 @@ pub(super) enum Content {
     Plain(Blob, Format),
     Zipped {
         zip: Blob,
-        place: Place,
+        place: EntryLocation,
         compressed: bool,
     },
     Unsupported,
@@ -92,7 +92,11 @@ fn members_of_zip(zip: &Blob) -> io::Result<Vec<Member>> {
         // Some tools on Windows write backslashes.
         let name = String::from_utf8_lossy(record.file_path().as_ref()).replace('\\', "/");
         let content = if zip::has_a_known_method(record) && !record.flags().is_encrypted() {
-            Content::Zipped { zip: zip.clone(), place: Place::of(record), compressed: zip::is_compressed(record) }
+            Content::Zipped {
+                zip: zip.clone(),
+                place: EntryLocation::of(record),
+                compressed: zip::is_compressed(record),
+            }
         } else {
             Content::Unsupported
         };

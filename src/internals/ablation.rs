@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 /// Links a target once. Gives its findings, and for each rule the severities that change without it.
 pub fn findings_and_ablation(request: &Request) -> Value {
     let world = World::load(request, &request.library()).expect("the target can be read");
-    let analysis = analyse(&world, &world.spec.askers);
+    let analysis = analyse(&world, &world.spec.initiators);
     let word = |severity: Severity| format!("{severity:?}").to_lowercase();
     let finding =
         |one: &Finding| json!({ "severity": word(one.severity), "kind": one.kind.name, "subjects": one.subjects });

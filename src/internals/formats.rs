@@ -97,7 +97,7 @@ pub fn parse_alone(files: &[File], path: &str, bytes: &[u8]) {
         "log" => {
             let world =
                 SOUND.get_or_init(|| World::load(&request(), &request().library()).expect("the files are sound"));
-            explain::explain_text(world, &world.spec.askers, &text);
+            explain::explain_text(world, &world.spec.initiators, &text);
             verify_log(world, bytes);
         }
         _ => {
@@ -111,7 +111,7 @@ fn describe(facts: &Facts, entry: EntryId) -> Vec<String> {
     let used = facts.code(entry).references().map(|used| subject(used.owner().as_str(), used.member()));
     let members = facts.shape(entry).into_iter().flat_map(|class| &class.members);
     let passed =
-        facts.handovers(entry).iter().map(|handover| subject(handover.value.as_str(), None)).collect::<Vec<_>>();
+        facts.assignments(entry).iter().map(|assignment| subject(assignment.value.as_str(), None)).collect::<Vec<_>>();
     used.chain(members.map(|member| subject("", Some(member.signature)))).chain(passed).collect()
 }
 
@@ -126,26 +126,28 @@ fn read_all(library: &Library, sources: impl IntoIterator<Item = Source>) {
 }
 
 fn verify_log(world: &World, log: &[u8]) {
-    let mut verifier = verify::Verifier::new(world, &world.spec.askers, "/demo".as_ref());
+    let mut verifier = verify::Verifier::new(world, &world.spec.initiators, "/demo".as_ref());
     drop(crate::logs::for_each_line(log, |line| verifier.read(line)));
 }
 
 pub(super) fn ask_everything(world: &World, log: &str) -> String {
-    let (askers, analysis) = (&world.spec.askers, check::analyse(world, &world.spec.askers));
+    let (initiators, analysis) = (&world.spec.initiators, check::analyse(world, &world.spec.initiators));
     let mut lines = report::tree::lines(world, true);
     lines.extend(report::verdict::lines(world, &analysis.findings, &analysis.coverage, true, None));
     lines.extend(report::duplicates::lines(world, &analysis.groups, &analysis.coverage, true));
     let hits = Catalog::new(world).search("a", 10);
-    lines.extend(report::search::lines(world, &hits, askers));
+    lines.extend(report::search::lines(world, &hits, initiators));
     let names = hits.into_iter().filter_map(|hit| if let Found::Name(name) = hit.found { Some(name) } else { None });
     for name in names.chain([interpret(world, "a.Absent", None)]) {
-        let answer = Answer::full(world, walk(world, askers[0], &name));
+        let answer = Answer::full(world, walk(world, initiators[0], &name));
         lines.push(report::Line::new().plain(json::line(&json::which(world, &answer))));
         let class = answer.walk.outcome.item().and_then(|item| world.class(item).ok());
         lines.extend(class.into_iter().flat_map(report::class::declarations).map(|member| member.line()));
     }
     lines.extend(
-        explain::explain_text(world, askers, log).iter().flat_map(|found| report::explain::lines(world, found, true)),
+        explain::explain_text(world, initiators, log)
+            .iter()
+            .flat_map(|found| report::explain::lines(world, found, true)),
     );
     verify_log(world, log.as_bytes());
     lines.iter().flat_map(|line| line.wrapped(30)).map(|line| line.text() + "\n").collect()

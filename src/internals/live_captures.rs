@@ -4,8 +4,8 @@ use crate::analysis::check::Example;
 use crate::index::scan;
 use crate::lesson::Stage;
 use crate::model::{
-    ClassState, LoadedClass, LoaderId, LoaderState, Observed, ObservedLoader, ObservedRoot, ObservedThread, OnDisk,
-    Resolved, ResolvedMember, Source, Spec, Witness,
+    ClassState, LoadedClass, LoaderId, LoaderState, Observed, ObservedIn, ObservedLoader, ObservedRoot, ObservedThread,
+    OnDisk, Resolved, ResolvedMember, Source, Spec,
 };
 use crate::world::World;
 use std::sync::Arc;
@@ -55,7 +55,7 @@ pub fn live_capture(events: &[Event]) -> Vec<u8> {
 }
 
 fn observe(spec: &mut Spec, events: &[Event]) {
-    let webapp = spec.askers[0];
+    let webapp = spec.initiators[0];
     let position = |part: &str| {
         let mut roots = spec.loaders[webapp].roots.iter();
         roots.position(|root| root.source.file_name().starts_with(part)).expect("the webapp has it")
@@ -114,7 +114,7 @@ fn observe(spec: &mut Spec, events: &[Event]) {
             }
         }
     }
-    let mut observed = Observed::new(Witness::Memory, loaders, classes);
+    let mut observed = Observed::new(ObservedIn::Memory, loaders, classes);
     observed.threads = threads;
     (spec.observed, spec.pid) = (Some(Arc::new(observed)), Some(4242));
 }

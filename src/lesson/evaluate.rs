@@ -27,7 +27,7 @@ pub fn evaluate(step: &StepFile, stage: &Stage, earlier: &[LessonStep]) -> Resul
         None => Arc::new(stage.world()?),
     };
     let named = |name: &Option<String>| name.as_ref().map(|name| world.loader_named(name)).transpose();
-    let from = named(&step.from)?.unwrap_or(world.spec.askers[0]);
+    let from = named(&step.from)?.unwrap_or(world.spec.initiators[0]);
     let versus = named(&step.versus)?;
 
     let known = same_jvm.map_or_else(|| memory_at_start(&world), |before| before.memory[1].clone());

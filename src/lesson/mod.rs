@@ -22,7 +22,7 @@ use crate::resolve::Memory;
 use crate::scenario::ScenarioError;
 use crate::setup::Request;
 use crate::source::{line_at, parse_versioned_toml};
-use crate::world::{Suppositions, World};
+use crate::world::{WhatIfs, World};
 use format::{FORMAT, LessonFile};
 use std::sync::Arc;
 
@@ -77,14 +77,13 @@ impl Lesson {
             let line = line_at(text, start) + error.line - usize::from(!is_on_next_line);
             LessonError::Files(ScenarioError { line, ..error })
         })?;
-        let mut stage =
-            Stage { files, java: file.java, target: file.target.clone(), what_ifs: Suppositions::default() };
+        let mut stage = Stage { files, java: file.java, target: file.target.clone(), what_ifs: WhatIfs::default() };
         let mut steps: Vec<LessonStep> = Vec::new();
         for written in &file.steps {
             let step = written.get_ref();
             stage.java = step.java.unwrap_or(stage.java);
             stage.target = step.target.clone().unwrap_or(stage.target);
-            stage.what_ifs = Suppositions {
+            stage.what_ifs = WhatIfs {
                 without: step.without.clone(),
                 first: step.first.clone(),
                 flip: step.flip.clone(),

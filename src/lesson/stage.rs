@@ -4,7 +4,7 @@ use super::StepError;
 use crate::files::MemoryFiles;
 use crate::scenario::{self, MODEL_RELEASES, ScenarioError, model_jdk};
 use crate::setup::{JdkChoice, Request, Target};
-use crate::world::{Suppositions, World};
+use crate::world::{WhatIfs, World};
 use std::sync::Arc;
 
 /// The path at which the in-memory files appear. Nothing is read from the disk there.
@@ -16,7 +16,7 @@ pub struct Stage {
     pub java: u16,
     /// A `java` command line, or a path.
     pub target: String,
-    pub what_ifs: Suppositions,
+    pub what_ifs: WhatIfs,
 }
 
 /// Ignores the files, which are the same throughout a lesson.
@@ -35,14 +35,14 @@ pub fn files_of(text: &str) -> Result<Arc<MemoryFiles>, ScenarioError> {
 
 impl Stage {
     pub fn new(scenario: &str, java: u16, target: &str) -> Result<Self, ScenarioError> {
-        Ok(Self { files: files_of(scenario)?, java, target: target.to_owned(), what_ifs: Suppositions::default() })
+        Ok(Self { files: files_of(scenario)?, java, target: target.to_owned(), what_ifs: WhatIfs::default() })
     }
 
     /// Loads the target, and applies the what-ifs.
     pub(crate) fn world(&self) -> Result<World, StepError> {
         let request = self.request()?;
         let world = World::load(&request, &request.library())?;
-        let mut world = world.supposing(&self.what_ifs, &request.folder)?;
+        let mut world = world.with_what_ifs(&self.what_ifs, &request.folder)?;
         // A folder's label includes its parent folder, but a lesson never mentions the mount point.
         let mount = format!("{}/", MOUNT.trim_start_matches('/'));
         for root in &mut world.roots {

@@ -9,12 +9,12 @@ use crate::world::{Item, World};
 
 /// A method, or a class as a whole.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Place {
+pub struct CodeLocation {
     pub class: Item,
     pub method: Option<Signature>,
 }
 
-impl Place {
+impl CodeLocation {
     /// `a.B.method`.
     pub fn name(&self, world: &World) -> String {
         let class = dotted(world.class_name(self.class));
@@ -26,7 +26,7 @@ impl Place {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct BrokenLink {
     /// Where the reference is. It has no method if the fault is in the class's supertypes or a method that it lacks.
-    pub caller: Place,
+    pub caller: CodeLocation,
     /// The class that the caller names.
     pub owner: ClassName,
     pub member: Option<Signature>,

@@ -1,6 +1,6 @@
 //! What annotations tell a framework about a class: when it applies, and which other classes it brings in.
 
-use super::broken::{BrokenLink, LinkFailure, Place};
+use super::broken::{BrokenLink, CodeLocation, LinkFailure};
 use crate::classfile::{Guards, Usage};
 use crate::facts::{ClassName, Use};
 use crate::model::frameworks::annotations::is_late_condition;
@@ -28,7 +28,7 @@ pub fn broken_imports(world: &World, class: Item) -> Vec<BrokenLink> {
         guards.intersects(Guards::GATE) && !is_late_condition(annotation.as_str())
     };
     let broken = |(owner, _)| BrokenLink {
-        caller: Place { class, method: None },
+        caller: CodeLocation { class, method: None },
         owner,
         member: None,
         usage: Some(Usage::Imported),

@@ -1,6 +1,6 @@
 //! Resolves everything that a class names, from its defining loader, and reports what fails.
 
-use super::broken::{BrokenLink, LinkFailure, Place};
+use super::broken::{BrokenLink, CodeLocation, LinkFailure};
 use super::configuration::broken_imports;
 use super::hierarchy::{Hierarchy, Lookup};
 use super::resolution::{LinksFor, Resolution, Resolutions};
@@ -94,7 +94,7 @@ impl<'w> Linker<'w> {
         let mut broken: Vec<BrokenLink> = Vec::new();
         let suspects = code.references_by_member(|reference| !is_linked(reference));
         for (method, reference, guards) in suspects {
-            let place = Place { class: caller, method: Some(class.members[method as usize].signature) };
+            let place = CodeLocation { class: caller, method: Some(class.members[method as usize].signature) };
             let Some(link) = self.link(place, reference, self.resolve(loader, reference), guards) else { continue };
             let mut in_method = broken.iter().rev().take_while(|known| known.caller == place);
             let is_repeat = |known: &BrokenLink| {
@@ -108,7 +108,13 @@ impl<'w> Linker<'w> {
         broken
     }
 
-    fn link(&self, caller: Place, reference: Reference, resolution: Resolution, guards: Guards) -> Option<BrokenLink> {
+    fn link(
+        &self,
+        caller: CodeLocation,
+        reference: Reference,
+        resolution: Resolution,
+        guards: Guards,
+    ) -> Option<BrokenLink> {
         let world = self.world;
         let lookup = match resolution.member {
             Some((declarer, id)) => Some(Lookup::Found(declarer, id, world.class(declarer).ok()?.members[id as usize])),
@@ -306,7 +312,14 @@ fn has_body(types: &[(Item, &Shape)], method: Signature) -> bool {
 }
 
 pub(super) fn of_class(class: Item, owner: ClassName, member: Option<Signature>, failure: LinkFailure) -> BrokenLink {
-    BrokenLink { caller: Place { class, method: None }, owner, member, usage: None, guards: Guards::default(), failure }
+    BrokenLink {
+        caller: CodeLocation { class, method: None },
+        owner,
+        member,
+        usage: None,
+        guards: Guards::default(),
+        failure,
+    }
 }
 
 fn damaged(item: Item, class: &Shape, defect: &Defect) -> BrokenLink {

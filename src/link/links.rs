@@ -60,14 +60,14 @@ pub fn live_classes(world: &World, roots: &[RootId]) -> Vec<Item> {
 }
 
 impl Links {
-    pub fn of(linker: &Linker, askers: &[LoaderId], progress: &Progress) -> Self {
-        let links = Self::read(linker.world, askers, progress);
+    pub fn of(linker: &Linker, initiators: &[LoaderId], progress: &Progress) -> Self {
+        let links = Self::read(linker.world, initiators, progress);
         Self { broken: links.find_broken(linker, progress), ..links }
     }
 
     /// Fills in all but `broken`. Reachability does not need that, so the two can be computed in parallel.
-    pub fn read(world: &World, askers: &[LoaderId], progress: &Progress) -> Self {
-        let roots = world.application_roots(askers);
+    pub fn read(world: &World, initiators: &[LoaderId], progress: &Progress) -> Self {
+        let roots = world.application_roots(initiators);
         join_equal_jars(roots.iter().filter_map(|&root| world.roots[root].facts.as_deref()));
         let classes = live_classes(world, &roots);
         let ranges = batches(&classes);
@@ -121,7 +121,7 @@ impl Links {
     /// The classes that may hold a value of one of these classes, or of a subtype, sorted.
     ///
     /// A descriptor can name the class where no reference does, so this examines all users of `libraries`.
-    pub fn handing_over(&self, world: &World, libraries: &[RootId], names: HashSet<ClassName>) -> Vec<Item> {
+    pub fn assigning(&self, world: &World, libraries: &[RootId], names: HashSet<ClassName>) -> Vec<Item> {
         if names.is_empty() {
             return Vec::new();
         }
@@ -188,12 +188,12 @@ fn names_in_initializer(world: &World, class: Item) -> impl Iterator<Item = Clas
 fn optional_lookups(world: &World, class: Item) -> impl Iterator<Item = ClassName> {
     let lookups = world.code(class).references_by_member(|reference| reference.usage() == Usage::ForName);
     let names = lookups.map(|(_, reference, guards)| (reference.owner(), guards));
-    names.filter(move |&(name, guards)| !insists_on(world, class, name, guards)).map(|(name, _)| name)
+    names.filter(move |&(name, guards)| !is_required_lookup(world, class, name, guards)).map(|(name, _)| name)
 }
 
 /// True if a library needs the class that it loads by name: the class is of its own project, and no branch or
 /// handler guards the call. Any other such lookup is expected to fail sometimes.
-pub fn insists_on(world: &World, caller: Item, name: ClassName, guards: Guards) -> bool {
+pub fn is_required_lookup(world: &World, caller: Item, name: ClassName, guards: Guards) -> bool {
     guards == Guards::default() && is_same_project(world.class_name(caller), name.as_str())
 }
 

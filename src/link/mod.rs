@@ -19,10 +19,10 @@ mod tests;
 mod trial;
 mod verifier;
 
-pub use broken::{BrokenLink, LinkFailure, Place, subject};
+pub use broken::{BrokenLink, CodeLocation, LinkFailure, subject};
 pub use hierarchy::Lookup;
 pub use linker::Linker;
-pub use links::{Links, insists_on, live_classes};
+pub use links::{Links, is_required_lookup, live_classes};
 pub use progress::{Phase, Progress};
 pub use reach::{Found, Likelihood, Reach, Reached, Stage};
 pub use roles::{Role, Roles};

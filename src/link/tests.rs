@@ -91,7 +91,7 @@ fn a_method_is_as_likely_as_the_weakest_edge_of_its_best_path() {
         let links = Links::of(&linker, &[APP], &progress);
         let reach = Reach::of(&linker, &links, &Roles::of(&world, &links), &[APP], &progress);
         let method = Some(crate::facts::Signature::of("m", "()V"));
-        let found = reach.place(&world, Place { class: find(&world, APP, Kind::Class, "l/L").unwrap(), method });
+        let found = reach.place(&world, CodeLocation { class: find(&world, APP, Kind::Class, "l/L").unwrap(), method });
         assert_eq!(found.map(|found| found.reached.likelihood), expected, "{why}");
     }
 }

@@ -91,8 +91,8 @@ impl<'w> Trial<'w> {
         let is_concerned = |loader| self.concerned.contains(&loader);
         let mut affected = links.referrers(base, &links.with_subtypes(base, changed_api), is_concerned);
         affected.extend(replaced.keys().filter(|class| !base.roots[class.root].in_jdk));
-        let handing_over = links.handing_over(base, &self.edited_roots, changed_superclass);
-        affected.extend(handing_over.iter().filter(|&&class| is_concerned(base.loader_of(class))));
+        let assigning = links.assigning(base, &self.edited_roots, changed_superclass);
+        affected.extend(assigning.iter().filter(|&&class| is_concerned(base.loader_of(class))));
         affected.sort_unstable();
         affected.dedup();
 
@@ -105,7 +105,7 @@ impl<'w> Trial<'w> {
         for class in affected {
             let earlier = before.get(&class).map_or(&[][..], Vec::as_slice);
             let is_unverifiable = |&at: &usize| links.broken[at].is_the_verifiers();
-            let verifies = handing_over.binary_search(&class).is_ok() || earlier.iter().any(is_unverifiable);
+            let verifies = assigning.binary_search(&class).is_ok() || earlier.iter().any(is_unverifiable);
             let later = self.broken_links(&linker, class, verifies).unwrap_or_default();
             let still_broken = Targets::of(later.iter());
             relinked.fixed.extend(earlier.iter().filter(|&&at| !still_broken.has(&links.broken[at])));

@@ -1,9 +1,9 @@
 //! Finds the verification failures that occur where a method passes a value of one class as another.
 
-use super::broken::{BrokenLink, LinkFailure, Place};
+use super::broken::{BrokenLink, CodeLocation, LinkFailure};
 use super::linker::{Linker, of_class};
 use crate::classfile::Usage;
-use crate::facts::{ClassName, Handover, Shape};
+use crate::facts::{Assignment, ClassName, Shape};
 use crate::model::{Kind, LoaderId};
 use crate::resolve::{FailureKind, copies, define, find_class};
 use crate::world::Item;
@@ -14,33 +14,33 @@ impl Linker<'_> {
         let (world, loader) = (self.world, self.world.loader_of(caller));
         let Ok(class) = world.class(caller) else { return Vec::new() };
         let mut broken: Vec<BrokenLink> = Vec::new();
-        for handover in world.handovers(caller).iter() {
-            let link = match self.absent_in(loader, handover) {
+        for assignment in world.assignments(caller).iter() {
+            let link = match self.absent_in(loader, assignment) {
                 Some(name) if broken.iter().any(|known| known.owner == name) => continue,
                 Some(name) => BrokenLink {
                     usage: Some(Usage::Verified),
                     ..of_class(caller, name, None, LinkFailure::MissingClass)
                 },
-                None if let Some(failure) = self.lost_supertype(loader, handover) => {
-                    of_class(caller, handover.value, None, failure)
+                None if let Some(failure) = self.lost_supertype(loader, assignment) => {
+                    of_class(caller, assignment.value, None, failure)
                 }
                 None => continue,
             };
-            let method = Some(class.members[handover.method as usize].signature);
-            broken.push(BrokenLink { caller: Place { class: caller, method }, ..link });
+            let method = Some(class.members[assignment.method as usize].signature);
+            broken.push(BrokenLink { caller: CodeLocation { class: caller, method }, ..link });
         }
         broken.retain(|link| !link.rests_on_a_guess(world) && !link.is_resolved_in_jvm(world));
         broken
     }
 
     /// The class that the verifier cannot load. It loads the expected class and, unless that is an interface, the value's.
-    fn absent_in(&self, loader: LoaderId, handover: &Handover) -> Option<ClassName> {
+    fn absent_in(&self, loader: LoaderId, assignment: &Assignment) -> Option<ClassName> {
         let world = self.world;
-        let sought = match find_class(world, loader, handover.expected) {
-            Some(expected) if define(world, expected).is_err() => handover.expected,
+        let sought = match find_class(world, loader, assignment.expected) {
+            Some(expected) if define(world, expected).is_err() => assignment.expected,
             Some(expected) if world.class(expected).ok()?.is_interface() => return None,
-            Some(_) => handover.value,
-            None => handover.expected,
+            Some(_) => assignment.value,
+            None => assignment.expected,
         };
         match find_class(world, loader, sought).map(|class| define(world, class)) {
             None => Some(sought).filter(|name| !world.spec.may_be_provided(name.as_str())),
@@ -49,22 +49,23 @@ impl Linker<'_> {
         }
     }
 
-    fn lost_supertype(&self, loader: LoaderId, handover: &Handover) -> Option<LinkFailure> {
+    fn lost_supertype(&self, loader: LoaderId, assignment: &Assignment) -> Option<LinkFailure> {
         let world = self.world;
         let loaded = |name| find_class(world, loader, name).filter(|&item| define(world, item).is_ok());
-        let (value, expected) = loaded(handover.value).zip(loaded(handover.expected))?;
+        let (value, expected) = loaded(assignment.value).zip(loaded(assignment.expected))?;
         // The verifier compares classes by name.
-        let is_it = |item| world.class(item).is_ok_and(|class| class.name == handover.expected);
+        let is_it = |item| world.class(item).is_ok_and(|class| class.name == assignment.expected);
         if self.hierarchy.supertypes(value).any(is_it) || !self.hierarchy.is_complete(value) {
             return None;
         }
         if !world.class(expected).is_ok_and(Shape::is_interface) {
-            return Some(LinkFailure::NotASubclass(value, handover.expected));
+            return Some(LinkFailure::NotASubclass(value, assignment.expected));
         }
         // Only a call on it can fail, and some compilers leave out the cast to an interface.
-        let implements_it =
-            |copy: &Item| world.class(*copy).is_ok_and(|copy| copy.supertypes().any(|name| name == handover.expected));
-        let has_a_copy_that_does = copies(world, Kind::Class, handover.value.as_str()).iter().any(implements_it);
-        has_a_copy_that_does.then_some(LinkFailure::NotAnImplementation(value, handover.expected))
+        let implements_it = |copy: &Item| {
+            world.class(*copy).is_ok_and(|copy| copy.supertypes().any(|name| name == assignment.expected))
+        };
+        let has_a_copy_that_does = copies(world, Kind::Class, assignment.value.as_str()).iter().any(implements_it);
+        has_a_copy_that_does.then_some(LinkFailure::NotAnImplementation(value, assignment.expected))
     }
 }

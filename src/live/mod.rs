@@ -2,8 +2,6 @@
 //!
 //! It only reads: it does not attach, signal or pause. It knows HotSpot and the JDK's own classes, and no container.
 
-#![allow(dead_code, unused_imports)]
-
 mod confirm;
 mod constants;
 mod error;

@@ -1,13 +1,13 @@
 //! A throwable and its causes as they are read, and which of them is the error.
 
-use super::complaint::after;
+use super::problem::after;
 use super::thrown::without_thread;
-use super::{Complaint, Frame, JavaError, Thrown};
+use super::{Frame, JavaError, LoggedProblem, Thrown};
 use crate::model::Sensitive;
 
 /// Each level of a class's supertypes takes a dozen frames to load.
-const MOST_FRAMES: usize = 100;
-const MOST_LINKS: usize = 32;
+const MAX_FRAMES: usize = 100;
+const MAX_LINKS: usize = 32;
 const LONGEST_MESSAGE: usize = 2000;
 
 /// One throwable. Its frames stay text, as most traces are repeats and are only counted.
@@ -39,7 +39,7 @@ impl Link {
     }
 
     pub fn add_frame(&mut self, text: &str) {
-        if self.frame_count < MOST_FRAMES {
+        if self.frame_count < MAX_FRAMES {
             self.frames += text;
             self.frames.push('\n');
             self.frame_count += 1;
@@ -55,13 +55,13 @@ impl Link {
         Thrown { name: self.name.clone(), message: self.message.clone(), frames }
     }
 
-    fn complaint(&self) -> Option<Complaint> {
+    fn problem(&self) -> Option<LoggedProblem> {
         match self.phrase {
             Some(phrase) => {
                 let next_word = after(&self.message, phrase).unwrap_or_default().to_owned();
-                Some(Complaint::Phrase { phrase, next_word })
+                Some(LoggedProblem::Phrase { phrase, next_word })
             }
-            None => Complaint::of(self.error?, without_thread(&self.message)),
+            None => LoggedProblem::of(self.error?, without_thread(&self.message)),
         }
     }
 }
@@ -74,28 +74,28 @@ pub struct Chain {
 
 impl Chain {
     pub fn add(&mut self, link: Link) {
-        if self.links.len() == MOST_LINKS {
+        if self.links.len() == MAX_LINKS {
             self.links.remove(0);
         }
         self.links.push(link);
     }
 
     /// The link that says best what went wrong with loading, and what it says.
-    pub fn error(&self) -> Option<(usize, Complaint)> {
-        let mut best: Option<(usize, Complaint)> = None;
+    pub fn error(&self) -> Option<(usize, LoggedProblem)> {
+        let mut best: Option<(usize, LoggedProblem)> = None;
         for (at, link) in self.links.iter().enumerate() {
-            let Some(complaint) = link.complaint() else { continue };
+            let Some(problem) = link.problem() else { continue };
             let is_better = best.as_ref().is_none_or(|(known_at, known)| {
                 let outer = &self.links[*known_at];
                 // The frames of a NoClassDefFoundError start at the code that needs the class, and its cause's do not.
-                let only_repeats = *known == complaint
+                let only_repeats = *known == problem
                     && outer.error == Some(JavaError::NoClassDefFound)
                     && link.error == Some(JavaError::ClassNotFound)
                     && !outer.is_quoted;
-                !only_repeats && insight(&complaint) >= insight(known)
+                !only_repeats && insight(&problem) >= insight(known)
             });
             if is_better {
-                best = Some((at, complaint));
+                best = Some((at, problem));
             }
         }
         best
@@ -103,11 +103,11 @@ impl Chain {
 }
 
 /// A cause tells more than its wrapper, unless it ranks lower here.
-fn insight(complaint: &Complaint) -> u8 {
-    match complaint {
-        Complaint::InitializerFailed => 0,
-        Complaint::Uninitialized(_) => 1,
-        Complaint::Phrase { .. } => 3,
+fn insight(problem: &LoggedProblem) -> u8 {
+    match problem {
+        LoggedProblem::InitializerFailed => 0,
+        LoggedProblem::Uninitialized(_) => 1,
+        LoggedProblem::Phrase { .. } => 3,
         _ => 2,
     }
 }

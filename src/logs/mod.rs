@@ -5,13 +5,13 @@
 mod binary;
 mod chain;
 mod class_load;
-mod complaint;
 mod frame;
 mod java_error;
 mod lines;
 mod load_log;
 mod member;
 mod openings;
+mod problem;
 mod scanner;
 #[cfg(test)]
 mod tests;
@@ -20,13 +20,13 @@ mod traces;
 mod words;
 
 pub use class_load::ClassLoad;
-pub use complaint::{Complaint, classes_in, loaders_in};
 pub use frame::Frame;
 pub use java_error::JavaError;
 pub use lines::for_each_line;
 pub use load_log::{logged_classes, logged_classes_so_far};
 pub use member::Member;
+pub use problem::{LoggedProblem, classes_in, loaders_in};
 pub use scanner::Scanner;
 pub use thrown::Thrown;
-pub use traces::{Log, MOST_ERRORS, Trace};
+pub use traces::{Log, MAX_ERRORS, Trace};
 pub use words::words;

@@ -6,9 +6,9 @@ use super::traces::Traces;
 use super::{Frame, JavaError, Log, Member};
 
 /// Lines that other threads may write between two frames.
-const MOST_LINES_BETWEEN_FRAMES: usize = 3;
+const MAX_LINES_BETWEEN_FRAMES: usize = 3;
 /// Lines between a throwable and its first frame: the verifier dumps the whole method there.
-const MOST_LINES_OF_MESSAGE: usize = 300;
+const MAX_LINES_OF_MESSAGE: usize = 300;
 /// Lines that a message's details, or the value that a banner announces, may be away.
 const NEARBY_LINES: usize = 8;
 
@@ -59,7 +59,7 @@ impl Scanner {
 
     fn read_frame(&mut self, frame: &str) {
         let has_frames = self.chain.links.last().is_some_and(|link| link.first_frame().is_some());
-        if self.gap > if has_frames { MOST_LINES_BETWEEN_FRAMES } else { MOST_LINES_OF_MESSAGE } {
+        if self.gap > if has_frames { MAX_LINES_BETWEEN_FRAMES } else { MAX_LINES_OF_MESSAGE } {
             self.end_chain();
         }
         if self.chain.links.is_empty() {
@@ -145,7 +145,7 @@ impl Scanner {
     }
 
     fn start(&mut self, link: Link, is_cause: bool) {
-        if !is_cause || self.gap > MOST_LINES_OF_MESSAGE {
+        if !is_cause || self.gap > MAX_LINES_OF_MESSAGE {
             self.end_chain();
         }
         self.chain.add(link);

@@ -85,7 +85,7 @@ fn a_missing_method_is_read_in_each_wording() {
     let prefixed: String = banner("a.B.c(I)V").lines().map(|line| format!("shop-1  | {line}\n")).collect();
     for text in [banner("'void a.B.c(int)'"), banner("a.B.c(I)V"), banner("a.B.c(I)V").replace('\n', " "), prefixed] {
         let trace = only_error(&text);
-        assert_eq!(trace.complaint, Some(Complaint::MissingMember(member.clone())), "{text}");
+        assert_eq!(trace.problem, Some(LoggedProblem::MissingMember(member.clone())), "{text}");
         assert_eq!(trace.thrown.frames[0].class, "p/Caller", "{text}");
     }
     for text in [
@@ -104,20 +104,20 @@ fn a_missing_method_is_read_in_each_wording() {
         "* What went wrong:\n'void a.B.c(int)'",
         &format!("{METHOD}\n[ERROR]   ShopTest.pays:12 » NoSuchMethod 'void a.B..."),
     ] {
-        assert_eq!(only_error(text).complaint, Some(Complaint::MissingMember(member.clone())), "{text}");
+        assert_eq!(only_error(text).problem, Some(LoggedProblem::MissingMember(member.clone())), "{text}");
     }
 }
 
 #[test]
 fn other_messages_are_read_as_what_they_say() {
-    let cast = |object: &str, target: &str| Complaint::Cast { object: object.into(), target: target.into() };
+    let cast = |object: &str, target: &str| LoggedProblem::Cast { object: object.into(), target: target.into() };
     let verify = "java.lang.VerifyError: Bad type on operand stack\nException Details:\n  Location:\n    \
         p/Main.run(La/B;)V @7: invokestatic\n  Reason:\n    Type 'a/B' (current frame, stack[0]) is not assignable to \
         'a/C'\n  Current Frame:\n    bci: @7\n\n\tat p.Main.main(Main.java:1)";
     let not_assignable =
-        Complaint::NotAssignable { found: "a/B".into(), expected: "a/C".into(), user: Some("p/Main".into()) };
-    let split = Complaint::SplitPackage { package: "p.q".into(), modules: ["a".into(), "b".into()] };
-    let too_new = |releases| Complaint::TooNew { class: "a/B".into(), releases };
+        LoggedProblem::NotAssignable { found: "a/B".into(), expected: "a/C".into(), user: Some("p/Main".into()) };
+    let split = LoggedProblem::SplitPackage { package: "p.q".into(), modules: ["a".into(), "b".into()] };
+    let too_new = |releases| LoggedProblem::TooNew { class: "a/B".into(), releases };
     for (text, expected) in [
         (verify, not_assignable.clone()),
         (&verify.replace('\n', " "), not_assignable),
@@ -130,14 +130,14 @@ fn other_messages_are_read_as_what_they_say() {
             cast("a/B", "a/C"),
         ),
         ("java.lang.IllegalArgumentException: Can not set final a.C field p.H.f to a.B", cast("a/B", "a/C")),
-        ("java.lang.NoClassDefFoundError: a.B (initialization failure)", Complaint::Uninitialized("a/B".into())),
-        ("java.lang.NoClassDefFoundError: a/b/SomeException", Complaint::Absent("a/b/SomeException".into())),
-        ("java.lang.NoClassDefFoundError: [La/B;", Complaint::Absent("a/B".into())),
-        ("java.lang.TypeNotPresentException: Type a.B not present", Complaint::Absent("a/B".into())),
-        ("ClassNotFoundException: See https://example.org/x.html to load a.B", Complaint::Absent("a/B".into())),
-        ("Error: Could not find or load main class Main", Complaint::Absent("Main".into())),
-        ("> a/b/C", Complaint::Absent("a/b/C".into())),
-        ("  T.t:1 » NoClassDefFound a/b/Lo...", Complaint::CutShort("a/b/Lo".into())),
+        ("java.lang.NoClassDefFoundError: a.B (initialization failure)", LoggedProblem::Uninitialized("a/B".into())),
+        ("java.lang.NoClassDefFoundError: a/b/SomeException", LoggedProblem::Absent("a/b/SomeException".into())),
+        ("java.lang.NoClassDefFoundError: [La/B;", LoggedProblem::Absent("a/B".into())),
+        ("java.lang.TypeNotPresentException: Type a.B not present", LoggedProblem::Absent("a/B".into())),
+        ("ClassNotFoundException: See https://example.org/x.html to load a.B", LoggedProblem::Absent("a/B".into())),
+        ("Error: Could not find or load main class Main", LoggedProblem::Absent("Main".into())),
+        ("> a/b/C", LoggedProblem::Absent("a/b/C".into())),
+        ("  T.t:1 » NoClassDefFound a/b/Lo...", LoggedProblem::CutShort("a/b/Lo".into())),
         ("UnsupportedClassVersionError: JVMCFRE003 bad major version; class=a/B, offset=6", too_new(None)),
         (
             "UnsupportedClassVersionError: JVMCFRE199E bad major version 55.0 of class=a/B, the maximum supported \
@@ -147,17 +147,17 @@ fn other_messages_are_read_as_what_they_say() {
         (
             "java.lang.LinkageError: loading constraint violation: loader \"x/L@1\" previously initiated loading for \
              a different type with name \"a/B\" defined by loader \"x/M@2\"",
-            Complaint::Contested("a/B".into()),
+            LoggedProblem::Contested("a/B".into()),
         ),
         ("java.lang.module.ResolutionException: Modules b and a export package p.q to module m", split.clone()),
         ("ResolutionException: Module a contains package p.q, module b exports package p.q to a", split.clone()),
         ("java.lang.LayerInstantiationException: Package p.q in both module a and module b", split),
         (
             "java.sql.SQLException: No suitable driver found for jdbc:h2:mem:shop",
-            Complaint::Phrase { phrase: "No suitable driver found for ", next_word: "jdbc".into() },
+            LoggedProblem::Phrase { phrase: "No suitable driver found for ", next_word: "jdbc".into() },
         ),
     ] {
-        assert_eq!(only_error(text).complaint, Some(expected), "{text}");
+        assert_eq!(only_error(text).problem, Some(expected), "{text}");
     }
 }
 

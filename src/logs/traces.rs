@@ -1,13 +1,13 @@
 //! The distinct errors of a log, each with how often it comes.
 
 use super::chain::Chain;
-use super::{Complaint, JavaError, Thrown};
+use super::{JavaError, LoggedProblem, Thrown};
 use crate::model::name::simple_name;
 use foldhash::HashMap;
 
 /// More distinct errors than this are not kept.
-pub const MOST_ERRORS: usize = 500;
-const MOST_OTHER_TRACES: usize = 20;
+pub const MAX_ERRORS: usize = 500;
+const MAX_OTHER_TRACES: usize = 20;
 
 /// A whole `Caused by` chain.
 #[derive(Debug, Clone)]
@@ -16,7 +16,7 @@ pub struct Trace {
     pub thrown: Thrown,
     pub error: Option<JavaError>,
     /// `None` if no throwable of the chain is about loading.
-    pub complaint: Option<Complaint>,
+    pub problem: Option<LoggedProblem>,
     /// The last of the chain, unless that is `thrown`.
     pub root_cause: Option<Thrown>,
     pub times: usize,
@@ -32,7 +32,7 @@ pub struct Log {
 
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
-    Error(Option<JavaError>, Complaint),
+    Error(Option<JavaError>, LoggedProblem),
     Other { name: String, first_frame: String },
 }
 
@@ -72,8 +72,8 @@ impl Traces {
         let (chain, times) = (&self.latest, std::mem::take(&mut self.times));
         let Some(last) = chain.links.len().checked_sub(1) else { return };
         let (at, identity) = match chain.error() {
-            Some((at, complaint @ Complaint::Absent(_))) => (at, Identity::Error(None, complaint)),
-            Some((at, complaint)) => (at, Identity::Error(chain.links[at].error, complaint)),
+            Some((at, problem @ LoggedProblem::Absent(_))) => (at, Identity::Error(None, problem)),
+            Some((at, problem)) => (at, Identity::Error(chain.links[at].error, problem)),
             None => {
                 let Some(at) = chain.links.iter().rposition(|link| link.first_frame().is_some()) else { return };
                 let link = &chain.links[at];
@@ -87,21 +87,21 @@ impl Traces {
             Some(_) if link.is_quoted => Sighting::WithOthersFrames,
             Some(_) => Sighting::WithFrames,
         };
-        let (list, most, complaint) = match &identity {
-            Identity::Error(_, complaint) => (&mut self.log.errors, MOST_ERRORS, Some(complaint)),
-            Identity::Other { .. } => (&mut self.log.other_traces, MOST_OTHER_TRACES, None),
+        let (list, most, problem) = match &identity {
+            Identity::Error(_, problem) => (&mut self.log.errors, MAX_ERRORS, Some(problem)),
+            Identity::Other { .. } => (&mut self.log.other_traces, MAX_OTHER_TRACES, None),
         };
         let trace = || Trace {
             thrown: link.thrown(),
             error: link.error,
-            complaint: complaint.cloned(),
+            problem: problem.cloned(),
             root_cause: (at < last).then(|| chain.links[last].thrown()),
             times,
         };
         match self.known.get_mut(&identity) {
             Some((place, best)) if sighting > *best => (list[*place], *best) = (trace(), sighting),
             Some((place, best)) => list[*place].times += if sighting == *best { times } else { 0 },
-            None if list.len() == most => self.log.has_more_errors |= complaint.is_some(),
+            None if list.len() == most => self.log.has_more_errors |= problem.is_some(),
             None => {
                 list.push(trace());
                 self.known.insert(identity, (list.len() - 1, sighting));
@@ -119,11 +119,13 @@ impl Traces {
 
 /// Surefire repeats an error cut short, and Guice without its packages.
 fn abbreviates(short: &Trace, full: &Trace) -> bool {
-    match (&short.complaint, &full.complaint) {
-        (_, Some(Complaint::CutShort(_))) => false,
-        (Some(Complaint::CutShort(start)), _) => full.thrown.message.starts_with(start),
-        (Some(Complaint::Absent(short)), Some(Complaint::Absent(full))) => short != full && short == simple_name(full),
-        (Some(Complaint::MissingMember(short)), Some(Complaint::MissingMember(full))) => {
+    match (&short.problem, &full.problem) {
+        (_, Some(LoggedProblem::CutShort(_))) => false,
+        (Some(LoggedProblem::CutShort(start)), _) => full.thrown.message.starts_with(start),
+        (Some(LoggedProblem::Absent(short)), Some(LoggedProblem::Absent(full))) => {
+            short != full && short == simple_name(full)
+        }
+        (Some(LoggedProblem::MissingMember(short)), Some(LoggedProblem::MissingMember(full))) => {
             let is_without_package = short.owner.as_deref() == full.owner.as_deref().map(simple_name);
             short.name == full.name && short.owner != full.owner && is_without_package
         }

@@ -1,7 +1,6 @@
 //! Plain types that every other layer speaks in. Nothing here touches a file.
 
 mod build;
-mod circumstance;
 pub mod frameworks;
 mod jetty;
 mod loader;
@@ -9,6 +8,7 @@ mod module;
 mod multi_release;
 pub mod name;
 mod notice;
+mod notice_detail;
 pub mod numbers;
 mod observed;
 mod origin;
@@ -22,16 +22,16 @@ pub mod tomcat;
 mod version;
 
 pub use build::{Build, Choice, Coordinates, Dependency, DependencyId, Tool};
-pub use circumstance::{Assumption, Change, Circumstance, Feature, FileError, FileFault, ScriptLine, Setting, Unset};
 pub use jetty::{ClassMatcher, JettyRules};
 pub use loader::{APP, BOOTSTRAP, Import, Loader, LoaderId, PLATFORM, Policy};
 pub use module::{Grant, Module, Requirement};
 pub use multi_release::MultiRelease;
 pub use name::{Kind, Name};
-pub use notice::{Extent, Gravity, Notice, NoticeKind};
+pub use notice::{Extent, Notice, NoticeKind, NoticeLevel};
+pub use notice_detail::{Assumption, Change, Feature, FileError, FileFault, NoticeDetail, ScriptLine, Setting, Unset};
 pub use observed::{
-    ClassId, ClassState, LoadedClass, LoaderState, ObservationNote, Observed, ObservedLoader, ObservedRoot,
-    ObservedThread, OnDisk, Resolved, ResolvedMember, Witness,
+    ClassId, ClassState, LoadedClass, LoaderState, ObservationNote, Observed, ObservedIn, ObservedLoader, ObservedRoot,
+    ObservedThread, OnDisk, Resolved, ResolvedMember,
 };
 pub use origin::{GivenBy, LayoutRule, LeftOut, Origin};
 pub use problem::{Problem, ProblemCause, ProblemKind};

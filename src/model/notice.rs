@@ -1,11 +1,11 @@
 //! What the configuration tells the user, beside the loaders themselves.
 
-use super::{APP, Circumstance, FileError, FileFault, LoaderId, Sensitive, Source};
+use super::{APP, FileError, FileFault, LoaderId, NoticeDetail, Sensitive, Source};
 use std::fmt;
 use std::path::Path;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gravity {
+pub enum NoticeLevel {
     /// Worth knowing; the answers stand.
     Remark,
     /// Something that affects loading is not modelled, so the answers are uncertain.
@@ -72,21 +72,21 @@ impl NoticeKind {
         Self::Option(name.into())
     }
 
-    pub fn remark(self, what: impl Into<Circumstance>) -> Notice {
-        self.with(Gravity::Remark, what)
+    pub fn remark(self, what: impl Into<NoticeDetail>) -> Notice {
+        self.with(NoticeLevel::Remark, what)
     }
 
-    pub fn doubt(self, what: impl Into<Circumstance>) -> Notice {
-        self.with(Gravity::Doubt, what)
+    pub fn doubt(self, what: impl Into<NoticeDetail>) -> Notice {
+        self.with(NoticeLevel::Doubt, what)
     }
 
-    pub fn fatal(self, what: impl Into<Circumstance>) -> Notice {
-        self.with(Gravity::Fatal, what)
+    pub fn fatal(self, what: impl Into<NoticeDetail>) -> Notice {
+        self.with(NoticeLevel::Fatal, what)
     }
 
     /// A notice about the application loader, until `Notice::on` names another.
-    pub fn with(self, gravity: Gravity, what: impl Into<Circumstance>) -> Notice {
-        Notice { kind: self, gravity, loader: APP, extent: Extent::All, what: what.into() }
+    pub fn with(self, level: NoticeLevel, what: impl Into<NoticeDetail>) -> Notice {
+        Notice { kind: self, level, loader: APP, extent: Extent::All, what: what.into() }
     }
 }
 
@@ -117,11 +117,11 @@ impl fmt::Display for NoticeKind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Notice {
     pub kind: NoticeKind,
-    pub gravity: Gravity,
+    pub level: NoticeLevel,
     /// It concerns this loader and those below it.
     pub loader: LoaderId,
     pub extent: Extent,
-    pub what: Circumstance,
+    pub what: NoticeDetail,
 }
 
 impl Notice {
@@ -135,7 +135,7 @@ impl Notice {
 
     /// Says which webapp or archive it concerns.
     pub fn within(self, name: impl Into<String>) -> Self {
-        Self { what: Circumstance::Within(name.into(), Box::new(self.what)), ..self }
+        Self { what: NoticeDetail::Within(name.into(), Box::new(self.what)), ..self }
     }
 }
 
@@ -147,7 +147,7 @@ impl FileError {
     /// For a file that the program cannot do without. What only we cannot read stays a doubt.
     pub fn fatal(self) -> Notice {
         let stops_the_program = match &self.fault {
-            FileFault::Unreadable(problem) => !problem.hides_contents(),
+            FileFault::Unreadable(problem) => !problem.leaves_contents_unknown(),
             FileFault::Malformed { .. } => true,
             FileFault::ExpandsPast(_) | FileFault::NestedPast(_) | FileFault::Includes(_) => false,
         };

@@ -3,14 +3,14 @@
 //! The rest of a `Spec` predicts what a JVM would do. This records what it did, and outranks the prediction.
 
 use super::name::{dotted, package_of};
-use super::{Circumstance, LoaderId, Source};
+use super::{LoaderId, NoticeDetail, Source};
 use foldhash::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 /// Where the observation comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Witness {
+pub enum ObservedIn {
     /// The JVM's memory, which has its loaders, classes and threads.
     Memory,
     /// A class-load log, which has only each class's name and code source. Its loader is inferred from that.
@@ -23,7 +23,7 @@ pub struct ClassId(pub u32);
 
 #[derive(Debug, Clone)]
 pub struct Observed {
-    pub witness: Witness,
+    pub observed_in: ObservedIn,
     /// One for each of `Spec::loaders`, in the same order.
     pub loaders: Vec<ObservedLoader>,
     pub threads: Vec<ObservedThread>,
@@ -38,7 +38,6 @@ pub struct Observed {
 #[derive(Debug, Clone, Default)]
 pub struct ObservedLoader {
     /// Stays the same from one read of a process to the next. `None` unless it was read from memory.
-    #[allow(dead_code, reason = "it is for comparing two reads of one process")]
     pub identity: Option<u64>,
     /// The binary name of its class. `None` for the bootstrap loader, and unless it was read from memory.
     pub class: Option<String>,
@@ -156,7 +155,7 @@ pub enum ObservationNote {
     AbsentLoader(String),
 }
 
-impl From<ObservationNote> for Circumstance {
+impl From<ObservationNote> for NoticeDetail {
     fn from(note: ObservationNote) -> Self {
         Self::Observation(note)
     }
@@ -173,7 +172,7 @@ struct Namespace {
 
 impl Observed {
     /// Each `ClassId` in `loaders` and `classes` is a position in `classes`, which may be in any order.
-    pub fn new(witness: Witness, mut loaders: Vec<ObservedLoader>, classes: Vec<LoadedClass>) -> Self {
+    pub fn new(observed_in: ObservedIn, mut loaders: Vec<ObservedLoader>, classes: Vec<LoadedClass>) -> Self {
         let mut numbered: Vec<(usize, LoadedClass)> = classes.into_iter().enumerate().collect();
         numbered.sort_unstable_by(|(_, a), (_, b)| (&a.name, a.loader).cmp(&(&b.name, b.loader)));
         let mut sorted_id = vec![ClassId(0); numbered.len()];
@@ -200,7 +199,7 @@ impl Observed {
                 renumber(&mut resolved.classes);
             }
         }
-        Self { witness, loaders, threads: Vec::new(), is_complete: true, classes, namespaces }
+        Self { observed_in, loaders, threads: Vec::new(), is_complete: true, classes, namespaces }
     }
 
     /// Every loaded class, sorted by name.
@@ -320,7 +319,7 @@ mod tests {
             ..ObservedLoader::default()
         };
         let classes = vec![class("z/Shared", 0), class("p/Twice", 1), class("p/Twice", 0), class("p/Other", 0)];
-        let observed = Observed::new(Witness::Memory, vec![loader(vec![]), loader(vec![ClassId(0)])], classes);
+        let observed = Observed::new(ObservedIn::Memory, vec![loader(vec![]), loader(vec![ClassId(0)])], classes);
         let definer = |loader, name| observed.known_to(loader, name).map(|id| observed.class(id).loader);
 
         assert_eq!(definer(1, "z/Shared"), Some(0), "its id was given before the classes were sorted");

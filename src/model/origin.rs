@@ -23,7 +23,7 @@ pub enum Origin {
     Added,
     /// A what-if moved it here from the loader of this name.
     MovedFrom(String),
-    /// No loader searches it, for this reason. Only for `Spec::bystanders`.
+    /// No loader searches it, for this reason. Only for `Spec::off_path`.
     LeftOut(LeftOut),
     /// A process holds it open, and no known loader has it.
     HeldOpen,

@@ -9,7 +9,7 @@ pub enum ProblemKind {
     Missing,
     /// It can be read, but the JVM leaves it out.
     Skipped,
-    /// Another root is set up to take its place, so nothing is amiss.
+    /// Another root is set up to take its place, so nothing is wrong.
     Replaced,
     /// It cannot be read here, so what it should hold is unknown.
     Unreadable,
@@ -35,7 +35,7 @@ impl Problem {
     }
 
     /// Whether the root may hold names that we cannot see.
-    pub fn hides_contents(&self) -> bool {
+    pub fn leaves_contents_unknown(&self) -> bool {
         matches!(self.kind, ProblemKind::Unreadable | ProblemKind::Denied | ProblemKind::Pending)
     }
 }

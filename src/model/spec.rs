@@ -71,11 +71,11 @@ pub struct Spec {
     /// Parents first. The first three are the JVM's own.
     pub loaders: Vec<Loader>,
     /// The loaders that are asked unless the user picks one.
-    pub askers: Vec<LoaderId>,
+    pub initiators: Vec<LoaderId>,
     /// The resolved modules.
     pub modules: Vec<Module>,
     /// Roots that no loader searches, with the reason in `why`. They explain misses.
-    pub bystanders: Vec<Root>,
+    pub off_path: Vec<Root>,
     /// The JVM's main class, then any that it launches in turn.
     pub mains: Vec<MainClass>,
     /// Each agent's `Premain-Class`, and a `Launcher-Agent-Class`: entered by `premain` or `agentmain`.
@@ -90,12 +90,12 @@ pub struct Spec {
     pub preview: bool,
     /// The launcher below `app` also calls a static `main` that has no parameters.
     pub takes_bare_main: bool,
-    /// Prefixes of the classes that a container provides, where its jars are not at hand.
+    /// Prefixes of the classes that a container provides, where its jars are not available.
     pub provided: Vec<&'static str>,
     pub notices: Vec<Notice>,
     /// Files that are read for a what-if to bring in, by the path that the user gave.
     pub spares: BTreeMap<PathBuf, Source>,
-    /// With `--build`: the module whose class path each asker has.
+    /// With `--build`: the module whose class path each initiating loader has.
     pub builds: BTreeMap<LoaderId, Build>,
     /// What the JVM was seen to have loaded, where its memory or its class-load log was read.
     pub observed: Option<Arc<Observed>>,
@@ -146,8 +146,8 @@ impl Spec {
         }
     }
 
-    pub fn bystander(&mut self, source: Source, why: LeftOut) {
-        self.bystanders.push(Root::new(source, Origin::LeftOut(why)));
+    pub fn add_off_path(&mut self, source: Source, why: LeftOut) {
+        self.off_path.push(Root::new(source, Origin::LeftOut(why)));
     }
 
     pub fn loader_named(&self, name: &str) -> Option<LoaderId> {

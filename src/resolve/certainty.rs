@@ -2,7 +2,7 @@
 
 use super::{Action, FailureKind, Outcome, Scope, Step, copies};
 use crate::model::name::{may_be_in_a_jdk, package_of, varies_between_jdks};
-use crate::model::{Extent, Gravity, LoaderId, Name, Notice, Order};
+use crate::model::{Extent, LoaderId, Name, Notice, NoticeLevel, Order};
 use crate::scenario::is_modelled;
 use crate::world::{Item, RootId, World};
 
@@ -58,7 +58,7 @@ pub fn doubts(
         }
     }
     for (index, notice) in world.notices.iter().enumerate() {
-        if notice.gravity > Gravity::Remark && could_change(world, notice, from, name, steps, outcome) {
+        if notice.level > NoticeLevel::Remark && could_change(world, notice, from, name, steps, outcome) {
             doubts.push(Doubt::Notice(index));
         }
     }

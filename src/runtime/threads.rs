@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::{self, Builder, Scope};
 
 /// The limit on threads. More would take memory and cores from the application on the same host, and gain little.
-const MOST_THREADS: usize = 16;
+const MAX_THREADS: usize = 16;
 /// Under a memory limit, one thread is started for each this many bytes.
 const MEMORY_FOR_A_THREAD: usize = 64 << 20;
 
@@ -16,14 +16,14 @@ fn wanted_threads() -> usize {
     let chosen = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok()).filter(|&count| count > 0);
     let cores = chosen.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
     let quotas = [Quota::AddressSpace, Quota::Data].into_iter().filter_map(Quota::limit);
-    quotas.map(|bytes| bytes / MEMORY_FOR_A_THREAD).fold(cores, usize::min).clamp(1, MOST_THREADS)
+    quotas.map(|bytes| bytes / MEMORY_FOR_A_THREAD).fold(cores, usize::min).clamp(1, MAX_THREADS)
 }
 
 /// Threads that are started before their pool is built, since rayon gives up on a pool if one of its own fails to
 /// start.
-struct Recruits(Vec<Sender<ThreadBuilder>>);
+struct WaitingThreads(Vec<Sender<ThreadBuilder>>);
 
-impl Recruits {
+impl WaitingThreads {
     fn start() -> Self {
         let recruit = |_| {
             let (sender, place) = mpsc::channel::<ThreadBuilder>();
@@ -46,16 +46,16 @@ impl Recruits {
 /// Starts rayon's global pool, on this thread alone if no other can start. False if the calling program already has
 /// one.
 pub(super) fn start_global_pool() -> bool {
-    let recruits = Recruits::start();
-    let builder = ThreadPoolBuilder::new().num_threads(recruits.0.len().max(1));
-    let builder = if recruits.0.is_empty() { builder.use_current_thread() } else { builder };
-    builder.spawn_handler(|place| recruits.place(place)).build_global().is_ok()
+    let waiting = WaitingThreads::start();
+    let builder = ThreadPoolBuilder::new().num_threads(waiting.0.len().max(1));
+    let builder = if waiting.0.is_empty() { builder.use_current_thread() } else { builder };
+    builder.spawn_handler(|place| waiting.place(place)).build_global().is_ok()
 }
 
 /// A pool beside the global one; `None` if no thread can be spared.
 pub fn pool() -> Option<ThreadPool> {
-    let recruits = Some(Recruits::start()).filter(|recruits| !recruits.0.is_empty())?;
-    ThreadPoolBuilder::new().num_threads(recruits.0.len()).spawn_handler(|place| recruits.place(place)).build().ok()
+    let waiting = Some(WaitingThreads::start()).filter(|waiting| !waiting.0.is_empty())?;
+    ThreadPoolBuilder::new().num_threads(waiting.0.len()).spawn_handler(|place| waiting.place(place)).build().ok()
 }
 
 /// Starts a thread that the program needs, and exits with a message if it cannot.

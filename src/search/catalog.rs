@@ -1,8 +1,8 @@
 //! A card for every name, and the pass over them that keeps the best.
 
-use super::fame::Fame;
 use super::jars::Jar;
 use super::matching::Letters;
+use super::popularity::Popularity;
 use super::reading::{Outline, Reading, split};
 use super::scores;
 use crate::index::{Filed, SourceId};
@@ -72,11 +72,11 @@ impl Best<'_> {
 impl Catalog {
     /// Builds a catalog that serves many searches.
     pub fn new(world: &World) -> Self {
-        Self::of_all(world, &Fame::of(world))
+        Self::of_all(world, &Popularity::of(world))
     }
 
     /// The cards of all names. A copy that would score the same as an earlier one gets none.
-    pub(super) fn of_all(world: &World, fame: &Fame) -> Self {
+    pub(super) fn of_all(world: &World, popularity: &Popularity) -> Self {
         let flags = |source: usize| {
             let entries = world.index.listing(source as SourceId).into_iter().flat_map(|listing| listing.ids());
             entries.map(|_| AtomicBool::new(false)).collect()
@@ -91,24 +91,24 @@ impl Catalog {
         let repeats =
             world.index.later_copies().filter(|&(later, first)| size(later).is_some() && size(later) == size(first));
         repeats.for_each(|(later, _)| flag(later).store(true, Relaxed));
-        Self::of(world, fame, |filed, _| !flag(filed).load(Relaxed))
+        Self::of(world, popularity, |filed, _| !flag(filed).load(Relaxed))
     }
 
     /// A catalog of the files whose path passes a test.
     pub fn of_files(world: &World, is_wanted: impl Fn(&str) -> bool + Sync) -> Self {
-        Self::of_some(world, &Fame::of(world), is_wanted)
+        Self::of_some(world, &Popularity::of(world), is_wanted)
     }
 
-    pub(super) fn of_some(world: &World, fame: &Fame, is_wanted: impl Fn(&str) -> bool + Sync) -> Self {
-        Self::of(world, fame, |_, file| is_wanted(file))
+    pub(super) fn of_some(world: &World, popularity: &Popularity, is_wanted: impl Fn(&str) -> bool + Sync) -> Self {
+        Self::of(world, popularity, |_, file| is_wanted(file))
     }
 
-    fn of(world: &World, fame: &Fame, is_wanted: impl Fn(Filed, &str) -> bool + Sync) -> Self {
+    fn of(world: &World, popularity: &Popularity, is_wanted: impl Fn(Filed, &str) -> bool + Sync) -> Self {
         let shelf = |(source, roots): (usize, Vec<RootId>)| {
             let (source, root) = (source as SourceId, *roots.first()?);
             let listing = world.roots[root].listing.clone()?;
             let entries = listing.ids().filter(|&entry| is_wanted(Filed { source, entry }, listing.name(entry)));
-            let cards = cards(&listing, entries, |package| fame.of_package(world, root, package), fame);
+            let cards = cards(&listing, entries, |package| popularity.of_package(world, root, package), popularity);
             Some(Shelf { jar: Jar::new(&world.roots[root].label, roots, &listing), cards, listing })
         };
         Self(roots_by_source(world).into_par_iter().with_max_len(1).enumerate().filter_map(shelf).collect())
@@ -192,7 +192,7 @@ fn cards(
     listing: &Listing,
     entries: impl Iterator<Item = EntryId>,
     weight_of_package: impl Fn(&str) -> i32,
-    fame: &Fame,
+    popularity: &Popularity,
 ) -> Vec<Card> {
     let (mut run, mut package, mut package_letters, mut package_weight) = (0, None, Letters::default(), 0);
     let mut cards = Vec::new();
@@ -213,7 +213,7 @@ fn cards(
             outline: Outline::new(package_letters, simple),
             len: name.len() as u16,
             simple_at: own.len() as u16,
-            weight: (package_weight + fame.of_class(name, simple.len(), listing.size(entry))) as i16,
+            weight: (package_weight + popularity.of_class(name, simple.len(), listing.size(entry))) as i16,
             nesting: nesting(simple),
         });
     }

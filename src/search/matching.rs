@@ -63,17 +63,17 @@ pub fn position(text: &[u8], query: &[u8]) -> Option<usize> {
 
 /// The length of the prefix of the text that the query matches with one typo: a letter wrong, missing or added, or two
 /// swapped.
-pub fn slipped_prefix(text: &[u8], query: &[u8]) -> Option<usize> {
+pub fn mistyped_prefix(text: &[u8], query: &[u8]) -> Option<usize> {
     let same = text.iter().zip(query).take_while(|&(&byte, &wanted)| fold(byte) == wanted).count();
     let (own, typed) = (&text[same..], &query[same..]);
     let is_swapped = matches!((own, typed), ([a, b, ..], [c, d, ..]) if fold(*a) == *d && fold(*b) == *c);
-    // How many letters each kind of slip takes up in the text, and in the query.
-    let slips = [(1, 1), (1, 0), (0, 1)].into_iter().chain(is_swapped.then_some((2, 2)));
+    // How many letters each kind of typo takes up in the text, and in the query.
+    let typos = [(1, 1), (1, 0), (0, 1)].into_iter().chain(is_swapped.then_some((2, 2)));
     let covered = |(in_text, in_query): (usize, usize)| {
         let rest = typed.get(in_query..)?;
         starts_with(own.get(in_text..)?, rest).then_some(same + in_text + rest.len())
     };
-    slips.filter_map(covered).max()
+    typos.filter_map(covered).max()
 }
 
 pub fn skim() -> SkimMatcherV2 {

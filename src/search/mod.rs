@@ -4,34 +4,34 @@
 //! decides first, and then how likely people are to mean that class at all.
 
 mod catalog;
-mod fame;
 mod jars;
 mod matching;
 mod pasted;
+mod popularity;
 mod reading;
 mod scores;
-mod slip;
+mod typo;
 mod word;
 mod words;
 
 pub use catalog::Catalog;
-pub use fame::{is_jdk_internal, samples};
+pub use popularity::{is_jdk_internal, samples};
 
 use crate::model::Name;
 use crate::world::{RootId, World};
 use catalog::Candidate;
-use fame::Fame;
 use fuzzy_matcher::FuzzyMatcher;
+use popularity::Popularity;
 use reading::Reading;
-use slip::Slip;
 use std::cmp::Reverse;
+use typo::Typo;
 use word::Word;
 use words::Words;
 
 /// How many of the loosest matches are ranked again by the slower fuzzy matcher.
 const LOOSE_RANKED: usize = 200;
 /// How many trailing parts are tried as members, as in `a.b.Level.INFO.name`.
-const MOST_MEMBERS: usize = 2;
+const MAX_MEMBERS: usize = 2;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Found {
@@ -50,13 +50,13 @@ pub struct Hit {
 }
 
 /// The matches found so far, by all interpretations of the query.
-struct Harvest {
+struct Matches {
     hits: Vec<(i32, Hit)>,
     best_fit: i32,
     limit: usize,
 }
 
-impl Harvest {
+impl Matches {
     fn is_good(&self) -> bool {
         self.best_fit >= scores::GOOD
     }
@@ -110,22 +110,22 @@ impl Catalog {
 
 /// As `Catalog::search`, without building a catalog, which takes longer than most single searches.
 pub fn search_once(world: &World, text: &str, limit: usize) -> Vec<Hit> {
-    let fame = Fame::of(world);
+    let popularity = Popularity::of(world);
     if let [only] = &pasted::words(text)[..] {
         let word = Word::new(only);
-        let harvest = first_reading(&Catalog::of_some(world, &fame, |file| word.could_be_in(file)), text, limit);
+        let harvest = first_reading(&Catalog::of_some(world, &popularity, |file| word.could_be_in(file)), text, limit);
         if harvest.is_good() {
             return harvest.finish();
         }
     }
-    Catalog::of_all(world, &fame).search(text, limit)
+    Catalog::of_all(world, &popularity).search(text, limit)
 }
 
-fn first_reading(catalog: &Catalog, text: &str, limit: usize) -> Harvest {
+fn first_reading(catalog: &Catalog, text: &str, limit: usize) -> Matches {
     let words = pasted::words(text);
     let hits = jars::search(catalog.jars(), &words);
     let best_fit = hits.iter().map(|(score, _)| *score).max().unwrap_or(0);
-    let mut harvest = Harvest { hits, best_fit, limit };
+    let mut harvest = Matches { hits, best_fit, limit };
     match &words[..] {
         [] => harvest.best_fit = scores::GOOD,
         [word] => harvest.gather(catalog, &Word::new(word), 0),
@@ -134,14 +134,14 @@ fn first_reading(catalog: &Catalog, text: &str, limit: usize) -> Harvest {
     harvest
 }
 
-fn further_readings(catalog: &Catalog, text: &str, harvest: &mut Harvest) {
+fn further_readings(catalog: &Catalog, text: &str, harvest: &mut Matches) {
     let words = pasted::words(text);
     let [word] = &words[..] else {
         harvest.gather(catalog, &Words::new(&words, true), 0);
         return harvest.gather(catalog, &Word::new(&words.concat()), scores::RUN_TOGETHER);
     };
     let owners = std::iter::successors(pasted::owner(word), |word| pasted::owner(word));
-    for owner in owners.take(MOST_MEMBERS) {
+    for owner in owners.take(MAX_MEMBERS) {
         harvest.gather(catalog, &Word::new(owner), scores::WITHOUT_MEMBER);
         if harvest.is_good() {
             return;
@@ -150,8 +150,8 @@ fn further_readings(catalog: &Catalog, text: &str, harvest: &mut Harvest) {
     let parts: Vec<String> = word.split(['.', '/']).filter(|part| !part.is_empty()).map(str::to_owned).collect();
     if parts.len() > 1 {
         harvest.gather(catalog, &Words::new(&parts, true), scores::TAKEN_APART);
-    } else if let Some(slip) = Slip::new(word) {
-        harvest.gather(catalog, &slip, 0);
+    } else if let Some(typo) = Typo::new(word) {
+        harvest.gather(catalog, &typo, 0);
     }
 }
 

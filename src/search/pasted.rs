@@ -4,7 +4,7 @@ use regex_lite::Regex;
 use std::sync::LazyLock;
 
 /// The limit on the words of a query. The rest is ignored.
-pub const MOST_WORDS: usize = 8;
+pub const MAX_WORDS: usize = 8;
 
 /// Patterns for pasted text. In each, the first group is the name.
 const SHAPES: [&str; 7] = [
@@ -28,7 +28,7 @@ pub fn words(text: &str) -> Vec<String> {
     let name = name.split(['(', '<', '#', '[']).next().unwrap_or(name);
     let name = name.split("::").next().unwrap_or(name);
     let word = |word: &str| word.trim_start_matches('@').trim_end_matches([';', ',', ':']).replace('*', "");
-    name.split_whitespace().map(word).filter(|word| !word.is_empty()).take(MOST_WORDS).collect()
+    name.split_whitespace().map(word).filter(|word| !word.is_empty()).take(MAX_WORDS).collect()
 }
 
 /// The class, where the word may be `Class.member`.

@@ -1,11 +1,11 @@
 //! Several words in any order. Each starts a word of the simple name, of the package or of the jar.
 
 use super::jars::Jar;
-use super::matching::{Letters, fold, slipped_prefix, starts_with, starts_word};
-use super::pasted::MOST_WORDS;
+use super::matching::{Letters, fold, mistyped_prefix, starts_with, starts_word};
+use super::pasted::MAX_WORDS;
 use super::reading::{Outline, Reading, split};
-use super::scores::{IN_PATH, PER_SLIP, WORDS};
-use super::slip;
+use super::scores::{IN_PATH, PER_TYPO, WORDS};
+use super::typo;
 use std::ops::Range;
 
 /// The penalty for each word of the simple name that was not typed.
@@ -25,11 +25,11 @@ struct Term {
 
 pub struct Words {
     terms: Vec<Term>,
-    forgives_slips: bool,
+    tolerates_typos: bool,
 }
 
 /// For each word, what it costs to match it outside the simple name.
-type Costs = [Option<i32>; MOST_WORDS];
+type Costs = [Option<i32>; MAX_WORDS];
 
 #[derive(Default)]
 pub struct Package {
@@ -40,19 +40,19 @@ pub struct Package {
     letters_beyond_package: Letters,
 }
 
-struct Place {
+struct Position {
     bytes: Range<usize>,
     cost: i32,
 }
 
 impl Words {
-    pub fn new(words: &[String], forgives_slips: bool) -> Self {
+    pub fn new(words: &[String], tolerates_typos: bool) -> Self {
         let term = |word: &String| Term {
             text: word.to_lowercase(),
             folded: word.bytes().map(fold).collect(),
             letters: Letters::of(word.as_bytes()),
         };
-        Self { terms: words.iter().rev().take(MOST_WORDS).rev().map(term).collect(), forgives_slips }
+        Self { terms: words.iter().rev().take(MAX_WORDS).rev().map(term).collect(), tolerates_typos }
     }
 
     fn letters_without(&self, costs: &Costs) -> Letters {
@@ -61,20 +61,20 @@ impl Words {
     }
 
     fn has_enough(&self, own: Letters, wanted: Letters) -> bool {
-        own.lacks(wanted) <= u32::from(self.forgives_slips)
+        own.lacks(wanted) <= u32::from(self.tolerates_typos)
     }
 
     /// Its best place in `text`, at the start of a word for which `is_free` holds.
-    fn place(&self, term: &Term, text: &[u8], is_free: impl Fn(usize) -> bool) -> Option<Place> {
-        let may_slip = self.forgives_slips && term.folded.len() >= slip::SHORTEST;
+    fn place(&self, term: &Term, text: &[u8], is_free: impl Fn(usize) -> bool) -> Option<Position> {
+        let may_have_a_typo = self.tolerates_typos && term.folded.len() >= typo::SHORTEST;
         let place = |start: usize| {
-            let (length, slips) = match starts_with(&text[start..], &term.folded) {
+            let (length, typos) = match starts_with(&text[start..], &term.folded) {
                 true => (term.folded.len(), 0),
-                false if may_slip => (slipped_prefix(&text[start..], &term.folded)?, PER_SLIP),
+                false if may_have_a_typo => (mistyped_prefix(&text[start..], &term.folded)?, PER_TYPO),
                 false => return None,
             };
             let is_finished = text.get(start + length).is_none_or(|next| !next.is_ascii_lowercase());
-            Some(Place { bytes: start..start + length, cost: slips + if is_finished { 0 } else { UNFINISHED } })
+            Some(Position { bytes: start..start + length, cost: typos + if is_finished { 0 } else { UNFINISHED } })
         };
         let starts =
             (0..text.len()).filter(|&at| fold(text[at]) == term.folded[0] && starts_word(text, at) && is_free(at));
@@ -91,7 +91,7 @@ impl Words {
             let terms = self.terms.iter().zip(package.outside).enumerate();
             for (index, (term, outside)) in terms.filter(|(_, (_, outside))| outside.is_some() == has_a_choice) {
                 let inside = self.place(term, simple, |at| typed & bit(at) == 0);
-                let inside = inside.filter(|place| outside.is_none() || place.cost < PER_SLIP);
+                let inside = inside.filter(|place| outside.is_none() || place.cost < PER_TYPO);
                 cost += inside.as_ref().map(|place| place.cost).or(outside)?;
                 typed = inside.iter().flat_map(|place| place.bytes.clone()).fold(typed, |typed, at| typed | bit(at));
                 mark(index, inside.map(|place| place.bytes));

@@ -20,6 +20,6 @@ pub struct Container {
 pub struct Loaders {
     /// Whether a JVM with this main class, as `a/b/C`, runs the container.
     pub is_main: fn(&str) -> bool,
-    /// Adds its loaders below the JVM's three, picks the askers, and marks the roots that ship with it.
+    /// Adds its loaders below the JVM's three, picks the initiating loaders, and marks the roots that ship with it.
     pub add: fn(&Host, &Launch, &mut Spec) -> Result<(), SetupError>,
 }

@@ -6,7 +6,7 @@ use super::host::{Host, file_name};
 use super::launch::Launch;
 use super::{class_path, image, lookalike, packed, project};
 use crate::files::{Links, Next};
-use crate::model::{Circumstance, NoticeKind, Spec};
+use crate::model::{NoticeDetail, NoticeKind, Spec};
 use std::path::{Path, PathBuf};
 
 /// How many files are looked at before an unnamed folder counts as holding no Java.
@@ -86,7 +86,7 @@ fn several(host: &Host, paths: &[PathBuf]) -> Result<Spec, SetupError> {
             Some(container) if container.names == plain::CONTAINER.names => {}
             Some(_) if host.request.kind.is_some() => return Err(SetupError::KindOfSeveral),
             Some(_) => {
-                launch.notices.push(NoticeKind::archive(path).remark(Circumstance::TakenAsElement(path.clone())))
+                launch.notices.push(NoticeKind::archive(path).remark(NoticeDetail::TakenAsElement(path.clone())))
             }
             None if host.disk().holds_images(path) => return Err(SetupError::ImageAmongTargets(path.clone())),
             None => {}

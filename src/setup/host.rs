@@ -67,7 +67,7 @@ impl<'a> Host<'a> {
         self.disk().kind(path).map_err(|error| unreadable(path, error))
     }
 
-    /// In the order of the folder's listing; none if it cannot be listed, which `blind_spots` then tells.
+    /// In the order of the folder's listing; none if it cannot be listed, which `unread` then tells.
     pub fn children(&self, folder: &Path) -> Vec<PathBuf> {
         self.disk().list(folder).unwrap_or_default()
     }

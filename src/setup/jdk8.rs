@@ -4,7 +4,7 @@ use super::class_path::{SEPARATOR, boot_roots};
 use super::host::{Host, file_name};
 use super::launch::Launch;
 use crate::model::{
-    BOOTSTRAP, Circumstance, Feature, Jdk, NoticeKind, Opener, Order, Origin, PLATFORM, Refusal, Root, Spec,
+    BOOTSTRAP, Feature, Jdk, NoticeDetail, NoticeKind, Opener, Order, Origin, PLATFORM, Refusal, Root, Spec,
 };
 use std::path::{Path, PathBuf};
 
@@ -38,7 +38,7 @@ pub fn add_roots(host: &Host, launch: &Launch, jdk: &Jdk, spec: &mut Spec) {
     for folder in folders("java.ext.dirs", vec![jdk.home.join("lib/ext"), "/usr/java/packages/lib/ext".into()]) {
         let meta_index = folder.join("meta-index");
         if !folder.starts_with(&jdk.home) && host.disk().exists(&meta_index) {
-            let what = Circumstance::NotModelled(Feature::Named(meta_index.display().to_string()));
+            let what = NoticeDetail::NotModelled(Feature::Named(meta_index.display().to_string()));
             spec.notice(NoticeKind::file(&meta_index).doubt(what).on(PLATFORM));
         }
         spec.loaders[PLATFORM].roots.extend(listed(host, &folder, "java.ext.dirs", |name| name != "meta-index"));

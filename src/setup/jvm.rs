@@ -6,7 +6,7 @@ use super::launch::Launch;
 use super::request::JdkChoice;
 use super::{class_path, jdk, jdk8, modules};
 use crate::model::{
-    APP, Assumption, BOOTSTRAP, Circumstance, Feature, Loader, NoticeKind, Opener, Origin, PLATFORM, Policy, Refusal,
+    APP, Assumption, BOOTSTRAP, Feature, Loader, NoticeDetail, NoticeKind, Opener, Origin, PLATFORM, Policy, Refusal,
     Root, Spec,
 };
 use crate::source::url;
@@ -16,7 +16,7 @@ const NEWEST_TESTED: u16 = 25;
 
 pub fn assemble(host: &Host, launch: &Launch) -> Result<Spec, SetupError> {
     let jdk = jdk::choose(host, launch.jdk_home.as_deref())?;
-    let mut spec = Spec { jdk, askers: vec![APP], preview: launch.preview, ..Spec::default() };
+    let mut spec = Spec { jdk, initiators: vec![APP], preview: launch.preview, ..Spec::default() };
     let is_modular = spec.release().is_none_or(|release| release >= 9);
     spec.loaders.push(Loader { name: "bootstrap".into(), parent: None, policy: Policy::Builtin, roots: Vec::new() });
     spec.add_loader(if is_modular { "platform" } else { "extension" }, BOOTSTRAP, Policy::Builtin, Vec::new());
@@ -38,13 +38,13 @@ pub fn assemble(host: &Host, launch: &Launch) -> Result<Spec, SetupError> {
         spec.loaders[BOOTSTRAP].roots.extend(class_path::boot_roots(host, path, "-Xbootclasspath/a"));
     }
     spec.loaders[APP].roots.extend(launch.class_path.iter().cloned());
-    spec.bystanders.extend(class_path::skipped_by_wildcards(host, &launch.class_path));
-    spec.bystanders.extend(launch.bystanders.iter().cloned());
+    spec.off_path.extend(class_path::skipped_by_wildcards(host, &launch.class_path));
+    spec.off_path.extend(launch.off_path.iter().cloned());
     add_agents(host, launch, &mut spec);
     spec.agents.extend(launch.jar.as_ref().and_then(|jar| host.class_in_header(jar, "Launcher-Agent-Class", APP)));
 
     if let Some(class) = launch.property("java.system.class.loader") {
-        let what = Circumstance::NotModelled(Feature::SystemLoader(class.to_string()));
+        let what = NoticeDetail::NotModelled(Feature::SystemLoader(class.to_string()));
         spec.notice(NoticeKind::option("java.system.class.loader").doubt(what));
     }
     let about_the_jdk = match spec.release() {
@@ -98,7 +98,7 @@ fn add_agents(host: &Host, launch: &Launch, spec: &mut Spec) {
                     let root = Root::new(host.source(&path), Origin::BootClassPathOf(name.clone()));
                     spec.loaders[BOOTSTRAP].roots.push(root.opened_by(Opener::Boot));
                 }
-                spec.notice(kind.remark(Circumstance::Agent(name)));
+                spec.notice(kind.remark(NoticeDetail::Agent(name)));
             }
         }
         spec.agents.extend(host.class_in_header(&source, "Premain-Class", APP));

@@ -2,7 +2,7 @@
 
 use super::config::properties::Properties;
 use super::host::Host;
-use crate::model::{Circumstance, Jdk, MainClass, Notice, NoticeKind, Root, Source};
+use crate::model::{Jdk, MainClass, Notice, NoticeDetail, NoticeKind, Root, Source};
 use std::path::PathBuf;
 
 #[derive(Debug, Clone, Default)]
@@ -13,7 +13,7 @@ pub struct Launch {
     pub jdk_home: Option<PathBuf>,
     pub class_path: Vec<Root>,
     /// Jars that lie near the class path and are not on it.
-    pub bystanders: Vec<Root>,
+    pub off_path: Vec<Root>,
     /// Archives and class folders of the target that loaders which are not modelled may search.
     pub unplaced: Vec<PathBuf>,
     pub properties: Properties,
@@ -89,7 +89,7 @@ impl Launch {
         self.class_path.iter().find(|root| root.source.file_name().starts_with(prefix))
     }
 
-    pub fn fatal(&mut self, kind: NoticeKind, what: impl Into<Circumstance>) {
+    pub fn fatal(&mut self, kind: NoticeKind, what: impl Into<NoticeDetail>) {
         self.notices.push(kind.fatal(what));
     }
 }

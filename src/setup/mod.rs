@@ -4,7 +4,6 @@
 //! launch goes on to make.
 
 mod archives_below;
-mod blind_spots;
 mod captured;
 mod class_path;
 mod config;
@@ -31,6 +30,7 @@ pub mod process;
 mod project;
 mod request;
 mod unplaced;
+mod unread;
 
 pub use containers::kinds;
 pub use error::{JdkFault, Lookalike, Part, ProcessFault, SetupError, TreeFault};
@@ -86,7 +86,7 @@ impl Request {
             spec.loaders[id].roots.push(Root::new(host.source(&host.path(path)), Origin::Added));
         }
         library.set_extent(extent::of(&host, &spec));
-        blind_spots::admit(&library.files, &mut spec);
+        unread::admit(&library.files, &mut spec);
         Ok(spec)
     }
 

@@ -5,14 +5,14 @@ use super::launch::Launch;
 use super::{class_path, unplaced};
 use crate::facts::{Reference, code_in};
 use crate::model::name::{class_of_file, dotted};
-use crate::model::{Circumstance, Extent, NoticeKind, Spec};
+use crate::model::{Extent, NoticeDetail, NoticeKind, Spec};
 use crate::source::Listing;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// A jar up to this size is read whole. A larger one may bundle any library, so only what is near `main` counts.
-const MOST_CLASSES: usize = 200;
+const MAX_CLASSES: usize = 200;
 const NEAR: usize = 2;
 const LOADERS: [&str; 3] = ["java/lang/ClassLoader", "java/net/URLClassLoader", "java/security/SecureClassLoader"];
 
@@ -24,7 +24,7 @@ pub fn admit(host: &Host, launch: &Launch, spec: &mut Spec) {
     {
         return;
     }
-    spec.notice(NoticeKind::OwnLoaders.doubt(Circumstance::OwnLoaders(dotted(main))).limited_to(Extent::Misses));
+    spec.notice(NoticeKind::OwnLoaders.doubt(NoticeDetail::OwnLoaders(dotted(main))).limited_to(Extent::Misses));
     if let Some(home) = launch.target.as_ref().filter(|target| host.disk().is_folder(target)) {
         unplaced::add_jars_below(host, home, spec);
     }
@@ -41,13 +41,13 @@ fn launcher_of(host: &Host, launch: &Launch) -> Option<Arc<Listing>> {
 
 fn makes_a_loader(jar: &Listing, main: &str) -> bool {
     let mut round: Vec<String> = match jar.class_count() {
-        ..=MOST_CLASSES => jar.distinct().filter_map(|id| class_of_file(jar.name(id))).map(str::to_owned).collect(),
+        ..=MAX_CLASSES => jar.distinct().filter_map(|id| class_of_file(jar.name(id))).map(str::to_owned).collect(),
         _ => vec![main.to_owned()],
     };
     let mut seen: BTreeSet<String> = round.iter().cloned().collect();
     for _ in 0..=NEAR {
         let mut next = Vec::new();
-        for class in round.iter().take(MOST_CLASSES) {
+        for class in round.iter().take(MAX_CLASSES) {
             let Some(bytes) = jar.read_named(&format!("{class}.class")) else { continue };
             for Call { owner, makes_one } in calls_in(&bytes) {
                 if makes_one && LOADERS.contains(&owner.as_str()) {

@@ -5,7 +5,7 @@ use super::host::{Host, file_name};
 use super::launch::Launch;
 use super::{containers, jvm};
 use crate::model::{
-    APP, Build, Circumstance, GivenBy, LoaderId, MainClass, NamedBy, NoticeKind, Origin, Policy, Root, Spec, Tool,
+    APP, Build, GivenBy, LoaderId, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, Policy, Root, Spec, Tool,
     tomcat,
 };
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ const NO_MODULES_IN: [&str; 5] = ["src", "target", "build", "buildSrc", "node_mo
 pub fn of_builds(host: &Host, builds: &[Build]) -> Result<Spec, SetupError> {
     let launch = Launch { properties: host.request.settings.clone(), ..Launch::default() };
     let mut spec = jvm::assemble(host, &launch)?;
-    spec.askers.clear();
+    spec.initiators.clear();
     for build in builds {
         let loader = match builds {
             [_] => APP,
@@ -47,12 +47,12 @@ fn add_module(host: &Host, build: &Build, loader: LoaderId, spec: &mut Spec) {
     spec.mains.extend(build.main_class.as_ref().map(main));
     if build.is_webapp {
         spec.provided = tomcat::packages_of_any_version().collect();
-        spec.notice(NoticeKind::Assumed.remark(Circumstance::BuildsAWar(name.clone())).on(loader));
+        spec.notice(NoticeKind::Assumed.remark(NoticeDetail::BuildsAWar(name.clone())).on(loader));
     }
     if build.may_be_filtered {
-        spec.notice(NoticeKind::file(&build.file).doubt(Circumstance::FilteredDependencies(name.clone())).on(loader));
+        spec.notice(NoticeKind::file(&build.file).doubt(NoticeDetail::FilteredDependencies(name.clone())).on(loader));
     }
-    spec.askers.push(loader);
+    spec.initiators.push(loader);
     spec.builds.insert(loader, build.clone());
 }
 
@@ -74,7 +74,7 @@ pub fn of_built_archive(host: &Host, tool: Tool, folder: &Path) -> Result<Spec, 
         return Err(SetupError::NotOneArchive { project: folder.to_owned(), tool, archives });
     };
     let mut spec = containers::open(host, archive)?;
-    spec.notice(NoticeKind::archive(archive).remark(Circumstance::LastBuilt { archive: archive.clone(), tool }));
+    spec.notice(NoticeKind::archive(archive).remark(NoticeDetail::LastBuilt { archive: archive.clone(), tool }));
     Ok(spec)
 }
 

@@ -3,7 +3,7 @@
 use super::host::{Host, file_name};
 use super::{archives_below, class_path};
 use crate::model::{
-    APP, Circumstance, Extent, GivenBy, LoaderId, NoticeKind, Order, Origin, Policy, Root, Source, Spec,
+    APP, Extent, GivenBy, LoaderId, NoticeDetail, NoticeKind, Order, Origin, Policy, Root, Source, Spec,
 };
 use std::path::{Path, PathBuf};
 
@@ -47,7 +47,7 @@ pub fn add(host: &Host, archives: Vec<PathBuf>, why: &Origin, spec: &mut Spec) {
     }
     let loader =
         spec.loaders.iter().position(|loader| loader.policy == Policy::Unplaced).unwrap_or_else(|| new_loader(spec));
-    let what = Circumstance::Unplaced { jars: roots.len(), are_open: *why == Origin::HeldOpen };
+    let what = NoticeDetail::Unplaced { jars: roots.len(), are_open: *why == Origin::HeldOpen };
     spec.notice(NoticeKind::OwnLoaders.doubt(what).on(loader).limited_to(Extent::Place));
     spec.loaders[loader].roots.extend(roots.into_iter().map(|root| root.ordered(Order::Unknown(NAME.into()))));
 }
@@ -57,13 +57,14 @@ fn is_copied_to_run(root: &Root) -> bool {
     root.why == Origin::Job || matches!(root.source, Source::Nested { .. } | Source::Remote(_))
 }
 
-/// Below what all the askers share, so that it sees what the program's own code sees.
+/// Below what all the initiating loaders share, so that it sees what the program's own code sees.
 fn new_loader(spec: &mut Spec) -> LoaderId {
-    let is_shared =
-        |&loader: &LoaderId| spec.askers.iter().all(|&asker| spec.ancestry(asker).any(|above| above == loader));
+    let is_shared = |&loader: &LoaderId| {
+        spec.initiators.iter().all(|&initiator| spec.ancestry(initiator).any(|above| above == loader))
+    };
     let parent = (APP..spec.loaders.len()).rev().find(is_shared).unwrap_or(APP);
     let loader = spec.add_loader(NAME, parent, Policy::Unplaced, Vec::new());
-    spec.askers.retain(|&asker| asker != parent);
-    spec.askers.push(loader);
+    spec.initiators.retain(|&initiator| initiator != parent);
+    spec.initiators.push(loader);
     loader
 }

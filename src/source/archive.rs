@@ -4,7 +4,7 @@ use super::Entries;
 use super::listing::{Listing, Oddity};
 use super::memo::Memo;
 use super::store::Store;
-use crate::files::zip::{Directory, Fingerprint, Place, has_a_known_method, is_compressed};
+use crate::files::zip::{Directory, EntryLocation, Fingerprint, has_a_known_method, is_compressed};
 use crate::files::{Blob, Format};
 use crate::model::Problem;
 use rawzip::ZipFileHeaderRecord;
@@ -52,7 +52,7 @@ fn contents_of(directory: &Directory) -> Result<Contents, Problem> {
         if let Some(oddity) = oddity_of(record, name).filter(|oddity| !oddities.contains(oddity)) {
             oddities.push(oddity);
         }
-        name.map_or(Ok(()), |name| entries.push(&[name], Place::of(record), is_compressed(record), true))
+        name.map_or(Ok(()), |name| entries.push(&[name], EntryLocation::of(record), is_compressed(record), true))
     })?;
     Ok(Contents { entries: entries.finish().into(), oddities })
 }

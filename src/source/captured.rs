@@ -4,7 +4,7 @@ use super::listing::{Listing, Oddity};
 use super::signature::Signature;
 use super::store::{Captured, Store};
 use super::{Entries, EntryId, Listed, Manifest};
-use crate::files::zip::Place;
+use crate::files::zip::EntryLocation;
 use crate::files::{Gap, Layer};
 use crate::model::Source;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -51,7 +51,7 @@ impl KeptListing {
         }
         let mut entries = Entries::default();
         for (name, &size) in self.names.iter().zip(&self.sizes) {
-            entries.push(&[name], Place { size, ..Place::default() }, false, self.has_versions).ok()?;
+            entries.push(&[name], EntryLocation { size, ..EntryLocation::default() }, false, self.has_versions).ok()?;
         }
         let Self { checksums, copy_groups, is_archive, excerpts, altered, .. } = self;
         let captured = Captured { checksums, copy_groups, is_archive, excerpts, altered, packed_facts };

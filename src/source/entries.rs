@@ -1,7 +1,7 @@
 //! The names of one source's files and their places in it, in flat arrays.
 
 use super::Key;
-use crate::files::zip::Place;
+use crate::files::zip::EntryLocation;
 use crate::files::{ReadError, limits};
 use crate::model::name::class_of_file;
 use std::io;
@@ -12,7 +12,7 @@ const VERSIONS: &str = "META-INF/versions/";
 
 #[derive(Clone, Copy)]
 struct Entry {
-    place: Place,
+    place: EntryLocation,
     name_start: u32,
     name_len: u16,
     /// The length of its `META-INF/versions/N/`, if it has one.
@@ -39,7 +39,13 @@ impl Entries {
 
     /// Adds an entry whose name is `parts` joined. Only jars have `versioned` entries.
     #[inline]
-    pub(super) fn push(&mut self, parts: &[&str], place: Place, compressed: bool, versioned: bool) -> io::Result<()> {
+    pub(super) fn push(
+        &mut self,
+        parts: &[&str],
+        place: EntryLocation,
+        compressed: bool,
+        versioned: bool,
+    ) -> io::Result<()> {
         if self.entries.len() >= limits::ENTRIES || self.names.len() > limits::NAME_BYTES {
             return Err(ReadError::TooManyFiles.into());
         }
@@ -157,7 +163,7 @@ impl Entries {
         candidates.filter(|&id| self.stored_name(id) == stored_name).last()
     }
 
-    pub(super) fn place(&self, id: EntryId) -> Place {
+    pub(super) fn place(&self, id: EntryId) -> EntryLocation {
         self.entries[id as usize].place
     }
 }

@@ -3,7 +3,7 @@
 use super::listing::Listing;
 use super::store::Store;
 use super::{Entries, SourceError};
-use crate::files::zip::Place;
+use crate::files::zip::EntryLocation;
 use crate::files::{FileKind, Files, Gap, GapCause, Links, Next, is_absent, limits};
 use crate::model::Problem;
 use std::io;
@@ -14,7 +14,7 @@ pub fn list(files: &Files, path: &Path, at: &str, links: Links) -> Result<Listin
     let (mut entries, mut gaps) = (Entries::default(), Vec::new());
     let is_mounted_file = !at.is_empty() && !at.ends_with('/');
     match files.kind(path)? {
-        FileKind::File if is_mounted_file => entries.push(&[at], Place::default(), false, false)?,
+        FileKind::File if is_mounted_file => entries.push(&[at], EntryLocation::default(), false, false)?,
         FileKind::Folder => gaps = add_contents(&mut entries, files, path, at, links)?,
         _ => return Err(SourceError::FileAsFolder.into()),
     }
@@ -28,7 +28,7 @@ pub fn list(files: &Files, path: &Path, at: &str, links: Links) -> Result<Listin
 pub fn of_names(files: &Files, path: &Path, names: impl Iterator<Item = String>) -> io::Result<Listing> {
     let mut entries = Entries::default();
     for name in names {
-        entries.push(&[&name], Place::default(), false, false)?;
+        entries.push(&[&name], EntryLocation::default(), false, false)?;
     }
     let store = Store::Folder { files: files.clone(), path: path.to_owned(), at: String::new() };
     Ok(Listing::new(store, entries.finish().into()))
@@ -49,7 +49,7 @@ fn add_contents(entries: &mut Entries, files: &Files, top: &Path, at: &str, link
         if is_declaration(name) {
             gaps.extend(gap_if_unreadable(files, &top.join(name)));
         }
-        entries.push(&[at, name], Place::default(), false, false)?;
+        entries.push(&[at, name], EntryLocation::default(), false, false)?;
     }
     Ok(gaps)
 }

@@ -1,7 +1,7 @@
 //! The JDK's `lib/modules` file, a "jimage": a header, an index of locations and strings, then data.
 
 use super::{Entries, SourceError};
-use crate::files::zip::Place;
+use crate::files::zip::EntryLocation;
 use crate::files::{Blob, limits, read_within};
 use crate::model::Problem;
 use std::collections::BTreeMap;
@@ -95,7 +95,7 @@ impl Image {
             let (parent, base, extension) = (parent?, base?, extension?);
             let glue = |part: &str, glue| if part.is_empty() { "" } else { glue };
             let (packed_size, size) = (location[PACKED_SIZE] as u32, location[SIZE] as u32);
-            let place = Place { offset: location[OFFSET], packed_size, size, crc: 0 };
+            let place = EntryLocation { offset: location[OFFSET], packed_size, size, crc: 0 };
             entries.push(
                 &[parent, glue(parent, "/"), base, glue(extension, "."), extension],
                 place,
@@ -131,7 +131,7 @@ impl Data {
         std::str::from_utf8(&rest[..memchr::memchr(0, rest).ok_or_else(damaged)?]).map_err(|_| damaged())
     }
 
-    pub fn read(&self, place: Place, compressed: bool) -> io::Result<Vec<u8>> {
+    pub fn read(&self, place: EntryLocation, compressed: bool) -> io::Result<Vec<u8>> {
         let len = if compressed { place.packed_size } else { place.size };
         let bytes = self.blob.read(place.offset, len.into(), limits::FILE_BYTES)?;
         if !compressed {

@@ -12,7 +12,7 @@ pub enum Lane {
     /// Reads every class.
     Analysis,
     /// Goes through every name, and reads some of the files.
-    Survey,
+    Names,
     Search,
     /// Reads a few files.
     Lookup,

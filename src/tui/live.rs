@@ -2,7 +2,7 @@
 
 use super::session::{Scene, Turnover};
 use super::widgets::list::Cell;
-use crate::model::{Circumstance, ClassState, LoadedClass, ObservationNote, OnDisk};
+use crate::model::{ClassState, LoadedClass, NoticeDetail, ObservationNote, OnDisk};
 use crate::report::{Line, Tone, grouped};
 use crate::world::{Item, World};
 use std::sync::Arc;
@@ -76,7 +76,7 @@ pub fn nothing_loaded() -> Line {
 
 pub fn why_memory_was_not_read(world: &World) -> Option<&str> {
     world.notices.iter().find_map(|notice| match &notice.what {
-        Circumstance::Observation(ObservationNote::MemoryNotRead(reason)) => Some(reason.as_str()),
+        NoticeDetail::Observation(ObservationNote::MemoryNotRead(reason)) => Some(reason.as_str()),
         _ => None,
     })
 }

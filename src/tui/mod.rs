@@ -28,7 +28,7 @@ pub mod harness;
 
 pub use settings::{Settings, Start};
 
-use crate::report::Complaint;
+use crate::report::UserError;
 use app::App;
 use event::Event;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -36,10 +36,10 @@ use std::time::Instant;
 use terminal::Screen;
 use workers::Workers;
 
-pub fn run(start: Start, settings: Settings) -> Result<(), Complaint> {
+pub fn run(start: Start, settings: Settings) -> Result<(), UserError> {
     let (sender, events) = mpsc::channel();
     let mut screen =
-        Screen::open(sender.clone()).map_err(|error| Complaint::new("cannot use the terminal").because(error))?;
+        Screen::open(sender.clone()).map_err(|error| UserError::new("cannot use the terminal").because(error))?;
     let mut workers = Workers::new(sender);
     let mut app = App::new(start, settings, screen.size());
     let mut next_tick: Option<Instant> = None;

@@ -10,7 +10,7 @@ use ratatui::layout::{Constraint, Position, Rect};
 
 const HELP_COLUMN: usize = 38;
 const HELP_INDENT: usize = 9;
-const MOST_HELP_COLUMNS: usize = 3;
+const MAX_HELP_COLUMNS: usize = 3;
 
 pub enum Overlay {
     Help { sections: Vec<Help>, reader: Box<Reader<()>> },
@@ -35,7 +35,7 @@ impl Overlay {
     pub fn refresh(&mut self, jobs: &Jobs, area: Rect) {
         match self {
             Self::Help { sections, reader } => {
-                let columns = (usize::from(Pane::inside(area).width) / HELP_COLUMN).clamp(1, MOST_HELP_COLUMNS);
+                let columns = (usize::from(Pane::inside(area).width) / HELP_COLUMN).clamp(1, MAX_HELP_COLUMNS);
                 let lines = help_lines(sections, columns);
                 let width = lines.iter().map(Line::width).max().unwrap_or(0) as u16 + 4;
                 reader.place(area.centered(Constraint::Length(width), Constraint::Length(lines.len() as u16 + 2)));

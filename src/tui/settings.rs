@@ -3,7 +3,7 @@
 use crate::analysis::compare::{Both, Comparison};
 use crate::lesson::Lesson;
 use crate::setup::Request;
-use crate::world::Suppositions;
+use crate::world::WhatIfs;
 use std::sync::Arc;
 
 pub enum Start {
@@ -19,5 +19,5 @@ pub struct Settings {
     pub colour: bool,
     pub animation: bool,
     pub from: Option<String>,
-    pub wishes: Suppositions,
+    pub what_ifs: WhatIfs,
 }

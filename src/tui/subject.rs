@@ -4,7 +4,7 @@ use crate::analysis::fix::Remedy;
 use crate::classfile::descriptor::member_to_java;
 use crate::facts::Signature;
 use crate::lesson::Lesson;
-use crate::link::Place;
+use crate::link::CodeLocation;
 use crate::model::name::{class_of_file, dotted};
 use crate::model::{LoaderId, Name};
 use crate::world::{Item, RootId, World};
@@ -70,8 +70,8 @@ impl Subject {
     }
 }
 
-impl From<Place> for Subject {
-    fn from(Place { class, method }: Place) -> Self {
+impl From<CodeLocation> for Subject {
+    fn from(CodeLocation { class, method }: CodeLocation) -> Self {
         let member = |it: Signature| Self::Member { class, name: it.name().to_owned(), descriptor: it.descriptor() };
         method.map_or(Self::Item(class), member)
     }
@@ -109,7 +109,7 @@ impl Destination {
     }
 
     /// The initiating loader to switch to, if `from` cannot see the destination.
-    pub fn asker(&self, world: &World, from: LoaderId) -> Option<LoaderId> {
+    pub fn initiator(&self, world: &World, from: LoaderId) -> Option<LoaderId> {
         match self {
             Self::Walk { from, .. } => *from,
             Self::Subject(subject) => Some(subject.loader(world)).filter(|&own| !world.descends_from(from, own)),

@@ -3,7 +3,7 @@
 //! That is not modelled. So each loader gets one doubt, about the few names that its indexes could redirect.
 
 use super::{RootId, World};
-use crate::model::{Circumstance, Extent, LoaderId, Notice, NoticeKind, Opener, Origin, Source};
+use crate::model::{Extent, LoaderId, Notice, NoticeDetail, NoticeKind, Opener, Origin, Source};
 
 const INDEX: &str = "META-INF/INDEX.LIST";
 /// The first release that ignores it.
@@ -32,7 +32,7 @@ fn doubt(world: &World, loader: LoaderId) -> Option<Notice> {
             all.sources.extend(own.sources);
         }
     }
-    let notice = NoticeKind::archive(jars.first()?).doubt(Circumstance::JarIndexes(jars));
+    let notice = NoticeKind::archive(jars.first()?).doubt(NoticeDetail::JarIndexes(jars));
     Some(notice.on(loader).limited_to(Extent::Names { packages: all.packages, sources: all.sources }))
 }
 

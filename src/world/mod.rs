@@ -13,9 +13,9 @@ mod usability;
 
 pub use caches::PerItem;
 pub use edit::Edit;
-pub use select::{SelectError, Suppositions, loader_named};
+pub use select::{SelectError, WhatIfs, loader_named};
 
-use crate::facts::{ClassError, Code, Facts, Handover, Identity, Shape};
+use crate::facts::{Assignment, ClassError, Code, Facts, Identity, Shape};
 use crate::files::Layer;
 use crate::index::{Filed, Index, SourceId, scan};
 use crate::model::name::package_of;
@@ -89,7 +89,7 @@ impl PlacedRoot {
     }
 
     /// Whether its problem, if it has one, is worth a user's attention.
-    pub fn is_amiss(&self) -> bool {
+    pub fn has_notable_problem(&self) -> bool {
         self.problem().is_some_and(|problem| problem.kind != ProblemKind::Replaced) && !self.is_missing_as_usual()
     }
 
@@ -152,11 +152,11 @@ impl World {
         Self { entry_points: self.entry_points.clone(), ..Self::new(self.spec.clone(), self.index.clone(), edits) }
     }
 
-    /// This world with one more edit, and with only the roots that `askers` can see, so that other loaders cost
+    /// This world with one more edit, and with only the roots that `initiators` can see, so that other loaders cost
     /// nothing.
-    pub fn narrowed(&self, edit: Edit, askers: &[LoaderId]) -> Self {
+    pub fn narrowed(&self, edit: Edit, initiators: &[LoaderId]) -> Self {
         let edits = self.edits.iter().cloned().chain([edit]).collect();
-        let mut is_seen = self.loaders_seen_from(askers);
+        let mut is_seen = self.loaders_seen_from(initiators);
         // A root that an earlier edit brought in is still listed where it came from.
         for edit in &self.edits {
             if let Edit::Move { loader, .. } = edit {
@@ -167,9 +167,12 @@ impl World {
     }
 
     /// For each loader, whether it is one of these or an ancestor of one.
-    pub fn loaders_seen_from(&self, askers: &[LoaderId]) -> Vec<bool> {
+    pub fn loaders_seen_from(&self, initiators: &[LoaderId]) -> Vec<bool> {
         let mut is_seen = vec![false; self.loaders.len()];
-        askers.iter().flat_map(|&asker| self.spec.ancestry(asker)).for_each(|loader| is_seen[loader] = true);
+        initiators
+            .iter()
+            .flat_map(|&initiator| self.spec.ancestry(initiator))
+            .for_each(|loader| is_seen[loader] = true);
         is_seen
     }
 
@@ -225,8 +228,8 @@ impl World {
         self.facts(item).code(item.entry)
     }
 
-    pub fn handovers(&self, item: Item) -> Arc<[Handover]> {
-        self.facts(item).handovers(item.entry)
+    pub fn assignments(&self, item: Item) -> Arc<[Assignment]> {
+        self.facts(item).assignments(item.entry)
     }
 
     /// Which library a root is.
@@ -305,8 +308,8 @@ impl World {
     }
 
     /// The roots that any of these loaders can see, the JDK's left out.
-    pub fn application_roots(&self, askers: &[LoaderId]) -> Vec<RootId> {
-        let loaders = self.loaders.iter().zip(self.loaders_seen_from(askers)).filter(|&(_, is_seen)| is_seen);
+    pub fn application_roots(&self, initiators: &[LoaderId]) -> Vec<RootId> {
+        let loaders = self.loaders.iter().zip(self.loaders_seen_from(initiators)).filter(|&(_, is_seen)| is_seen);
         loaders.flat_map(|(loader, _)| loader.roots.clone()).filter(|&root| !self.roots[root].in_jdk).collect()
     }
 

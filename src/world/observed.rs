@@ -1,7 +1,7 @@
 //! What the JVM was seen to have loaded, in terms of a world's roots and items.
 
 use super::{Item, RootId, World};
-use crate::model::{ClassId, LoadedClass, LoaderId, Observed, ObservedRoot, Policy, Witness};
+use crate::model::{ClassId, LoadedClass, LoaderId, Observed, ObservedIn, ObservedRoot, Policy};
 
 impl World {
     /// `None` unless the JVM's memory or a class-load log was read.
@@ -27,7 +27,7 @@ impl World {
         observed.ids_named(name).find(|&id| {
             let class = observed.class(id);
             // A log does not tell which of the loaders that share a jar has loaded from it.
-            (class.loader == placed.loader || observed.witness == Witness::LoadLog)
+            (class.loader == placed.loader || observed.observed_in == ObservedIn::LoadLog)
                 && observed.root_of(class).is_some_and(|root| root.source == placed.root.source)
         })
     }

@@ -3,7 +3,7 @@
 use super::{Edit, PerItem, PlacedLoader, PlacedRoot, World, jar_index, labels, usability};
 use crate::index::{Index, follow_class_path};
 use crate::model::{
-    APP, Gravity, Loader, LoaderId, Notice, NoticeKind, Origin, Problem, ProblemKind, Root, Source, Spec,
+    APP, Loader, LoaderId, Notice, NoticeKind, NoticeLevel, Origin, Problem, ProblemKind, Root, Source, Spec,
 };
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
@@ -49,7 +49,7 @@ pub fn build(spec: Arc<Spec>, index: Arc<Index>, edits: Vec<Edit>, is_wanted: im
         }
         let roots = first..world.roots.len();
         let is_opaque = |root: &PlacedRoot| {
-            root.problem().is_some_and(Problem::hides_contents)
+            root.problem().is_some_and(Problem::leaves_contents_unknown)
                 || root.listing.as_ref().is_some_and(|listing| !listing.gaps.is_empty())
         };
         let opaque = roots.clone().filter(|&id| is_opaque(&world.roots[id])).collect();
@@ -81,22 +81,22 @@ fn expand(
         {
             continue;
         }
-        let mut notice = |gravity, text| {
+        let mut notice = |level, text| {
             notices.push(
-                NoticeKind::Archive(root.source.file_name()).with(gravity, format!("{}: {text}", root.source)).on(id),
+                NoticeKind::Archive(root.source.file_name()).with(level, format!("{}: {text}", root.source)).on(id),
             )
         };
         root.problem = root.problem.take().or_else(|| match index.source(&root.source) {
             None => Some(Problem::new(ProblemKind::Pending, crate::model::ProblemCause::Scanning)),
             Some((_, Err(problem))) => Some(problem.clone()),
             Some((_, Ok(listing))) => usability::refusal(&root, listing, spec.release()).or_else(|| {
-                for (gravity, text) in usability::caveats(&root, listing, spec.release()) {
-                    notice(gravity, text);
+                for (level, text) in usability::caveats(&root, listing, spec.release()) {
+                    notice(level, text);
                 }
                 let followed = follow_class_path(&root, listing);
                 for entry in followed.unmodelled {
                     notice(
-                        Gravity::Doubt,
+                        NoticeLevel::Doubt,
                         format!(
                             "its Class-Path entry `{}` is not modelled: JVMs differ on such URLs",
                             entry.location()

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 /// The simulated changes as given on the command line, before there is a world to apply them to.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Suppositions {
+pub struct WhatIfs {
     /// Jars to add. Each is among `Spec::spares`, as is each new file in `replace`.
     pub add: Vec<PathBuf>,
     /// The loader that gets the added jars, in place of the initiating loaders.
@@ -90,14 +90,14 @@ impl World {
     }
 
     /// Applies the simulated changes. New jars are added first, so that the other changes can name them.
-    pub fn supposing(self, wishes: &Suppositions, folder: &Path) -> Result<Self, SelectError> {
-        self.with_new_jars(wishes, folder)?.rearranged(wishes, folder)
+    pub fn with_what_ifs(self, what_ifs: &WhatIfs, folder: &Path) -> Result<Self, SelectError> {
+        self.with_new_jars(what_ifs, folder)?.rearranged(what_ifs, folder)
     }
 
-    fn with_new_jars(self, wishes: &Suppositions, folder: &Path) -> Result<Self, SelectError> {
+    fn with_new_jars(self, what_ifs: &WhatIfs, folder: &Path) -> Result<Self, SelectError> {
         let mut edits = self.edits.clone();
         let name_of = |loader: LoaderId| self.loaders[loader].name.clone();
-        for (old, new) in &wishes.replace {
+        for (old, new) in &what_ifs.replace {
             for placed in self.roots_named(old, folder)?.into_iter().map(|root| &self.roots[root]) {
                 if placed.root.module.is_some() {
                     return Err(SelectError::ReplacesModule(placed.label.clone()));
@@ -106,10 +106,10 @@ impl World {
                 edits.push(Edit::Replace { loader: name_of(placed.loader), old, new });
             }
         }
-        for jar in &wishes.add {
-            let loaders = match &wishes.add_to {
+        for jar in &what_ifs.add {
+            let loaders = match &what_ifs.add_to {
                 Some(name) => vec![self.loader_named(name)?],
-                None => self.spec.askers.clone(),
+                None => self.spec.initiators.clone(),
             };
             edits.extend(
                 loaders
@@ -120,20 +120,20 @@ impl World {
         Ok(if edits.len() == self.edits.len() { self } else { self.with_edits(edits) })
     }
 
-    fn rearranged(self, wishes: &Suppositions, folder: &Path) -> Result<Self, SelectError> {
+    fn rearranged(self, what_ifs: &WhatIfs, folder: &Path) -> Result<Self, SelectError> {
         let mut edits = self.edits.clone();
-        for name in &wishes.without {
+        for name in &what_ifs.without {
             edits.extend(self.roots_named(name, folder)?.into_iter().map(|root| self.dropping(root)));
         }
-        for name in wishes.first.iter().rev() {
+        for name in what_ifs.first.iter().rev() {
             edits.extend(
                 self.roots_named(name, folder)?.into_iter().map(|root| self.moving(root, self.roots[root].loader, 0)),
             );
         }
-        for name in &wishes.flip {
+        for name in &what_ifs.flip {
             edits.push(self.flipping(self.loader_named(name)?)?);
         }
-        let entry_points = wishes.entries.iter().map(|name| self.entry_named(name)).collect::<Result<_, _>>()?;
+        let entry_points = what_ifs.entries.iter().map(|name| self.entry_named(name)).collect::<Result<_, _>>()?;
         Ok(Self { entry_points, ..if edits.len() == self.edits.len() { self } else { self.with_edits(edits) } })
     }
 

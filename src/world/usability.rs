@@ -1,6 +1,6 @@
 //! Jars that we can list, but that a given JVM refuses or treats in ways that are not modelled.
 
-use crate::model::{Gravity, Opener, Problem, ProblemKind, Root, Sensitive};
+use crate::model::{NoticeLevel, Opener, Problem, ProblemKind, Root, Sensitive};
 use crate::source::{Listing, Oddity};
 
 /// Why the JVM ignores the whole jar.
@@ -31,12 +31,12 @@ pub fn refusal(root: &Root, listing: &Listing, release: Option<u16>) -> Option<P
     })
 }
 
-pub fn caveats(root: &Root, listing: &Listing, release: Option<u16>) -> Vec<(Gravity, String)> {
+pub fn caveats(root: &Root, listing: &Listing, release: Option<u16>) -> Vec<(NoticeLevel, String)> {
     let mut caveats: Vec<_> =
-        listing.gaps.iter().map(|gap| (Gravity::Remark, format!("partly unreadable: {gap}"))).collect();
+        listing.gaps.iter().map(|gap| (NoticeLevel::Remark, format!("partly unreadable: {gap}"))).collect();
     if listing.oddities.contains(&Oddity::LastInATar) {
         let text = "it is a tar, of which the JVM finds only the last jar; give it as the target to see all of it";
-        caveats.push((Gravity::Remark, text.into()));
+        caveats.push((NoticeLevel::Remark, text.into()));
     }
     if root.opener != Opener::Url || !root.source.is_jar() {
         return caveats;
@@ -44,18 +44,20 @@ pub fn caveats(root: &Root, listing: &Listing, release: Option<u16>) -> Vec<(Gra
     let Some(manifest) = listing.manifest() else { return caveats };
     if let Some(cause) = &manifest.malformed {
         caveats.push((
-            Gravity::Remark,
+            NoticeLevel::Remark,
             format!("its manifest is malformed ({cause}), so the JVM loads no packaged class from it"),
         ));
     }
     if let Some(line) = manifest.dropped_line.as_ref().filter(|line| affects_loading(line)) {
         let line = Sensitive::from(line).locations();
-        caveats
-            .push((Gravity::Remark, format!("its manifest does not end in a line break, so the JVM drops `{line}`")));
+        caveats.push((
+            NoticeLevel::Remark,
+            format!("its manifest does not end in a line break, so the JVM drops `{line}`"),
+        ));
     }
     if manifest.repeats_a_header && manifest.header("Class-Path").is_some() && release != Some(8) {
         let text = "its manifest has a Class-Path and repeats a header, which can move it to the end of the path; that is not modelled";
-        caveats.push((Gravity::Doubt, text.into()));
+        caveats.push((NoticeLevel::Doubt, text.into()));
     }
     caveats
 }

@@ -25,7 +25,7 @@ fn errors(site: &Site, target: &[String]) -> Vec<String> {
 
 #[test]
 #[ignore = "needs JDK 17 and real libraries"]
-fn an_api_alone_fails_and_that_is_foreseen_and_explained() {
+fn an_api_alone_fails_and_that_is_detected_and_explained() {
     let mut tally = Tally::default();
     let apis: [(&str, &str, [&[&str]; 2]); 7] = [
         (
@@ -83,7 +83,7 @@ fn an_api_alone_fails_and_that_is_foreseen_and_explained() {
 
 #[test]
 #[ignore = "needs JDK 17 and real libraries"]
-fn only_an_implementation_of_its_own_generation_mends_it() {
+fn only_an_implementation_of_its_own_generation_fixes_it() {
     let (json, connect) =
         ("jakarta.json.Json.createObjectBuilder()", "java.sql.DriverManager.getConnection(\"jdbc:h2:mem:\")");
     for (statement, jars, expected) in [

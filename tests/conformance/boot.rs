@@ -188,8 +188,8 @@ fn a_launch_fails_exactly_where_check_says_so() {
             let starts = finish(site.command(&command[0]).args(&command[1..]), "").status == 0;
             assert_eq!(starts, version.starts_with('3'), "{case} on {version}");
             let findings = site.run_words(&[words("check --json"), as_target(&command)].concat(), "").records();
-            let is_foreseen = findings.iter().any(|finding| finding["kind"] == "launch");
-            tally.expect(starts != is_foreseen, || format!("{case} on {version}: {findings:?}"));
+            let is_detected = findings.iter().any(|finding| finding["kind"] == "launch");
+            tally.expect(starts != is_detected, || format!("{case} on {version}: {findings:?}"));
         }
     }
     tally.finish("Spring Boot's launches");

@@ -84,14 +84,14 @@ fn expect_conflict(
     let is_right = explained["cause"] == "library-conflict" && jars_of(&explained) == blamed;
     tally.expect(is_right, || format!("{blamed}: explain gives {explained:#} for\n{log}"));
     let findings = ask(site, "check --json", target, "");
-    let is_foreseen = findings.iter().any(|found| found["severity"] == severity && jars_of(found) == blamed);
-    tally.expect(is_foreseen, || format!("{blamed}: check gives no {severity}, in {findings:#?}"));
+    let is_detected = findings.iter().any(|found| found["severity"] == severity && jars_of(found) == blamed);
+    tally.expect(is_detected, || format!("{blamed}: check gives no {severity}, in {findings:#?}"));
     explained
 }
 
 #[test]
 #[ignore = "needs real JDKs and libraries"]
-fn what_a_library_refuses_is_explained_foreseen_and_fixed() {
+fn what_a_library_refuses_is_explained_detected_and_fixed() {
     let (site, mut tally) = (site(), Tally::default());
     let jackson = |version| format!("jackson-databind-{version} jackson-core-{version} jackson-annotations-{version}");
     let newer_jackson = format!("{} {JACKSON_SCALA} scala-library-2.12.18", jackson("2.19.2"));
@@ -162,7 +162,7 @@ fn what_a_library_refuses_is_explained_foreseen_and_fixed() {
 
 #[test]
 #[ignore = "needs real JDKs and libraries"]
-fn code_made_for_another_release_is_foreseen_in_a_capture_too_and_mended_by_the_hidden_one() {
+fn code_made_for_another_release_is_detected_in_a_capture_too_and_fixed_by_the_hidden_one() {
     let (site, mut tally) = (site(), Tally::default());
     for (main, wrong, right, others, user) in [
         ("Visits", "asm-7.2", "asm-9.9", "", "app"),
@@ -254,7 +254,7 @@ fn a_data_source_that_spark_lacks_is_named_with_its_library() {
 
 #[test]
 #[ignore = "needs Tomcat 10, JDK 17 and real libraries"]
-fn what_tomcat_refuses_is_explained_foreseen_and_fixed() {
+fn what_tomcat_refuses_is_explained_detected_and_fixed() {
     let (mut site, mut tally) = (site(), Tally::default());
     let fragment = |jar| {
         format!("jar {jar}\n file META-INF/web-fragment.xml\n  | <web-fragment><name>web</name></web-fragment>\n")

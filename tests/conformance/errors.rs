@@ -1,5 +1,5 @@
 //! Provokes each error on real JVMs. `explain` has to blame the right jar from the real trace,
-//! `check` has to foresee it, and the fix has to make the JVM run.
+//! `check` has to detect it, and the fix has to make the JVM run.
 //!
 //! A case in `errors.txt` has `run LOADER CLASS`, and `expect CAUSE BLAMED-ROOT FINDING`. Its JVM is a
 //! `java` line or its `tree.toml`. Where the fix is advice, `fixed` is a `java` line that follows it.
@@ -54,7 +54,7 @@ fn apply(site: &Site, remedy: &Value, options: Option<&str>) -> Option<String> {
 
 #[test]
 #[ignore = "needs real JDKs"]
-fn each_error_is_explained_foreseen_and_fixed() {
+fn each_error_is_explained_detected_and_fixed() {
     let mut tally = Tally::default();
     for case in cases(include_str!("errors.txt")) {
         for release in case.releases() {

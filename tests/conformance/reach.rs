@@ -58,9 +58,9 @@ jar base-1.jar
         let run = finish(site.command(jdk(17).join("bin/java")).args(launch.split(' ')), "");
         assert_eq!(run.err.contains("lib.Engine could not be instantiated"), is_asked, "{}", run.err);
         let findings = site.run(&format!("check --json --jdk {} -- java {launch}", jdk(17).display())).records();
-        let is_foreseen =
+        let is_detected =
             findings.iter().any(|found| found["severity"] == "error" && found["kind"] == "missing-method");
-        assert_eq!(is_foreseen, is_asked, "{findings:#?}");
+        assert_eq!(is_detected, is_asked, "{findings:#?}");
     }
 }
 

@@ -131,7 +131,7 @@ fn in_two_orders(size: (u16, u16)) -> Explorer {
     let names = Both { old: "staging", new: "prod" };
     let targets = Both::of(|side| {
         let world = Arc::new(World::load(&requests[side], &requests[side].library()).unwrap());
-        Checked::new(names[side].into(), world.clone(), world.spec.askers.clone(), &Default::default())
+        Checked::new(names[side].into(), world.clone(), world.spec.initiators.clone(), &Default::default())
     });
     Explorer::new(Start::Comparison(Comparison::of(targets).into(), requests.into()), size)
 }

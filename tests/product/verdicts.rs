@@ -106,7 +106,7 @@ fn the_static_methods_of_a_provider_that_has_no_others_are_called() {
 }
 
 #[test]
-fn patched_classes_of_other_makers_make_no_fat_jar_of_one_whose_libraries_lie_beside_it() {
+fn patched_classes_of_other_vendors_make_no_fat_jar_of_one_whose_libraries_lie_beside_it() {
     let site = Site::new(
         "jar tool-1.jar\n file META-INF/maven/g/tool/pom.xml\n  | <project><artifactId>tool</artifactId><dependencies>\
          <dependency><groupId>g</groupId><artifactId>base</artifactId></dependency></dependencies></project>\n \

@@ -15,8 +15,8 @@ use std::sync::OnceLock;
 /// A simulated fix runs the checks with nothing linked, so each must cope with empty `links`, `reach` and `groups`.
 pub struct CheckContext<'a> {
     pub world: &'a World,
-    pub askers: &'a [LoaderId],
-    /// The roots that the askers can see, without the JDK's.
+    pub initiators: &'a [LoaderId],
+    /// The roots that the initiating loaders can see, without the JDK's.
     pub roots: Vec<RootId>,
     pub linker: &'a Linker<'a>,
     pub roles: &'a Roles,
@@ -30,14 +30,14 @@ pub struct CheckContext<'a> {
 }
 
 impl<'a> CheckContext<'a> {
-    pub fn unlinked(linker: &'a Linker<'a>, askers: &'a [LoaderId], roles: &'a Roles) -> Self {
+    pub fn unlinked(linker: &'a Linker<'a>, initiators: &'a [LoaderId], roles: &'a Roles) -> Self {
         static NOTHING: OnceLock<(Links, Reach)> = OnceLock::new();
         let (world, (links, reach)) = (linker.world, NOTHING.get_or_init(Default::default));
         let dependencies = world.loaders.iter().map(|_| OnceLock::new()).collect();
         Self {
             world,
-            askers,
-            roots: world.application_roots(askers),
+            initiators,
+            roots: world.application_roots(initiators),
             linker,
             roles,
             links,

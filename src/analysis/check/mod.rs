@@ -28,7 +28,7 @@ use std::cmp::Reverse;
 
 #[derive(Debug, Default)]
 pub struct Analysis {
-    /// For each asker in turn.
+    /// For each initiating loader in turn.
     pub groups: Vec<Group>,
     pub findings: Vec<Finding>,
     pub coverage: Coverage,
@@ -36,36 +36,36 @@ pub struct Analysis {
     pub reach: Reach,
 }
 
-pub fn analyse(world: &World, askers: &[LoaderId]) -> Analysis {
-    analyse_watched(world, askers, &Progress::default()).unwrap_or_default()
+pub fn analyse(world: &World, initiators: &[LoaderId]) -> Analysis {
+    analyse_watched(world, initiators, &Progress::default()).unwrap_or_default()
 }
 
 /// `None` if it was cancelled.
-pub fn analyse_watched(world: &World, askers: &[LoaderId], progress: &Progress) -> Option<Analysis> {
-    analyse_with_groups(world, askers, None, progress)
+pub fn analyse_watched(world: &World, initiators: &[LoaderId], progress: &Progress) -> Option<Analysis> {
+    analyse_with_groups(world, initiators, None, progress)
 }
 
-/// `groups` are the askers' duplicates, if the caller has them already.
+/// `groups` are the initiating loaders' duplicates, if the caller has them already.
 pub(super) fn analyse_with_groups(
     world: &World,
-    askers: &[LoaderId],
+    initiators: &[LoaderId],
     groups: Option<Vec<Group>>,
     progress: &Progress,
 ) -> Option<Analysis> {
     let goes_on = || (!progress.is_cancelled()).then_some(());
-    let mut coverage = Coverage::of_loaders(world, askers);
-    let askers = &world.modelled(askers);
+    let mut coverage = Coverage::of_loaders(world, initiators);
+    let initiators = &world.modelled(initiators);
     let linker = Linker::new(world);
-    let mut links = Links::read(world, askers, progress);
+    let mut links = Links::read(world, initiators, progress);
     goes_on()?;
     let roles = Roles::of(world, &links);
     // Reachability keeps one thread busy. The others link, and read the POMs by which the links are graded.
     let (reach, (broken, mut groups)) = rayon::join(
-        || Reach::of(&linker, &links, &roles, askers, progress),
+        || Reach::of(&linker, &links, &roles, initiators, progress),
         || {
             let found = (
                 links.find_broken(&linker, progress),
-                groups.unwrap_or_else(|| duplicates::groups_of_all(world, askers)),
+                groups.unwrap_or_else(|| duplicates::groups_of_all(world, initiators)),
             );
             if !found.0.is_empty() {
                 links.roots.par_iter().filter_map(|&root| world.roots[root].facts.as_ref()).for_each(|facts| {
@@ -92,7 +92,7 @@ pub(super) fn analyse_with_groups(
         reach: &reach,
         groups: &groups,
         contested: &contested,
-        ..CheckContext::unlinked(&linker, askers, &roles)
+        ..CheckContext::unlinked(&linker, initiators, &roles)
     };
     let mut findings = run_checks(&context);
     // Broken references were sifted as they were found.

@@ -31,7 +31,7 @@ pub fn simulate_all(context: &CheckContext, findings: &mut [Finding], progress: 
     if untried.iter().all(Vec::is_empty) {
         return;
     }
-    let unlinked_errors = unlinked_errors(&CheckContext::unlinked(context.linker, context.askers, context.roles));
+    let unlinked_errors = unlinked_errors(&CheckContext::unlinked(context.linker, context.initiators, context.roles));
     let mut outcomes: BTreeMap<Remedy, Outcome> = BTreeMap::new();
     while untried.iter().any(|fixes| !fixes.is_empty()) && !progress.is_cancelled() {
         let next: BTreeSet<Remedy> = untried
@@ -100,10 +100,10 @@ fn simulate(
     let world = context.world;
     let trial = Trial::new(world, remedy.edit(world), remedy.root());
     let relinked = trial.relink(context.links);
-    let askers: Vec<LoaderId> =
-        context.askers.iter().copied().filter(|asker| trial.concerned.contains(asker)).collect();
+    let initiators: Vec<LoaderId> =
+        context.initiators.iter().copied().filter(|initiator| trial.concerned.contains(initiator)).collect();
     let roles = context.roles.translated(trial.world.roots.len(), |root| trial.root_before(root));
-    let errors_after = unlinked_errors(&CheckContext::unlinked(&Linker::new(&trial.world), &askers, &roles));
+    let errors_after = unlinked_errors(&CheckContext::unlinked(&Linker::new(&trial.world), &initiators, &roles));
 
     let is_fixed = |finding: &Finding| match (&finding.links, finding.choice) {
         (Some(links), Some(choice)) if links.indexes.is_empty() => {
@@ -115,7 +115,7 @@ fn simulate(
         }),
         _ => {
             let key = (finding.kind, finding.subjects[0].clone());
-            let is_in_view = askers.iter().any(|&asker| world.descends_from(asker, finding.from));
+            let is_in_view = initiators.iter().any(|&initiator| world.descends_from(initiator, finding.from));
             is_in_view && errors_before.contains(&key) && !errors_after.contains(&key)
         }
     };

@@ -19,7 +19,7 @@ pub struct FindingChange {
     /// With only those subjects that the other side lacks, or has at a lower severity.
     pub finding: Finding,
     /// The loader that it is seen from, and its counterpart if there is one.
-    pub askers: Both<Option<LoaderId>>,
+    pub initiators: Both<Option<LoaderId>>,
     /// Indexes into `Comparison::changes`, the most direct first.
     pub causes: Vec<usize>,
 }
@@ -29,11 +29,11 @@ pub fn changes(targets: &Both<Checked>, pairing: &Pairing, changes: &[Change]) -
     for side in Side::ALL {
         for finding in only_on(side, targets, pairing) {
             let world = &targets[side].world;
-            let pair = pairing.askers.iter().find(|pair| pair[side] == finding.from);
+            let pair = pairing.initiators.iter().find(|pair| pair[side] == finding.from);
             let pair =
-                pair.or_else(|| pairing.askers.iter().find(|pair| world.descends_from(pair[side], finding.from)));
-            let askers = Both::of(|of| pair.map(|pair| pair[of]).or((of == side).then_some(finding.from)));
-            let mut change = FindingChange { side, finding, askers, causes: Vec::new() };
+                pair.or_else(|| pairing.initiators.iter().find(|pair| world.descends_from(pair[side], finding.from)));
+            let initiators = Both::of(|of| pair.map(|pair| pair[of]).or((of == side).then_some(finding.from)));
+            let mut change = FindingChange { side, finding, initiators, causes: Vec::new() };
             change.causes = causes(&change, targets, changes);
             found.push(change);
         }
@@ -112,7 +112,7 @@ fn causes(change: &FindingChange, targets: &Both<Checked>, changes: &[Change]) -
     }
     let winners: Both<Option<RootId>> = Both::of(|of| {
         let name = finding.name.as_ref()?;
-        find(&targets[of].world, change.askers[of]?, name.kind, &name.path).map(|item| item.root)
+        find(&targets[of].world, change.initiators[of]?, name.kind, &name.path).map(|item| item.root)
     });
     let is_jdks = |of: Side| winners[of].is_some_and(|root| targets[of].world.roots[root].in_jdk);
     let is_about_the_jdk = Side::ALL.into_iter().any(is_jdks) || finding.kind == &TOO_NEW;
@@ -123,7 +123,11 @@ fn causes(change: &FindingChange, targets: &Both<Checked>, changes: &[Change]) -
     };
     let has_moved_with_loaders = changes.iter().any(|other| has_its_name(&other.what, Some(Reason::Loaders)));
     let relevance = |other: &Change| match &other.what {
-        _ if !other.askers.is_empty() && !other.askers.iter().any(|pair| pair.map(Some) == change.askers) => None,
+        _ if !other.initiators.is_empty()
+            && !other.initiators.iter().any(|pair| pair.map(Some) == change.initiators) =>
+        {
+            None
+        }
         What::Library(library) => {
             let roots = library.libraries.as_ref().map(|library| library.as_ref().map(|library| library.root));
             let has_the_name = Side::ALL.iter().any(|&of| roots[of].is_some() && roots[of] == winners[of]);

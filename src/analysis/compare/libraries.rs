@@ -80,24 +80,24 @@ pub struct Catalogue<'w> {
 }
 
 impl<'w> Catalogue<'w> {
-    pub fn of(world: &'w World, askers: &[LoaderId]) -> Self {
-        let roots = world.application_roots(askers).into_par_iter().filter(|&root| !world.roots[root].is_missing());
+    pub fn of(world: &'w World, initiators: &[LoaderId]) -> Self {
+        let roots = world.application_roots(initiators).into_par_iter().filter(|&root| !world.roots[root].is_missing());
         let root_contents = |root| RootContents { artifact: artifact_of(world, root), files: files_of(world, root) };
         let roots = roots.map(|root| (root, root_contents(root))).collect();
         let mut bundled: HashMap<_, Vec<Entry>> = HashMap::new();
-        for entry in inventory(world, askers).into_iter().filter(|entry| entry.form != Form::Jar) {
+        for entry in inventory(world, initiators).into_iter().filter(|entry| entry.form != Form::Jar) {
             bundled.entry((entry.from, entry.root)).or_default().push(entry);
         }
         Self { world, roots, bundled }
     }
 
     /// A folder with nothing to load, as Tomcat's `lib` beside its jars, is as good as none.
-    fn seen_from(&self, asker: LoaderId) -> Vec<RootId> {
+    fn seen_from(&self, initiator: LoaderId) -> Vec<RootId> {
         let counts = |root: &RootId| match self.roots.get(root) {
             Some(RootContents { files: Some(files), .. }) => self.is_jar(*root) || !files.is_empty(),
             other => other.is_some(),
         };
-        self.world.application_roots(&[asker]).into_iter().filter(counts).collect()
+        self.world.application_roots(&[initiator]).into_iter().filter(counts).collect()
     }
 
     fn is_jar(&self, root: RootId) -> bool {
@@ -140,9 +140,9 @@ fn files_of(world: &World, root: RootId) -> Option<Files<'_>> {
     )
 }
 
-/// The roots that two askers see. One that the other side lacks stands alone.
-pub fn pair_roots(sides: &Both<Catalogue>, pairing: &Pairing, askers: Both<LoaderId>) -> Vec<Both<Option<RootId>>> {
-    let seen = Both::of(|side| sides[side].seen_from(askers[side]));
+/// The roots that two initiating loaders see. One that the other side lacks stands alone.
+pub fn pair_roots(sides: &Both<Catalogue>, pairing: &Pairing, initiators: Both<LoaderId>) -> Vec<Both<Option<RootId>>> {
+    let seen = Both::of(|side| sides[side].seen_from(initiators[side]));
     let is_one_against_one = seen.old.len() == 1 && seen.new.len() == 1;
     let artifacts = |roots: Both<RootId>| Both::of(|side| sides[side].artifact(roots[side]));
     let files = |roots: Both<RootId>| Both::of(|side| sides[side].files(roots[side])).if_both();
@@ -174,7 +174,11 @@ pub fn pair_roots(sides: &Both<Catalogue>, pairing: &Pairing, askers: Both<Loade
 }
 
 /// By name.
-pub fn changes(sides: &Both<Catalogue>, roots: &[Both<Option<RootId>>], askers: Both<LoaderId>) -> Vec<LibraryChange> {
+pub fn changes(
+    sides: &Both<Catalogue>,
+    roots: &[Both<Option<RootId>>],
+    initiators: Both<LoaderId>,
+) -> Vec<LibraryChange> {
     let mut changes = Vec::new();
     for &pair in roots {
         let library =
@@ -183,7 +187,7 @@ pub fn changes(sides: &Both<Catalogue>, roots: &[Both<Option<RootId>>], askers: 
         let Some(difference) = difference else { continue };
         let libraries = Both::of(|side| pair[side].map(|root| library(side, root)));
         changes.push(LibraryChange { libraries, difference });
-        changes.extend(pair.if_both().into_iter().flat_map(|pair| bundled_changes(sides, pair, askers)));
+        changes.extend(pair.if_both().into_iter().flat_map(|pair| bundled_changes(sides, pair, initiators)));
     }
     changes.sort_by_cached_key(|change| change.libraries.clone().latest().1.artifact.name);
     changes
@@ -243,12 +247,12 @@ fn difference(sides: &Both<Catalogue>, roots: Both<RootId>) -> Option<Difference
 }
 
 /// Of the libraries inside two copies of a fat jar.
-fn bundled_changes(sides: &Both<Catalogue>, roots: Both<RootId>, askers: Both<LoaderId>) -> Vec<LibraryChange> {
+fn bundled_changes(sides: &Both<Catalogue>, roots: Both<RootId>, initiators: Both<LoaderId>) -> Vec<LibraryChange> {
     if Side::ALL.iter().any(|&side| sides[side].files(roots[side]).is_none()) {
         return Vec::new();
     }
     let bundled =
-        Both::of(|side| sides[side].bundled.get(&(askers[side], roots[side])).into_iter().flatten().collect());
+        Both::of(|side| sides[side].bundled.get(&(initiators[side], roots[side])).into_iter().flatten().collect());
     let is_same = |entries: Both<&Entry>| entries.old.artifact == entries.new.artifact;
     let is_same_library = |entries: Both<&Entry>| entries.old.artifact.is_same_library(&entries.new.artifact);
     let change = |pair: Both<Option<&Entry>>| {

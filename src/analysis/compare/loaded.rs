@@ -24,20 +24,26 @@ pub struct LoadedOnOneSide {
     pub side: Side,
 }
 
-/// `roots` pairs the roots that the two askers see.
-pub fn elsewhere(worlds: Both<&World>, roots: &[Both<Option<RootId>>], askers: Both<LoaderId>) -> Vec<LoadedElsewhere> {
+/// `roots` pairs the roots that the two initiating loaders see.
+pub fn elsewhere(
+    worlds: Both<&World>,
+    roots: &[Both<Option<RootId>>],
+    initiators: Both<LoaderId>,
+) -> Vec<LoadedElsewhere> {
     let Some(observed) = worlds.map(World::observed).if_both() else { return Vec::new() };
     let paired: BTreeSet<Both<RootId>> = roots.iter().filter_map(|pair| pair.if_both()).collect();
     let mut names = BTreeSet::new();
     for side in Side::ALL {
         // The JDK is a change of its own.
-        let loaders = worlds[side].spec.ancestry(askers[side]).filter(|&loader| loader >= APP);
+        let loaders = worlds[side].spec.ancestry(initiators[side]).filter(|&loader| loader >= APP);
         names.extend(loaders.flat_map(|loader| observed[side].defined_by(loader)).map(|class| &*class.name));
     }
     // For each pair of roots, whether each class is known to differ, and its name.
     let mut groups: BTreeMap<Both<RootId>, Vec<(bool, &str)>> = BTreeMap::new();
     for name in names {
-        let Some(classes) = Both::of(|side| loaded_for(worlds[side], askers[side], name)).if_both() else { continue };
+        let Some(classes) = Both::of(|side| loaded_for(worlds[side], initiators[side], name)).if_both() else {
+            continue;
+        };
         let Some(roots) = Both::of(|side| worlds[side].root_of_loaded(classes[side])).if_both() else { continue };
         if Side::ALL.iter().all(|&side| worlds[side].roots[roots[side]].in_jdk) {
             continue;
@@ -58,13 +64,14 @@ pub fn elsewhere(worlds: Both<&World>, roots: &[Both<Option<RootId>>], askers: B
 }
 
 /// The class that this loader gives for the name, if the JVM has loaded it.
-fn loaded_for<'w>(world: &'w World, asker: LoaderId, name: &str) -> Option<&'w LoadedClass> {
+fn loaded_for<'w>(world: &'w World, initiator: LoaderId, name: &str) -> Option<&'w LoadedClass> {
     let observed = world.observed()?;
     let by_delegation = || {
-        let item = find(world, asker, Kind::Class, name).filter(|_| !is_a_guess(world, asker, Kind::Class, name))?;
+        let item =
+            find(world, initiator, Kind::Class, name).filter(|_| !is_a_guess(world, initiator, Kind::Class, name))?;
         world.loaded_class(item)
     };
-    observed.known_to(asker, name).map(|id| observed.class(id)).or_else(by_delegation)
+    observed.known_to(initiator, name).map(|id| observed.class(id)).or_else(by_delegation)
 }
 
 /// `None` if the file that was loaded can no longer be read.

@@ -4,7 +4,7 @@ use super::Checked;
 use super::sides::{Both, Side, pair_up};
 use crate::analysis::check::checks::leaked_loader::leaks;
 use crate::model::name::dotted;
-use crate::model::{APP, ClassMatcher, LoaderId, MainClass, Module, Observed, Policy, Witness};
+use crate::model::{APP, ClassMatcher, LoaderId, MainClass, Module, Observed, ObservedIn, Policy};
 use crate::world::World;
 use std::collections::BTreeSet;
 
@@ -39,36 +39,38 @@ pub struct LoaderChange {
 }
 
 pub struct Pairing {
-    /// Every loader that an asker sees.
+    /// Every loader that an initiating loader sees.
     loaders: Vec<Both<Option<LoaderId>>>,
-    pub askers: Vec<Both<LoaderId>>,
+    pub initiators: Vec<Both<LoaderId>>,
 }
 
 impl Pairing {
     pub fn of(targets: &Both<Checked>) -> Self {
         let seen = targets.as_ref().map(|target| {
-            let ancestries = target.askers.iter().flat_map(|&asker| target.world.spec.ancestry(asker));
+            let ancestries = target.initiators.iter().flat_map(|&initiator| target.world.spec.ancestry(initiator));
             Vec::from_iter(ancestries.collect::<BTreeSet<_>>())
         });
         // A lone WAR's loader is named after its file.
-        let lone = targets.as_ref().map(|target| (target.askers.len() == 1).then(|| target.askers[0])).if_both();
+        let lone =
+            targets.as_ref().map(|target| (target.initiators.len() == 1).then(|| target.initiators[0])).if_both();
         let name = |side: Side, loader: LoaderId| &targets[side].world.loaders[loader].name;
         let is_built_in = |pair: Both<LoaderId>| pair.old == pair.new && pair.old <= APP;
         let has_one_name = |pair: Both<LoaderId>| name(Side::Old, pair.old) == name(Side::New, pair.new);
         let loaders = pair_up(seen, &[&is_built_in, &has_one_name, &|pair| Some(pair) == lone]);
 
         let paired = || loaders.iter().filter_map(|pair| pair.if_both());
-        let is_asked = |pair: &Both<LoaderId>| Side::ALL.iter().all(|&side| targets[side].askers.contains(&pair[side]));
-        let mut askers: Vec<_> = lone.map_or_else(|| paired().filter(is_asked).collect(), |lone| vec![lone]);
-        if askers.is_empty() {
+        let is_asked =
+            |pair: &Both<LoaderId>| Side::ALL.iter().all(|&side| targets[side].initiators.contains(&pair[side]));
+        let mut initiators: Vec<_> = lone.map_or_else(|| paired().filter(is_asked).collect(), |lone| vec![lone]);
+        if initiators.is_empty() {
             // Two servers with no webapp in common still have their shared loaders.
-            askers.extend(paired().next_back());
+            initiators.extend(paired().next_back());
         }
-        Self { loaders, askers }
+        Self { loaders, initiators }
     }
 
     pub fn are_paired(&self, loaders: Both<LoaderId>) -> bool {
-        self.askers.contains(&loaders) || self.loaders.contains(&loaders.map(Some))
+        self.initiators.contains(&loaders) || self.loaders.contains(&loaders.map(Some))
     }
 
     pub fn changes(&self, targets: &Both<Checked>) -> Vec<LoaderChange> {
@@ -128,7 +130,7 @@ impl Pairing {
 
 /// A class-load log says nothing about loaders.
 fn memory_of(world: &World) -> Option<&Observed> {
-    world.observed().filter(|observed| observed.witness == Witness::Memory)
+    world.observed().filter(|observed| observed.observed_in == ObservedIn::Memory)
 }
 
 /// One change for each webapp that has more stopped loaders on one side. `own` has their names.

@@ -1,6 +1,6 @@
 //! What differs between two targets in what gets loaded.
 //!
-//! Loaders are paired first, then the roots that each pair of askers sees. Nothing is paired by its path.
+//! Loaders are paired first, then the roots that each pair of initiating loaders sees. Nothing is paired by its path.
 
 mod findings;
 mod libraries;
@@ -31,15 +31,15 @@ pub struct Checked {
     /// As the user gave it.
     pub name: String,
     pub world: Arc<World>,
-    pub askers: Vec<LoaderId>,
+    pub initiators: Vec<LoaderId>,
     pub findings: Vec<Finding>,
     pub coverage: Coverage,
 }
 
 impl Checked {
-    pub fn new(name: String, world: Arc<World>, askers: Vec<LoaderId>, progress: &Progress) -> Self {
-        let Analysis { findings, coverage, .. } = analyse_watched(&world, &askers, progress).unwrap_or_default();
-        Self { name, world, askers, findings, coverage }
+    pub fn new(name: String, world: Arc<World>, initiators: Vec<LoaderId>, progress: &Progress) -> Self {
+        let Analysis { findings, coverage, .. } = analyse_watched(&world, &initiators, progress).unwrap_or_default();
+        Self { name, world, initiators, findings, coverage }
     }
 }
 
@@ -56,7 +56,7 @@ pub enum What {
 pub struct Change {
     pub what: What,
     /// The asked loaders that see it. None for a setting.
-    pub askers: Vec<Both<LoaderId>>,
+    pub initiators: Vec<Both<LoaderId>>,
 }
 
 pub struct Comparison {
@@ -70,13 +70,13 @@ pub struct Comparison {
 impl Comparison {
     pub fn of(mut targets: Both<Checked>) -> Self {
         let pairing = Pairing::of(&targets);
-        let (mut changes, uncompared) = seen_by_askers(&targets, &pairing);
+        let (mut changes, uncompared) = seen_by_initiators(&targets, &pairing);
         uncompared.into_iter().for_each(|file| targets.new.coverage.skip(file));
         let worlds = targets.as_ref().map(|target| &*target.world);
         let jdks = worlds.map(|world| world.spec.jdk.as_ref().map(|jdk| &jdk.version));
         let jdk = (jdks.old != jdks.new).then_some(What::Jdk);
         let settings = jdk.into_iter().chain(pairing.changes(&targets).into_iter().map(What::Loader));
-        changes.extend(settings.map(|what| Change { what, askers: Vec::new() }));
+        changes.extend(settings.map(|what| Change { what, initiators: Vec::new() }));
         Self { findings: findings::changes(&targets, &pairing, &changes), changes, targets }
     }
 
@@ -91,27 +91,27 @@ impl Comparison {
 
 /// A change in a shared loader is seen from every loader below it, and is listed once. Also gives the files that
 /// could not be compared.
-fn seen_by_askers(targets: &Both<Checked>, pairing: &Pairing) -> (Vec<Change>, Vec<Skipped>) {
+fn seen_by_initiators(targets: &Both<Checked>, pairing: &Pairing) -> (Vec<Change>, Vec<Skipped>) {
     let worlds = targets.as_ref().map(|target| &*target.world);
     let catalogues = Both::of(|side| {
-        let askers: Vec<LoaderId> = pairing.askers.iter().map(|pair| pair[side]).collect();
-        Catalogue::of(worlds[side], &askers)
+        let initiators: Vec<LoaderId> = pairing.initiators.iter().map(|pair| pair[side]).collect();
+        Catalogue::of(worlds[side], &initiators)
     });
     let mut changes: Vec<Change> = Vec::new();
     let mut uncompared = Vec::new();
     let mut places: HashMap<What, usize> = HashMap::new();
-    for &askers in &pairing.askers {
-        let roots = libraries::pair_roots(&catalogues, pairing, askers);
+    for &initiators in &pairing.initiators {
+        let roots = libraries::pair_roots(&catalogues, pairing, initiators);
         uncompared.extend(libraries::uncompared(&catalogues, &roots));
-        let libraries = libraries::changes(&catalogues, &roots, askers).into_iter().map(What::Library);
-        let moves = winners::moves(worlds, pairing, &roots, askers).into_iter().map(What::Winners);
-        let elsewhere = loaded::elsewhere(worlds, &roots, askers).into_iter().map(What::LoadedElsewhere);
+        let libraries = libraries::changes(&catalogues, &roots, initiators).into_iter().map(What::Library);
+        let moves = winners::moves(worlds, pairing, &roots, initiators).into_iter().map(What::Winners);
+        let elsewhere = loaded::elsewhere(worlds, &roots, initiators).into_iter().map(What::LoadedElsewhere);
         let on_one_side = loaded::on_one_side(worlds, &roots).into_iter().map(What::LoadedOnOneSide);
         for what in elsewhere.chain(on_one_side).chain(libraries).chain(moves) {
             let place = *places.entry(what.clone()).or_insert(changes.len());
             match changes.get_mut(place) {
-                Some(change) => change.askers.push(askers),
-                None => changes.push(Change { what, askers: vec![askers] }),
+                Some(change) => change.initiators.push(initiators),
+                None => changes.push(Change { what, initiators: vec![initiators] }),
             }
         }
     }

@@ -46,18 +46,18 @@ struct Contest<'a> {
     pairing: &'a Pairing,
     /// For each side's roots, the other side's.
     counterparts: Both<HashMap<RootId, RootId>>,
-    askers: Both<LoaderId>,
+    initiators: Both<LoaderId>,
 }
 
 pub fn moves(
     worlds: Both<&World>,
     pairing: &Pairing,
     roots: &[Both<Option<RootId>>],
-    askers: Both<LoaderId>,
+    initiators: Both<LoaderId>,
 ) -> Vec<Move> {
     let counterparts = Both::of(|side| roots.iter().filter_map(|pair| pair[side].zip(pair[side.other()])).collect());
-    let contest = Contest { worlds, pairing, counterparts, askers };
-    let mut names: Vec<_> = Side::ALL.into_iter().flat_map(|side| names_seen(worlds[side], askers[side])).collect();
+    let contest = Contest { worlds, pairing, counterparts, initiators };
+    let mut names: Vec<_> = Side::ALL.into_iter().flat_map(|side| names_seen(worlds[side], initiators[side])).collect();
     names.par_sort_unstable();
     names.dedup();
     let moved: Vec<_> = names.into_par_iter().filter_map(|(kind, path)| contest.move_of(kind, path)).collect();
@@ -75,7 +75,8 @@ pub fn moves(
         same.sort();
         let differing = names.len();
         names.append(&mut same);
-        let is_certain = Side::ALL.iter().all(|&side| walk(worlds[side], askers[side], &names[0]).doubts.is_empty());
+        let is_certain =
+            Side::ALL.iter().all(|&side| walk(worlds[side], initiators[side], &names[0]).doubts.is_empty());
         Move { winners, reason, names, differing, is_certain }
     };
     groups.into_iter().map(group).collect()
@@ -96,10 +97,10 @@ fn names_seen(world: &World, from: LoaderId) -> impl Iterator<Item = (Kind, &str
 impl Contest<'_> {
     fn move_of(&self, kind: Kind, path: &str) -> Option<MovedName> {
         // A guess follows what the loader has loaded so far, which is no difference.
-        if Side::ALL.iter().any(|&side| is_a_guess(self.worlds[side], self.askers[side], kind, path)) {
+        if Side::ALL.iter().any(|&side| is_a_guess(self.worlds[side], self.initiators[side], kind, path)) {
             return None;
         }
-        let winners = Both::of(|side| find(self.worlds[side], self.askers[side], kind, path));
+        let winners = Both::of(|side| find(self.worlds[side], self.initiators[side], kind, path));
         let is_on_the_other_side = |side: Side, winner: Item| {
             let other = self.worlds[side.other()];
             self.counterparts[side].get(&winner.root).is_some_and(|&root| {

@@ -32,7 +32,7 @@ pub fn missing(world: &World, symptom: Diagnostic, name: &Name, caller: Option<I
         _ => false,
     };
     let hint = hints.into_iter().find(|hint| !is_noise(hint));
-    let unusable = world.roots_seen_from(from).into_iter().find(|&root| world.roots[root].is_amiss());
+    let unusable = world.roots_seen_from(from).into_iter().find(|&root| world.roots[root].has_notable_problem());
     let unusable_row = unusable.and_then(|root| {
         Some(Row::root("May be in", world, root).fails(world.roots[root].problem()?.cause.to_string()))
     });
@@ -50,7 +50,7 @@ pub fn missing(world: &World, symptom: Diagnostic, name: &Name, caller: Option<I
             let fix = format!("Extract {entry}, and add it to {}.", place(world, from));
             (Cause::NotVisible, Some(root), fix.into())
         }
-        Some(Hint::Bystander(root)) => {
+        Some(Hint::OffPath(root)) => {
             let fix = format!("Add {} to {}: {}.", root.source.file_name(), place(world, from), root.why);
             (Cause::NotVisible, None, fix.into())
         }

@@ -16,7 +16,7 @@ use crate::world::{Item, World};
 const MAX_COPIES_TRIED: usize = 16;
 
 /// The world in which `rival` is loaded instead of `winner`. `None` if the winner is the JDK's.
-pub fn supposing(world: &World, winner: Item, rival: Item) -> Option<Trial<'_>> {
+pub fn with_what_ifs(world: &World, winner: Item, rival: Item) -> Option<Trial<'_>> {
     let loader = world.loader_of(winner);
     match () {
         () if world.roots[winner.root].in_jdk => None,
@@ -42,7 +42,7 @@ pub fn working_copy(
         let (_, rivals) = contest(world, from, Kind::Class, world.class_name(winner));
         let rivals = rivals.into_iter().filter(|&rival| rival != winner && !is_identical(world, winner, rival));
         let works_there = |&rival: &Item| {
-            supposing(world, winner, rival).is_some_and(|trial| works(&trial, &Linker::new(&trial.world)))
+            with_what_ifs(world, winner, rival).is_some_and(|trial| works(&trial, &Linker::new(&trial.world)))
         };
         rivals.take(MAX_COPIES_TRIED).find(works_there).map(|rival| (winner, rival))
     })

@@ -4,7 +4,7 @@ use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::wording::{self, class_in_root, some_of, with_simple_parameters};
 use crate::classfile::descriptor::member_to_java;
 use crate::facts::{ClassName, Signature};
-use crate::link::{BrokenLink, LinkFailure, Place, subject};
+use crate::link::{BrokenLink, CodeLocation, LinkFailure, subject};
 use crate::model::name::{dotted, simple_name};
 use crate::model::{LoaderId, Name};
 use crate::resolve::{Failure, FailureKind};
@@ -55,7 +55,7 @@ pub fn of_failure(world: &World, from: LoaderId, failure: &Failure) -> Diagnosti
 
 pub fn not_found(world: &World, from: LoaderId, name: &Name, user: Option<Item>) -> Diagnostic {
     Diagnostic::new(from, name.to_string())
-        .with(user.map(|class| Row::code("Needed by", world, Place { class, method: None })))
+        .with(user.map(|class| Row::code("Needed by", world, CodeLocation { class, method: None })))
         .row("Problem", wording::not_found(world, from))
 }
 

@@ -3,8 +3,8 @@
 use crate::analysis::check::{Analysis, Severity, analyse};
 use crate::analysis::conflicts::{Conflict, conflicts};
 use crate::analysis::diagnostic::Diagnostic;
-use crate::link::{BrokenLink, Linker, Place};
-use crate::logs::{Complaint, Frame, JavaError, Trace, classes_in};
+use crate::link::{BrokenLink, CodeLocation, Linker};
+use crate::logs::{Frame, JavaError, LoggedProblem, Trace, classes_in};
 use crate::model::name::may_be_in_a_jdk;
 use crate::model::{Kind, LoaderId};
 use crate::resolve::{copies, find};
@@ -32,7 +32,7 @@ pub fn is_of_a_loader(frame: &Frame) -> bool {
 
 pub struct LogContext<'w> {
     pub world: &'w World,
-    askers: &'w [LoaderId],
+    initiators: &'w [LoaderId],
     pub linker: Linker<'w>,
     analysis: OnceCell<Analysis>,
     /// For each loader.
@@ -44,7 +44,7 @@ pub struct Case<'a> {
     pub world: &'a World,
     pub trace: &'a Trace,
     /// The application's own loader, which may be below `from`.
-    pub asker: LoaderId,
+    pub initiator: LoaderId,
     pub from: LoaderId,
     pub frames: Vec<PlacedFrame>,
     /// The innermost frame outside the JDK and the class loaders, where it is on the path.
@@ -52,18 +52,18 @@ pub struct Case<'a> {
 }
 
 impl<'w> LogContext<'w> {
-    pub fn new(world: &'w World, askers: &'w [LoaderId]) -> Self {
+    pub fn new(world: &'w World, initiators: &'w [LoaderId]) -> Self {
         let conflicts = world.loaders.iter().map(|_| OnceCell::new()).collect();
-        Self { world, askers, linker: Linker::new(world), analysis: OnceCell::new(), conflicts }
+        Self { world, initiators, linker: Linker::new(world), analysis: OnceCell::new(), conflicts }
     }
 
-    pub fn conflicts(&self, asker: LoaderId) -> &[Conflict] {
-        self.conflicts[asker].get_or_init(|| conflicts(self.world, asker))
+    pub fn conflicts(&self, initiator: LoaderId) -> &[Conflict] {
+        self.conflicts[initiator].get_or_init(|| conflicts(self.world, initiator))
     }
 
     /// The results of `check`. That links every class, so it runs only if the trace alone is not enough.
     pub fn analysis(&self) -> &Analysis {
-        self.analysis.get_or_init(|| analyse(self.world, self.askers))
+        self.analysis.get_or_init(|| analyse(self.world, self.initiators))
     }
 
     /// Of several webapps, only those that contain the most of the trace's classes can have thrown it.
@@ -71,13 +71,14 @@ impl<'w> LogContext<'w> {
     where
         'w: 'a,
     {
-        let is_known = |asker, frame: &Frame| find(self.world, asker, Kind::Class, &frame.class).is_some();
-        let known = |&asker: &LoaderId| trace.thrown.frames.iter().filter(|frame| is_known(asker, frame)).count();
-        let most = self.askers.iter().map(known).max();
-        self.askers
+        let is_known = |initiator, frame: &Frame| find(self.world, initiator, Kind::Class, &frame.class).is_some();
+        let known =
+            |&initiator: &LoaderId| trace.thrown.frames.iter().filter(|frame| is_known(initiator, frame)).count();
+        let most = self.initiators.iter().map(known).max();
+        self.initiators
             .iter()
-            .filter(|asker| Some(known(asker)) == most)
-            .map(|&asker| Case::new(self, trace, asker))
+            .filter(|initiator| Some(known(initiator)) == most)
+            .map(|&initiator| Case::new(self, trace, initiator))
             .collect()
     }
 
@@ -94,28 +95,29 @@ impl<'w> LogContext<'w> {
         }
     }
 
-    pub fn path_to(&self, link: &BrokenLink) -> Vec<Place> {
+    pub fn path_to(&self, link: &BrokenLink) -> Vec<CodeLocation> {
         let reached = self.analysis().reach.link(&self.linker, link);
         reached.map(|found| found.path(self.world)).unwrap_or_default()
     }
 }
 
 impl<'a> Case<'a> {
-    fn new(context: &'a LogContext<'a>, trace: &'a Trace, asker: LoaderId) -> Self {
+    fn new(context: &'a LogContext<'a>, trace: &'a Trace, initiator: LoaderId) -> Self {
         let world = context.world;
-        let place = |frame: &Frame| PlacedFrame { item: class_of(world, asker, frame), frame: frame.clone() };
+        let place = |frame: &Frame| PlacedFrame { item: class_of(world, initiator, frame), frame: frame.clone() };
         // What an initializer threw was thrown further in than the error that wraps it.
-        let is_a_wrapper = matches!(trace.complaint, Some(Complaint::InitializerFailed | Complaint::Uninitialized(_)));
+        let is_a_wrapper =
+            matches!(trace.problem, Some(LoggedProblem::InitializerFailed | LoggedProblem::Uninitialized(_)));
         let thrown =
             trace.root_cause.as_ref().filter(|cause| is_a_wrapper && !cause.frames.is_empty()).unwrap_or(&trace.thrown);
         let frames: Vec<PlacedFrame> = thrown.frames.iter().map(place).collect();
         let first_own = frames.iter().find(|placed| !is_of_a_loader(&placed.frame) && !placed.is_in_jdk(world));
         let caller = first_own.and_then(|placed| placed.item);
-        let mut case = Self { context, world, trace, asker, from: asker, frames, caller };
+        let mut case = Self { context, world, trace, initiator, from: initiator, frames, caller };
         // Code in a parent reaches a webapp's classes through the thread's context loader.
         let by_context = trace.error == Some(JavaError::ServiceConfiguration)
             || case.loader_frames().any(|frame| frame.class.to_lowercase().contains("webappclassloader"));
-        case.from = caller.filter(|_| !by_context).map_or(asker, |caller| world.loader_of(caller));
+        case.from = caller.filter(|_| !by_context).map_or(initiator, |caller| world.loader_of(caller));
         case
     }
 
@@ -155,7 +157,7 @@ impl<'a> Case<'a> {
     /// Of the broken links of the whole target that `fits`, the one that this trace most likely ran into.
     pub fn likeliest_link(&self, fits: impl Fn(&BrokenLink) -> bool) -> Option<&'a BrokenLink> {
         let (world, analysis) = (self.world, self.context.analysis());
-        let is_visible = |link: &&BrokenLink| world.descends_from(self.asker, world.loader_of(link.caller.class));
+        let is_visible = |link: &&BrokenLink| world.descends_from(self.initiator, world.loader_of(link.caller.class));
         let used_by_caller: Vec<_> =
             self.caller.iter().flat_map(|&caller| world.code(caller).references()).map(|used| used.owner()).collect();
         analysis.links.broken.iter().filter(|link| fits(link)).filter(is_visible).min_by_key(|link| {
@@ -167,10 +169,10 @@ impl<'a> Case<'a> {
     }
 }
 
-/// By the loader that the frame names, else as the asker sees it, else wherever it is.
-fn class_of(world: &World, asker: LoaderId, frame: &Frame) -> Option<Item> {
+/// By the loader that the frame names, else as the initiating loader sees it, else wherever it is.
+fn class_of(world: &World, initiator: LoaderId, frame: &Frame) -> Option<Item> {
     let named = frame.loader.as_deref().and_then(|name| world.spec.loader_named(name));
-    let seen = named.into_iter().chain([asker]).find_map(|loader| find(world, loader, Kind::Class, &frame.class));
+    let seen = named.into_iter().chain([initiator]).find_map(|loader| find(world, loader, Kind::Class, &frame.class));
     seen.or_else(|| live_copies(world, &frame.class).first().copied())
 }
 

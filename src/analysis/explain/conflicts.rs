@@ -7,12 +7,12 @@ use crate::analysis::diagnostic::Diagnostic;
 use crate::world::{Item, RootId};
 
 pub fn behind_phrase(case: &Case, phrase: &str, next_word: &str) -> Option<Diagnostic> {
-    Some(rule_with(phrase)?.behind(case.world, case.asker, next_word)?.diagnostic)
+    Some(rule_with(phrase)?.behind(case.world, case.initiator, next_word)?.diagnostic)
 }
 
 fn first(case: &Case, fits: impl Fn(&Conflict) -> bool) -> Option<Diagnostic> {
     case.context
-        .conflicts(case.asker)
+        .conflicts(case.initiator)
         .iter()
         .find(|conflict| fits(conflict))
         .map(|conflict| conflict.diagnostic.clone())

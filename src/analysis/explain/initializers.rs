@@ -6,21 +6,22 @@ use crate::analysis::check::Severity;
 use crate::analysis::diagnosis::{self, Cause, INITIALIZER, Initialization};
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::facts::Signature;
-use crate::link::Place;
-use crate::logs::{Complaint, Log, Thrown, Trace};
+use crate::link::CodeLocation;
+use crate::logs::{Log, LoggedProblem, Thrown, Trace};
 use crate::model::Name;
 use crate::model::name::dotted;
 use crate::world::Item;
 
 /// Whether the log also has the failure that this one only repeats or wraps.
 pub fn follows_another(trace: &Trace, log: &Log) -> bool {
-    let tells_more =
-        |other: &&Trace| !matches!(other.complaint, Some(Complaint::Uninitialized(_) | Complaint::InitializerFailed));
+    let tells_more = |other: &&Trace| {
+        !matches!(other.problem, Some(LoggedProblem::Uninitialized(_) | LoggedProblem::InitializerFailed))
+    };
     let mut others = log.errors.iter().filter(tells_more);
-    match &trace.complaint {
-        Some(Complaint::Uninitialized(class)) => others
+    match &trace.problem {
+        Some(LoggedProblem::Uninitialized(class)) => others
             .any(|other| other.thrown.frames.iter().any(|frame| frame.class == *class && frame.method == INITIALIZER)),
-        Some(Complaint::InitializerFailed) => trace.root_cause.is_none() && others.next().is_some(),
+        Some(LoggedProblem::InitializerFailed) => trace.root_cause.is_none() && others.next().is_some(),
         _ => false,
     }
 }
@@ -67,7 +68,7 @@ pub fn failed_earlier(case: &Case, class: &str) -> Diagnostic {
 
 /// An error of `check` whose path leads through this class's initializer.
 fn found_by_check(case: &Case, class: Item) -> Option<Diagnostic> {
-    let initializer = Place { class, method: Some(Signature::of(INITIALIZER, "()V")) };
+    let initializer = CodeLocation { class, method: Some(Signature::of(INITIALIZER, "()V")) };
     let mut errors = case.context.analysis().findings.iter().filter(|finding| finding.severity == Severity::Error);
     let finding = errors.find(|finding| finding.link.is_some() && finding.path.contains(&initializer))?;
     Some(Diagnostic { evidence: Vec::new(), ..finding.diagnostic.clone() }.caused_by(finding.cause?))

@@ -12,7 +12,7 @@ pub fn is_the_launchers(trace: &Trace) -> bool {
 }
 
 pub fn diagnose(case: &Case) -> Option<Diagnostic> {
-    launch::first_failure(case.world, case.asker)
+    launch::first_failure(case.world, case.initiator)
 }
 
 pub fn split_package(case: &Case, package: &str, modules: &[String; 2]) -> Option<Diagnostic> {

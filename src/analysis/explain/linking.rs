@@ -1,12 +1,12 @@
 //! Errors from linking: the classes that the trace names are linked again, and the link is picked out.
 
 use super::case::Case;
-use crate::analysis::diagnosis::{self, supposing, symptom, working_copy};
+use crate::analysis::diagnosis::{self, symptom, with_what_ifs, working_copy};
 use crate::analysis::diagnostic::Diagnostic;
 use crate::classfile::descriptor::member_to_java;
 use crate::facts::{ClassName, Signature};
 use crate::link::{BrokenLink, LinkFailure, Linker, Lookup, Trial};
-use crate::logs::{Complaint, JavaError, Member, classes_in, words};
+use crate::logs::{JavaError, LoggedProblem, Member, classes_in, words};
 use crate::model::Kind;
 use crate::model::name::dotted;
 use crate::resolve::{FailureKind, contest, find_class};
@@ -49,7 +49,7 @@ fn in_another_order(case: &Case, suspects: &[Item]) -> Option<Diagnostic> {
     contests.sort_by_key(|(winner, rival)| (winner.root, rival.root));
     contests.dedup_by_key(|(winner, rival)| (winner.root, rival.root));
     contests.into_iter().find_map(|(winner, rival)| {
-        let trial = supposing(world, winner, rival)?;
+        let trial = with_what_ifs(world, winner, rival)?;
         let linker = Linker::new(&trial.world);
         let mut links = suspects.iter().filter_map(|&suspect| trial.broken_links(&linker, suspect, true)).flatten();
         let link = links.find(|link| matches_the_log(case, link))?;
@@ -94,8 +94,8 @@ fn matches_the_log(case: &Case, link: &BrokenLink) -> bool {
     let message = case.message();
     let is_named = |class: &str| classes_in(message).iter().any(|name| name == class);
     let caller = case.world.class_name(link.caller.class);
-    match (&case.trace.complaint, link.member) {
-        (Some(Complaint::MissingMember(logged)), Some(member)) => {
+    match (&case.trace.problem, link.member) {
+        (Some(LoggedProblem::MissingMember(logged)), Some(member)) => {
             let is_on_its_owner = logged.owner.as_deref().is_none_or(|owner| owner == link.owner.as_str());
             let has_its_type = logged.descriptor.as_deref().is_none_or(|descriptor| descriptor == member.descriptor());
             logged.name == member.name() && has_its_type && is_on_its_owner
@@ -122,7 +122,7 @@ fn without_caller(case: &Case, logged: &Member) -> Option<Diagnostic> {
     let symptom = |class| symptom::of_missing_member(world, from, class, owner, member);
     if !lacks(&case.context.linker) {
         let lacks_there =
-            |&rival: &Item| supposing(world, item, rival).is_some_and(|trial| lacks(&Linker::new(&trial.world)));
+            |&rival: &Item| with_what_ifs(world, item, rival).is_some_and(|trial| lacks(&Linker::new(&trial.world)));
         let rival = order_dependent_copies(case, item).into_iter().find(lacks_there)?;
         return Some(diagnosis::other_order(world, symptom(rival), rival, item));
     }

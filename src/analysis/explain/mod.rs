@@ -6,6 +6,7 @@ mod absence;
 mod case;
 mod casts;
 mod conflicts;
+mod inconclusive;
 mod initializers;
 mod launcher;
 mod linking;
@@ -13,7 +14,6 @@ mod loading;
 mod running;
 mod stopped;
 mod subject;
-mod unsettled;
 
 pub use case::PlacedFrame;
 
@@ -22,7 +22,7 @@ use super::conflicts::RULES;
 use super::diagnosis::Cause;
 use super::diagnostic::{Diagnostic, Row};
 use super::wording::with_simple_parameters;
-use crate::logs::{Complaint, Log, Scanner, Trace, for_each_line};
+use crate::logs::{Log, LoggedProblem, Scanner, Trace, for_each_line};
 use crate::model::LoaderId;
 use crate::resolve::walk;
 use crate::world::World;
@@ -66,16 +66,16 @@ pub fn scanner() -> Scanner {
 }
 
 /// For a log that is in memory already.
-pub fn explain_text(world: &World, askers: &[LoaderId], text: &str) -> Vec<Explanation> {
+pub fn explain_text(world: &World, initiators: &[LoaderId], text: &str) -> Vec<Explanation> {
     let mut scanner = scanner();
     // Text that starts like a compressed file contains no error.
     drop(for_each_line(text.as_bytes(), |line| scanner.read(line)));
-    explain(world, askers, &scanner.finish())
+    explain(world, initiators, &scanner.finish())
 }
 
 /// What the class path causes comes first. Other traces are included only if it causes nothing that is thrown.
-pub fn explain(world: &World, askers: &[LoaderId], log: &Log) -> Vec<Explanation> {
-    let context = LogContext::new(world, askers);
+pub fn explain(world: &World, initiators: &[LoaderId], log: &Log) -> Vec<Explanation> {
+    let context = LogContext::new(world, initiators);
     let firsts = log.errors.iter().filter(|trace| !initializers::follows_another(trace, log));
     let mut explanations: Vec<Explanation> = Vec::new();
     for explanation in firsts.map(|trace| explain_trace(&context, trace)) {
@@ -99,16 +99,16 @@ pub fn explain(world: &World, askers: &[LoaderId], log: &Log) -> Vec<Explanation
 fn explain_trace(context: &LogContext, trace: &Trace) -> Explanation {
     let cases = context.cases(trace);
     let diagnosed = cases.iter().find_map(|case| Some((case, diagnose(case)?)));
-    let (case, diagnostic) = diagnosed.unwrap_or_else(|| (&cases[0], unsettled::diagnose(&cases[0])));
+    let (case, diagnostic) = diagnosed.unwrap_or_else(|| (&cases[0], inconclusive::diagnose(&cases[0])));
     let diagnostic = context.with_simulated_fix(conflicts::behind_links(case, &diagnostic).unwrap_or(diagnostic));
-    let mut diagnostic = running::revise(case, unsettled::unless_guessed(case, diagnostic));
+    let mut diagnostic = running::revise(case, inconclusive::unless_guessed(case, diagnostic));
     let link = diagnostic.link.as_deref().filter(|_| case.caller.is_none());
     diagnostic.path = link.map(|link| context.path_to(link)).unwrap_or_default();
     diagnostic.doubts =
         diagnostic.name.iter().flat_map(|name| walk(context.world, diagnostic.from, name).doubts).collect();
     let subject = subject::of(trace);
     relate_to_the_log(&mut diagnostic, &trace.thrown.name, &subject);
-    let is_phrase = matches!(trace.complaint, Some(Complaint::Phrase { .. }));
+    let is_phrase = matches!(trace.problem, Some(LoggedProblem::Phrase { .. }));
     let mut explanation = Explanation {
         error: trace.thrown.name.clone(),
         subject,
@@ -144,28 +144,28 @@ fn relate_to_the_log(diagnostic: &mut Diagnostic, error: &str, subject: &str) {
 
 /// `None` where the files show no cause.
 fn diagnose(case: &Case) -> Option<Diagnostic> {
-    let Some(complaint) = &case.trace.complaint else { return conflicts::among_frames(case) };
-    match complaint {
-        Complaint::Absent(class) => absence::diagnose(case, class),
-        Complaint::WrongName(_) => loading::unloadable(case),
-        Complaint::Uninitialized(class) => Some(initializers::failed_earlier(case, class)),
-        Complaint::InitializerFailed => Some(initializers::failed(case)),
-        Complaint::MissingMember(member) => linking::missing_member(case, member),
-        Complaint::Cast { object, target } => casts::cast(case, object, target),
-        Complaint::Contested(class) => casts::defined_twice(case, class),
-        Complaint::NotAssignable { found, expected, user } => {
+    let Some(problem) = &case.trace.problem else { return conflicts::among_frames(case) };
+    match problem {
+        LoggedProblem::Absent(class) => absence::diagnose(case, class),
+        LoggedProblem::WrongName(_) => loading::unloadable(case),
+        LoggedProblem::Uninitialized(class) => Some(initializers::failed_earlier(case, class)),
+        LoggedProblem::InitializerFailed => Some(initializers::failed(case)),
+        LoggedProblem::MissingMember(member) => linking::missing_member(case, member),
+        LoggedProblem::Cast { object, target } => casts::cast(case, object, target),
+        LoggedProblem::Contested(class) => casts::defined_twice(case, class),
+        LoggedProblem::NotAssignable { found, expected, user } => {
             casts::not_assignable(case, found, expected, user.as_deref())
         }
-        Complaint::TooNew { class, releases } => {
+        LoggedProblem::TooNew { class, releases } => {
             loading::unloadable(case).or_else(|| loading::too_new_there(case, class, *releases))
         }
-        Complaint::GuardedPackage(package) => loading::guarded_package(case, package),
-        Complaint::Service { service, .. } => loading::service(case, service),
-        Complaint::SplitPackage { package, modules } => launcher::split_package(case, package, modules),
-        Complaint::Phrase { phrase: stopped::ILLEGAL_ACCESS, .. } => Some(stopped::illegal_access(case)),
-        Complaint::Phrase { phrase, next_word } => conflicts::behind_phrase(case, phrase, next_word),
-        Complaint::CutShort(start) => linking::cut_short(case, start),
-        Complaint::Worded(_) if launcher::is_the_launchers(case.trace) => launcher::diagnose(case),
-        Complaint::Worded(_) => linking::diagnose(case).or_else(|| loading::unloadable(case)),
+        LoggedProblem::GuardedPackage(package) => loading::guarded_package(case, package),
+        LoggedProblem::Service { service, .. } => loading::service(case, service),
+        LoggedProblem::SplitPackage { package, modules } => launcher::split_package(case, package, modules),
+        LoggedProblem::Phrase { phrase: stopped::ILLEGAL_ACCESS, .. } => Some(stopped::illegal_access(case)),
+        LoggedProblem::Phrase { phrase, next_word } => conflicts::behind_phrase(case, phrase, next_word),
+        LoggedProblem::CutShort(start) => linking::cut_short(case, start),
+        LoggedProblem::Worded(_) if launcher::is_the_launchers(case.trace) => launcher::diagnose(case),
+        LoggedProblem::Worded(_) => linking::diagnose(case).or_else(|| loading::unloadable(case)),
     }
 }

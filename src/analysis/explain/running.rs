@@ -6,17 +6,17 @@ use crate::analysis::check::checks::failed_initializer::FailedClass;
 use crate::analysis::diagnosis::{Cause, INITIALIZER};
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::facts::Signature;
-use crate::link::Place;
-use crate::logs::Complaint;
+use crate::link::CodeLocation;
+use crate::logs::LoggedProblem;
 use crate::model::{ClassState, LoadedClass, Name};
 use crate::world::RootId;
 
 pub fn revise(case: &Case, diagnostic: Diagnostic) -> Diagnostic {
-    match &case.trace.complaint {
+    match &case.trace.problem {
         _ if case.world.observed().is_none() || diagnostic.cause == Some(Cause::LeakedLoader) => diagnostic,
-        None | Some(Complaint::Phrase { .. }) => diagnostic,
-        Some(Complaint::Uninitialized(class)) => with_failed_class(case, class, diagnostic),
-        Some(Complaint::InitializerFailed) => match case.frames.iter().find(|it| it.frame.method == INITIALIZER) {
+        None | Some(LoggedProblem::Phrase { .. }) => diagnostic,
+        Some(LoggedProblem::Uninitialized(class)) => with_failed_class(case, class, diagnostic),
+        Some(LoggedProblem::InitializerFailed) => match case.frames.iter().find(|it| it.frame.method == INITIALIZER) {
             Some(initializer) => with_failed_class(case, &initializer.frame.class, diagnostic),
             None => diagnostic,
         },
@@ -27,7 +27,7 @@ pub fn revise(case: &Case, diagnostic: Diagnostic) -> Diagnostic {
 fn with_failed_class(case: &Case, name: &str, diagnostic: Diagnostic) -> Diagnostic {
     let world = case.world;
     let mut loaded: Vec<&LoadedClass> = world.observed().into_iter().flat_map(|all| all.named(name)).collect();
-    loaded.sort_by_key(|class| !world.descends_from(case.asker, class.loader));
+    loaded.sort_by_key(|class| !world.descends_from(case.initiator, class.loader));
     let Some(failed) = loaded.iter().find_map(|class| FailedClass::of(world, class)) else {
         let is_initialized = !loaded.is_empty() && loaded.iter().all(|class| class.state == ClassState::Initialized);
         let now = Row::new("Now", "initialized in this JVM").works("the log is from an earlier start, or another JVM");
@@ -49,9 +49,9 @@ fn with_failed_class(case: &Case, name: &str, diagnostic: Diagnostic) -> Diagnos
 /// The class that the error says is missing or lacks a member, and that member.
 fn wanted<'a>(case: &'a Case, diagnostic: &Diagnostic) -> Option<(&'a str, Option<Signature>)> {
     let of_link = diagnostic.link.as_ref().map(|link| (link.owner.as_str(), link.member));
-    match case.trace.complaint.as_ref()? {
-        Complaint::Absent(class) => Some((class, None)),
-        Complaint::MissingMember(member) => match member.owner.as_ref().zip(member.descriptor.as_ref()) {
+    match case.trace.problem.as_ref()? {
+        LoggedProblem::Absent(class) => Some((class, None)),
+        LoggedProblem::MissingMember(member) => match member.owner.as_ref().zip(member.descriptor.as_ref()) {
             Some((owner, descriptor)) => Some((owner, Some(Signature::of(&member.name, descriptor)))),
             None => of_link,
         },
@@ -65,12 +65,12 @@ fn roots_involved(case: &Case, class: Option<&str>) -> Vec<RootId> {
     let mut own_frames = case.frames.iter().filter(|placed| !is_of_a_loader(&placed.frame) && !placed.is_in_jdk(world));
     let names = class.into_iter().chain(own_frames.next().map(|placed| placed.frame.class.as_str()));
     let loaded = names.flat_map(|name| world.observed().into_iter().flat_map(move |all| all.named(name)));
-    let visible = loaded.filter(|class| world.descends_from(case.asker, class.loader));
+    let visible = loaded.filter(|class| world.descends_from(case.initiator, class.loader));
     visible.filter_map(|class| world.root_of_loaded(class)).collect()
 }
 
 fn with_changed_file(case: &Case, diagnostic: Diagnostic) -> Diagnostic {
-    let files = changed_files(case.world, &[case.asker, case.from]);
+    let files = changed_files(case.world, &[case.initiator, case.from]);
     let wanted = wanted(case, &diagnostic);
     let roots = [roots_involved(case, wanted.map(|(class, _)| class)), diagnostic.roots.clone()].concat();
     let involved: Vec<&ChangedFile> =
@@ -100,7 +100,7 @@ fn with_changed_file(case: &Case, diagnostic: Diagnostic) -> Diagnostic {
 fn swapped(case: &Case, file: &ChangedFile, rows: [Row; 2], predicted: &Diagnostic) -> Diagnostic {
     let name = wanted(case, predicted).map(|(class, _)| Name::class(class));
     let link = predicted.link.as_ref().map(|link| link.caller);
-    let caller = link.or(case.caller.map(|class| Place { class, method: None }));
+    let caller = link.or(case.caller.map(|class| CodeLocation { class, method: None }));
     Diagnostic { name, ..Diagnostic::new(case.from, "") }
         .caused_by(Cause::ChangedOnDisk)
         .with(caller.map(|caller| Row::code("Needed by", case.world, caller)))

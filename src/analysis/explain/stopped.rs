@@ -6,7 +6,7 @@ use crate::analysis::diagnosis::Cause;
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::logs::loaders_in;
 use crate::model::name::dotted;
-use crate::model::{LoaderId, LoaderState, Name, Witness};
+use crate::model::{LoaderId, LoaderState, Name, ObservedIn};
 
 /// What Tomcat says when a stopped webapp's loader is asked for a class or a resource.
 pub const ILLEGAL_ACCESS: &str = "Illegal access: this web application instance has been stopped already";
@@ -22,7 +22,7 @@ pub fn illegal_access(case: &Case) -> Diagnostic {
         .fixed_by(STOP_THREADS);
     // With no frames to go by, it is only known if one webapp has leaked.
     let only_one = leaks.first().filter(|first| case.frames.is_empty() && leaks.iter().all(|it| it.name == first.name));
-    let was_memory_read = case.world.observed().is_some_and(|observed| observed.witness == Witness::Memory);
+    let was_memory_read = case.world.observed().is_some_and(|observed| observed.observed_in == ObservedIn::Memory);
     match leaks.iter().find(has_a_frame).or(only_one) {
         Some(leak) => {
             let diagnostic = Diagnostic { from: leak.loaders[0], ..diagnostic }.with(leak.rows());

@@ -3,28 +3,28 @@
 use crate::analysis::conflicts::rule_with;
 use crate::facts::Signature;
 use crate::link;
-use crate::logs::{Complaint, JavaError, Member, Trace, words};
+use crate::logs::{JavaError, LoggedProblem, Member, Trace, words};
 use crate::model::name::{dotted, simple_name};
 
 pub fn of(trace: &Trace) -> String {
     let thrower = || trace.thrown.frames.first().map(|frame| dotted(&frame.class)).unwrap_or_default();
-    let Some(complaint) = &trace.complaint else { return thrower() };
-    match complaint {
-        Complaint::Absent(class)
-        | Complaint::WrongName([class, _])
-        | Complaint::Uninitialized(class)
-        | Complaint::Cast { target: class, .. }
-        | Complaint::Contested(class)
-        | Complaint::NotAssignable { found: class, .. }
-        | Complaint::TooNew { class, .. }
-        | Complaint::Service { service: class, .. } => dotted(class),
-        Complaint::InitializerFailed => "a static initializer".into(),
-        Complaint::MissingMember(member) => of_member(member),
-        Complaint::GuardedPackage(package) | Complaint::SplitPackage { package, .. } => package.clone(),
-        Complaint::Phrase { phrase, .. } => rule_with(phrase).map_or(*phrase, |rule| rule.subject).into(),
-        Complaint::CutShort(start) => format!("{start}..."),
-        Complaint::Worded(message) if message.is_empty() => thrower(),
-        Complaint::Worded(message) => of_message(trace.error, message).unwrap_or_else(|| message.clone()),
+    let Some(problem) = &trace.problem else { return thrower() };
+    match problem {
+        LoggedProblem::Absent(class)
+        | LoggedProblem::WrongName([class, _])
+        | LoggedProblem::Uninitialized(class)
+        | LoggedProblem::Cast { target: class, .. }
+        | LoggedProblem::Contested(class)
+        | LoggedProblem::NotAssignable { found: class, .. }
+        | LoggedProblem::TooNew { class, .. }
+        | LoggedProblem::Service { service: class, .. } => dotted(class),
+        LoggedProblem::InitializerFailed => "a static initializer".into(),
+        LoggedProblem::MissingMember(member) => of_member(member),
+        LoggedProblem::GuardedPackage(package) | LoggedProblem::SplitPackage { package, .. } => package.clone(),
+        LoggedProblem::Phrase { phrase, .. } => rule_with(phrase).map_or(*phrase, |rule| rule.subject).into(),
+        LoggedProblem::CutShort(start) => format!("{start}..."),
+        LoggedProblem::Worded(message) if message.is_empty() => thrower(),
+        LoggedProblem::Worded(message) => of_message(trace.error, message).unwrap_or_else(|| message.clone()),
     }
 }
 

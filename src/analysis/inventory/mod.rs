@@ -33,7 +33,7 @@ pub enum Form {
     Relocated,
 }
 
-/// How many of a copy's classes the asked loader takes from it.
+/// How many of a copy's classes the initiating loader takes from it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum State {
     Wins,
@@ -84,17 +84,18 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    pub fn of(world: &World, askers: &[LoaderId]) -> Self {
+    pub fn of(world: &World, initiators: &[LoaderId]) -> Self {
         let mut coverage = Coverage::of_files(world);
         let (mut on_path, off_path) =
-            rayon::join(|| inventory(world, askers), || off_path::copies(world, &mut coverage));
+            rayon::join(|| inventory(world, initiators), || off_path::copies(world, &mut coverage));
         // A jar that its loader refuses was opened by the search, which tells more than its name does.
         on_path.retain(|entry| {
             let placed = &world.roots[entry.root];
             let Some(problem) = placed.problem() else { return true };
             let path = world.index.library.real_name(&placed.root.source);
             let is_still_unread = coverage.skipped().contains(&Skipped::Doubt(Doubt::Opaque(entry.root)));
-            is_still_unread || !(problem.hides_contents() || off_path.iter().any(|copy| copy.location.path == path))
+            is_still_unread
+                || !(problem.leaves_contents_unknown() || off_path.iter().any(|copy| copy.location.path == path))
         });
         Self { on_path, off_path, coverage }
     }
@@ -102,20 +103,20 @@ impl Inventory {
 
 /// The loaders that are asked by default, and then each other one that has jars which those do not see.
 pub fn loaders_covering_all(world: &World) -> Vec<LoaderId> {
-    let mut askers = world.spec.askers.clone();
+    let mut initiators = world.spec.initiators.clone();
     for loader in (0..world.loaders.len()).rev() {
         let has_jars = world.loaders[loader].roots.clone().any(|root| !world.roots[root].in_jdk);
-        if has_jars && !askers.iter().any(|&asker| world.descends_from(asker, loader)) {
-            askers.push(loader);
+        if has_jars && !initiators.iter().any(|&initiator| world.descends_from(initiator, loader)) {
+            initiators.push(loader);
         }
     }
-    askers
+    initiators
 }
 
-/// The copies on the class path. For each asker in turn: its roots from the topmost loader down, each followed by what it bundles.
-pub fn inventory(world: &World, askers: &[LoaderId]) -> Vec<Entry> {
+/// The copies on the class path. For each initiating loader in turn: its roots from the topmost loader down, each followed by what it bundles.
+pub fn inventory(world: &World, initiators: &[LoaderId]) -> Vec<Entry> {
     let extensions = world.loaders[PLATFORM].roots.clone().filter(|&root| is_added_to_jdk(world, root));
-    let roots: Vec<RootId> = extensions.chain(world.application_roots(askers)).collect();
+    let roots: Vec<RootId> = extensions.chain(world.application_roots(initiators)).collect();
     let mut contents: Vec<Option<Contents>> = roots.par_iter().map(|&root| start(world, root)).collect();
     let originals = contents::originals(contents.iter().flatten());
     let twins: Vec<_> = contents.par_iter().map(|root| root.as_ref().map(|root| root.twins(&originals))).collect();
@@ -127,14 +128,14 @@ pub fn inventory(world: &World, askers: &[LoaderId]) -> Vec<Entry> {
     let seen_from = |&from: &LoaderId| -> Vec<Entry> {
         // A server's hundreds of loaders would each repeat the jars of their common ancestors.
         let is_minor = world.is_minor(from);
-        let is_listed_elsewhere = |loader: LoaderId| is_minor && loader != from && askers.contains(&loader);
+        let is_listed_elsewhere = |loader: LoaderId| is_minor && loader != from && initiators.contains(&loader);
         let is_seen = |loader: LoaderId| world.descends_from(from, loader) && !is_listed_elsewhere(loader);
         let seen = roots.par_iter().zip(&contents).filter(|(root, _)| is_seen(world.roots[**root].loader));
         let chains = via::chains(world, from);
         seen.flat_map_iter(|(&root, contents)| entries_of(world, from, root, contents.as_ref(), chains.get(&root)))
             .collect()
     };
-    askers.iter().flat_map(seen_from).collect()
+    initiators.iter().flat_map(seen_from).collect()
 }
 
 /// Tells which library a file belongs to. Looks at that file's root alone, and at each root once.

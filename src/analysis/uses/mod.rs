@@ -10,7 +10,7 @@ pub use topic::{MemberPattern, Topic};
 use super::coverage::Coverage;
 use crate::classfile::Usage;
 use crate::facts::{ClassName, Signature};
-use crate::link::{Linker, Links, Place, Progress, Reach, Reached, Roles, Stage};
+use crate::link::{CodeLocation, Linker, Links, Progress, Reach, Reached, Roles, Stage};
 use crate::model::LoaderId;
 use crate::model::name::class_of_file;
 use crate::resolve::find_class;
@@ -52,7 +52,7 @@ impl Way {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Use {
-    pub caller: Place,
+    pub caller: CodeLocation,
     pub class: ClassName,
     pub member: Option<Signature>,
     pub way: Way,
@@ -63,7 +63,7 @@ pub struct Use {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Standing {
     /// By this way from an entry point.
-    Reached(Reached, Vec<Place>),
+    Reached(Reached, Vec<CodeLocation>),
     Unreached,
     /// It is a root, and each of its classes is shadowed.
     Shadowed,
@@ -81,16 +81,16 @@ pub struct Uses {
     pub coverage: Coverage,
 }
 
-/// For each asker in turn. It reads all their code.
-pub fn uses(world: &World, askers: &[LoaderId], topic: &Topic) -> Vec<Uses> {
+/// For each initiating loader in turn. It reads all their code.
+pub fn uses(world: &World, initiators: &[LoaderId], topic: &Topic) -> Vec<Uses> {
     let (linker, progress) = (Linker::new(world), Progress::default());
-    let links = Links::of(&linker, askers, &progress);
+    let links = Links::of(&linker, initiators, &progress);
     let roles = Roles::of(world, &links);
     let seen_from = |&from: &LoaderId| {
         let reach = Reach::of(&linker, &links, &roles, &[from], &progress);
         uses_from(&linker, &links, &reach, from, topic)
     };
-    askers.iter().map(seen_from).collect()
+    initiators.iter().map(seen_from).collect()
 }
 
 pub fn uses_from(linker: &Linker, links: &Links, reach: &Reach, from: LoaderId, topic: &Topic) -> Uses {
@@ -133,10 +133,10 @@ fn classes_that_may_run(world: &World, links: &Links, root: RootId) -> Vec<Item>
 
 fn standing(linker: &Linker, reach: &Reach, classes: &[Item], from: LoaderId, topic: &Topic, uses: &[Use]) -> Standing {
     let world = linker.world;
-    let whole = |class: Item| Place { class, method: None };
+    let whole = |class: Item| CodeLocation { class, method: None };
     let those =
         |is_meant: &dyn Fn(Item) -> bool| classes.iter().copied().filter(|&class| is_meant(class)).map(whole).collect();
-    let places: Vec<Place> = match topic {
+    let places: Vec<CodeLocation> = match topic {
         Topic::Class(name) => find_class(world, from, *name).map(whole).into_iter().collect(),
         Topic::Member(name, pattern) => scan::members_of(linker, from, *name, pattern),
         Topic::Package(package) => those(&|class| topic::lies_in(world.class_name(class), package)),

@@ -4,7 +4,7 @@ use super::topic::{lies_in, names_of_classes};
 use super::{MemberPattern, Topic, Use, Way};
 use crate::classfile::Guards;
 use crate::facts::{ClassName, Reference, Signature, Used};
-use crate::link::{Linker, Place, Reach, Stage};
+use crate::link::{CodeLocation, Linker, Reach, Stage};
 use crate::model::LoaderId;
 use crate::resolve::find_class;
 use crate::world::{Item, World};
@@ -17,20 +17,20 @@ pub struct Scan<'a> {
     from: LoaderId,
     topic: &'a Topic,
     /// For a member: each overload, in the class that declares it.
-    members: Vec<Place>,
+    members: Vec<CodeLocation>,
     /// For a root: its classes, so that no other name has to be looked up.
     names: HashSet<&'a str>,
 }
 
 /// What the class declares or inherits under this name.
-pub fn members_of(linker: &Linker, from: LoaderId, class: ClassName, pattern: &MemberPattern) -> Vec<Place> {
-    let mut members: Vec<Place> = Vec::new();
+pub fn members_of(linker: &Linker, from: LoaderId, class: ClassName, pattern: &MemberPattern) -> Vec<CodeLocation> {
+    let mut members: Vec<CodeLocation> = Vec::new();
     let owner = find_class(linker.world, from, class);
     for (declarer, shape) in owner.into_iter().flat_map(|owner| linker.hierarchy.types(owner)) {
         for member in shape.members.iter().filter(|member| pattern.fits(member.signature)) {
             let is_overridden = members.iter().any(|nearer| nearer.method == Some(member.signature));
             if !is_overridden && (!member.is_constructor() || Some(declarer) == owner) {
-                members.push(Place { class: declarer, method: Some(member.signature) });
+                members.push(CodeLocation { class: declarer, method: Some(member.signature) });
             }
         }
     }
@@ -80,7 +80,7 @@ impl<'a> Scan<'a> {
         let declarer = || self.linker.resolve(loader, reference).member.map(|(declarer, _)| declarer);
         if let Topic::Member(class, pattern) = self.topic {
             let is_inherited =
-                || declarer().is_some_and(|class| self.members.contains(&Place { class, method: member }));
+                || declarer().is_some_and(|class| self.members.contains(&CodeLocation { class, method: member }));
             return (pattern.fits(member?) && (owner == *class || is_inherited())).then_some(*class);
         }
         if self.means_class(loader, owner.as_str()) {
@@ -94,19 +94,19 @@ impl<'a> Scan<'a> {
     pub fn uses_by(&self, class: Item) -> Vec<Use> {
         let (world, loader) = (self.world, self.world.loader_of(class));
         let Some(shape) = world.class(class).ok().filter(|_| !self.is_inside(class)) else { return Vec::new() };
-        let (code, whole) = (world.code(class), Place { class, method: None });
+        let (code, whole) = (world.code(class), CodeLocation { class, method: None });
         let mut found = Vec::new();
         let supertypes = shape.supertypes().filter(|name| self.means_class(loader, name.as_str()));
         found.extend(supertypes.map(|name| self.one(whole, name, None, Way::Supertype, Guards::default())));
         let members = shape.numbered_members().map(|(id, member)| (Some(member.signature), code.uses_of(id)));
         for (method, used) in members.chain([(None, code.uses_of_class())]) {
-            let caller = Place { class, method };
+            let caller = CodeLocation { class, method };
             for one in used {
                 found.extend(match one.used() {
                     Used::Reference(reference) => (self.class_meant(loader, reference).zip(Way::of(reference.usage())))
                         .map(|(name, way)| self.one(caller, name, reference.member(), way, one.guards())),
                     Used::OwnMethod { method: id, .. } => {
-                        let callee = Place { class, method: Some(shape.members[id as usize].signature) };
+                        let callee = CodeLocation { class, method: Some(shape.members[id as usize].signature) };
                         let is_meant = callee != caller && self.members.contains(&callee);
                         is_meant.then(|| self.one(caller, shape.name, callee.method, Way::Call, one.guards()))
                     }
@@ -127,9 +127,9 @@ impl<'a> Scan<'a> {
         found
     }
 
-    fn one(&self, caller: Place, class: ClassName, member: Option<Signature>, way: Way, guards: Guards) -> Use {
+    fn one(&self, caller: CodeLocation, class: ClassName, member: Option<Signature>, way: Way, guards: Guards) -> Use {
         // A field's type and annotations belong to its class.
-        let place = Place { method: caller.method.filter(|method| method.is_method()), ..caller };
+        let place = CodeLocation { method: caller.method.filter(|method| method.is_method()), ..caller };
         let reached = self.reach.place(self.world, place).map(|found| found.reached.behind(guards));
         Use { caller, class, member, way, reached }
     }
@@ -148,7 +148,7 @@ impl<'a> Scan<'a> {
             let Some((service, provider)) = service.zip(find_class(world, from, listed.class)) else { continue };
             let reached = self.reach.class(world, provider, Stage::Instantiated).map(|found| found.reached);
             let one = Use {
-                caller: Place { class: service, method: None },
+                caller: CodeLocation { class: service, method: None },
                 class: listed.class,
                 member: None,
                 way: Way::Provider,

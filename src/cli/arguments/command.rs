@@ -1,6 +1,6 @@
 //! Each command, with the arguments that are its own.
 
-use super::Place;
+use super::TargetArguments;
 use crate::analysis::check::Severity;
 use crate::model::Kind;
 use clap::{Args, Subcommand, ValueEnum};
@@ -11,7 +11,7 @@ pub enum Command {
     /// Show the class loaders and their jars and folders, in search order
     Tree {
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// Search for classes, resources and jars by part of their name, best match first
     Find {
@@ -21,33 +21,33 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value_t = 20)]
         limit: usize,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// Show which jar a class or resource is loaded from, and each step of the lookup
     Which {
         #[command(flatten)]
         name: NameArgument,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// List the classes that a running JVM has loaded, with loader and jar
     Loaded {
         /// Only classes with this text in their name, their package or their jar's name
         text: Option<String>,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// List classes and resources that are in more than one jar, most harmful first
     Dups {
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// Compare the copy of a class or resource that is loaded with each shadowed copy
     Diff {
         #[command(flatten)]
         name: NameArgument,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// List every library with its version, also those inside fat jars
     Inventory {
@@ -55,14 +55,14 @@ pub enum Command {
         #[arg(long = "match", value_name = "TEXT")]
         wanted: Option<String>,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// Show what refers to a class, member, package or jar, and whether it can be removed
     Uses {
         /// a.b.C, a.b.C#member, 'a.b.*' or some.jar
         name: String,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// Print the resource that is loaded, or a class's declarations
     Cat {
@@ -72,14 +72,14 @@ pub enum Command {
         #[arg(long = "in", value_name = "ROOT")]
         inside: Option<String>,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// Report missing classes, missing methods and other linkage errors, with a fix for each
     Check {
         #[command(flatten)]
         gate: Gate,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// List the kinds of finding, or describe one with an example and its fix
     Checks {
@@ -91,14 +91,14 @@ pub enum Command {
         /// The log, or - for stdin
         file: PathBuf,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// Compare a JVM's -verbose:class log with what classwalk predicts
     Verify {
         /// The log, or - for stdin
         file: PathBuf,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// Show how two targets differ in what they load, and what that breaks
     Compare {
@@ -116,7 +116,7 @@ pub enum Command {
         #[arg(short = 'o', long = "output", value_name = "FILE")]
         file: PathBuf,
         #[command(flatten)]
-        place: Place,
+        place: TargetArguments,
     },
     /// Start an interactive lesson on class loading; needs no Java
     Learn {

@@ -4,7 +4,7 @@ mod command;
 mod options;
 
 pub use command::{Command, FailOn, Gate, NameArgument};
-pub use options::{Format, Options, Place};
+pub use options::{Format, Options, TargetArguments};
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
@@ -36,7 +36,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub place: Place,
+    pub place: TargetArguments,
     #[command(flatten)]
     pub options: Options,
 }

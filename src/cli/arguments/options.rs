@@ -1,8 +1,8 @@
 //! What every command takes: where to look, what to suppose, and how to write the answer.
 
-use crate::report::Complaint;
+use crate::report::UserError;
 use crate::setup::{JdkChoice, MemoryUse, Request, Target, kinds};
-use crate::world::Suppositions;
+use crate::world::WhatIfs;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Args, ValueEnum};
 use std::ffi::OsString;
@@ -13,7 +13,7 @@ const WHAT_IF: &str = "Simulate a change";
 const OUTPUT: &str = "Output";
 
 #[derive(Debug, Clone, Default, Args)]
-pub struct Place {
+pub struct TargetArguments {
     /// Jars, class folders, a folder of jars, a WAR, a Spring Boot jar, a server's home, an image or a capture
     #[arg(value_name = "TARGET")]
     targets: Vec<PathBuf>,
@@ -22,7 +22,7 @@ pub struct Place {
     java: Vec<String>,
 }
 
-impl Place {
+impl TargetArguments {
     pub fn of(target: &Path) -> Self {
         Self { targets: vec![target.to_owned()], java: Vec::new() }
     }
@@ -141,8 +141,8 @@ fn replacement(text: &str) -> Result<(String, PathBuf), &'static str> {
 }
 
 impl Options {
-    pub fn wishes(&self) -> Suppositions {
-        Suppositions {
+    pub fn what_ifs(&self) -> WhatIfs {
+        WhatIfs {
             add: self.add.clone(),
             add_to: self.from.clone(),
             replace: self.replace.clone(),
@@ -157,11 +157,11 @@ impl Options {
         self.pid == Some(Processes::All)
     }
 
-    pub fn request(&self, place: &Place) -> Result<Request, Complaint> {
+    pub fn request(&self, place: &TargetArguments) -> Result<Request, UserError> {
         let pid = match self.pid {
             Some(Processes::All) => {
-                let complaint = Complaint::new("--pid all is for `inventory`, `loaded` and `which`");
-                return Err(complaint.next("give one process id; `classwalk ps` lists them"));
+                let user_error = UserError::new("--pid all is for `inventory`, `loaded` and `which`");
+                return Err(user_error.next("give one process id; `classwalk ps` lists them"));
             }
             Some(Processes::One(pid)) => Some(pid),
             None => None,
@@ -172,14 +172,14 @@ impl Options {
     }
 
     /// For one of the processes of `--pid all`.
-    pub fn request_for_process(&self, place: &Place, pid: u32) -> Result<Request, Complaint> {
+    pub fn request_for_process(&self, place: &TargetArguments, pid: u32) -> Result<Request, UserError> {
         match self.load_log {
-            Some(_) => Err(Complaint::new("a class-load log is of one JVM, so it does not go with --pid all")),
+            Some(_) => Err(UserError::new("a class-load log is of one JVM, so it does not go with --pid all")),
             None => self.request_with(place, Some(pid)),
         }
     }
 
-    fn request_with(&self, place: &Place, pid: Option<u32>) -> Result<Request, Complaint> {
+    fn request_with(&self, place: &TargetArguments, pid: Option<u32>) -> Result<Request, UserError> {
         let given = [
             (!place.targets.is_empty()).then(|| Target::Paths(place.targets.clone())),
             (!place.java.is_empty()).then(|| Target::Command(place.java.clone())),
@@ -188,7 +188,7 @@ impl Options {
         ];
         let mut given: Vec<Target> = given.into_iter().flatten().collect();
         if given.len() + usize::from(self.demo) > 1 {
-            return Err(Complaint::new("give one of: targets, --cp, --pid, --demo, or a command after --"));
+            return Err(UserError::new("give one of: targets, --cp, --pid, --demo, or a command after --"));
         }
         let folder = std::env::current_dir().unwrap_or_else(|_| "/".into());
         let jdk = self

@@ -4,7 +4,7 @@ use super::VIRTUAL_OWN_CALL;
 use super::{BROKEN_CLASS, Columns, DIRECT_OWN_CALL, NEW, NO_CLASS, REFERENCE, SHAPE_ALONE, SHAPE_AND_CODE};
 use crate::classfile::Usage;
 use crate::facts::listed::Listed;
-use crate::facts::{ClassName, Code, Facts, Handover, Reference, Shape, Signature, Use, Used};
+use crate::facts::{Assignment, ClassName, Code, Facts, Reference, Shape, Signature, Use, Used};
 use crate::source::Listing;
 use crate::source::stored::{Stored, to_block};
 use foldhash::HashMap;
@@ -41,7 +41,7 @@ pub fn pack(
             Some(Ok(shape)) => {
                 packer.shape(SHAPE_AND_CODE, shape);
                 packer.code(shape, facts.code(entry));
-                packer.handovers(&facts.handovers(entry));
+                packer.assignments(&facts.assignments(entry));
             }
         }
     }
@@ -164,14 +164,15 @@ impl Packer<'_> {
     }
 
     /// What is handed from one class of the JDK to another passes, whatever the jars are.
-    fn handovers(&mut self, handovers: &[Handover]) {
+    fn assignments(&mut self, assignments: &[Assignment]) {
         let is_javas = |class: ClassName| class.as_str().starts_with("java/");
-        let kept = handovers.iter().filter(|handover| !is_javas(handover.value) || !is_javas(handover.expected));
+        let kept =
+            assignments.iter().filter(|assignment| !is_javas(assignment.value) || !is_javas(assignment.expected));
         self.count(kept.clone().count());
-        for handover in kept {
-            self.columns.methods.push(handover.method);
-            self.class(handover.value);
-            self.class(handover.expected);
+        for assignment in kept {
+            self.columns.methods.push(assignment.method);
+            self.class(assignment.value);
+            self.class(assignment.expected);
         }
     }
 }

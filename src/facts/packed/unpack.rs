@@ -7,7 +7,7 @@ use crate::facts::listed::Listed;
 use crate::facts::names::{Descriptor, MemberName, is_nearly_full};
 use crate::facts::pom::Pom;
 use crate::facts::shape::Lists;
-use crate::facts::{ClassError, ClassName, Code, Defect, Handover, Member, Reference, Shape, Signature, Use, Used};
+use crate::facts::{Assignment, ClassError, ClassName, Code, Defect, Member, Reference, Shape, Signature, Use, Used};
 use crate::model::Requirement;
 use crate::source::EntryId;
 use crate::source::stored::{Stored, from_block};
@@ -17,12 +17,12 @@ use std::vec::IntoIter;
 pub struct Class {
     pub shape: Result<Shape, ClassError>,
     pub code: Code,
-    pub handovers: Arc<[Handover]>,
+    pub assignments: Arc<[Assignment]>,
 }
 
 impl Class {
     fn without_code(shape: Result<Shape, ClassError>) -> Self {
-        Self { shape, code: Code::default(), handovers: Arc::default() }
+        Self { shape, code: Code::default(), assignments: Arc::default() }
     }
 
     fn unreadable(cause: &str) -> Self {
@@ -169,10 +169,14 @@ impl Input {
             SHAPE_AND_CODE => {
                 let shape = self.shape()?;
                 let code = self.code(&shape)?;
-                let handovers = self.list(|input| {
-                    Some(Handover { method: input.method_of(&shape)?, value: input.class()?, expected: input.class()? })
+                let assignments = self.list(|input| {
+                    Some(Assignment {
+                        method: input.method_of(&shape)?,
+                        value: input.class()?,
+                        expected: input.class()?,
+                    })
                 })?;
-                Some(Class { shape: Ok(shape), code, handovers: handovers.into() })
+                Some(Class { shape: Ok(shape), code, assignments: assignments.into() })
             }
             _ => return None,
         })

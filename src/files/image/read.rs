@@ -20,7 +20,7 @@ const SHORT_ID_LEN: usize = 12;
 struct Configuration {
     config: Option<Defaults>,
     rootfs: Option<RootFs>,
-    history: Option<Vec<Step>>,
+    history: Option<Vec<HistoryEntry>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -39,7 +39,7 @@ struct RootFs {
 }
 
 #[derive(Deserialize)]
-struct Step {
+struct HistoryEntry {
     created_by: Option<String>,
     comment: Option<String>,
     #[serde(default)]
@@ -140,7 +140,7 @@ fn unpack(layout: &Layout, layers: &[PathBuf], digests: &[String]) -> Result<Tre
 
 fn describe(configuration: &Configuration, count: usize) -> Vec<Layer> {
     let digests = configuration.rootfs.as_ref().and_then(|rootfs| rootfs.diff_ids.as_deref()).unwrap_or_default();
-    let steps: Vec<&Step> = configuration.history.iter().flatten().filter(|step| !step.empty_layer).collect();
+    let steps: Vec<&HistoryEntry> = configuration.history.iter().flatten().filter(|step| !step.empty_layer).collect();
     let layer = |at: usize| {
         // Where some layer has no step, there is no telling which.
         let step = steps.get(at).filter(|_| steps.len() == count);

@@ -26,14 +26,14 @@ thread_local! {
 /// Where an entry's bytes are. It is loosely aligned, so that it needs no padding.
 #[derive(Debug, Clone, Copy, Default)]
 #[repr(C, packed(4))]
-pub struct Place {
+pub struct EntryLocation {
     pub offset: u64,
     pub packed_size: u32,
     pub size: u32,
     pub crc: u32,
 }
 
-impl Place {
+impl EntryLocation {
     #[inline]
     pub fn of(record: &ZipFileHeaderRecord) -> Self {
         let clamp = |size: u64| u32::try_from(size).unwrap_or(u32::MAX);
@@ -57,7 +57,7 @@ pub fn has_a_known_method(record: &ZipFileHeaderRecord) -> bool {
 }
 
 /// Where an entry's data starts.
-fn data_offset(place: Place, header: &[u8]) -> io::Result<u64> {
+fn data_offset(place: EntryLocation, header: &[u8]) -> io::Result<u64> {
     match header.first_chunk::<30>() {
         Some(&[.., n0, n1, e0, e1]) if header.starts_with(LOCAL_HEADER) => {
             let (name_len, extra_len) = (u16::from_le_bytes([n0, n1]), u16::from_le_bytes([e0, e1]));
@@ -68,7 +68,7 @@ fn data_offset(place: Place, header: &[u8]) -> io::Result<u64> {
 }
 
 /// An entry as a file of its own, which is never held whole.
-pub fn open_entry(zip: &Blob, place: Place, compressed: bool) -> io::Result<Blob> {
+pub fn open_entry(zip: &Blob, place: EntryLocation, compressed: bool) -> io::Result<Blob> {
     let header = zip.read(place.offset, LOCAL_HEADER_LEN, LOCAL_HEADER_LEN)?;
     let data = zip.slice(data_offset(place, &header)?, place.packed_size.into());
     Ok(if compressed { data.unpacked(Compression::Deflate, place.size.into()) } else { data })
@@ -82,7 +82,7 @@ pub struct EntryReader {
 }
 
 impl EntryReader {
-    pub fn read(&mut self, zip: &Blob, place: Place, compressed: bool, limit: u64) -> io::Result<&[u8]> {
+    pub fn read(&mut self, zip: &Blob, place: EntryLocation, compressed: bool, limit: u64) -> io::Result<&[u8]> {
         let (packed_size, size) = (u64::from(place.packed_size), place.size as usize);
         if packed_size.max(size as u64) > limit {
             return Err(ReadError::TooLarge(limit).into());

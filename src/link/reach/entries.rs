@@ -51,32 +51,32 @@ struct Finder<'a> {
     world: &'a World,
     links: &'a Links,
     roles: &'a Roles,
-    asker: LoaderId,
+    initiator: LoaderId,
     entries: Entries,
 }
 
-pub fn find_entries(world: &World, links: &Links, roles: &Roles, asker: LoaderId) -> Entries {
-    let mut finder = Finder { world, links, roles, asker, entries: Entries::default() };
+pub fn find_entries(world: &World, links: &Links, roles: &Roles, initiator: LoaderId) -> Entries {
+    let mut finder = Finder { world, links, roles, initiator, entries: Entries::default() };
     let spec = &world.spec;
     for main in spec.mains.iter().chain(&spec.agents).chain(&spec.job_mains) {
         finder.resolve(main).into_iter().for_each(|class| finder.launch(class));
     }
     for name in &world.entry_points {
-        finder.add(find(world, asker, Kind::Class, name), EntryKind::AllMethods, Likelihood::Called);
+        finder.add(find(world, initiator, Kind::Class, name), EntryKind::AllMethods, Likelihood::Called);
     }
-    let mut loaders: Vec<LoaderId> = spec.ancestry(asker).collect();
+    let mut loaders: Vec<LoaderId> = spec.ancestry(initiator).collect();
     loaders.reverse();
     loaders.into_iter().for_each(|loader| finder.enter_loader(loader));
     for named in &spec.named {
         finder.add(finder.resolve(named), EntryKind::Instantiated, Likelihood::Reflected);
     }
-    world.application_roots(&[asker]).into_iter().for_each(|root| finder.read_lists(root));
+    world.application_roots(&[initiator]).into_iter().for_each(|root| finder.read_lists(root));
     finder.entries
 }
 
 impl Finder<'_> {
     fn resolve(&self, named: &MainClass) -> Option<Item> {
-        let is_visible = self.world.descends_from(self.asker, named.loader);
+        let is_visible = self.world.descends_from(self.initiator, named.loader);
         find(self.world, named.loader, Kind::Class, &named.class).filter(|_| is_visible)
     }
 
@@ -142,7 +142,7 @@ impl Finder<'_> {
         );
         // A class folder is surely the application. A jar without a version may be a stray library.
         if own.iter().all(|&root| world.roots[root].root.source.is_jar()) {
-            let is_cyclic = on_top.is_empty() && loader == self.asker;
+            let is_cyclic = on_top.is_empty() && loader == self.initiator;
             (if is_cyclic { roots } else { on_top }).into_iter().for_each(|root| self.guess(root));
         }
     }
@@ -167,8 +167,9 @@ impl Finder<'_> {
         let world = self.world;
         let Some(facts) = world.roots[root].facts.as_deref() else { return };
         for listed in facts.listed_classes() {
-            let Some(class) = find_class(world, self.asker, listed.class) else { continue };
-            let service = listed.key.map(|key| find_class(world, self.asker, key).map(|item| &world.roots[item.root]));
+            let Some(class) = find_class(world, self.initiator, listed.class) else { continue };
+            let service =
+                listed.key.map(|key| find_class(world, self.initiator, key).map(|item| &world.roots[item.root]));
             match service {
                 _ if self.roles.is_own(root) => self.add([class], EntryKind::Instantiated, Likelihood::Reflected),
                 // Neither the JDK's code nor all of a container's is followed, so both are assumed to load their services.

@@ -13,7 +13,7 @@ mod search;
 pub use likelihood::{Likelihood, Reached};
 pub use marks::Stage;
 
-use super::broken::{BrokenLink, LinkFailure, Place};
+use super::broken::{BrokenLink, CodeLocation, LinkFailure};
 use super::linker::Linker;
 use super::links::Links;
 use super::progress::Progress;
@@ -44,15 +44,15 @@ pub struct Found<'r> {
 
 impl Reach {
     /// Runs one search for each initiating loader, since each sees its own classes and services.
-    pub fn of(linker: &Linker, links: &Links, roles: &Roles, askers: &[LoaderId], progress: &Progress) -> Self {
+    pub fn of(linker: &Linker, links: &Links, roles: &Roles, initiators: &[LoaderId], progress: &Progress) -> Self {
         let world = linker.world;
-        let search = |&asker: &LoaderId| {
-            search::search(linker, links, asker, &entries::find_entries(world, links, roles, asker), progress)
+        let search = |&initiator: &LoaderId| {
+            search::search(linker, links, initiator, &entries::find_entries(world, links, roles, initiator), progress)
         };
-        let searches: Vec<(Marks, Calls)> = askers.par_iter().map(search).collect();
+        let searches: Vec<(Marks, Calls)> = initiators.par_iter().map(search).collect();
         let mut by_loader = vec![Vec::new(); world.loaders.len()];
-        for (at, &asker) in askers.iter().enumerate() {
-            world.spec.ancestry(asker).for_each(|loader| by_loader[loader].push(at));
+        for (at, &initiator) in initiators.iter().enumerate() {
+            world.spec.ancestry(initiator).for_each(|loader| by_loader[loader].push(at));
         }
         Self { searches, by_loader }
     }
@@ -69,7 +69,7 @@ impl Reach {
     }
 
     /// Finds a method. A location without a method is reached when its class loads.
-    pub fn place(&self, world: &World, place: Place) -> Option<Found<'_>> {
+    pub fn place(&self, world: &World, place: CodeLocation) -> Option<Found<'_>> {
         let stage = match place.method {
             Some(method) => Stage::Runs(world.class(place.class).ok()?.member_id(method)?),
             None => Stage::Loaded,
@@ -124,19 +124,19 @@ impl<'r> Found<'r> {
     }
 
     /// The call path from an entry point: each method, and each class that reflection or loading brings in.
-    pub fn path(&self, world: &World) -> Vec<Place> {
+    pub fn path(&self, world: &World) -> Vec<CodeLocation> {
         let nodes = self.marks.path_to(self.node);
-        let mut path: Vec<Place> = Vec::new();
+        let mut path: Vec<CodeLocation> = Vec::new();
         for (at, &(class, stage)) in nodes.iter().enumerate() {
             let is_same_class_as_next = nodes.get(at + 1).is_some_and(|&(next, _)| next == class);
             let is_same_class_as_last = path.last().is_some_and(|last| last.class == class);
             match stage {
                 Stage::Runs(member) => {
                     let method = world.class(class).ok().map(|class| class.members[member as usize].signature);
-                    path.push(Place { class, method });
+                    path.push(CodeLocation { class, method });
                 }
                 _ if is_same_class_as_next || is_same_class_as_last => {}
-                _ => path.push(Place { class, method: None }),
+                _ => path.push(CodeLocation { class, method: None }),
             }
         }
         path

@@ -66,20 +66,20 @@ pub fn copy_count(world: &World, hit: &Hit) -> usize {
     if let Found::Name(name) = &hit.found { copies(world, name.kind, &name.path).len() } else { 1 }
 }
 
-/// The askers that get it, or all of them where none does.
-fn answering(world: &World, hit: &Hit, askers: &[LoaderId]) -> Vec<LoaderId> {
+/// The initiating loaders that get it, or all of them where none does.
+fn answering(world: &World, hit: &Hit, initiators: &[LoaderId]) -> Vec<LoaderId> {
     let gets_it = |&from: &LoaderId| match &hit.found {
         Found::Name(name) => find(world, from, name.kind, &name.path).is_some(),
         Found::Root(root, _) => world.descends_from(from, world.roots[*root].loader),
     };
-    if world.observed().is_some() && askers.len() > 1 {
+    if world.observed().is_some() && initiators.len() > 1 {
         return match &hit.found {
-            Found::Name(name) => relevant::walks(world, askers, name).iter().map(|walk| walk.from).collect(),
+            Found::Name(name) => relevant::walks(world, initiators, name).iter().map(|walk| walk.from).collect(),
             Found::Root(root, _) => vec![world.roots[*root].loader],
         };
     }
-    let getting: Vec<LoaderId> = askers.iter().copied().filter(gets_it).collect();
-    if getting.is_empty() { askers.to_vec() } else { getting }
+    let getting: Vec<LoaderId> = initiators.iter().copied().filter(gets_it).collect();
+    if getting.is_empty() { initiators.to_vec() } else { getting }
 }
 
 fn winner(world: &World, name: &Name, from: LoaderId) -> Option<Item> {
@@ -105,23 +105,23 @@ fn is_undecided(world: &World, name: &Name, from: LoaderId) -> bool {
     }
 }
 
-/// A row for each different answer. It names its askers unless all of them get the same.
-pub fn lines(world: &World, hits: &[Hit], askers: &[LoaderId]) -> Vec<Line> {
+/// A row for each different answer. It names its initiating loaders unless all of them get the same.
+pub fn lines(world: &World, hits: &[Hit], initiators: &[LoaderId]) -> Vec<Line> {
     let names: Vec<Line> = hits.iter().map(|hit| name(world, hit)).collect();
     let column = names.iter().map(Line::width).max().unwrap_or(0).min(WIDEST_NAME) + 2;
     let mut lines = Vec::new();
     for (hit, mut name) in hits.iter().zip(names) {
         let mut answers: Vec<(Line, Vec<&str>)> = Vec::new();
-        for from in answering(world, hit, askers) {
-            let (place, asker) = (place(world, hit, from), world.loaders[from].name.as_str());
+        for from in answering(world, hit, initiators) {
+            let (place, initiator) = (place(world, hit, from), world.loaders[from].name.as_str());
             match answers.iter_mut().find(|(known, _)| *known == place) {
-                Some((_, askers)) => askers.push(asker),
-                None => answers.push((place, vec![asker])),
+                Some((_, initiators)) => initiators.push(initiator),
+                None => answers.push((place, vec![initiator])),
             }
         }
         let mut copies = Some(copy_count(world, hit)).filter(|&copies| copies > 1);
         for (place, own) in answers {
-            let from = (own.len() < askers.len()).then(|| Line::new().dim("from ").accent(some_of(&own, 3)));
+            let from = (own.len() < initiators.len()).then(|| Line::new().dim("from ").accent(some_of(&own, 3)));
             let copies = copies.take().map(|copies| Line::new().warn(count(copies, "copy")));
             let place = from.into_iter().chain(copies).fold(place, Line::beside);
             lines.push(std::mem::take(&mut name).tab_to(column).join(place));
@@ -130,8 +130,8 @@ pub fn lines(world: &World, hits: &[Hit], askers: &[LoaderId]) -> Vec<Line> {
     lines
 }
 
-/// A record for each asker that gets it.
-pub fn records(world: &World, hit: &Hit, askers: &[LoaderId]) -> Vec<Value> {
+/// A record for each initiating loader that gets it.
+pub fn records(world: &World, hit: &Hit, initiators: &[LoaderId]) -> Vec<Value> {
     let record = |from: LoaderId| {
         let (name, kind, root) = match &hit.found {
             Found::Name(name) => (name.to_string(), json::kind(name), winner(world, name, from).map(|item| item.root)),
@@ -147,5 +147,5 @@ pub fn records(world: &World, hit: &Hit, askers: &[LoaderId]) -> Vec<Value> {
             "loaded": is_loaded(world, hit, from),
         })
     };
-    answering(world, hit, askers).into_iter().map(record).collect()
+    answering(world, hit, initiators).into_iter().map(record).collect()
 }

@@ -54,7 +54,7 @@ pub fn asked(world: &World, answer: &Answer) -> Line {
 }
 
 /// A doubt worded for a whole target, not for one name.
-pub fn blind_spot(world: &World, reason: &Doubt) -> String {
+pub fn skipped_reason(world: &World, reason: &Doubt) -> String {
     match reason {
         Doubt::Opaque(root) => format!("{} ({})", world.roots[*root].label, why_opaque(world, *root)),
         _ => doubt(world, reason),

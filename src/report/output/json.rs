@@ -4,7 +4,7 @@ use crate::analysis::answer::Answer;
 use crate::analysis::likeness::{Diff, Relation};
 use crate::analysis::verify::Disagreement;
 use crate::model::name::dotted;
-use crate::model::{Kind, LoaderId, Name, OnDisk, Order, Witness};
+use crate::model::{Kind, LoaderId, Name, ObservedIn, OnDisk, Order};
 use crate::report::diff::aspect;
 use crate::report::{launch, steps, text, tree, walk, wording};
 use crate::resolve::{Basis, Outcome};
@@ -49,7 +49,7 @@ pub fn kind(name: &Name) -> &'static str {
 
 pub fn loader(world: &World, id: LoaderId) -> Value {
     let loader = &world.loaders[id];
-    let observed = world.observed().filter(|observed| observed.witness == Witness::Memory);
+    let observed = world.observed().filter(|observed| observed.observed_in == ObservedIn::Memory);
     let observed = observed.map(|observed| &observed.loaders[id]);
     let on_disk = |root| observed.map(|_| world.observed_root(root).map_or(OnDisk::Same, |root| root.on_disk));
     let root = |root: RootId| {

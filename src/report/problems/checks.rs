@@ -46,7 +46,9 @@ fn example(kind: &FindingKind) -> Vec<Line> {
     let world = stage.world().expect("the examples are valid targets");
     let command = format!("$ classwalk check {}{target}", if stage.command().is_some() { "-- " } else { "" });
     let mut lines = vec![Line::new().dim(command)];
-    for mut finding in analyse(&world, &world.spec.askers).findings.into_iter().filter(|finding| finding.kind == kind) {
+    for mut finding in
+        analyse(&world, &world.spec.initiators).findings.into_iter().filter(|finding| finding.kind == kind)
+    {
         // They would only be about the small JDK that examples run on.
         finding.doubts.clear();
         lines.extend(findings::lines(&world, &finding));

@@ -12,7 +12,7 @@ use crate::analysis::check::Severity;
 use crate::analysis::diagnostic::{Diagnostic, Mark, Row};
 use crate::analysis::fix::{Fix, Remedy, Simulation};
 use crate::facts::Artifact;
-use crate::link::Place;
+use crate::link::CodeLocation;
 use crate::model::name::simple_name;
 use crate::report::{Line, Tone, advice, count, json, markdown, walk};
 use crate::world::{RootId, World};
@@ -157,8 +157,8 @@ fn fix_rows(fix: &Fix) -> Vec<Row> {
 }
 
 /// `Main.main → Checkout.pay`. Unless `all`, a long one loses its middle.
-pub fn call_steps(world: &World, path: &[Place], all: bool) -> String {
-    let step = |place: &Place| {
+pub fn call_steps(world: &World, path: &[CodeLocation], all: bool) -> String {
+    let step = |place: &CodeLocation| {
         let class = simple_name(world.class_name(place.class));
         place.method.map_or(class.to_owned(), |method| format!("{class}.{}", method.name()))
     };
@@ -171,7 +171,7 @@ pub fn call_steps(world: &World, path: &[Place], all: bool) -> String {
 }
 
 /// A path of one step only repeats the caller.
-fn call_path(world: &World, path: &[Place], all: bool) -> Option<Row> {
+fn call_path(world: &World, path: &[CodeLocation], all: bool) -> Option<Row> {
     (path.len() > 1).then(|| Row::new("Call path", call_steps(world, path, all)))
 }
 

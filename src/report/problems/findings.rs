@@ -10,7 +10,7 @@ use serde::Serialize;
 /// It names the loader if the target has several that are checked.
 pub fn heading(world: &World, finding: &Finding) -> Line {
     let heading = diagnostic::heading(diagnostic::badge(finding.severity), finding, finding.kind.name);
-    match world.spec.askers.len() {
+    match world.spec.initiators.len() {
         ..=1 => heading,
         _ => heading.dim("  from ").accent(&world.loaders[finding.from].name),
     }

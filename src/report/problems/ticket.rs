@@ -59,7 +59,7 @@ fn row(world: &World, finding: &Finding) -> Vec<String> {
 fn section(world: &World, cause: &[&Finding], all: bool) -> String {
     let finding = cause[0];
     let mut body = verdict::body(world, cause, all);
-    if world.spec.askers.len() > 1 {
+    if world.spec.initiators.len() > 1 {
         body.facts.insert(0, Row::new("Loader", &world.loaders[finding.from].name));
     }
     let (severity, title) = (severity_word(finding.severity), markdown::text(&finding.headline()));

@@ -2,10 +2,10 @@
 
 use crate::build::BuildError;
 use crate::model::Problem;
-use crate::report::Complaint;
+use crate::report::UserError;
 use std::io::ErrorKind;
 
-impl From<BuildError> for Complaint {
+impl From<BuildError> for UserError {
     fn from(error: BuildError) -> Self {
         match error {
             BuildError::NoProject(path) => Self::new(format!("{} is not a Maven or Gradle project", path.display()))
@@ -16,15 +16,15 @@ impl From<BuildError> for Complaint {
                 .next("set TMPDIR to one that you may write to"),
             BuildError::NotStarted { tool, program, error } => {
                 let is_absent = error.kind() == ErrorKind::NotFound;
-                let complaint = Self::new(format!("cannot start {}", program.display()));
+                let user_error = Self::new(format!("cannot start {}", program.display()));
                 match (is_absent, program.is_absolute()) {
-                    (true, true) => complaint
+                    (true, true) => user_error
                         .because("its first line names no shell that exists")
                         .next("see whether the file was saved with CRLF line ends"),
-                    (true, false) => complaint
+                    (true, false) => user_error
                         .because("it is not on the PATH")
                         .next(format!("install {tool}, or add its wrapper to the project")),
-                    (false, _) => complaint.because(Problem::from(error).cause),
+                    (false, _) => user_error.because(Problem::from(error).cause),
                 }
             }
             BuildError::Failed { tool, program, folder, status, .. } => Self::new(format!(

@@ -57,7 +57,7 @@ pub fn labelled(mut descriptions: Vec<String>, label: &str, all: bool) -> Vec<Li
 
 pub fn skipped(world: &World, skipped: &Skipped) -> String {
     match skipped {
-        Skipped::Doubt(doubt) => walk::blind_spot(world, doubt),
+        Skipped::Doubt(doubt) => walk::skipped_reason(world, doubt),
         Skipped::Classes { root, count: number } => {
             format!("{} in {} that could not be read", count(*number, "class file"), world.roots[*root].label)
         }

@@ -1,6 +1,6 @@
 //! The classes that a JVM has loaded, as a list and as JSON.
 
-use crate::model::{ClassState, LoadedClass, LoaderState, Observed, ObservedRoot, OnDisk, Source, Spec, Witness};
+use crate::model::{ClassState, LoadedClass, LoaderState, Observed, ObservedIn, ObservedRoot, OnDisk, Source, Spec};
 use crate::report::{Line, count, grouped};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -115,7 +115,7 @@ fn totals(
         (shown, all) => Line::new().strong(grouped(shown)).plain(format!(" of {} loaded", count(all, "class"))),
     };
     let line = line.plain(format!(", by {}", count(loaders.len(), "loader")));
-    let line = if observed.witness == Witness::LoadLog { line.plain(", according to the log") } else { line };
+    let line = if observed.observed_in == ObservedIn::LoadLog { line.plain(", according to the log") } else { line };
     let has_folded = !shows_generated && classes.iter().any(|class| class.root.is_none());
     line.dim(if has_folded { " (--all lists the generated ones)" } else { "" })
 }

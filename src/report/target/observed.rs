@@ -2,7 +2,7 @@
 
 use crate::analysis::duplicates::Group;
 use crate::model::name::{dotted, package_of, simple_name};
-use crate::model::{APP, ClassId, ClassState, Kind, LoadedClass, LoaderId, LoaderState, OnDisk, Witness};
+use crate::model::{APP, ClassId, ClassState, Kind, LoadedClass, LoaderId, LoaderState, ObservedIn, OnDisk};
 use crate::report::loaded::root_on_disk;
 use crate::report::{Line, count, grouped, some_of, wording};
 use crate::resolve::{Basis, Disagreement, Outcome, Walk};
@@ -97,11 +97,11 @@ pub fn disagreement_text(world: &World, disagreement: Disagreement) -> String {
         Some(item) => format!("{} in {}", world.label(item), wording::loader_of(world, item)),
         None => "that it is not found".to_owned(),
     };
-    let witness = match world.observed().map(|observed| observed.witness) {
-        Some(Witness::LoadLog) => "the log says otherwise",
+    let observed_in = match world.observed().map(|observed| observed.observed_in) {
+        Some(ObservedIn::LoadLog) => "the log says otherwise",
         _ => "the JVM did otherwise",
     };
-    format!("the files predict {predicted}, but {witness}")
+    format!("the files predict {predicted}, but {observed_in}")
 }
 
 /// The step in which a loader of unknown policy goes where it got `example`.

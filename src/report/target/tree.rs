@@ -3,7 +3,7 @@
 use crate::analysis::launch::launches;
 use crate::files::Layer;
 use crate::model::name::dotted;
-use crate::model::{BOOTSTRAP, Extent, Gravity, LoaderId, Notice, Order, Policy, ProblemKind};
+use crate::model::{BOOTSTRAP, Extent, LoaderId, Notice, NoticeLevel, Order, Policy, ProblemKind};
 use crate::report::{Line, Tone};
 use crate::report::{count, grouped, observed};
 use crate::world::{PlacedRoot, World};
@@ -104,7 +104,7 @@ pub fn root_summary(placed: &PlacedRoot) -> Line {
     let why = Line::new().dim(placed.root.why.to_string());
     match placed.problem() {
         Some(problem) if problem.kind == ProblemKind::Pending => Line::new().dim("scanning…"),
-        Some(problem) if !placed.is_amiss() => Line::new().dim(problem.cause.to_string()).beside(why),
+        Some(problem) if !placed.has_notable_problem() => Line::new().dim(problem.cause.to_string()).beside(why),
         Some(problem) if placed.is_missing() => Line::new().warn(format!("✗ {}", problem.cause)).beside(why),
         Some(problem) => Line::new().bad(format!("✗ {}", problem.cause)).beside(why),
         None => root_origin(placed),
@@ -112,11 +112,11 @@ pub fn root_summary(placed: &PlacedRoot) -> Line {
 }
 
 pub fn notice(notice: &Notice) -> Line {
-    let (tone, label) = match notice.gravity {
-        Gravity::Remark => (Tone::Dim, "note: "),
-        Gravity::Doubt if notice.extent == Extent::Jdk => (Tone::Dim, "note: "),
-        Gravity::Doubt => (Tone::Warn, "warning: "),
-        Gravity::Fatal => (Tone::Bad, "warning: would not start: "),
+    let (tone, label) = match notice.level {
+        NoticeLevel::Remark => (Tone::Dim, "note: "),
+        NoticeLevel::Doubt if notice.extent == Extent::Jdk => (Tone::Dim, "note: "),
+        NoticeLevel::Doubt => (Tone::Warn, "warning: "),
+        NoticeLevel::Fatal => (Tone::Bad, "warning: would not start: "),
     };
     Line::new().with(tone, label).plain(notice.what.to_string())
 }

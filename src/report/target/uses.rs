@@ -1,7 +1,7 @@
 //! Who uses something, in words and as JSON. The verdict comes first: can it go?
 
 use crate::analysis::uses::{OffPathReference, OffPathUser, Standing, Topic, Use, Uses, Way};
-use crate::link::{Likelihood, Place, Reached, subject};
+use crate::link::{CodeLocation, Likelihood, Reached, subject};
 use crate::model::name::dotted;
 use crate::report::diagnostic::call_steps;
 use crate::report::wording::shortened;
@@ -158,10 +158,10 @@ pub fn verdict(world: &World, topic: &Topic, found: &Uses) -> Vec<Line> {
             unneeded("nothing reaches it: no entry point leads to the code that refers to it")
         }
     };
-    [headline].into_iter().chain(blind_spots(world, topic)).collect()
+    [headline].into_iter().chain(unread(world, topic)).collect()
 }
 
-fn needed(world: &World, reached: Reached, path: &[Place], is_unnamed: bool) -> Vec<Line> {
+fn needed(world: &World, reached: Reached, path: &[CodeLocation], is_unnamed: bool) -> Vec<Line> {
     let how = match reached.likelihood {
         Likelihood::Certain | Likelihood::Called => "",
         Likelihood::Reflected => ", through reflection or a service",
@@ -179,7 +179,7 @@ fn needed(world: &World, reached: Reached, path: &[Place], is_unnamed: bool) -> 
     ]
 }
 
-fn blind_spots(world: &World, topic: &Topic) -> Vec<Line> {
+fn unread(world: &World, topic: &Topic) -> Vec<Line> {
     let mut unseen =
         vec!["names that code builds as it runs or reads from its settings".to_owned(), "native code".to_owned()];
     if let Topic::Roots(roots) = topic {

@@ -124,7 +124,9 @@ pub fn root_json<'a>(
         error: (),
         reason: problem.map(|problem| problem.cause.to_string()),
         certain: match root {
-            Some(root) => !world.is_unplaced(world.roots[root].loader) && !problem.is_some_and(Problem::hides_contents),
+            Some(root) => {
+                !world.is_unplaced(world.roots[root].loader) && !problem.is_some_and(Problem::leaves_contents_unknown)
+            }
             None => is_absent_for_sure(),
         },
         steps: [],

@@ -2,7 +2,7 @@
 
 use crate::files::Links;
 use crate::model::{
-    APP, Assumption, Circumstance, Extent, LayoutRule, MainClass, NamedBy, NoticeKind, Origin, Policy, Root, Source,
+    APP, Assumption, Extent, LayoutRule, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, Policy, Root, Source,
     Spec,
 };
 use crate::setup::class_path;
@@ -113,7 +113,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
         add_plugins(host, entry.trim(), spec);
     }
     if first < spec.loaders.len() {
-        spec.askers = (first..spec.loaders.len()).collect();
+        spec.initiators = (first..spec.loaders.len()).collect();
     }
     Ok(())
 }
@@ -122,11 +122,11 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
 fn add_plugins(host: &Host, entry: &str, spec: &mut Spec) {
     let (path, kind) = (host.path(entry), NoticeKind::option(PLUGIN_PATH));
     if entry.contains("${") {
-        let what = Circumstance::UndefinedProperty { setting: PLUGIN_PATH.into(), entry: entry.into() };
+        let what = NoticeDetail::UndefinedProperty { setting: PLUGIN_PATH.into(), entry: entry.into() };
         return spec.notice(kind.doubt(what));
     }
     if host.is_absent(&path) {
-        return spec.notice(kind.remark(Circumstance::Absent { setting: PLUGIN_PATH.into(), path: entry.into() }));
+        return spec.notice(kind.remark(NoticeDetail::Absent { setting: PLUGIN_PATH.into(), path: entry.into() }));
     }
     let mut plugins = if host.disk().is_folder(&path) { host.sorted_children(&path) } else { vec![path] };
     plugins.retain(|plugin| is_archive_name(&file_name(plugin)) || host.disk().is_folder(plugin));

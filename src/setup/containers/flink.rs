@@ -166,7 +166,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     let class = class.or(settings.get("$internal.application.main").map(String::as_str));
     // In application mode the job may be in `lib`, with no jar of its own.
     let loader = if roots.is_empty() { APP } else { spec.add_loader("job", APP, job_policy(&settings), roots) };
-    spec.askers = vec![loader];
+    spec.initiators = vec![loader];
     match class {
         Some(class) => spec.job_mains.push(MainClass::new(class, NamedBy::CommandLine, loader)),
         None if loader != APP => add_job_mains(host, loader, !jobs.is_empty(), spec),

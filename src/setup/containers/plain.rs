@@ -3,7 +3,7 @@
 use super::boot;
 use crate::classfile;
 use crate::files::{FileKind, Links, Next};
-use crate::model::{Circumstance, GivenBy, LeftOut, NoticeKind, Order, Origin, Root, Source};
+use crate::model::{GivenBy, LeftOut, NoticeDetail, NoticeKind, Order, Origin, Root, Source};
 use crate::setup::container::Container;
 use crate::setup::host::{Host, file_name, is_archive_name};
 use crate::setup::launch::Launch;
@@ -107,7 +107,7 @@ fn read_lone_jar(host: &Host, launch: &mut Launch) {
 fn add_folder(host: &Host, folder: &Path, launch: &mut Launch) {
     let why = Origin::Given(GivenBy::TopOf(file_name(folder).to_string()));
     let top_jars = class_path::wildcard(host, folder, &why).unwrap_or_default();
-    let Survey { is_class_folder, jars_below } = survey(host, folder, !top_jars.is_empty());
+    let FolderContents { is_class_folder, jars_below } = contents(host, folder, !top_jars.is_empty());
     if is_class_folder || (top_jars.is_empty() && jars_below.is_empty()) {
         launch.class_path.push(Root::new(Source::Folder(folder.to_owned()), Origin::Given(GivenBy::Argument)));
     } else if top_jars.is_empty() {
@@ -115,41 +115,41 @@ fn add_folder(host: &Host, folder: &Path, launch: &mut Launch) {
     } else {
         let left_out = class_path::not_named_by_manifests(host, &top_jars, jars_below);
         if !left_out.is_empty() {
-            let what = Circumstance::JarsInSubfolders { folder: folder.to_owned(), jars: left_out.len() };
+            let what = NoticeDetail::JarsInSubfolders { folder: folder.to_owned(), jars: left_out.len() };
             launch.notices.push(NoticeKind::file(folder).remark(what));
         }
-        let bystander = |jar| Root::new(Source::Jar(jar), Origin::LeftOut(LeftOut::InSubfolder));
-        launch.bystanders.extend(left_out.into_iter().map(bystander));
+        let add_off_path = |jar| Root::new(Source::Jar(jar), Origin::LeftOut(LeftOut::InSubfolder));
+        launch.off_path.extend(left_out.into_iter().map(add_off_path));
     }
     launch.class_path.extend(top_jars);
 }
 
 pub fn is_class_folder(host: &Host, folder: &Path) -> bool {
-    survey(host, folder, true).is_class_folder
+    contents(host, folder, true).is_class_folder
 }
 
-struct Survey {
+struct FolderContents {
     is_class_folder: bool,
     jars_below: Vec<PathBuf>,
 }
 
-fn survey(host: &Host, folder: &Path, is_a_glance: bool) -> Survey {
-    let mut survey = Survey { is_class_folder: false, jars_below: Vec::new() };
+fn contents(host: &Host, folder: &Path, is_a_glance: bool) -> FolderContents {
+    let mut contents = FolderContents { is_class_folder: false, jars_below: Vec::new() };
     let (mut seen, mut classes_tried) = (0, 0);
     let look = |path: &Path, kind| {
         seen += 1;
         let is_file = kind != FileKind::Folder;
         if is_file && path.parent() != Some(folder) && class_path::matches_wildcard(path) {
-            survey.jars_below.push(path.to_owned());
+            contents.jars_below.push(path.to_owned());
         } else if is_file && classes_tried < CLASSES_TRIED && file_name(path).ends_with(".class") {
             classes_tried += 1;
-            survey.is_class_folder = is_in_place(host, folder, path);
+            contents.is_class_folder = is_in_place(host, folder, path);
         }
-        if survey.is_class_folder || (is_a_glance && seen > GLANCE) { Next::Stop } else { Next::Continue }
+        if contents.is_class_folder || (is_a_glance && seen > GLANCE) { Next::Stop } else { Next::Continue }
     };
     drop(host.disk().walk(folder, Links::Follow, look));
-    survey.jars_below.sort();
-    survey
+    contents.jars_below.sort();
+    contents
 }
 
 /// Whether a class file lies where a loader of `folder` would look for it.

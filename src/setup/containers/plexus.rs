@@ -1,7 +1,7 @@
 //! Plexus Classworlds, which starts Maven: a configuration file describes its loaders, called realms.
 
 use crate::model::{
-    APP, Circumstance, Extent, Feature, FileError, FileFault, Import, LayoutRule, LoaderId, MainClass, NamedBy, Notice,
+    APP, Extent, Feature, FileError, FileFault, Import, LayoutRule, LoaderId, MainClass, NamedBy, Notice, NoticeDetail,
     NoticeKind, Order, Origin, Policy, Root, Spec,
 };
 use crate::setup::config::budget::Budget;
@@ -79,7 +79,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     let Some(file) = launch.property(CONFIGURATION).map(|file| host.path(file)) else {
         spec.notice(
             NoticeKind::OwnLoaders
-                .doubt(Circumstance::OwnLoaders("Plexus Classworlds".into()))
+                .doubt(NoticeDetail::OwnLoaders("Plexus Classworlds".into()))
                 .limited_to(Extent::Misses),
         );
         return Ok(());
@@ -102,7 +102,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
         spec.mains.push(MainClass::new(&class, NamedBy::File(file_name(&file).to_string()), loader));
     }
     if first < spec.loaders.len() {
-        spec.askers = (first..spec.loaders.len()).collect();
+        spec.initiators = (first..spec.loaders.len()).collect();
     }
     let mut jars = spec.loaders.iter().flat_map(|loader| &loader.roots).map(|root| root.source.file_name());
     let maven = jars.find_map(|jar| Some(format!("Maven {}", jar.strip_prefix("maven-core-")?.strip_suffix(".jar")?)));
@@ -123,7 +123,7 @@ fn add_realm(mut realm: Realm, spec: &mut Spec) {
         match realm_named(spec, &source) {
             Some(from) => imports.push(Import { name: name.replace('.', "/"), from }),
             None => {
-                let what = Circumstance::NotModelled(Feature::Named(format!("`import {name} from {source}`")));
+                let what = NoticeDetail::NotModelled(Feature::Named(format!("`import {name} from {source}`")));
                 realm.notices.push(NoticeKind::option("import").doubt(what));
             }
         }
@@ -188,12 +188,12 @@ impl Reader<'_> {
         let glob = name.split_once('*').zip(path.parent());
         let place = glob.map_or(path.as_path(), |(_, folder)| folder);
         if entry.contains("${") {
-            let what = Circumstance::UndefinedProperty { setting: keyword.into(), entry: entry.into() };
+            let what = NoticeDetail::UndefinedProperty { setting: keyword.into(), entry: entry.into() };
             realm.notices.push(NoticeKind::option("load").doubt(what).limited_to(Extent::Path));
         } else if url::scheme(entry).is_some() {
             realm.roots.push(Root::new(url::to_source(entry, &host.folder), why));
         } else if host.is_absent(place) {
-            let what = Circumstance::Absent { setting: "load".into(), path: place.to_string_lossy().into() };
+            let what = NoticeDetail::Absent { setting: "load".into(), path: place.to_string_lossy().into() };
             realm.notices.extend(is_required.then(|| NoticeKind::option("load").fatal(what)));
         } else if let Some(((prefix, suffix), folder)) = glob {
             let matches =

@@ -1,7 +1,7 @@
 //! A Spark home: the driver's class path, and the loader of the user's jars.
 
 use crate::model::{
-    APP, Circumstance, Extent, LayoutRule, MainClass, NamedBy, Notice, NoticeKind, Order, Origin, Policy, Root,
+    APP, Extent, LayoutRule, MainClass, NamedBy, Notice, NoticeDetail, NoticeKind, Order, Origin, Policy, Root,
     Setting, Source, Spec, Version,
 };
 use crate::setup::class_path;
@@ -147,7 +147,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
         let policy = if is_user_first { Policy::SparkUserFirst } else { Policy::ParentFirst };
         let roots = sources.into_iter().map(|source| Root::new(source, Origin::Job)).collect();
         let loader = spec.add_loader("job", APP, policy, roots);
-        spec.askers = vec![loader];
+        spec.initiators = vec![loader];
         match settings.get("--class") {
             Some(class) => spec.mains.push(MainClass::new(class, NamedBy::Setting("--class".into()), loader)),
             None => spec.job_mains.extend(application.and_then(|jar| host.class_in_header(&jar, "Main-Class", loader))),
@@ -161,9 +161,9 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
             .map(|_| (NoticeKind::option("spark.jars.packages"), "spark.jars.packages".into())),
     };
     if let Some((kind, jars)) = fetched {
-        let asker = spec.askers[0];
-        let extent = if spec.loaders[asker].policy.is_child_first() { Extent::Path } else { Extent::Misses };
-        spec.notice(kind.doubt(Circumstance::FetchedAtRunTime(jars)).on(asker).limited_to(extent));
+        let initiator = spec.initiators[0];
+        let extent = if spec.loaders[initiator].policy.is_child_first() { Extent::Path } else { Extent::Misses };
+        spec.notice(kind.doubt(NoticeDetail::FetchedAtRunTime(jars)).on(initiator).limited_to(extent));
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A loader tree written by hand, in `classwalk.toml`.
 
-use crate::model::{APP, Circumstance, FileFault, NoticeKind, Origin, PLATFORM, Policy, Root, Spec, Unset};
+use crate::model::{APP, FileFault, NoticeDetail, NoticeKind, Origin, PLATFORM, Policy, Root, Spec, Unset};
 use crate::setup::class_path;
 use crate::setup::container::{Container, Loaders};
 use crate::setup::error::{SetupError, TreeFault};
@@ -59,7 +59,7 @@ fn launch(host: &mut Host, file: &Path) -> Result<Launch, SetupError> {
         home => launch.jdk_home = home.map(|home| host.path(home)),
     }
     if tree.class_path.is_empty() && tree.loaders.is_empty() {
-        let what = Circumstance::SetsNothing { file: file.to_owned(), settings: Unset::PathAndLoaders };
+        let what = NoticeDetail::SetsNothing { file: file.to_owned(), settings: Unset::PathAndLoaders };
         launch.notices.push(NoticeKind::file(file).remark(what));
     }
     Ok(launch)
@@ -72,7 +72,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     spec.container = None;
     let is_leaf = |id: &usize| spec.loaders.iter().all(|loader| loader.parent != Some(*id));
     let leaves: Vec<usize> = (APP + 1..spec.loaders.len()).filter(is_leaf).collect();
-    spec.askers = if leaves.is_empty() { vec![APP] } else { leaves };
+    spec.initiators = if leaves.is_empty() { vec![APP] } else { leaves };
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! Launchers that are known to make loaders which are not modelled. Their jars go to the loader of unknown place.
 
-use crate::model::{APP, Circumstance, Extent, LayoutRule, MainClass, NamedBy, NoticeKind, Origin, Root, Spec};
+use crate::model::{APP, Extent, LayoutRule, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, Root, Spec};
 use crate::setup::config::glob;
 use crate::setup::container::{Container, Loaders};
 use crate::setup::error::{Part, SetupError};
@@ -75,7 +75,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     if launch.are_loaders_observed {
         return Ok(());
     }
-    spec.notice(NoticeKind::OwnLoaders.doubt(Circumstance::OwnLoaders(product.name.into())).limited_to(Extent::Misses));
+    spec.notice(NoticeKind::OwnLoaders.doubt(NoticeDetail::OwnLoaders(product.name.into())).limited_to(Extent::Misses));
     let depth = product.jars.split('/').count();
     let above_jars = launch.class_path.iter().filter_map(|root| root.source.path()?.ancestors().nth(depth));
     let mut homes = launch.target.as_deref().into_iter().chain(above_jars);

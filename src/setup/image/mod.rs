@@ -10,7 +10,7 @@ use super::error::SetupError;
 use super::host::{Host, file_name};
 use super::packed::{self, Address};
 use crate::files::{ArchiveName, Image, Links};
-use crate::model::{Circumstance, Extent, NoticeKind, Spec};
+use crate::model::{Extent, NoticeDetail, NoticeKind, Spec};
 use entry_point::EntryPoint;
 use std::path::{Path, PathBuf};
 
@@ -76,7 +76,7 @@ fn started_by(host: &Host, image: &Image, given: &Path) -> Result<Spec, SetupErr
         }
     };
     reasons.into_iter().for_each(|notice| spec.notice(notice));
-    let what = Circumstance::EntryPointUnknown { command: image.command.join(" ").into(), taken };
+    let what = NoticeDetail::EntryPointUnknown { command: image.command.join(" ").into(), taken };
     spec.notice(NoticeKind::Assumed.doubt(what).limited_to(extent));
     Ok(spec)
 }

@@ -1,6 +1,6 @@
 //! The start scripts of known servers. They are not evaluated: a container models each, with what it is given here.
 
-use crate::model::{APP, Circumstance, Extent, Feature, MainClass, NamedBy, Notice, NoticeKind, ScriptLine, Spec};
+use crate::model::{APP, Extent, Feature, MainClass, NamedBy, Notice, NoticeDetail, NoticeKind, ScriptLine, Spec};
 use crate::setup::config::argfile::split_variable;
 use crate::setup::config::shell::ScriptCause;
 use crate::setup::config::shell::{Evaluation, Invocation, JVM_VARIABLES, Role, is_known, is_open};
@@ -131,7 +131,7 @@ struct Start {
 
 impl Start {
     fn not_modelled(&mut self, feature: &'static str, extent: Extent) {
-        let what = Circumstance::NotModelled(Feature::Named(feature.into()));
+        let what = NoticeDetail::NotModelled(Feature::Named(feature.into()));
         self.notices.push(NoticeKind::option(feature).doubt(what).limited_to(extent));
     }
 }

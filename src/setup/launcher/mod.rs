@@ -12,7 +12,7 @@ use super::launch::Launch;
 use super::{class_path, jdk};
 use crate::files::decode_text;
 use crate::model::{
-    APP, Circumstance, Feature, GivenBy, JarFlaw, MainClass, Module, NamedBy, NoticeKind, Origin, Refusal, Root, Source,
+    APP, Feature, GivenBy, JarFlaw, MainClass, Module, NamedBy, NoticeDetail, NoticeKind, Origin, Refusal, Root, Source,
 };
 use crate::source::Oddity;
 use std::collections::VecDeque;
@@ -95,7 +95,7 @@ impl Launch {
         match host.read(&host.path(file)) {
             Ok(bytes) => {
                 if encoding_rs::Encoding::for_bom(&bytes).is_some() {
-                    self.fatal(NoticeKind::file(file), Circumstance::ByteOrderMark(file.into()));
+                    self.fatal(NoticeKind::file(file), NoticeDetail::ByteOrderMark(file.into()));
                 }
                 split_argfile(&decode_text(&bytes))
             }
@@ -119,7 +119,7 @@ impl Launch {
 
     fn start_class(&mut self, word: &str) {
         if word.ends_with(".java") {
-            let what = Circumstance::NotModelled(Feature::SourceLauncher(word.to_string().into()));
+            let what = NoticeDetail::NotModelled(Feature::SourceLauncher(word.to_string().into()));
             self.notices.push(NoticeKind::OwnLoaders.doubt(what));
         } else {
             self.main = Some(MainClass::new(word, NamedBy::CommandLine, APP));

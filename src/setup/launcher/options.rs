@@ -1,6 +1,6 @@
 //! What each option of `java` does to a launch.
 
-use crate::model::{APP, Circumstance, Feature, MainClass, NamedBy, NoticeKind, Refusal};
+use crate::model::{APP, Feature, MainClass, NamedBy, NoticeDetail, NoticeKind, Refusal};
 use crate::setup::class_path;
 use crate::setup::config::argfile::split_variable;
 use crate::setup::host::Host;
@@ -42,7 +42,7 @@ impl Launch {
         if host.disk().exists(&host.path(home)) {
             self.jdk_home = Some(host.path(home));
         } else if host.jdk == crate::setup::request::JdkChoice::Automatic {
-            let what = Circumstance::Absent { setting: setting.into(), path: home.into() };
+            let what = NoticeDetail::Absent { setting: setting.into(), path: home.into() };
             self.notices.push(NoticeKind::Jdk.doubt(what));
         }
     }
@@ -111,7 +111,7 @@ impl Launch {
             }
         } else if word.starts_with("-XX:Flags=") {
             self.notices.push(
-                NoticeKind::option("-XX:Flags").remark(Circumstance::NotModelled(Feature::Named(word.to_owned()))),
+                NoticeKind::option("-XX:Flags").remark(NoticeDetail::NotModelled(Feature::Named(word.to_owned()))),
             );
         } else if word == "--enable-preview" {
             self.preview = true;

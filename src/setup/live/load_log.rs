@@ -7,8 +7,8 @@ use super::code_source;
 use super::record::internal_name;
 use crate::model::name::package_of;
 use crate::model::{
-    APP, ClassState, LoadedClass, LoaderId, Observed, ObservedLoader, ObservedRoot, Opener, Origin, Policy, Root,
-    Source, Spec, Witness,
+    APP, ClassState, LoadedClass, LoaderId, Observed, ObservedIn, ObservedLoader, ObservedRoot, Opener, Origin, Policy,
+    Root, Source, Spec,
 };
 use crate::setup::class_path;
 use crate::setup::host::Host;
@@ -54,8 +54,8 @@ pub fn add(host: &Host, log: &[LoggedClass], spec: &mut Spec) {
         classes.insert((name, loader), class);
     }
     let mut loaders = reader.loaders;
-    spec.askers.iter().for_each(|&asker| loaders[asker].is_application = true);
-    spec.observed = Some(Arc::new(Observed::new(Witness::LoadLog, loaders, classes.into_values().collect())));
+    spec.initiators.iter().for_each(|&initiator| loaders[initiator].is_application = true);
+    spec.observed = Some(Arc::new(Observed::new(ObservedIn::LoadLog, loaders, classes.into_values().collect())));
 }
 
 struct LogReader<'a> {

@@ -5,8 +5,8 @@ use super::classes::Placement;
 use crate::live::{self, ClassIndex, LoaderIdentity, References};
 use crate::model::{
     ClassId, ClassState, Extent, LoadedClass, LoaderId, LoaderState, Notice, NoticeKind, ObservationNote, Observed,
-    ObservedLoader, ObservedRoot, ObservedThread, OnDisk, Resolved, ResolvedMember, Root, Sensitive, Source, Spec,
-    Witness,
+    ObservedIn, ObservedLoader, ObservedRoot, ObservedThread, OnDisk, Resolved, ResolvedMember, Root, Sensitive,
+    Source, Spec,
 };
 use foldhash::HashMap;
 use std::sync::Arc;
@@ -66,7 +66,7 @@ pub fn add(
         }
     }
 
-    let mut observed = Observed::new(Witness::Memory, loaders, classes);
+    let mut observed = Observed::new(ObservedIn::Memory, loaders, classes);
     let thread = |thread: &live::Thread| {
         let name = Sensitive::from(&thread.name).thread_name().to_string();
         Some(ObservedThread { name, context_loader: *ids.get(&thread.context_loader)? })
@@ -128,7 +128,7 @@ fn notices(observed: &Observed, spec: &Spec) -> Vec<Notice> {
 /// `None` for a root that can no longer be read, since its problem says so.
 fn change_note(root: &ObservedRoot, roots: &[Root], spec: &Spec) -> Option<ObservationNote> {
     let path = root.source.path()?.to_owned();
-    let is_elsewhere = |successor: &&Source| spec.bystanders.iter().any(|root| root.source == **successor);
+    let is_elsewhere = |successor: &&Source| spec.off_path.iter().any(|root| root.source == **successor);
     let has_problem = roots.iter().any(|own| own.source == root.source && own.problem.is_some());
     Some(match root.successor.as_ref().filter(is_elsewhere) {
         Some(successor) => ObservationNote::Superseded { used: root.source.clone(), successor: successor.clone() },

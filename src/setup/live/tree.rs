@@ -9,7 +9,7 @@ use super::types::Role;
 use super::{Jvm, record};
 use crate::live::LoaderIdentity;
 use crate::model::{
-    APP, Circumstance, Extent, Gravity, LeftOut, Loader, LoaderId, LoaderState, NoticeKind, ObservedLoader, Policy,
+    APP, Extent, LeftOut, Loader, LoaderId, LoaderState, NoticeDetail, NoticeKind, NoticeLevel, ObservedLoader, Policy,
     Spec,
 };
 use foldhash::HashMap;
@@ -62,7 +62,7 @@ pub fn build(jvm: &Jvm, seen: &[SeenLoader], mut spec: Spec) -> Spec {
             roots.mark_unknown_order(&spec.loaders[id].name);
         }
         roots.roots.iter_mut().for_each(|root| root.is_platform |= seen.description.role == Role::Server);
-        roots.newcomers.into_iter().for_each(|source| spec.bystander(source, LeftOut::AddedSinceStart));
+        roots.newcomers.into_iter().for_each(|source| spec.add_off_path(source, LeftOut::AddedSinceStart));
         spec.loaders[id].roots = roots.roots;
         revise_notices(seen, id, &mut spec);
         observed[id] = ObservedLoader {
@@ -75,7 +75,7 @@ pub fn build(jvm: &Jvm, seen: &[SeenLoader], mut spec: Spec) -> Spec {
         all_placements.extend(placements);
     }
 
-    choose_askers(&roles, &mut observed, &mut spec);
+    choose_initiators(&roles, &mut observed, &mut spec);
     let new_ids = put_parents_first(&mut spec, &mut observed);
     ids = ids.into_iter().filter_map(|(identity, id)| Some((identity, new_ids[id]?))).collect();
     record::add(jvm, &ids, observed, &all_placements, &mut spec);
@@ -121,8 +121,8 @@ fn delegates_to_its_real_parent(policy: &Policy) -> bool {
 fn revise_notices(seen: &SeenLoader, id: LoaderId, spec: &mut Spec) {
     let is_settled = |notice: &crate::model::Notice| {
         seen.lists_all_roots()
-            && notice.gravity == Gravity::Doubt
-            && (notice.extent == Extent::Path || matches!(notice.what, Circumstance::FetchedAtRunTime(_)))
+            && notice.level == NoticeLevel::Doubt
+            && (notice.extent == Extent::Path || matches!(notice.what, NoticeDetail::FetchedAtRunTime(_)))
     };
     spec.notices.retain(|notice| notice.loader != id || !is_settled(notice));
     for notice in spec.notices.iter_mut().filter(|notice| notice.loader == id && id > APP) {
@@ -131,8 +131,8 @@ fn revise_notices(seen: &SeenLoader, id: LoaderId, spec: &mut Spec) {
 }
 
 /// Applications come first. Every other loader that has roots is asked too, so that no jar is left out of an answer.
-fn choose_askers(roles: &[Role], observed: &mut [ObservedLoader], spec: &mut Spec) {
-    let mut configured = std::mem::take(&mut spec.askers);
+fn choose_initiators(roles: &[Role], observed: &mut [ObservedLoader], spec: &mut Spec) {
+    let mut configured = std::mem::take(&mut spec.initiators);
     configured.retain(|&id| spec.loaders[id].policy != Policy::Unplaced);
     let is_asked = |id: &LoaderId| {
         let has_roots = !spec.loaders[*id].roots.is_empty();
@@ -147,8 +147,8 @@ fn choose_askers(roles: &[Role], observed: &mut [ObservedLoader], spec: &mut Spe
         applications.splice(0..0, configured);
     }
     applications.iter().for_each(|&id| observed[id].is_application = true);
-    // A configured loader that no asker sees, such as a plugin of Flink, is left out as it is without a process.
-    spec.askers = [applications, others].concat();
+    // A configured loader that no initiating loader sees, such as a plugin of Flink, is left out as it is without a process.
+    spec.initiators = [applications, others].concat();
 }
 
 /// Renumbers the loaders so that each comes after its parent, and drops `unknown`. Gives the new id of each.
@@ -178,6 +178,6 @@ fn put_parents_first(spec: &mut Spec, observed: &mut Vec<ObservedLoader>) -> Vec
     spec.notices.retain(|notice| new_ids[notice.loader].is_some());
     let mains = [&mut spec.mains, &mut spec.agents, &mut spec.job_mains, &mut spec.named].into_iter().flatten();
     let notices = spec.notices.iter_mut().map(|notice| &mut notice.loader);
-    mains.map(|main| &mut main.loader).chain(notices).chain(&mut spec.askers).for_each(|id| *id = renumbered(*id));
+    mains.map(|main| &mut main.loader).chain(notices).chain(&mut spec.initiators).for_each(|id| *id = renumbered(*id));
     new_ids
 }

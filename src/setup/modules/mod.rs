@@ -50,9 +50,11 @@ pub fn add_roots(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), Se
             Some(chosen) if std::ptr::eq(*chosen, candidate) => {
                 place(host, options, candidate, &observable, spec, &mut errors)
             }
-            Some(chosen) => spec
-                .bystander(candidate.source.clone(), LeftOut::ShadowedModule(name.clone(), chosen.source.to_string())),
-            None => spec.bystander(candidate.source.clone(), LeftOut::UnresolvedModule(name.clone())),
+            Some(chosen) => spec.add_off_path(
+                candidate.source.clone(),
+                LeftOut::ShadowedModule(name.clone(), chosen.source.to_string()),
+            ),
+            None => spec.add_off_path(candidate.source.clone(), LeftOut::UnresolvedModule(name.clone())),
         }
     }
     if let Some(main) = options.main.as_deref().and_then(|name| observable.get(name)).filter(|_| spec.mains.is_empty())

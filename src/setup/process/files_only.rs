@@ -2,13 +2,13 @@
 
 use super::changes::Activity;
 use super::procfs::{OpenFile, Process};
-use crate::model::{Change, Circumstance, Notice, NoticeKind, Order, Origin, Policy, Spec};
+use crate::model::{Change, Notice, NoticeDetail, NoticeKind, Order, Origin, Policy, Spec};
 use crate::setup::host::{Host, file_name};
 use crate::setup::{class_path, unplaced};
 use std::path::Path;
 
 fn changed(path: &Path, change: Change) -> Notice {
-    NoticeKind::Changed.doubt(Circumstance::Changed { path: path.to_owned(), change })
+    NoticeKind::Changed.doubt(NoticeDetail::Changed { path: path.to_owned(), change })
 }
 
 fn is_deleted_archive(file: &OpenFile) -> bool {

@@ -18,7 +18,7 @@ use super::live::{self, Snapshot, code_source};
 use super::request::MemoryUse;
 use super::{containers, launcher};
 use crate::live::ReadError;
-use crate::model::{APP, Circumstance, Gravity, Notice, NoticeKind, ObservationNote, Source, Spec};
+use crate::model::{APP, Notice, NoticeDetail, NoticeKind, NoticeLevel, ObservationNote, Source, Spec};
 
 pub(super) fn spec(host: &Host, pid: u32) -> Result<Spec, SetupError> {
     let process = Process::open(pid).map_err(|fault| SetupError::Process(pid, fault))?;
@@ -89,8 +89,8 @@ fn arguments_of_embedded(host: &Host, snapshot: &Snapshot) -> Vec<String> {
 
 /// The process runs, so whatever should have stopped it only shows that its files have changed.
 pub(super) fn demote_refusal(notice: &mut Notice) {
-    if notice.gravity == Gravity::Fatal {
-        notice.gravity = Gravity::Doubt;
-        notice.what = Circumstance::StartedAnyway(Box::new(notice.what.clone()));
+    if notice.level == NoticeLevel::Fatal {
+        notice.level = NoticeLevel::Doubt;
+        notice.what = NoticeDetail::StartedAnyway(Box::new(notice.what.clone()));
     }
 }

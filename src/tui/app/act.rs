@@ -1,6 +1,6 @@
 //! What the keys that work anywhere do.
 
-use super::history::Step;
+use super::history::Departure;
 use super::{App, Focus};
 use crate::resolve::copies;
 use crate::tui::actions::{ANYWHERE, Action, WHAT_IF};
@@ -21,7 +21,8 @@ impl App {
             Action::Tab(by) => self.place.details.move_tab(by),
             Action::Escape if self.place.focus == Focus::Details => self.place.focus = Focus::View,
             // One Esc too many after a filter should not undo the choice of a view.
-            Action::Escape if self.history.has_just_unfiltered && self.history.last_step() == Some(Step::Switched) => {}
+            Action::Escape
+                if self.history.has_just_unfiltered && self.history.last_step() == Some(Departure::Switched) => {}
             Action::Escape | Action::Back => self.go_back(),
             Action::Forward => self.go_forward(),
             Action::Help => {
@@ -59,7 +60,7 @@ impl App {
             return;
         }
         if view != self.place.front {
-            self.leave(Step::Switched);
+            self.leave(Departure::Switched);
         }
         self.show(view);
         self.tell_view(Input::Entered);

@@ -1,23 +1,23 @@
 //! Back and forward. A mark holds a copy of the view, so it returns to exactly the same place.
 
-use super::{App, Place};
+use super::{App, Location};
 use crate::model::LoaderId;
 use crate::tui::view::{Input, View};
 
-const MOST_MARKS: usize = 100;
+const MAX_MARKS: usize = 100;
 
 /// How the user left a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum Departure {
     Followed,
     /// By switching to another view.
     Switched,
 }
 
 struct Mark {
-    place: Place,
+    place: Location,
     view: Box<dyn View>,
-    step: Step,
+    step: Departure,
     /// The name of the loader that was asked, where leaving changed that.
     from: Option<String>,
 }
@@ -31,7 +31,7 @@ pub struct History {
 }
 
 impl History {
-    pub fn last_step(&self) -> Option<Step> {
+    pub fn last_step(&self) -> Option<Departure> {
         self.back.last().map(|mark| mark.step)
     }
 
@@ -41,7 +41,7 @@ impl History {
 }
 
 impl App {
-    fn mark(&self, step: Step) -> Mark {
+    fn mark(&self, step: Departure) -> Mark {
         Mark { place: self.place.clone(), view: self.view().snapshot(), step, from: None }
     }
 
@@ -49,11 +49,11 @@ impl App {
         self.scene().map(|scene| scene.world.loaders[scene.from].name.clone())
     }
 
-    pub(super) fn leave(&mut self, step: Step) {
+    pub(super) fn leave(&mut self, step: Departure) {
         let mark = self.mark(step);
         self.history.forward.clear();
         self.history.back.push(mark);
-        if self.history.back.len() > MOST_MARKS {
+        if self.history.back.len() > MAX_MARKS {
             self.history.back.remove(0);
         }
     }

@@ -100,7 +100,7 @@ impl App {
         }
         match (ANYWHERE.action(key), WHAT_IF.action(key)) {
             (Some(action), _) => self.act(action),
-            (_, Some(change)) => self.suppose(change),
+            (_, Some(change)) => self.simulate(change),
             (None, None) => return false,
         }
         true

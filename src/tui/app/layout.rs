@@ -18,7 +18,7 @@ pub const SMALLEST: (u16, u16) = (40, 12);
 const WIDE: u16 = 150;
 /// Below this many rows, details open over the view or not at all.
 const ROWS_FOR_BOTH: u16 = 14;
-const FEWEST_ROWS: u16 = 7;
+const MIN_ROWS: u16 = 7;
 
 #[derive(Default)]
 pub struct Areas {
@@ -53,9 +53,9 @@ fn share(body: Rect, room: Room, focus: Focus) -> (Rect, Option<Rect>) {
         Room::Most if body.width >= WIDE => Layout::horizontal([Percentage(56), Fill(1)]),
         _ if body.height < ROWS_FOR_BOTH => return (body, None),
         // Details that have the focus take the room too.
-        Room::Most if focus == Focus::Details => Layout::vertical([Length(FEWEST_ROWS.max(body.height / 3)), Fill(1)]),
-        Room::Most => Layout::vertical([Fill(1), Length(FEWEST_ROWS.max(body.height * 3 / 8))]),
-        Room::Rows(rows) => Layout::vertical([Length(rows.min(FEWEST_ROWS.max(body.height * 9 / 20))), Fill(1)]),
+        Room::Most if focus == Focus::Details => Layout::vertical([Length(MIN_ROWS.max(body.height / 3)), Fill(1)]),
+        Room::Most => Layout::vertical([Fill(1), Length(MIN_ROWS.max(body.height * 3 / 8))]),
+        Room::Rows(rows) => Layout::vertical([Length(rows.min(MIN_ROWS.max(body.height * 9 / 20))), Fill(1)]),
     };
     let [view, details] = body.layout(&layout);
     (view, Some(details))

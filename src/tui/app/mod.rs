@@ -21,8 +21,8 @@ use super::subject::{Destination, Selection, Subject};
 use super::view::{Context, Input, View};
 use super::views;
 use crate::lesson::{self, Lesson};
-use crate::report::{Complaint, Line, some_of};
-use history::{History, Step};
+use crate::report::{Line, UserError, some_of};
+use history::{Departure, History};
 use layout::Areas;
 use ratatui::layout::Rect;
 use std::collections::VecDeque;
@@ -40,7 +40,7 @@ enum Focus {
 
 /// Where the user is, apart from the state of the view itself.
 #[derive(Clone, Default)]
-struct Place {
+struct Location {
     /// An index into the views.
     front: usize,
     focus: Focus,
@@ -52,7 +52,7 @@ struct Place {
 pub struct App {
     session: Session,
     views: Vec<Box<dyn View>>,
-    place: Place,
+    place: Location,
     history: History,
     overlay: Option<Overlay>,
     /// Shown in place of the key bar, until the next key.
@@ -63,7 +63,7 @@ pub struct App {
     held: VecDeque<crossterm::event::Event>,
     is_mouse_released: bool,
     effects: Vec<Effect>,
-    ending: Option<Result<(), Complaint>>,
+    ending: Option<Result<(), UserError>>,
 }
 
 impl App {
@@ -71,7 +71,7 @@ impl App {
         let mut app = Self {
             session: Session::new(settings),
             views: views::all(),
-            place: Place::default(),
+            place: Location::default(),
             history: History::default(),
             overlay: None,
             message: None,
@@ -134,7 +134,7 @@ impl App {
         self.view().status().pause.filter(|_| self.overlay.is_none() && self.place.focus != Focus::Zoomed)
     }
 
-    pub fn ending(&self) -> Option<&Result<(), Complaint>> {
+    pub fn ending(&self) -> Option<&Result<(), UserError>> {
         self.ending.as_ref()
     }
 
@@ -220,7 +220,7 @@ impl App {
             Some(News::NoTarget(jvms)) => {
                 self.commands.push(choosers::targets(jvms, &self.session.setting().request).into());
             }
-            Some(News::Refused(complaint)) => self.warn(complaint.headline()),
+            Some(News::Refused(user_error)) => self.warn(user_error.headline()),
             Some(News::FilesChanged(paths)) => {
                 let names: Vec<_> =
                     paths.iter().map(|path| path.file_name().unwrap_or_default().display().to_string()).collect();
@@ -230,7 +230,7 @@ impl App {
                 ));
             }
             Some(News::Ended) => self.warn("the process has ended; this is its last state"),
-            Some(News::Fatal(complaint)) => self.ending = Some(Err(complaint)),
+            Some(News::Fatal(user_error)) => self.ending = Some(Err(user_error)),
             None => {}
         }
         let world = self.scene().map(|scene| scene.stamp().world);
@@ -280,14 +280,14 @@ impl App {
 
     fn go(&mut self, destination: Destination) {
         if let Destination::Details(subject, tab) = destination {
-            self.leave(Step::Followed);
+            self.leave(Departure::Followed);
             self.place.pinned = self.scene().map(|scene| (scene.stamp().world, subject));
             self.place.focus = Focus::Zoomed;
             return self.place.details.choose(Some(tab));
         }
         let Some(taker) = self.views.iter().position(|view| view.takes(&destination)) else { return };
-        self.leave(Step::Followed);
-        if let Some(from) = self.scene().and_then(|scene| destination.asker(&scene.world, scene.from)) {
+        self.leave(Departure::Followed);
+        if let Some(from) = self.scene().and_then(|scene| destination.initiator(&scene.world, scene.from)) {
             self.ask_for_now(from);
         }
         self.show(taker);
@@ -295,7 +295,7 @@ impl App {
     }
 
     fn show(&mut self, view: usize) {
-        self.place = Place { front: view, ..Place::default() };
+        self.place = Location { front: view, ..Location::default() };
     }
 
     /// Shows the details of the view's selection over the whole window.
@@ -303,7 +303,7 @@ impl App {
         if self.scene().and_then(|scene| self.view().sheet(scene)).is_none() {
             return self.warn("this row has no details");
         }
-        self.leave(Step::Followed);
+        self.leave(Departure::Followed);
         self.place.focus = Focus::Zoomed;
         if tab.is_some() {
             self.place.details.choose(tab);

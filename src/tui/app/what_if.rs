@@ -33,7 +33,7 @@ impl Obstacle {
 }
 
 impl App {
-    pub(super) fn suppose(&mut self, change: Change) {
+    pub(super) fn simulate(&mut self, change: Change) {
         let Some(scene) = self.scene().filter(|scene| scene.is_whole) else {
             return self.warn("changes can be simulated once the scan is done");
         };

@@ -5,7 +5,7 @@
 //! ```
 
 use crate::analysis::check::Severity;
-use crate::model::{ProblemKind, Witness};
+use crate::model::{ObservedIn, ProblemKind};
 use crate::report::{self, Line, count, grouped, tree};
 use crate::setup::{MemoryUse, Request, Target};
 use crate::tui::live;
@@ -22,16 +22,16 @@ pub fn line(session: &Session, heading: Option<Line>, width: usize) -> Line {
     let name = target(&session.setting().request);
     let Some(scene) = &session.scene else { return end_of(&name, width) };
     let world = &scene.world;
-    let asker = if width >= ROOMY { &world.loaders[scene.from].name } else { tree::short_name(world, scene.from) };
-    let asker = Line::new().accent(asker).clipped_left(width / 4);
-    let asker = Line::new().dim("from ").join(asker);
+    let initiator = if width >= ROOMY { &world.loaders[scene.from].name } else { tree::short_name(world, scene.from) };
+    let initiator = Line::new().accent(initiator).clipped_left(width / 4);
+    let initiator = Line::new().dim("from ").join(initiator);
     if let Some(heading) = heading {
-        return heading.flush_right(asker, width);
+        return heading.flush_right(initiator, width);
     }
     let is_process = matches!(session.setting().request.target, Target::Process(_));
-    let has_a_choice = world.spec.askers != [scene.from];
+    let has_a_choice = world.spec.initiators != [scene.from];
     let right = source(session, scene).beside(status(session, scene));
-    let right = right.beside(if has_a_choice || width >= ROOMY { asker } else { Line::new() });
+    let right = right.beside(if has_a_choice || width >= ROOMY { initiator } else { Line::new() });
     let room = width.saturating_sub(right.width() + 2);
     if let Some(reason) = live::why_memory_was_not_read(world) {
         let left = Line::new().strong(&name).dim(" · ").warn(format!("files only: {reason}"));
@@ -86,15 +86,15 @@ fn facts(world: &World, name: &str) -> Vec<String> {
 fn source(session: &Session, scene: &Scene) -> Line {
     let request = &session.setting().request;
     let is_process = matches!(request.target, Target::Process(_));
-    let mut line = match scene.world.observed().map(|observed| observed.witness) {
+    let mut line = match scene.world.observed().map(|observed| observed.observed_in) {
         None if request.memory == MemoryUse::Skip && is_process => Line::new().warn("files only"),
         None => Line::new(),
         Some(_) if session.has_ended() => Line::new().warn("○ ended"),
         Some(_) if session.is_follow_paused() => Line::new().warn("○ paused"),
         Some(_) if session.is_following() => Line::new().good("▶ following"),
-        Some(Witness::LoadLog) => Line::new().good("● load log"),
-        Some(Witness::Memory) if is_process => Line::new().good("● live"),
-        Some(Witness::Memory) => Line::new().good("● captured"),
+        Some(ObservedIn::LoadLog) => Line::new().good("● load log"),
+        Some(ObservedIn::Memory) if is_process => Line::new().good("● live"),
+        Some(ObservedIn::Memory) => Line::new().good("● captured"),
     };
     if let Some(turnover) = scene.turnover() {
         let counts = [('+', turnover.new_class_count()), ('-', turnover.unloaded_classes)];

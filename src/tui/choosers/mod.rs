@@ -21,7 +21,7 @@ use crate::setup::{Request, Target};
 use crate::world::World;
 use std::time::SystemTime;
 
-const MOST_NAMES: usize = 50;
+const MAX_NAMES: usize = 50;
 
 const LOADER_COLUMNS: [Column; 2] = [Column::text("loader", Cut::End), Column::text("contains", Cut::End)];
 const TARGET_COLUMNS: [Column; 6] = [
@@ -96,7 +96,7 @@ pub fn name(scene: &Scene) -> Prompt<Command> {
                 is_default: is_short && simple_name(&name.path) == typed.trim(),
             })
         };
-        study.catalog().search(typed, MOST_NAMES).into_iter().filter_map(suggestion).collect()
+        study.catalog().search(typed, MAX_NAMES).into_iter().filter_map(suggestion).collect()
     };
     let walk = move |typed: &str| Destination::walk(interpret(&world, typed, None)).into();
     Prompt::new("Look up which class or resource?", walk).suggesting(suggest)

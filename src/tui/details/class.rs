@@ -50,18 +50,18 @@ fn place(world: &World, item: Item) -> Entry<Destination> {
 
 /// Whether this copy is the one that is loaded. `None` if it is the only copy, and visible.
 fn rivalry(world: &World, from: LoaderId, item: Item) -> Option<Entry<Destination>> {
-    let (name, asker) = (world.class_name(item), &world.loaders[from].name);
+    let (name, initiator) = (world.class_name(item), &world.loaders[from].name);
     let others = copies(world, Kind::Class, name).len().saturating_sub(1);
     let line = fact("");
     Some(match find(world, from, Kind::Class, name) {
         Some(winner) if winner.root != item.root => {
             let line =
-                line.warn("○ shadowed").plain(format!(": {asker} loads the copy in ")).strong(world.label(winner));
+                line.warn("○ shadowed").plain(format!(": {initiator} loads the copy in ")).strong(world.label(winner));
             Entry::linked(line, Subject::Item(winner).into())
         }
         Some(_) if others == 0 => return None,
-        Some(_) => line.good("● wins").plain(format!(" for {asker}, and shadows {}", count(others, "copy"))).into(),
-        None => line.warn("○ not visible").plain(format!(" to {asker}")).into(),
+        Some(_) => line.good("● wins").plain(format!(" for {initiator}, and shadows {}", count(others, "copy"))).into(),
+        None => line.warn("○ not visible").plain(format!(" to {initiator}")).into(),
     })
 }
 

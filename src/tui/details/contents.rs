@@ -43,7 +43,7 @@ pub fn file_name(world: &World, item: Item) -> Line {
 }
 
 /// The copy that shadows this one in its own loader. Each jar is expected to have its own `META-INF`.
-pub fn hidden_by(world: &World, item: Item) -> Option<Item> {
+pub fn shadowed_by(world: &World, item: Item) -> Option<Item> {
     let name = Name::of_file(world.file_name(item));
     let has_rivals = name.kind == Kind::Class || !name.path.starts_with("META-INF/");
     find(world, world.loader_of(item), name.kind, &name.path).filter(|winner| has_rivals && winner.root != item.root)
@@ -84,7 +84,7 @@ fn size_cell(size: usize) -> Cell {
 }
 
 fn file_row(world: &World, item: Item) -> Row<Destination> {
-    let rival = hidden_by(world, item).map_or(Line::new(), |winner| Line::new().warn(world.label(winner)));
+    let rival = shadowed_by(world, item).map_or(Line::new(), |winner| Line::new().warn(world.label(winner)));
     let cells = vec![file_name(world, item).into(), Cell::default(), size_cell(size_of(world, item)), rival.into()];
     Row::new(RowKey::of(world.file_name(item)), Subject::Item(item).into(), cells)
 }

@@ -11,7 +11,7 @@ use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
 use crate::world::{Item, World};
 
 /// The limit on the copies that are compared. A name such as `META-INF/MANIFEST.MF` has hundreds.
-const MOST_DIFFS: usize = 20;
+const MAX_DIFFS: usize = 20;
 
 const COLUMNS: [Column; 4] = [
     Column::word("state"),
@@ -59,8 +59,8 @@ pub fn diff(world: &World, from: LoaderId, item: Item) -> Vec<Line> {
         return vec![Line::new().plain(format!("{name} has no shadowed copy to compare."))];
     };
     let compared = |&loser: &Item| report::diff::lines(world, &name, &likeness::diff(world, name.kind, winner, loser));
-    let mut lines = losers.iter().take(MOST_DIFFS).map(compared).collect::<Vec<_>>().join(&Line::new());
-    if losers.len() > MOST_DIFFS {
+    let mut lines = losers.iter().take(MAX_DIFFS).map(compared).collect::<Vec<_>>().join(&Line::new());
+    if losers.len() > MAX_DIFFS {
         lines.push(Line::new().dim("The Copies tab lists the others; open one to compare it."));
     }
     lines

@@ -1,7 +1,7 @@
 //! The details that only a running JVM or its class-load log can give. Each is empty for any other target.
 
 use super::sheet::Text;
-use crate::model::{ClassState, LoadedClass, LoaderId, LoaderState, Name, OnDisk, Witness};
+use crate::model::{ClassState, LoadedClass, LoaderId, LoaderState, Name, ObservedIn, OnDisk};
 use crate::report::class::fact;
 use crate::report::{Line, count, grouped, loaded, observed, some_of};
 use crate::tui::live::Marks;
@@ -20,7 +20,7 @@ pub fn of_loader(world: &World, id: LoaderId) -> Text {
     let Some(jvm) = world.observed() else { return Text::new() };
     let loader = &jvm.loaders[id];
     let mut lines = Vec::new();
-    if jvm.witness == Witness::Memory {
+    if jvm.observed_in == ObservedIn::Memory {
         lines.push(match loader.state {
             LoaderState::Active => fact("state").plain("active"),
             LoaderState::Stopped => fact("state").warn("! stopped, and still in memory"),
@@ -54,7 +54,7 @@ pub fn of_class(world: &World, item: Item) -> Text {
     let own = world.loaded_class(item);
     let state = match own.map(|class| class.state) {
         Some(ClassState::Initialized) => Line::new().good("● loaded and initialized"),
-        Some(ClassState::Loaded) if jvm.witness == Witness::LoadLog => Line::new().good("● loaded"),
+        Some(ClassState::Loaded) if jvm.observed_in == ObservedIn::LoadLog => Line::new().good("● loaded"),
         Some(ClassState::Loaded) => Line::new().good("● loaded").plain(", not yet initialized"),
         Some(ClassState::Failed) => Line::new().bad("✗ its static initializer failed"),
         None if jvm.is_complete => Line::new().plain("○ not loaded"),

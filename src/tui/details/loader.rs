@@ -3,7 +3,7 @@
 use super::sheet::Text;
 use super::{loaded, root};
 use crate::analysis::check::Analysis;
-use crate::model::{Gravity, LoaderId};
+use crate::model::{LoaderId, NoticeLevel};
 use crate::report::class::fact;
 use crate::report::{Line, count, tree};
 use crate::tui::subject::Subject;
@@ -18,8 +18,8 @@ pub fn about(world: &World, id: LoaderId, analysis: Option<&Analysis>) -> Text {
     };
     let mut text: Text = vec![Line::new().strong(&loader.name).beside(tree::loader_summary(world, id)).into()];
     let mut notices: Vec<_> = world.notices.iter().filter(|notice| world.descends_from(id, notice.loader)).collect();
-    notices.sort_by_key(|notice| std::cmp::Reverse(notice.gravity));
-    let (serious, remarks) = notices.split_at(notices.partition_point(|notice| notice.gravity > Gravity::Remark));
+    notices.sort_by_key(|notice| std::cmp::Reverse(notice.level));
+    let (serious, remarks) = notices.split_at(notices.partition_point(|notice| notice.level > NoticeLevel::Remark));
     text.extend(serious.iter().map(|notice| tree::notice(notice).into()));
     text.extend(analysis.into_iter().flat_map(|analysis| root::blame(analysis, loader.roots.clone())));
 

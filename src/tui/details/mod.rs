@@ -67,7 +67,7 @@ fn users_tab(used: Subject, scene: &Scene) -> Tab {
 fn root_tabs(root: RootId, scene: &Scene) -> Vec<Tab> {
     let (known, loader, analysis) =
         (scene.groups().cloned(), scene.world.roots[root].loader, scene.analysis().cloned());
-    // The scene's groups say nothing of a root that the asked loader cannot see.
+    // The scene's groups say nothing of a root that the initiating loader cannot see.
     let is_seen = scene.world.descends_from(scene.from, loader);
     let groups =
         move |study: &Study| if is_seen { known } else { Some(duplicates::groups(&study.world, loader).into()) };
@@ -79,8 +79,8 @@ fn root_tabs(root: RootId, scene: &Scene) -> Vec<Tab> {
         tabs.extend([
             Tab::new(CONTENTS, move |study, _| contents::of_root(&study.world, root)),
             Tab::new("Manifest", move |study, _| root::manifest(&study.world, root)),
-            Tab::new("Shadows", move |study, _| root::hides(&study.world, root, hiding(study))),
-            Tab::new("Shadowed by", move |study, _| root::hidden_by(&study.world, root, hidden(study))),
+            Tab::new("Shadows", move |study, _| root::shadows(&study.world, root, hiding(study))),
+            Tab::new("Shadowed by", move |study, _| root::shadowed_by(&study.world, root, hidden(study))),
         ]);
     }
     tabs

@@ -18,9 +18,9 @@ use std::sync::Arc;
 
 /// How many classes are read for a jar's Java version, until the analysis has read them all.
 const SAMPLE: usize = 48;
-const MOST_OF_A_KIND: usize = 5;
+const MAX_OF_A_KIND: usize = 5;
 const KIND_ENDS_AT: usize = 31;
-const MOST_PACKAGES: usize = 40;
+const MAX_PACKAGES: usize = 40;
 
 const RIVAL_COLUMNS: [Column; 3] =
     [Column::text("root, name", Cut::Start).outline(), Column::number("names"), Column::word("copy")];
@@ -77,12 +77,12 @@ pub fn blame(analysis: &Analysis, roots: Range<RootId>) -> Text {
         .filter(|(_, it)| it.severity != Severity::Note && it.roots.iter().any(|root| roots.contains(root)))
         .collect();
     let mut text: Text = Vec::new();
-    for &(at, finding) in own.iter().take(MOST_OF_A_KIND) {
+    for &(at, finding) in own.iter().take(MAX_OF_A_KIND) {
         let line = findings::badge(finding).pad_to(KIND_ENDS_AT).join(findings::short_subject(finding));
         text.push(Entry::linked(line, Destination::Finding(at)));
     }
-    if let Some(&(next, _)) = own.get(MOST_OF_A_KIND) {
-        let more = Line::new().dim(format!("and {}", count(own.len() - MOST_OF_A_KIND, "more finding")));
+    if let Some(&(next, _)) = own.get(MAX_OF_A_KIND) {
+        let more = Line::new().dim(format!("and {}", count(own.len() - MAX_OF_A_KIND, "more finding")));
         text.push(Entry::linked(more, Destination::Finding(next)));
     }
     text
@@ -103,13 +103,13 @@ fn rivalries(world: &World, root: RootId, groups: &[Group]) -> Text {
         let by_chance = if world.order_is_fragile(root, other) { ", depending on directory order" } else { "" };
         Entry::linked(line.strong(&world.roots[other].label).plain(by_chance), Subject::Root(other).into())
     };
-    let losses = lost_to.into_iter().take(MOST_OF_A_KIND).map(|(winner, classes)| {
+    let losses = lost_to.into_iter().take(MAX_OF_A_KIND).map(|(winner, classes)| {
         let verb = if classes == 1 { "is shadowed" } else { "are shadowed" };
         entry(Line::new().warn(format!("{} of its classes {verb}", grouped(classes))).plain(" by "), winner)
     });
     let gains = taken_from
         .into_iter()
-        .take(MOST_OF_A_KIND)
+        .take(MAX_OF_A_KIND)
         .map(|(loser, classes)| entry(Line::new().plain(format!("It shadows {} in ", count(classes, "class"))), loser));
     losses.chain(gains).collect()
 }
@@ -119,14 +119,14 @@ fn packages(world: &World, root: RootId) -> Text {
     packages.retain(|(name, items)| {
         !name.is_empty() && items.iter().any(|&item| class_of_file(world.file_name(item)).is_some())
     });
-    let more = packages.len().saturating_sub(MOST_PACKAGES);
-    let column = packages.iter().take(MOST_PACKAGES).map(|(name, _)| name.len()).max().unwrap_or(0).min(48);
+    let more = packages.len().saturating_sub(MAX_PACKAGES);
+    let column = packages.iter().take(MAX_PACKAGES).map(|(name, _)| name.len()).max().unwrap_or(0).min(48);
     let entry = |(at, (package, items)): (usize, (String, Vec<Item>))| {
         let line = fact(if at == 0 { "packages" } else { "" }).join(contents::package_name(&package).pad_to(column));
         Entry::linked(line.dim(format!(" {:>5}", grouped(items.len()))), Subject::Package(root, package).into())
     };
     let more = (more > 0).then(|| fact("").dim(format!("and {} more, under Contents", grouped(more))).into());
-    packages.into_iter().take(MOST_PACKAGES).enumerate().map(entry).chain(more).collect()
+    packages.into_iter().take(MAX_PACKAGES).enumerate().map(entry).chain(more).collect()
 }
 
 pub fn manifest(world: &World, root: RootId) -> Vec<Line> {
@@ -141,12 +141,12 @@ pub fn manifest(world: &World, root: RootId) -> Vec<Line> {
     }
 }
 
-pub fn hides(world: &Arc<World>, root: RootId, groups: Option<Arc<[Group]>>) -> Table<Destination> {
+pub fn shadows(world: &Arc<World>, root: RootId, groups: Option<Arc<[Group]>>) -> Table<Destination> {
     let losers = move |group: &Group| if group.roots[0] == root { group.roots[1..].to_vec() } else { Vec::new() };
     rivals(world, root, groups, losers, "It shadows nothing.")
 }
 
-pub fn hidden_by(world: &Arc<World>, root: RootId, groups: Option<Arc<[Group]>>) -> Table<Destination> {
+pub fn shadowed_by(world: &Arc<World>, root: RootId, groups: Option<Arc<[Group]>>) -> Table<Destination> {
     let winner = move |group: &Group| Vec::from_iter(group.roots[1..].contains(&root).then_some(group.roots[0]));
     rivals(world, root, groups, winner, "Nothing in it is shadowed.")
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 /// More uses than this are folded by root.
 const FEW: usize = 12;
-const MOST_OF_A_ROOT: usize = 2_000;
+const MAX_OF_A_ROOT: usize = 2_000;
 
 const COLUMNS: [Column; 4] = [
     Column::text("user", Cut::Start).outline(),
@@ -48,9 +48,9 @@ fn gets(world: &World, from: LoaderId, used: &Subject) -> bool {
 pub fn table(world: &Arc<World>, analysis: &Analysis, used: &Subject) -> Table<Destination> {
     let Some(topic) = topic(world, used) else { return Table::saying(Line::new()) };
     let (linker, own) = (Linker::new(world), used.loader(world));
-    let askers = world.spec.askers.iter().copied().filter(|&from| gets(world, from, used));
+    let initiators = world.spec.initiators.iter().copied().filter(|&from| gets(world, from, used));
     let mut found: Vec<Uses> =
-        askers.map(|from| uses_from(&linker, &analysis.links, &analysis.reach, from, &topic)).collect();
+        initiators.map(|from| uses_from(&linker, &analysis.links, &analysis.reach, from, &topic)).collect();
     if found.is_empty() && gets(world, own, used) {
         found = uses(world, &[own], &topic);
     }
@@ -79,8 +79,8 @@ fn rows(world: &Arc<World>, all: Vec<Use>) -> Vec<Row<Destination>> {
     let mut groups: Vec<(RootId, Vec<Use>)> = by_root.into_iter().collect();
     groups.sort_by_cached_key(|(_, uses)| std::cmp::Reverse((reached(uses), uses.len())));
     let heading = |(root, uses): (RootId, Vec<Use>)| {
-        let cut = if uses.len() > MOST_OF_A_ROOT {
-            format!(", {} listed", report::grouped(MOST_OF_A_ROOT))
+        let cut = if uses.len() > MAX_OF_A_ROOT {
+            format!(", {} listed", report::grouped(MAX_OF_A_ROOT))
         } else {
             String::new()
         };
@@ -90,9 +90,8 @@ fn rows(world: &Arc<World>, all: Vec<Use>) -> Vec<Row<Destination>> {
             Cell::number(reached(&uses), Tone::Warn),
             Cell::default(),
         ];
-        let members = move |world: &Arc<World>| {
-            uses.iter().take(MOST_OF_A_ROOT).map(|one| row(world, one, Line::new())).collect()
-        };
+        let members =
+            move |world: &Arc<World>| uses.iter().take(MAX_OF_A_ROOT).map(|one| row(world, one, Line::new())).collect();
         Row::new(RowKey::of(root), Subject::Root(root).into(), cells).unfolding(world, members)
     };
     groups.into_iter().map(heading).collect()

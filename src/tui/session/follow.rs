@@ -6,8 +6,8 @@ use super::turnover::{Difference, Turnover};
 use crate::index::scan;
 use crate::live::ReadError;
 use crate::logs::logged_classes_so_far;
-use crate::model::{Observed, Witness};
-use crate::report::Complaint;
+use crate::model::{Observed, ObservedIn};
+use crate::report::UserError;
 use crate::setup::{Fingerprint, Request, Target};
 use crate::tui::jobs::{Jobs, Lane, Task};
 use crate::world::World;
@@ -40,7 +40,7 @@ pub enum Outcome {
     /// The JVM was too busy to be read this time.
     Unreadable,
     Ended,
-    Failed(Complaint),
+    Failed(UserError),
 }
 
 /// A new state of the JVM.
@@ -102,16 +102,16 @@ impl Follower {
 
 /// True if what was observed can be read again.
 pub fn can_follow(request: &Request, observed: &Observed) -> bool {
-    match observed.witness {
-        Witness::Memory => matches!(request.target, Target::Process(_)),
-        Witness::LoadLog => request.load_log_file.is_some(),
+    match observed.observed_in {
+        ObservedIn::Memory => matches!(request.target, Target::Process(_)),
+        ObservedIn::LoadLog => request.load_log_file.is_some(),
     }
 }
 
 /// Reads the request's class-load log again, if it has one that is a file.
-pub fn reread_log(request: &mut Request) -> Result<(), Complaint> {
+pub fn reread_log(request: &mut Request) -> Result<(), UserError> {
     if let Some(file) = &request.load_log_file {
-        let classes = logged_classes_so_far(file).map_err(|error| Complaint::cannot_read(file, error))?;
+        let classes = logged_classes_so_far(file).map_err(|error| UserError::cannot_read(file, error))?;
         request.load_log = Some(classes.into());
     }
     Ok(())
@@ -133,13 +133,13 @@ fn read(request: Request, old: &World, turnover: &Turnover, last_check: Option<A
 fn check(request: &Request, old: &World) -> Result<Check, Outcome> {
     let state = match (&request.load_log_file, &request.target) {
         (Some(file), _) => {
-            let metadata = file.metadata().map_err(|error| Outcome::Failed(Complaint::cannot_read(file, error)))?;
+            let metadata = file.metadata().map_err(|error| Outcome::Failed(UserError::cannot_read(file, error)))?;
             State::Log { length: metadata.len(), modified: metadata.modified().ok() }
         }
         (None, &Target::Process(pid)) => State::Memory(Fingerprint::of(pid).map_err(|error| match error {
             ReadError::Gone | ReadError::NotJvm => Outcome::Ended,
             ReadError::Unstable | ReadError::Starting => Outcome::Unreadable,
-            refusal => Outcome::Failed(Complaint::new(refusal.to_string())),
+            refusal => Outcome::Failed(UserError::new(refusal.to_string())),
         })?),
         (None, _) => return Err(Outcome::Unchanged),
     };
@@ -147,8 +147,8 @@ fn check(request: &Request, old: &World) -> Result<Check, Outcome> {
 }
 
 fn read_fully(mut request: Request, old: &World, turnover: &Turnover) -> Outcome {
-    if let Err(complaint) = reread_log(&mut request) {
-        return Outcome::Failed(complaint);
+    if let Err(user_error) = reread_log(&mut request) {
+        return Outcome::Failed(user_error);
     }
     let library = request.library();
     library.reuse(&old.index.library);

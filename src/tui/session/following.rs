@@ -62,9 +62,9 @@ impl Session {
                 (self.follower, self.has_ended) = (None, true);
                 return Some(News::Ended);
             }
-            Outcome::Failed(complaint) => {
+            Outcome::Failed(user_error) => {
                 self.stop_following();
-                return Some(News::Refused(complaint));
+                return Some(News::Refused(user_error));
             }
         }
         None

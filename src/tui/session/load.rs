@@ -1,11 +1,11 @@
 //! Reads a target in the background, reporting as the scan goes.
 
 use crate::index::{scan, scanned_so_far};
-use crate::report::Complaint;
+use crate::report::UserError;
 use crate::setup::process::{RunningJvm, running_jvms};
 use crate::setup::{Request, SetupError};
 use crate::source::Library;
-use crate::world::{Edit, Suppositions, World};
+use crate::world::{Edit, WhatIfs, World};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -17,7 +17,7 @@ pub struct Load {
     /// A world of this request that is read already, so that only the edits have to be applied.
     pub base: Option<Arc<World>>,
     pub edits: Vec<Edit>,
-    pub wishes: Suppositions,
+    pub what_ifs: WhatIfs,
     /// The pause between reports of progress; `None` makes none.
     pub progress: Option<Duration>,
 }
@@ -31,7 +31,7 @@ pub enum Loaded {
         edited: Arc<World>,
     },
     NoTarget(Vec<RunningJvm>),
-    Failed(Complaint),
+    Failed(UserError),
 }
 
 pub fn load(job: Load, report: &dyn Fn(Loaded)) {
@@ -62,9 +62,9 @@ pub fn load(job: Load, report: &dyn Fn(Loaded)) {
     });
     let Some(index) = index else { return };
     let plain = Arc::new(World::new(spec, Arc::new(index), Vec::new()));
-    let edited = match job.edits.is_empty() && job.wishes == Suppositions::default() {
+    let edited = match job.edits.is_empty() && job.what_ifs == WhatIfs::default() {
         true => Ok(plain.clone()),
-        false => plain.with_edits(job.edits).supposing(&job.wishes, &job.request.folder).map(Arc::new),
+        false => plain.with_edits(job.edits).with_what_ifs(&job.what_ifs, &job.request.folder).map(Arc::new),
     };
     report(match plain.has_something_to_read().and(edited) {
         Ok(edited) => Loaded::Wholly { plain, edited },

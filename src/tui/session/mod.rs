@@ -16,10 +16,10 @@ use super::settings::Settings;
 use crate::analysis::changes::{self, Changes};
 use crate::link::Progress;
 use crate::model::LoaderId;
-use crate::report::Complaint;
+use crate::report::UserError;
 use crate::setup::process::RunningJvm;
 use crate::setup::{JdkChoice, Request};
-use crate::world::{Edit, Suppositions, World};
+use crate::world::{Edit, WhatIfs, World};
 use follow::Follower;
 use load::{Load, Loaded};
 use std::path::PathBuf;
@@ -47,9 +47,9 @@ pub struct Setting {
 pub enum News {
     NoTarget(Vec<RunningJvm>),
     /// Loading failed, and the previous scene stays.
-    Refused(Complaint),
+    Refused(UserError),
     /// There is nothing to explore.
-    Fatal(Complaint),
+    Fatal(UserError),
     /// The analysis read these, and they are no longer as they were scanned.
     FilesChanged(Vec<PathBuf>),
     /// The process that was followed has ended.
@@ -169,7 +169,7 @@ impl Session {
             request,
             library: kept.map(|scene| scene.world.index.library.clone()),
             edits: self.setting.edits.clone(),
-            wishes: if is_first { self.settings.wishes.clone() } else { Suppositions::default() },
+            what_ifs: if is_first { self.settings.what_ifs.clone() } else { WhatIfs::default() },
             progress: is_first.then(|| Duration::from_millis(if self.settings.animation { 100 } else { 1000 })),
         };
         let (sender, reports) = mpsc::channel();
@@ -186,7 +186,7 @@ impl Session {
             let reread = if purpose == Purpose::Rescan { follow::reread_log(&mut job.request) } else { Ok(()) };
             match reread {
                 Ok(()) => load::load(job, &report),
-                Err(complaint) => report(Loaded::Failed(complaint)),
+                Err(user_error) => report(Loaded::Failed(user_error)),
             }
         });
     }
@@ -213,7 +213,7 @@ impl Session {
 
     fn news_of_changed_files(&mut self) -> Option<News> {
         let scene = self.scene.as_ref().filter(|scene| scene.analysis().is_some() && self.follower.is_none())?;
-        let look = || scene.start(Lane::Survey, |study, _| study.world.index.library.files.changed());
+        let look = || scene.start(Lane::Names, |study, _| study.world.index.library.files.changed());
         self.changed_files.follow(scene.stamp().world, look);
         self.changed_files.collect().filter(|paths| !paths.is_empty()).cloned().map(News::FilesChanged)
     }
@@ -239,13 +239,13 @@ impl Session {
                 self.show(if self.undo.is_empty() { original } else { Study::new(edited) }, true)
             }
             (Loaded::NoTarget(jvms), Purpose::Open) => Err(News::NoTarget(jvms)),
-            (Loaded::NoTarget(_), _) => Err(News::Refused(Complaint::new("nothing is left to read here"))),
-            (Loaded::Failed(complaint), Purpose::Open) => Err(News::Fatal(complaint)),
-            (Loaded::Failed(complaint), _) => {
+            (Loaded::NoTarget(_), _) => Err(News::Refused(UserError::new("nothing is left to read here"))),
+            (Loaded::Failed(user_error), Purpose::Open) => Err(News::Fatal(user_error)),
+            (Loaded::Failed(user_error), _) => {
                 if purpose == Purpose::Try {
                     self.setting = self.undo.pop().unwrap_or_default();
                 }
-                Err(News::Refused(complaint))
+                Err(News::Refused(user_error))
             }
         }
     }
@@ -256,7 +256,7 @@ impl Session {
         let from = match (&self.scene, &self.settings.from) {
             (Some(old), _) => same_loader(old, world),
             (None, Some(name)) => world.loader_named(name).map_err(|error| News::Fatal(error.into()))?,
-            (None, None) => world.spec.askers[0],
+            (None, None) => world.spec.initiators[0],
         };
         let mut scene = Scene::new(study, from, is_whole, self.jobs.clone());
         scene.only_loaded = self.scene.as_ref().is_some_and(|old| old.only_loaded && scene.world.observed().is_some());
@@ -268,7 +268,7 @@ impl Session {
 
 /// The loader of `world` that has the name of the scene's initiating loader, or else the target's first.
 fn same_loader(scene: &Scene, world: &World) -> LoaderId {
-    world.spec.loader_named(&scene.world.loaders[scene.from].name).unwrap_or(world.spec.askers[0])
+    world.spec.loader_named(&scene.world.loaders[scene.from].name).unwrap_or(world.spec.initiators[0])
 }
 
 /// Computes the effect of the simulated changes. `None` if it was cancelled.

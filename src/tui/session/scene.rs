@@ -222,7 +222,7 @@ impl Scene {
         self.analysis().map_or(&[], |analysis| &analysis.findings)
     }
 
-    /// The duplicates that the asked loader sees, worst first.
+    /// The duplicates that the initiating loader sees, worst first.
     pub fn groups(&self) -> Option<&Arc<[Group]>> {
         let current = [&self.ranked_groups, &self.groups].into_iter().filter(|groups| groups.key() == Some(&self.from));
         current.filter_map(Derived::get).next()
@@ -240,18 +240,18 @@ impl Scene {
         self.analysis.collect();
         let (world, from) = (self.world.clone(), self.from);
         match self.analysis().cloned() {
-            Some(analysis) if world.spec.askers.contains(&from) => {
-                let of_asker = move || analysis.groups.iter().filter(|group| group.from == from).cloned().collect();
-                self.ranked_groups.follow(from, || self.jobs.start(Lane::Survey, of_asker));
+            Some(analysis) if world.spec.initiators.contains(&from) => {
+                let of_initiator = move || analysis.groups.iter().filter(|group| group.from == from).cloned().collect();
+                self.ranked_groups.follow(from, || self.jobs.start(Lane::Names, of_initiator));
             }
             Some(_) => {
                 let progress = self.progress();
                 let rank = move || duplicates::ranked(&world, &[from], &progress).into();
-                self.ranked_groups.follow(from, || self.jobs.start(Lane::Survey, rank));
+                self.ranked_groups.follow(from, || self.jobs.start(Lane::Names, rank));
             }
             None => {
                 let group = move || duplicates::groups(&world, from).into();
-                self.groups.follow(from, || self.jobs.start(Lane::Survey, group));
+                self.groups.follow(from, || self.jobs.start(Lane::Names, group));
             }
         }
         self.groups.collect();

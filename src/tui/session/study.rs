@@ -52,7 +52,7 @@ impl Study {
     /// The analysis for the target's own initiating loaders. `None` if it was cancelled; a later call starts again.
     pub fn analysis(&self, progress: &Progress) -> Option<&Arc<Analysis>> {
         self.analysis.get().or_else(|| {
-            let analysis = analyse_watched(&self.world, &self.world.spec.askers, progress)?;
+            let analysis = analyse_watched(&self.world, &self.world.spec.initiators, progress)?;
             Some(self.analysis.get_or_init(|| Arc::new(analysis)))
         })
     }

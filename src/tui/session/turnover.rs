@@ -55,7 +55,7 @@ fn has_same_loaders(old: &World, new: &World) -> bool {
     };
     let keeps_its_id = |(id, now): (LoaderId, Option<LoaderId>)| now == Some(id);
     old.loaders.len() == new.loaders.len()
-        && old.spec.askers == new.spec.askers
+        && old.spec.initiators == new.spec.initiators
         && (0..old.loaders.len()).all(is_same)
         && matching_loaders(&old.spec, &new.spec).into_iter().enumerate().all(keeps_its_id)
 }

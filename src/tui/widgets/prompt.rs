@@ -10,7 +10,7 @@ use crate::tui::keys::{DOWN, ENTER, Key, TAB, UP};
 use ratatui::layout::{Constraint, Rect};
 use std::sync::Arc;
 
-const MOST_SHOWN: usize = 8;
+const MAX_SHOWN: usize = 8;
 const WIDTH: u16 = 76;
 
 pub struct Suggestion {
@@ -59,7 +59,7 @@ impl<T> Prompt<T> {
         if let Some(suggestions) = self.suggestions.collect() {
             self.selected = suggestions.iter().position(|suggestion| suggestion.is_default);
         }
-        let height = if self.suggest.is_some() { MOST_SHOWN as u16 + 3 } else { 3 };
+        let height = if self.suggest.is_some() { MAX_SHOWN as u16 + 3 } else { 3 };
         self.area = screen.centered(Constraint::Length(WIDTH), Constraint::Length(height));
     }
 

@@ -51,7 +51,7 @@ fn statements(number: usize, step: &Step, made: &[Question]) -> String {
         code = format!("try {{\n{code}}} catch (Exception | LinkageError thrown) {{ {report} }}\n");
     }
     if step.thread.is_some() && !code.contains("setContextClassLoader") {
-        let context = step.context.as_deref().unwrap_or(step.asker(made));
+        let context = step.context.as_deref().unwrap_or(step.initiator(made));
         code = format!("Thread.currentThread().setContextClassLoader(loaderNamed(\"{context}\"));\n{code}");
     }
     format!("print(\"{BEGIN}{number}\");\n{code}print(\"{END}\");\n")

@@ -88,7 +88,7 @@ impl Run {
 
 impl Step {
     /// `made` are the questions that make loaders. The first of them is asked unless the step names another.
-    pub fn asker<'a>(&'a self, made: &'a [Question]) -> &'a str {
+    pub fn initiator<'a>(&'a self, made: &'a [Question]) -> &'a str {
         self.from.as_deref().or(made.first().map(|loader| loader.from.as_str())).unwrap_or("app")
     }
 }

@@ -75,8 +75,8 @@ fn claims<'a>(run: &Run, number: usize, step: &'a Step, made: &[Question]) -> Ve
             Question::new("run", from, before_main.split_whitespace().last().unwrap())
         }
     };
-    let askers = [step.asker(made)].into_iter().chain(step.versus.as_deref());
-    askers
+    let initiators = [step.initiator(made)].into_iter().chain(step.versus.as_deref());
+    initiators
         .zip(expected.split(", "))
         .map(|(from, outcome)| Claim { step: number, asked: question(from), outcome })
         .collect()

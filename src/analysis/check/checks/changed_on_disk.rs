@@ -44,9 +44,9 @@ pub struct ChangedFile<'w> {
 }
 
 /// Those of the loaders that these see. A stopped loader's files are meant to change.
-pub fn changed_files<'w>(world: &'w World, askers: &[LoaderId]) -> Vec<ChangedFile<'w>> {
+pub fn changed_files<'w>(world: &'w World, initiators: &[LoaderId]) -> Vec<ChangedFile<'w>> {
     let Some(observed) = world.observed() else { return Vec::new() };
-    let is_seen = world.loaders_seen_from(askers);
+    let is_seen = world.loaders_seen_from(initiators);
     let mut by_path: BTreeMap<&Path, Vec<_>> = BTreeMap::new();
     for (id, loader) in observed.loaders.iter().enumerate() {
         let is_in_use = is_seen[id] && loader.state == LoaderState::Active;
@@ -217,7 +217,7 @@ fn file_name(path: &Path) -> String {
 }
 
 fn run(context: &CheckContext) -> Vec<Finding> {
-    changed_files(context.world, context.askers).iter().map(finding).collect()
+    changed_files(context.world, context.initiators).iter().map(finding).collect()
 }
 
 fn finding(file: &ChangedFile) -> Finding {

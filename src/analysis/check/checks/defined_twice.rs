@@ -6,7 +6,7 @@ use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::duplicates::{Duplicate, Group};
 use crate::classfile::Usage;
 use crate::facts::ClassName;
-use crate::link::Place;
+use crate::link::CodeLocation;
 use crate::model::name::dotted;
 use crate::model::{Kind, LoaderId};
 use crate::resolve::{copies_in_loader, find};
@@ -60,7 +60,7 @@ fn finding(context: &CheckContext, group: &Group) -> Option<Finding> {
     });
     let (duplicated, [creator, caster]) = crossing?;
     let name = dotted(world.class_name(duplicated[0]));
-    let code = |label, class| Row::code(label, world, Place { class, method: None });
+    let code = |label, class| Row::code(label, world, CodeLocation { class, method: None });
     let symptom = Diagnostic::new(group.from, format!("Two class loaders define {name}, so a cast can fail"))
         .with([code("Created by", creator), code("Cast by", caster)]);
     let reason = "the files cannot show whether an object is really passed from one side to the other";

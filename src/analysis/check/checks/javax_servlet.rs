@@ -4,7 +4,7 @@ use crate::analysis::check::{Check, CheckContext, Example, Finding, FindingKind,
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::fix::Fix;
 use crate::analysis::wording::count;
-use crate::link::Place;
+use crate::link::CodeLocation;
 use crate::model::name::dotted;
 use crate::model::{LoaderId, Name, Policy};
 use crate::world::{Item, World};
@@ -32,7 +32,7 @@ pub(super) fn is_javax_on_jakarta(world: &World, loader: LoaderId, class: &str) 
 }
 
 fn run(context: &CheckContext) -> Vec<Finding> {
-    context.askers.iter().filter_map(|&webapp| finding(context, webapp)).collect()
+    context.initiators.iter().filter_map(|&webapp| finding(context, webapp)).collect()
 }
 
 fn finding(context: &CheckContext, webapp: LoaderId) -> Option<Finding> {
@@ -47,7 +47,7 @@ fn finding(context: &CheckContext, webapp: LoaderId) -> Option<Finding> {
     let &(user, used) = users.first()?;
     let diagnostic = Diagnostic::new(webapp, format!("The webapp uses javax.servlet, which Tomcat {tomcat} lacks"))
         .row("Class", dotted(used))
-        .with([Row::code("Used by", world, Place { class: user, method: None })])
+        .with([Row::code("Used by", world, CodeLocation { class: user, method: None })])
         .with((users.len() > 1).then(|| Row::new("Used by", count(users.len() - 1, "more class"))))
         .graded(Severity::Error, "wrong-namespace", "Tomcat 10 and later call only code written for jakarta.servlet")
         .shown_by(Name::class(used))

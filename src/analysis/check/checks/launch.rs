@@ -5,7 +5,7 @@ use crate::analysis::diagnosis::{self, Cause, Search, symptom};
 use crate::analysis::diagnostic::Diagnostic;
 use crate::analysis::launch::{Launch, launches};
 use crate::analysis::wording::launch_failure;
-use crate::model::{APP, Circumstance, Gravity, LoaderId, ModuleFault, Name, Notice, Refusal};
+use crate::model::{APP, LoaderId, ModuleFault, Name, Notice, NoticeDetail, NoticeLevel, Refusal};
 use crate::resolve::Outcome;
 use crate::world::World;
 
@@ -25,9 +25,10 @@ static LAUNCH: FindingKind = FindingKind {
 
 fn run(context: &CheckContext) -> Vec<Finding> {
     let world = context.world;
-    let is_visible = |loader| context.askers.iter().any(|&asker| world.descends_from(asker, loader));
+    let is_visible = |loader| context.initiators.iter().any(|&initiator| world.descends_from(initiator, loader));
     let mut findings = Vec::new();
-    for notice in world.notices.iter().filter(|notice| notice.gravity == Gravity::Fatal && is_visible(notice.loader)) {
+    for notice in world.notices.iter().filter(|notice| notice.level == NoticeLevel::Fatal && is_visible(notice.loader))
+    {
         let refusal = Diagnostic { from: notice.loader, name: None, ..refusal(world, notice) };
         let refusal = refusal.graded(Severity::Error, "start-refused", "the program or webapp does not start at all");
         let finding = Finding::new(&LAUNCH, &world.loaders[notice.loader].name, refusal);
@@ -46,14 +47,15 @@ fn run(context: &CheckContext) -> Vec<Finding> {
 }
 
 /// What keeps this loader's `main` from being called.
-pub fn first_failure(world: &World, asker: LoaderId) -> Option<Diagnostic> {
-    let is_fatal = |notice: &&Notice| notice.gravity == Gravity::Fatal && world.descends_from(asker, notice.loader);
+pub fn first_failure(world: &World, initiator: LoaderId) -> Option<Diagnostic> {
+    let is_fatal =
+        |notice: &&Notice| notice.level == NoticeLevel::Fatal && world.descends_from(initiator, notice.loader);
     let refused = world.notices.iter().find(is_fatal).map(|notice| refusal(world, notice));
     refused.or_else(|| launches(world).into_iter().find_map(|launch| failing_main(world, launch)))
 }
 
 fn refusal(world: &World, notice: &Notice) -> Diagnostic {
-    if let Circumstance::Refused(Refusal::Module(ModuleFault::SplitPackage { package, modules })) = &notice.what
+    if let NoticeDetail::Refused(Refusal::Module(ModuleFault::SplitPackage { package, modules })) = &notice.what
         && let Some(split) = diagnosis::split_package(world, package, modules)
     {
         return split;

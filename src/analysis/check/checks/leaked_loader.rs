@@ -118,8 +118,8 @@ fn run(context: &CheckContext) -> Vec<Finding> {
     let world = context.world;
     // With `--from`, a webapp's earlier loaders count as its own.
     let is_asked = |leak: &Leak| {
-        let is_its_own = |&asker: &LoaderId| running_name(&world.loaders[asker].name) == leak.name;
-        context.askers == world.modelled(&world.spec.askers) || context.askers.iter().any(is_its_own)
+        let is_its_own = |&initiator: &LoaderId| running_name(&world.loaders[initiator].name) == leak.name;
+        context.initiators == world.modelled(&world.spec.initiators) || context.initiators.iter().any(is_its_own)
     };
     leaks(world).into_iter().filter(is_asked).map(|leak| finding(&leak)).collect()
 }

@@ -48,7 +48,7 @@ static UNLISTED_PROVIDER: FindingKind = FindingKind {
 };
 
 fn run(context: &CheckContext) -> Vec<Finding> {
-    context.askers.par_iter().flat_map_iter(|&from| of_loader(context, from)).collect()
+    context.initiators.par_iter().flat_map_iter(|&from| of_loader(context, from)).collect()
 }
 
 fn of_loader(context: &CheckContext, from: LoaderId) -> Vec<Finding> {

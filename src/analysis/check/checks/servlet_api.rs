@@ -25,7 +25,7 @@ static SERVLET_API: FindingKind = FindingKind {
 
 fn run(context: &CheckContext) -> Vec<Finding> {
     let (world, mut findings) = (context.world, Vec::new());
-    for &webapp in context.askers {
+    for &webapp in context.initiators {
         let Some(is_jakarta) = tomcat_major(world, webapp).map(|major| major >= 10) else { continue };
         for (class, has_tomcat_it) in [("jakarta/servlet/Servlet", is_jakarta), ("javax/servlet/Servlet", !is_jakarta)]
         {

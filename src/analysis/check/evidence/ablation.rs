@@ -17,7 +17,7 @@ impl Analysis {
     /// For each rule that applies somewhere, what changes without it.
     pub fn ablation(&self, world: &World) -> BTreeMap<&'static str, Vec<Change>> {
         let (linker, roles) = (Linker::new(world), Roles::of(world, &self.links));
-        let unlinked = CheckContext::unlinked(&linker, &world.spec.askers, &roles);
+        let unlinked = CheckContext::unlinked(&linker, &world.spec.initiators, &roles);
         let context = CheckContext { links: &self.links, reach: &self.reach, ..unlinked };
         // No rule of the table is consulted where a shadowed copy would work.
         let about_shadowing = self.findings.iter().filter(|finding| finding.choice.is_some());

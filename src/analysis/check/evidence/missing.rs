@@ -102,8 +102,11 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
             user.root != root
                 && (context.roles.is_own(user.root) || (has_main && context.roles.of_root(user.root) != Role::FatJar))
         };
-        let referrers =
-            || context.links.referrers(context.world, &adapters, |asker| context.world.descends_from(asker, loader));
+        let referrers = || {
+            context
+                .links
+                .referrers(context.world, &adapters, |initiator| context.world.descends_from(initiator, loader))
+        };
         !adapters.is_empty() && !self.is_tested_for() && referrers().iter().any(is_application)
     }
 

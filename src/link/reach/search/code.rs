@@ -90,7 +90,7 @@ impl Search<'_> {
             self.enter_providers(name, guarded);
         }
         // Reflection mostly uses the context class loader.
-        let by_context = || find_class(world, self.asker, name).filter(|_| !usage.is_linked());
+        let by_context = || find_class(world, self.initiator, name).filter(|_| !usage.is_linked());
         let Some(owner) = find_class(world, world.loader_of(user), name).or_else(by_context) else { return };
         if world.roots[owner.root].in_jdk {
             return;

@@ -51,7 +51,7 @@ impl Edge {
 struct Search<'a> {
     world: &'a World,
     linker: &'a Linker<'a>,
-    asker: LoaderId,
+    initiator: LoaderId,
     providers: &'a HashMap<ClassName, Vec<Item>>,
     for_the_jdk: HashMap<&'static str, Vec<Item>>,
     services_asked: HashSet<(ClassName, Likelihood)>,
@@ -69,14 +69,14 @@ struct Search<'a> {
 pub fn search<'a>(
     linker: &'a Linker<'a>,
     links: &Links,
-    asker: LoaderId,
+    initiator: LoaderId,
     entries: &'a Entries,
     progress: &Progress,
 ) -> (Marks, Calls) {
     let mut search = Search {
         world: linker.world,
         linker,
-        asker,
+        initiator,
         providers: &entries.providers,
         for_the_jdk: entries.for_the_jdk.clone(),
         services_asked: HashSet::default(),

@@ -83,10 +83,10 @@ fn entry(comparison: &Comparison, change: &Change, all: bool) -> Vec<Line> {
 
 /// Empty where every asked loader sees it.
 pub fn seen_from(comparison: &Comparison, change: &Change) -> Line {
-    if change.askers.len() >= comparison.targets.new.askers.len() || change.askers.is_empty() {
+    if change.initiators.len() >= comparison.targets.new.initiators.len() || change.initiators.is_empty() {
         return Line::new();
     }
-    let names = change.askers.iter().map(|pair| tree::short_name(comparison.world(Side::New), pair.new));
+    let names = change.initiators.iter().map(|pair| tree::short_name(comparison.world(Side::New), pair.new));
     Line::new().dim(format!("from {}", some_of(names, 2)))
 }
 

@@ -73,9 +73,9 @@ struct Files<'a> {
 /// A change that several loaders see has a record for each.
 pub fn all(comparison: &Comparison) -> Vec<Record<'_>> {
     let mut records: Vec<Record> = comparison.findings.iter().map(|change| finding(comparison, change)).collect();
-    for Change { what, askers } in &comparison.changes {
-        let names = askers.iter().map(|pair| Some(comparison.world(Side::New).loaders[pair.new].name.as_str()));
-        let loaders = names.chain(askers.is_empty().then_some(None));
+    for Change { what, initiators } in &comparison.changes {
+        let names = initiators.iter().map(|pair| Some(comparison.world(Side::New).loaders[pair.new].name.as_str()));
+        let loaders = names.chain(initiators.is_empty().then_some(None));
         records.extend(loaders.map(|from| Record::Change(Box::new(record(comparison, what, from)))));
     }
     records

@@ -1,6 +1,6 @@
 //! Why what a start script does is uncertain. It holds none of the script's text, which may be secret.
 
-use crate::model::{Circumstance, Notice, NoticeKind, ScriptLine};
+use crate::model::{Notice, NoticeDetail, NoticeKind, ScriptLine};
 use std::path::PathBuf;
 
 impl ScriptLine {
@@ -9,7 +9,7 @@ impl ScriptLine {
     }
 
     pub fn doubt(self, cause: ScriptCause) -> Notice {
-        NoticeKind::file(&self.script).doubt(Circumstance::Script(self, cause.to_string()))
+        NoticeKind::file(&self.script).doubt(NoticeDetail::Script(self, cause.to_string()))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The jar, WAR or folder that holds Boot's launcher, and the roots that it has inside.
 
 use crate::model::{
-    Circumstance, FileFault, LayoutRule, Notice, NoticeKind, Opener, Origin, Problem, ProblemCause, ProblemKind,
+    FileFault, LayoutRule, Notice, NoticeDetail, NoticeKind, Opener, Origin, Problem, ProblemCause, ProblemKind,
     Refusal, Root, Source, Version,
 };
 use crate::setup::host::Host;
@@ -61,7 +61,7 @@ impl<'a> Archive<'a> {
         let mut names: Vec<&str> = names.filter(|name| *name == classes || is_library(name)).collect();
         if self.is_packed() {
             if !names.contains(&classes.as_str()) && listing.ids().any(|id| listing.name(id).starts_with(&classes)) {
-                self.notices.push(NoticeKind::archive(&path).remark(Circumstance::NoFolderEntry(classes.clone())));
+                self.notices.push(NoticeKind::archive(&path).remark(NoticeDetail::NoFolderEntry(classes.clone())));
             }
             return names.iter().map(|name| self.nested(&path, &listing, name, LayoutRule::ZipOrder)).collect();
         }

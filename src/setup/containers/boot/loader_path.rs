@@ -2,7 +2,7 @@
 
 use super::archive::{Archive, REWRITTEN};
 use crate::files::Links;
-use crate::model::{Circumstance, Extent, Feature, FileError, NoticeKind, Root, Source};
+use crate::model::{Extent, Feature, FileError, NoticeDetail, NoticeKind, Root, Source};
 use crate::setup::config::budget::Budget;
 use crate::setup::config::properties::{self, Placeholders, Properties};
 use crate::setup::host::{file_name, is_archive_name};
@@ -65,7 +65,7 @@ impl Sources {
                     return properties::parse(&bytes).map_err(|fault| fault.of(entry));
                 }
             } else if without_file_scheme(&place).contains("://") {
-                let what = Circumstance::NotModelled(Feature::RemoteBootSettings(place.into()));
+                let what = NoticeDetail::NotModelled(Feature::RemoteBootSettings(place.into()));
                 archive.notices.push(NoticeKind::option("loader.config.location").doubt(what));
             } else if !archive.host.is_absent(&file) {
                 return properties::read(archive.host, &file);
@@ -86,7 +86,7 @@ impl Settings {
             Err(error) => archive.notices.push(error.fatal()),
         }
         if let Some(class) = sources.get(archive, "loader.classLoader") {
-            let what = Circumstance::NotModelled(Feature::Named(format!("loader.classLoader={class}")));
+            let what = NoticeDetail::NotModelled(Feature::Named(format!("loader.classLoader={class}")));
             archive.notices.push(NoticeKind::option("loader.classLoader").doubt(what));
         }
         Self { home, path: sources.get(archive, PATH), main: sources.get(archive, "loader.main") }
@@ -98,7 +98,7 @@ impl Settings {
         let mut roots = Vec::new();
         for entry in written.split(',').filter(|entry| !written.is_empty() && seen.insert(*entry)) {
             if entry.contains("${") {
-                let what = Circumstance::UndefinedProperty { setting: PATH.into(), entry: entry.into() };
+                let what = NoticeDetail::UndefinedProperty { setting: PATH.into(), entry: entry.into() };
                 archive.notices.push(NoticeKind::option(PATH).doubt(what).limited_to(Extent::Path));
             }
             let entry = cleaned(&without_file_scheme(entry.trim()));

@@ -3,7 +3,7 @@
 mod archive;
 mod loader_path;
 
-use crate::model::{APP, Circumstance, Feature, MainClass, NamedBy, NoticeKind, Origin, Policy, Refusal, Root, Spec};
+use crate::model::{APP, Feature, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, Policy, Refusal, Root, Spec};
 use crate::setup::container::{Container, Loaders};
 use crate::setup::error::SetupError;
 use crate::setup::host::Host;
@@ -45,7 +45,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     spec.title = format!("Spring Boot {}", archive.written_version.clone().unwrap_or_default()).trim_end().to_owned();
     spec.takes_bare_main = archive.version >= (3, 5, 7);
     let loader = spec.add_loader("spring-boot", APP, Policy::ParentFirst, Vec::new());
-    spec.askers = vec![loader];
+    spec.initiators = vec![loader];
 
     let mut start_class = archive
         .listing
@@ -63,7 +63,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     roots.extend(archive.own_roots(launcher));
     let has_old_lib = || archive.listing.ids().any(|id| archive.listing.name(id).starts_with("lib/"));
     if archive.version < (1, 4, 0) || (roots.is_empty() && has_old_lib()) {
-        let what = Circumstance::NotModelled(Feature::OldBootLayout);
+        let what = NoticeDetail::NotModelled(Feature::OldBootLayout);
         archive.notices.push(NoticeKind::OwnLoaders.doubt(what));
     }
     match start_class {

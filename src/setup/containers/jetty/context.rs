@@ -2,7 +2,7 @@
 
 use super::rules::add_patterns;
 use super::server::Server;
-use crate::model::{Circumstance, ClassMatcher, Feature, FileError, JettyRules, Notice, NoticeKind};
+use crate::model::{ClassMatcher, Feature, FileError, JettyRules, Notice, NoticeDetail, NoticeKind};
 use crate::setup::config::xml::Element;
 use std::path::{Path, PathBuf};
 
@@ -37,7 +37,7 @@ impl Context {
                     }
                     (None, _) if !lower.contains("classloader") && lower != "baseresource" => {}
                     _ => {
-                        let what = Circumstance::NotModelled(Feature::JettyElement {
+                        let what = NoticeDetail::NotModelled(Feature::JettyElement {
                             element: format!("<{} name=\"{name}\">", call.name),
                             file: file.to_path_buf(),
                         });

@@ -7,7 +7,7 @@ mod server;
 mod webapps;
 
 use crate::model::{
-    APP, Assumption, Circumstance, Feature, MainClass, NamedBy, NoticeKind, Origin, Policy, Root, Spec, Unset, Version,
+    APP, Assumption, Feature, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, Policy, Root, Spec, Unset, Version,
 };
 use crate::setup::container::{Container, Loaders};
 use crate::setup::error::SetupError;
@@ -86,7 +86,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     spec.title = format!("Jetty {}", server.version).trim_end().to_owned();
     let (major, minor, _) = Version::parse(&server.version).major_minor_patch();
     if major != 12 && (major, minor) != (9, 4) {
-        spec.notice(NoticeKind::Assumed.doubt(Circumstance::NotModelled(Feature::Named(spec.title.clone()))));
+        spec.notice(NoticeKind::Assumed.doubt(NoticeDetail::NotModelled(Feature::Named(spec.title.clone()))));
     }
     std::mem::take(&mut server.notices).into_iter().for_each(|notice| spec.notice(notice));
 
@@ -105,11 +105,11 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     for (environment, parent) in parents {
         webapps::deploy(&server, environment, parent, spec);
     }
-    spec.askers = if first < spec.loaders.len() { (first..spec.loaders.len()).collect() } else { vec![first - 1] };
+    spec.initiators = if first < spec.loaders.len() { (first..spec.loaders.len()).collect() } else { vec![first - 1] };
     if !has_libraries && !is_forked {
         let settings = Unset::JettyModules;
         spec.notice(
-            NoticeKind::file(&server.base).remark(Circumstance::SetsNothing { file: server.base.clone(), settings }),
+            NoticeKind::file(&server.base).remark(NoticeDetail::SetsNothing { file: server.base.clone(), settings }),
         );
         unplaced::add_jars_below(host, &server.home, spec);
     }

@@ -2,7 +2,7 @@
 
 use super::server::{SERVER, Server};
 use crate::files::decode_text;
-use crate::model::{Circumstance, Feature, LayoutRule, NoticeKind, Origin, Refusal, Root, Setting};
+use crate::model::{Feature, LayoutRule, NoticeDetail, NoticeKind, Origin, Refusal, Root, Setting};
 use crate::setup::class_path::SEPARATOR;
 use crate::setup::config::unresolved::split_paths;
 use crate::setup::config::{glob, shell};
@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 const UNMODELLED_OPTIONS: [&str; 4] = ["--jpms", "--include-jetty-dir", "--add-config-dir", "--commands"];
 /// Far more than Jetty has, and few enough to bound how deep they require each other.
-const MOST_MODULES: usize = 1000;
+const MAX_MODULES: usize = 1000;
 
 struct Module {
     name: String,
@@ -84,7 +84,7 @@ impl Start<'_, '_> {
             Vec::new()
         });
         if encoding_rs::Encoding::for_bom(&bytes).is_some() {
-            self.server.notices.push(NoticeKind::file(file).doubt(Circumstance::ByteOrderMark(file.to_owned())));
+            self.server.notices.push(NoticeKind::file(file).doubt(NoticeDetail::ByteOrderMark(file.to_owned())));
         }
         let text = decode_text(&bytes);
         text.lines()
@@ -103,7 +103,7 @@ impl Start<'_, '_> {
                 None => module.sections.entry(section.clone()).or_default().push(line),
             }
         }
-        if self.modules.len() < MOST_MODULES {
+        if self.modules.len() < MAX_MODULES {
             self.modules.push(module);
         }
     }
@@ -153,7 +153,7 @@ impl Start<'_, '_> {
         let name = option.split(['=', ':', ' ']).next().unwrap_or(option);
         self.server
             .notices
-            .push(NoticeKind::option(name).doubt(Circumstance::NotModelled(Feature::JettyOption(option.into()))));
+            .push(NoticeKind::option(name).doubt(NoticeDetail::NotModelled(Feature::JettyOption(option.into()))));
     }
 
     /// One that starts with `?` may be absent.
@@ -172,7 +172,7 @@ impl Start<'_, '_> {
             .or(choose(&|module| module.is_default_for(&name) || providers.len() == 1));
         let Some(chosen) = chosen else {
             if name.contains("${") {
-                let what = Circumstance::UndefinedProperty { setting: Setting::JettyDependency, entry: name.into() };
+                let what = NoticeDetail::UndefinedProperty { setting: Setting::JettyDependency, entry: name.into() };
                 self.server.notices.push(NoticeKind::option("--module").doubt(what));
             } else if !written.starts_with('?') {
                 self.server.notices.push(NoticeKind::Module(name.clone()).fatal(Refusal::UnknownServerModule(name)));
@@ -221,7 +221,7 @@ impl Start<'_, '_> {
         let pattern = self.server.fill(environment, pattern);
         if pattern.contains("${") {
             let what =
-                Circumstance::UndefinedProperty { setting: Setting::Named(why.to_string()), entry: pattern.into() };
+                NoticeDetail::UndefinedProperty { setting: Setting::Named(why.to_string()), entry: pattern.into() };
             return self.server.notices.push(NoticeKind::option("lib").doubt(what));
         }
         let host = self.server.host;

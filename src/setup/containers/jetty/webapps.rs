@@ -5,7 +5,7 @@ use super::rules;
 use super::server::Server;
 use crate::files::{decode_text, is_denied};
 use crate::model::{
-    Circumstance, Extent, LayoutRule, LoaderId, NoticeKind, Opener, Origin, Policy, Root, Source, Spec,
+    Extent, LayoutRule, LoaderId, NoticeDetail, NoticeKind, Opener, Origin, Policy, Root, Source, Spec,
 };
 use crate::setup::config::properties;
 use crate::setup::descriptors;
@@ -69,11 +69,11 @@ fn add_webapp(server: &Server, environment: &str, file: &Path, stem: &str, paren
     if let Some(content) = context.content.clone().map(|path| host.disk().canonical(&path)) {
         let written = content.display().to_string();
         if written.contains("${") {
-            let what = Circumstance::UndefinedProperty { setting: "war".into(), entry: written.into() };
+            let what = NoticeDetail::UndefinedProperty { setting: "war".into(), entry: written.into() };
             context.notices.push(NoticeKind::option("war").doubt(what));
         } else if host.is_absent(&content) {
             context.notices.push(
-                NoticeKind::option("war").fatal(Circumstance::Absent { setting: "war".into(), path: written.into() }),
+                NoticeKind::option("war").fatal(NoticeDetail::Absent { setting: "war".into(), path: written.into() }),
             );
         } else {
             roots.extend(if host.disk().is_folder(&content) {
@@ -115,7 +115,7 @@ fn extra_roots(host: &Host, context: &mut Context) -> Vec<Root> {
     for entry in context.extra_class_path.split([',', ';']).map(str::trim).filter(|entry| !entry.is_empty()) {
         match entry.strip_suffix('*') {
             _ if entry.contains("${") => {
-                let what = Circumstance::UndefinedProperty { setting: SETTING.into(), entry: entry.into() };
+                let what = NoticeDetail::UndefinedProperty { setting: SETTING.into(), entry: entry.into() };
                 context.notices.push(NoticeKind::option(SETTING).doubt(what).limited_to(Extent::Path));
             }
             Some(folder) => paths.extend(archives_in(host, &host.path(folder))),

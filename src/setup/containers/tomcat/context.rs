@@ -3,7 +3,7 @@
 use super::deploy::{Deployment, Settings};
 use super::server::Server;
 use crate::files::decode_text;
-use crate::model::{Circumstance, Feature, FileError, Notice, NoticeKind, Refusal};
+use crate::model::{Feature, FileError, Notice, NoticeDetail, NoticeKind, Refusal};
 use crate::setup::config::xml::Element;
 use std::path::Path;
 
@@ -68,7 +68,7 @@ impl Server<'_> {
         for (element, attribute, own_package) in CUSTOM_CLASSES {
             let named = context.element(element).and_then(|element| element.get(attribute));
             if let Some(class) = named.filter(|class| !class.starts_with(own_package)) {
-                let what = Circumstance::NotModelled(Feature::Named(format!("<{element} {attribute}=\"{class}\">")));
+                let what = NoticeDetail::NotModelled(Feature::Named(format!("<{element} {attribute}=\"{class}\">")));
                 context.notices.push(NoticeKind::option(element).doubt(what));
             }
         }

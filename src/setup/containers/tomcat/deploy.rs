@@ -1,7 +1,7 @@
 //! Which webapps a Tomcat deploys, and from where.
 
 use super::server::Server;
-use crate::model::{Circumstance, NoticeKind, Spec};
+use crate::model::{NoticeDetail, NoticeKind, Spec};
 use crate::setup::config::xml::Element;
 use crate::setup::host::file_name;
 use std::path::{Path, PathBuf};
@@ -113,7 +113,7 @@ impl Server<'_> {
         }
         let legacy = self.base.join(host.get("legacyAppBase").unwrap_or("webapps-javaee"));
         if self.version.0 >= 10 && !self.host.children(&legacy).is_empty() {
-            spec.notice(NoticeKind::file(&legacy).remark(Circumstance::Migrated(legacy.clone())).on(self.shared));
+            spec.notice(NoticeKind::file(&legacy).remark(NoticeDetail::Migrated(legacy.clone())).on(self.shared));
         }
         found.sort_by(|a, b| a.name.cmp(&b.name));
         found

@@ -39,6 +39,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     for deployment in server.deployments(spec) {
         server.add_webapp(&deployment, spec);
     }
-    spec.askers = if first < spec.loaders.len() { (first..spec.loaders.len()).collect() } else { vec![server.shared] };
+    spec.initiators =
+        if first < spec.loaders.len() { (first..spec.loaders.len()).collect() } else { vec![server.shared] };
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::server::{ASSUMED_VERSION, Server, read_version};
 use crate::files::is_absent;
 use crate::model::{
-    APP, Assumption, Circumstance, Extent, Feature, LoaderId, NoticeKind, Order, Origin, Policy, Problem, ProblemCause,
+    APP, Assumption, Extent, Feature, LoaderId, NoticeDetail, NoticeKind, Order, Origin, Policy, Problem, ProblemCause,
     ProblemKind, Refusal, Root, Setting, Source, Spec, Unset, tomcat,
 };
 use crate::setup::config::budget::Budget;
@@ -52,7 +52,7 @@ pub fn start<'a>(host: &'a Host<'a>, launch: &Launch, spec: &mut Spec) -> Server
     });
     if !(7..=11).contains(&version.0) {
         spec.notice(
-            NoticeKind::Assumed.doubt(Circumstance::NotModelled(Feature::Named(format!("Tomcat {}", version.0)))),
+            NoticeKind::Assumed.doubt(NoticeDetail::NotModelled(Feature::Named(format!("Tomcat {}", version.0)))),
         );
     }
     spec.title = format!("Tomcat {}.{}.{}", version.0, version.1, version.2);
@@ -92,7 +92,7 @@ impl Server<'_> {
             }
         };
         if encoding_rs::Encoding::for_bom(&bytes).is_some() {
-            spec.notice(NoticeKind::file(&file).remark(Circumstance::ByteOrderMark(file.clone())));
+            spec.notice(NoticeKind::file(&file).remark(NoticeDetail::ByteOrderMark(file.clone())));
         }
         let read = properties::parse(&bytes).unwrap_or_else(|fault| {
             spec.notice(fault.of(&file).fatal());
@@ -100,7 +100,7 @@ impl Server<'_> {
         });
         if read.get("common.loader").is_none_or(|value| value.is_empty()) {
             let settings = Unset::CommonLoader;
-            spec.notice(NoticeKind::file(&file).remark(Circumstance::SetsNothing { file: file.clone(), settings }));
+            spec.notice(NoticeKind::file(&file).remark(NoticeDetail::SetsNothing { file: file.clone(), settings }));
         }
         read
     }
@@ -121,7 +121,7 @@ impl Server<'_> {
             if entry.contains('"') && self.version.0 >= 8 {
                 spec.notice(kind.fatal(Refusal::StrayQuote { setting, entry: entry.into() }).on(id));
             } else if entry.contains("${") {
-                let what = Circumstance::UndefinedProperty { setting: Setting::Named(setting), entry: entry.into() };
+                let what = NoticeDetail::UndefinedProperty { setting: Setting::Named(setting), entry: entry.into() };
                 spec.notice(kind.doubt(what).on(id).limited_to(Extent::Path));
                 let root = Root::new(Source::Jar(self.host.path(entry)), Origin::layout(key.as_str()));
                 spec.loaders[id]

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::deploy::{Deployment, Settings};
 use super::server::Server;
 use crate::model::{
-    Circumstance, Extent, Feature, LayoutRule, LeftOut, Notice, NoticeKind, Opener, Order, Origin, Policy, Problem,
+    Extent, Feature, LayoutRule, LeftOut, Notice, NoticeDetail, NoticeKind, Opener, Order, Origin, Policy, Problem,
     ProblemCause, ProblemKind, Root, Setting, Source, Spec,
 };
 use crate::setup::config::xml::Element;
@@ -46,7 +46,7 @@ impl Server<'_> {
         } else if !self.host.is_absent(&content) {
             self.add_folder(&content, "", None, &mut parts);
         } else if !matches!(deployment.settings, Settings::Inside) {
-            let what = Circumstance::Absent { setting: Setting::DocBase, path: content.to_string_lossy().into() };
+            let what = NoticeDetail::Absent { setting: Setting::DocBase, path: content.to_string_lossy().into() };
             parts.notices.push(NoticeKind::option("docBase").fatal(what));
         }
         let before_jars = parts.classes.len();
@@ -68,7 +68,7 @@ impl Server<'_> {
         let name = format!("webapp:{}", deployment.name);
         let id = spec.add_loader(&name, parent, policy, roots);
         descriptors::add_named_classes(self.host, &content, id, spec);
-        spec.bystanders.extend(parts.ignored);
+        spec.off_path.extend(parts.ignored);
         for notice in parts.notices {
             spec.notice(notice.on(id).within(&name));
         }
@@ -93,11 +93,11 @@ impl Server<'_> {
         if self.host.is_absent(&base) {
             let (setting, path) = (Setting::BaseOf(why.to_owned()), written.into());
             return parts.notices.push(match written.contains("${") {
-                true => kind.doubt(Circumstance::UndefinedProperty { setting, entry: path }).limited_to(Extent::Path),
-                false => kind.fatal(Circumstance::Absent { setting, path }),
+                true => kind.doubt(NoticeDetail::UndefinedProperty { setting, entry: path }).limited_to(Extent::Path),
+                false => kind.fatal(NoticeDetail::Absent { setting, path }),
             });
         }
-        let not_modelled = |feature| kind.clone().doubt(Circumstance::NotModelled(feature)).limited_to(Extent::Path);
+        let not_modelled = |feature| kind.clone().doubt(NoticeDetail::NotModelled(feature)).limited_to(Extent::Path);
         let in_classes = below(mount, CLASSES);
         match set.get("className").unwrap_or_default().rsplit('.').next().unwrap_or_default() {
             "DirResourceSet" => {

@@ -56,19 +56,19 @@ impl Differences {
     /// Puts the explored side into the other views.
     pub fn staging(&self) -> Command {
         let (target, request) = (&self.comparison.targets[self.explored], self.requests[self.explored].clone());
-        Command::Stage { request: request.into(), world: target.world.clone(), from: target.askers[0] }
+        Command::Stage { request: request.into(), world: target.world.clone(), from: target.initiators[0] }
     }
 
     /// The name that the row is about, and who asks for it on each side.
     fn question(&self, node: Node) -> Option<(Name, Both<LoaderId>)> {
         let moved = |at: usize, index: usize| match &self.comparison.changes[at].what {
-            What::Winners(moved) => Some((moved.names[index].clone(), self.comparison.changes[at].askers[0])),
+            What::Winners(moved) => Some((moved.names[index].clone(), self.comparison.changes[at].initiators[0])),
             _ => None,
         };
         match node {
             Node::Finding(at) => {
                 let change = &self.comparison.findings[at];
-                change.finding.name.clone().zip(change.askers.if_both())
+                change.finding.name.clone().zip(change.initiators.if_both())
             }
             Node::Change(at) => moved(at, 0),
             Node::Name(at, index) => moved(at, index),
@@ -81,7 +81,9 @@ impl Differences {
 
     fn open(&mut self, context: &mut Context) {
         match self.selected_question() {
-            Some((name, askers)) => self.walks = Some(Walks::new(&self.comparison, name, askers, context.scene)),
+            Some((name, initiators)) => {
+                self.walks = Some(Walks::new(&self.comparison, name, initiators, context.scene))
+            }
             None => context.send(Command::FocusDetails),
         }
     }

@@ -22,12 +22,12 @@ pub struct Walks {
 }
 
 impl Walks {
-    pub fn new(comparison: &Arc<Comparison>, name: Name, askers: Both<LoaderId>, scene: &Scene) -> Self {
+    pub fn new(comparison: &Arc<Comparison>, name: Name, initiators: Both<LoaderId>, scene: &Scene) -> Self {
         let (compared, asked) = (comparison.clone(), name.clone());
         let answers = scene.start(Lane::Lookup, move |_, _| {
             Both::of(|side| {
                 let world = compared.world(side);
-                Answer::brief(world, crate::resolve::walk(world, askers[side], &asked))
+                Answer::brief(world, crate::resolve::walk(world, initiators[side], &asked))
             })
         });
         Self { comparison: comparison.clone(), name, answers: Some(answers), player: Player::default() }

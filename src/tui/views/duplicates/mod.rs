@@ -77,9 +77,13 @@ impl Tabular for Duplicates {
     }
 
     fn title(&self, scene: &Scene) -> Line {
-        let asker = Line::new().dim(format!("seen from {}", scene.world.loaders[scene.from].name));
+        let initiator = Line::new().dim(format!("seen from {}", scene.world.loaders[scene.from].name));
         let state = if scene.is_ranked() { "" } else { "not yet checked" };
-        Line::new().strong("Duplicates").beside(live::filter_note(scene)).beside(asker).beside(Line::new().warn(state))
+        Line::new()
+            .strong("Duplicates")
+            .beside(live::filter_note(scene))
+            .beside(initiator)
+            .beside(Line::new().warn(state))
     }
 
     fn refresh(&mut self, list: &mut List<Node>, context: &mut Context) {

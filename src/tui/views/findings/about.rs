@@ -2,7 +2,7 @@
 
 use crate::analysis::diagnostic::Diagnostic;
 use crate::analysis::wording::shortened;
-use crate::link::Place;
+use crate::link::CodeLocation;
 use crate::report::Line;
 use crate::report::diagnostic::{Body, label};
 use crate::tui::details::Text;
@@ -42,10 +42,10 @@ pub fn about(world: &World, diagnostic: &Diagnostic, more: Vec<Line>) -> Text {
 }
 
 /// Each step with its jar. The last is where it fails.
-fn call_path(world: &World, path: &[Place]) -> Text {
+fn call_path(world: &World, path: &[CodeLocation]) -> Text {
     let names: Vec<String> = path.iter().map(|place| shortened(&place.name(world))).collect();
     let column = names.iter().map(String::len).max().unwrap_or(0).min(MAX_STEP_WIDTH) + 4;
-    let step = |(at, (place, name)): (usize, (&Place, String))| {
+    let step = |(at, (place, name)): (usize, (&CodeLocation, String))| {
         let step = Line::new().dim(if at == 0 { "" } else { "└ " }).plain(name);
         let step = if at + 1 == path.len() { step.bad(" ✗") } else { step };
         let line = label(if at == 0 { "Call path" } else { "" }).join(step.tab_to(column + 2));

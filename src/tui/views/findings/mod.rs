@@ -56,7 +56,7 @@ impl Findings {
         let Some(log) = self.log.clone().filter(|_| context.scene.is_whole) else { return false };
         let (scene, original) = (&*context.scene, context.scene.original.clone());
         let key = (scene.stamp().world, log.clone());
-        let start = || scene.start(Lane::Survey, move |study, _| trace::explain(study, original.as_deref(), &log));
+        let start = || scene.start(Lane::Names, move |study, _| trace::explain(study, original.as_deref(), &log));
         let is_new = self.explained.follow(key, start);
         let Some(explained) = self.explained.collect() else { return is_new };
         if explained.is_empty() {

@@ -12,7 +12,7 @@ pub struct Explained {
 
 /// `original` is the world without the what-ifs, where there are any.
 pub fn explain(study: &Study, original: Option<&Study>, log: &str) -> Vec<Explained> {
-    let explain = |study: &Study| explain::explain_text(&study.world, &study.world.spec.askers, log);
+    let explain = |study: &Study| explain::explain_text(&study.world, &study.world.spec.initiators, log);
     let before = original.map(explain).unwrap_or_default();
     let judge = |explanation: Explanation| {
         let was_thrown = before.iter().any(|old| old.subject == explanation.subject && old.blames_the_class_path());

@@ -1,4 +1,4 @@
-//! Every library that the asked loader sees, also those inside other jars, and those that are on no loader's path.
+//! Every library that the initiating loader sees, also those inside other jars, and those that are on no loader's path.
 //!
 //! ```text
 //! │ library  version  state       where                           │
@@ -204,7 +204,7 @@ impl Tabular for Libraries {
 
     fn refresh(&mut self, list: &mut List<Node>, context: &mut Context) {
         let scene = &*context.scene;
-        let search = || scene.start(Lane::Survey, |study, from| Arc::new(Inventory::of(&study.world, &[from])));
+        let search = || scene.start(Lane::Names, |study, from| Arc::new(Inventory::of(&study.world, &[from])));
         let is_same_scene = self.latest.key().is_some_and(|(stamp, _)| *stamp == scene.stamp());
         if !scene.is_whole || !is_same_scene {
             self.inventory = None;

@@ -227,7 +227,7 @@ fn package_rows(world: &Arc<World>, root: RootId, marks: &Marks) -> Vec<Row<Subj
 
 fn file_row(world: &World, item: Item, marks: &Marks) -> Row<Subject> {
     let state = world.loaded_class(item).map(|class| Line::new().plain("  ").join(marks.of_class(class).line));
-    let rival = contents::hidden_by(world, item);
+    let rival = contents::shadowed_by(world, item);
     let remark = rival.map(|winner| Line::new().warn("  shadowed").dim(format!(" by {}", world.label(winner))));
     let name = contents::file_name(world, item).join(state.or(remark).unwrap_or_default());
     Row::new(key(world, item.root, world.file_name(item)), Subject::Item(item), vec![Cell::default(), name.into()])

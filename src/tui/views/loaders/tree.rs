@@ -1,7 +1,7 @@
 //! The rows of the loaders.
 
 use super::tally::Tally;
-use crate::model::{APP, Gravity, LoaderId, LoaderState};
+use crate::model::{APP, LoaderId, LoaderState, NoticeLevel};
 use crate::report::{Line, Tone, count, grouped, observed, tree};
 use crate::tui::live;
 use crate::tui::session::{Scene, UnloadedLoader};
@@ -128,11 +128,11 @@ fn state(world: &World, id: LoaderId) -> LoaderState {
 /// Whether anything is wrong in it.
 fn mark(world: &World, loader: LoaderId, tally: &Tally) -> Line {
     let troubles = tally.among(world.loaders[loader].roots.clone());
-    let gravity = world.notices.iter().filter(|notice| notice.loader == loader).map(|notice| notice.gravity).max();
+    let level = world.notices.iter().filter(|notice| notice.loader == loader).map(|notice| notice.level).max();
     let is_inactive = state(world, loader) != LoaderState::Active;
-    match gravity {
-        _ if troubles.errors > 0 || gravity == Some(Gravity::Fatal) => Line::new().bad(" ✗"),
-        _ if troubles.warnings > 0 || gravity == Some(Gravity::Doubt) || is_inactive => Line::new().warn(" !"),
+    match level {
+        _ if troubles.errors > 0 || level == Some(NoticeLevel::Fatal) => Line::new().bad(" ✗"),
+        _ if troubles.warnings > 0 || level == Some(NoticeLevel::Doubt) || is_inactive => Line::new().warn(" !"),
         _ => Line::new(),
     }
 }

@@ -14,7 +14,7 @@ use crate::tui::widgets::Cut;
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
 use crate::world::{Item, RootId, World};
 
-const MOST_HITS: usize = 500;
+const MAX_HITS: usize = 500;
 
 const COLUMNS: [Column; 4] = [
     Column::text("name", Cut::Start),
@@ -78,7 +78,7 @@ pub fn examples() -> Table<Hit> {
 pub fn table(study: &Study, from: LoaderId, query: &str, marks: &Marks) -> Table<Hit> {
     let world = &*study.world;
     let catalog = if marks.only_loaded { study.loaded_catalog() } else { study.catalog() };
-    let mut hits = catalog.search(query, MOST_HITS);
+    let mut hits = catalog.search(query, MAX_HITS);
     hits.retain(|hit| match hit.found {
         Found::Root(root, _) => !marks.only_loaded || world.loaded_count(root) != Some(0),
         Found::Name(_) => true,

@@ -126,7 +126,7 @@ impl Walk {
     /// Plays the walk of the main class, so that the view is not empty.
     fn play_main_class(&mut self, context: &Context) {
         let (scene, spec) = (&*context.scene, &context.scene.world.spec);
-        let main = spec.mains.iter().find(|main| main.loader == scene.from && spec.askers == [main.loader]);
+        let main = spec.mains.iter().find(|main| main.loader == scene.from && spec.initiators == [main.loader]);
         if let Some(main) = main.filter(|_| scene.is_whole) {
             self.play(Name::class(&main.class), None, context);
         }
@@ -224,7 +224,7 @@ fn versus(scene: &Scene, selection: &Selection) -> Command {
         return Command::warn("select a class or resource first, to compare two loaders");
     };
     let (world, from) = (&scene.world, scene.from);
-    let sibling = world.spec.askers.iter().copied().find(|&asker| asker != from);
+    let sibling = world.spec.initiators.iter().copied().find(|&initiator| initiator != from);
     let suggested = sibling.or(world.loaders[from].parent).unwrap_or(from);
     let beside = |other| {
         (other != from).then(|| Destination::Walk { name: name.clone(), from: None, versus: Some(other) }.into())

@@ -7,7 +7,7 @@ use crate::analysis::check::{CheckContext, Example, FindingKind, Severity};
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::classfile::{Guards, Usage};
 use crate::facts::{ClassName, Reference, Shape};
-use crate::link::{Found, Place, Stage};
+use crate::link::{CodeLocation, Found, Stage};
 use crate::model::LoaderId;
 use crate::model::name::package_of;
 use crate::model::packages::is_same_project;
@@ -63,7 +63,7 @@ pub fn graded(context: &CheckContext, mut diagnostic: Diagnostic, api: &Api) -> 
     };
     diagnostic.roots.retain(|&root| root != user.root);
     diagnostic.roots.insert(0, user.root);
-    diagnostic.rows.insert(0, Row::code("Used by", world, Place { class: user, method: None }));
+    diagnostic.rows.insert(0, Row::code("Used by", world, CodeLocation { class: user, method: None }));
     Some(Diagnostic { path: found.path(world), ..diagnostic }.graded(severity, rule, reason))
 }
 

@@ -7,7 +7,7 @@ use crate::analysis::check::{Check, CheckContext, Example, Finding, FindingKind,
 use crate::analysis::conflicts::{Conflict, Effect, conflicts};
 use crate::analysis::diagnostic::Diagnostic;
 use crate::facts::ClassName;
-use crate::link::{Likelihood, Place, Reached, Stage};
+use crate::link::{CodeLocation, Likelihood, Reached, Stage};
 use crate::world::{Item, RootId};
 use implementations::MISSING_IMPLEMENTATION;
 
@@ -42,10 +42,10 @@ static SLF4J_BINDINGS: FindingKind = FindingKind {
 };
 
 /// How surely something runs, and the calls that lead there.
-type Way = (Reached, Vec<Place>);
+type Way = (Reached, Vec<CodeLocation>);
 
 fn run(context: &CheckContext) -> Vec<Finding> {
-    let all = context.askers.iter().flat_map(|&from| conflicts(context.world, from));
+    let all = context.initiators.iter().flat_map(|&from| conflicts(context.world, from));
     all.filter_map(|conflict| finding(context, conflict)).collect()
 }
 

@@ -17,7 +17,7 @@ use crate::analysis::diagnosis::{self, Search, symptom};
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::wording::{self, count, label, shortened, some_of};
 use crate::classfile::Usage;
-use crate::link::{BrokenLink, LinkFailure, Place, insists_on};
+use crate::link::{BrokenLink, CodeLocation, LinkFailure, is_required_lookup};
 use crate::model::name::{dotted, package_of};
 use crate::model::{LoaderId, Name};
 use crate::world::{RootId, World};
@@ -176,7 +176,9 @@ pub(in crate::analysis::check) fn is_reported_elsewhere(context: &CheckContext, 
     let is_own = context.roles.is_own(caller.root);
     match &link.failure {
         _ if link.is_orphaned(world) => true,
-        _ if link.usage == Some(Usage::ForName) && !is_own => !insists_on(world, caller, link.owner, link.guards),
+        _ if link.usage == Some(Usage::ForName) && !is_own => {
+            !is_required_lookup(world, caller, link.owner, link.guards)
+        }
         // It is reported for the class that fails, unless the application's own code runs into it.
         LinkFailure::Unloadable(failure) if failure.class != caller => {
             !is_own || context.roles.is_own(failure.class.root)
@@ -287,10 +289,10 @@ fn of_one_cause(context: &CheckContext, kind: &'static FindingKind, graded: &[Gr
     Finding { links: Some(links), ..Finding::of_all(kind, subjects, diagnostic) }
 }
 
-fn call_path(context: &CheckContext, link: &BrokenLink) -> Vec<Place> {
+fn call_path(context: &CheckContext, link: &BrokenLink) -> Vec<CodeLocation> {
     let mut path = context.reach.link(context.linker, link).map(|found| found.path(context.world)).unwrap_or_default();
     let is_short_of_the_caller =
-        |last: &Place| *last != link.caller && (link.caller.method.is_some() || last.class != link.caller.class);
+        |last: &CodeLocation| *last != link.caller && (link.caller.method.is_some() || last.class != link.caller.class);
     if path.last().is_some_and(is_short_of_the_caller) {
         path.push(link.caller);
     }

@@ -1,7 +1,7 @@
 //! What the files did not tell a layout. It is said here, once, so that no layout can forget it.
 
 use crate::files::Files;
-use crate::model::{Circumstance, NoticeKind, Order, Spec};
+use crate::model::{NoticeDetail, NoticeKind, Order, Spec};
 use std::path::Path;
 
 pub fn admit(files: &Files, spec: &mut Spec) {
@@ -14,7 +14,7 @@ pub fn admit(files: &Files, spec: &mut Spec) {
     }
     for path in files.denied() {
         if !is_a_root(spec, &path) && !spec.notices.iter().any(|notice| notice.what.is_about_unreadable(&path)) {
-            spec.notice(NoticeKind::file(&path).doubt(Circumstance::Denied(path)));
+            spec.notice(NoticeKind::file(&path).doubt(NoticeDetail::Denied(path)));
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{ModuleFault, Problem, Refusal, Sensitive, Tool};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Circumstance {
+pub enum NoticeDetail {
     BadFile(FileError),
     Refused(Refusal),
     Assumed(Assumption),
@@ -73,16 +73,16 @@ pub enum Circumstance {
     },
     Observation(super::ObservationNote),
     /// A running process should not have started with its files as they are now.
-    StartedAnyway(Box<Circumstance>),
+    StartedAnyway(Box<NoticeDetail>),
     /// It concerns this webapp or archive.
-    Within(String, Box<Circumstance>),
+    Within(String, Box<NoticeDetail>),
     /// These jars have a `META-INF/INDEX.LIST` that could send the JVM elsewhere.
     JarIndexes(Vec<String>),
     /// Words that were settled elsewhere.
     Worded(String),
 }
 
-impl Circumstance {
+impl NoticeDetail {
     /// Whether it already says that this file cannot be read.
     pub fn is_about_unreadable(&self, path: &Path) -> bool {
         match self {
@@ -93,25 +93,25 @@ impl Circumstance {
     }
 }
 
-impl From<String> for Circumstance {
+impl From<String> for NoticeDetail {
     fn from(words: String) -> Self {
         Self::Worded(words)
     }
 }
 
-impl From<FileError> for Circumstance {
+impl From<FileError> for NoticeDetail {
     fn from(error: FileError) -> Self {
         Self::BadFile(error)
     }
 }
 
-impl From<Refusal> for Circumstance {
+impl From<Refusal> for NoticeDetail {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
     }
 }
 
-impl From<Assumption> for Circumstance {
+impl From<Assumption> for NoticeDetail {
     fn from(assumption: Assumption) -> Self {
         Self::Assumed(assumption)
     }
@@ -229,7 +229,7 @@ pub enum Assumption {
         real: u16,
         modelled_as: u16,
     },
-    /// This product's own jars are not at hand. The variable would name its home.
+    /// This product's own jars are not available. The variable would name its home.
     StockContainer {
         product: String,
         variable: &'static str,
@@ -249,7 +249,7 @@ pub enum Assumption {
     StartScript(PathBuf),
 }
 
-impl From<ModuleFault> for Circumstance {
+impl From<ModuleFault> for NoticeDetail {
     fn from(fault: ModuleFault) -> Self {
         Self::Refused(Refusal::Module(fault))
     }

@@ -21,7 +21,7 @@ const PRIVATE: [&str; 8] = ["internal", "impl", "shaded", "shade", "thirdparty",
 // What each doubling of the jars that use it adds.
 const PER_CLASS_USE: f32 = 900.0;
 const PER_PACKAGE_USE: f32 = 450.0;
-const MOST_DOUBLINGS: f32 = 5.0;
+const MAX_DOUBLINGS: f32 = 5.0;
 /// The bonus for each doubling of a class's size. Of two equal matches, people more often mean the larger class.
 const PER_DOUBLED_SIZE: i32 = 110;
 const PER_LETTER: i32 = 30;
@@ -30,7 +30,7 @@ const NOT_FOR_OTHERS: i32 = 1_800;
 
 /// How many jars were seen to use each class and each package.
 #[derive(Default)]
-pub struct Fame {
+pub struct Popularity {
     classes: HashMap<String, u32>,
     packages: HashMap<String, u32>,
 }
@@ -44,19 +44,19 @@ pub fn is_jdk_internal(world: &World, root: RootId, package: &str) -> bool {
     }
 }
 
-impl Fame {
+impl Popularity {
     pub fn of(world: &World) -> Self {
         let uses: Vec<_> = samples(world)
             .into_par_iter()
             .with_max_len(1)
             .filter_map(|(root, sample)| uses_of(world, root, sample))
             .collect();
-        let mut fame = Self::default();
+        let mut popularity = Self::default();
         for (classes, packages) in uses {
-            classes.into_iter().for_each(|class| *fame.classes.entry(class).or_default() += 1);
-            packages.into_iter().for_each(|package| *fame.packages.entry(package).or_default() += 1);
+            classes.into_iter().for_each(|class| *popularity.classes.entry(class).or_default() += 1);
+            packages.into_iter().for_each(|package| *popularity.packages.entry(package).or_default() += 1);
         }
-        fame
+        popularity
     }
 
     pub fn of_package(&self, world: &World, root: RootId, package: &str) -> i32 {
@@ -75,7 +75,7 @@ impl Fame {
 }
 
 fn worth(users: Option<&u32>, per_doubling: f32) -> i32 {
-    users.map_or(0, |&users| ((users as f32 + 1.0).log2().min(MOST_DOUBLINGS) * per_doubling) as i32)
+    users.map_or(0, |&users| ((users as f32 + 1.0).log2().min(MAX_DOUBLINGS) * per_doubling) as i32)
 }
 
 /// The entries of each root whose constant pools are read. A capture keeps the class names in them.

@@ -1,10 +1,10 @@
 //! The text of each notice.
 
 use crate::model::numbers::{count, some_of};
-use crate::model::{Assumption, Change, Circumstance, Feature, FileError, FileFault, ScriptLine, Setting, Unset};
+use crate::model::{Assumption, Change, Feature, FileError, FileFault, NoticeDetail, ScriptLine, Setting, Unset};
 use std::fmt::{Display, Formatter, Result};
 
-impl Display for Circumstance {
+impl Display for NoticeDetail {
     fn fmt(&self, out: &mut Formatter) -> Result {
         match self {
             Self::BadFile(error) => error.fmt(out),

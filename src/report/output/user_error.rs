@@ -9,13 +9,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Complaint {
+pub struct UserError {
     what: String,
     cause: Option<String>,
     next: Option<String>,
 }
 
-impl Complaint {
+impl UserError {
     pub fn new(what: impl Display) -> Self {
         Self { what: what.to_string(), cause: None, next: None }
     }
@@ -73,20 +73,20 @@ impl Complaint {
 }
 
 /// All of it on one line, for a message that quotes it.
-impl Display for Complaint {
+impl Display for UserError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.headline())?;
         self.next.iter().try_for_each(|next| write!(out, "; {next}"))
     }
 }
 
-impl From<SetupError> for Complaint {
+impl From<SetupError> for UserError {
     fn from(error: SetupError) -> Self {
         error.next_step().into_iter().fold(Self::new(&error), Self::next)
     }
 }
 
-impl From<SelectError> for Complaint {
+impl From<SelectError> for UserError {
     fn from(error: SelectError) -> Self {
         let message = Self::new(&error);
         match error {

@@ -28,7 +28,7 @@ struct Flow<'a> {
 }
 
 /// Each pair of a value's class and the class that it is passed as, once.
-pub fn handovers(class: &ClassFile, method: &Declaration) -> Result<Vec<(String, String)>, Malformed> {
+pub fn assignments(class: &ClassFile, method: &Declaration) -> Result<Vec<(String, String)>, Malformed> {
     let Some(code) = method.code else { return Ok(Vec::new()) };
     let (pool, body) = (&class.pool, Body::read(code)?);
     let descriptor = pool.text(method.descriptor)?;

@@ -8,7 +8,7 @@ const UNINITIALIZED: &str = "Could not initialize class ";
 
 /// Classes are written as `a/b/C`. Repeats of an error have equal complaints.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Complaint {
+pub enum LoggedProblem {
     Absent(String),
     /// The file holds a class of another name. JVMs differ on which of the two they give first.
     WrongName([String; 2]),
@@ -56,7 +56,7 @@ pub enum Complaint {
     Worded(String),
 }
 
-impl Complaint {
+impl LoggedProblem {
     /// `None` if the message shows that loading has no part in it.
     pub(super) fn of(error: JavaError, message: &str) -> Option<Self> {
         use JavaError::*;
@@ -135,21 +135,21 @@ fn leading_class(message: &str) -> Option<String> {
     words(message).find(is_a_class).map(internal)
 }
 
-fn absence(message: &str) -> Option<Complaint> {
+fn absence(message: &str) -> Option<LoggedProblem> {
     if let Some(class) = message.strip_prefix(UNINITIALIZED) {
-        return first_class(class).map(Complaint::Uninitialized);
+        return first_class(class).map(LoggedProblem::Uninitialized);
     }
     let class = leading_class(message)?;
     Some(if message.contains("(initialization failure)") {
-        Complaint::Uninitialized(class)
+        LoggedProblem::Uninitialized(class)
     } else if message.contains("(wrong name: ") {
-        Complaint::WrongName([class, internal(after(message, "(wrong name: ")?)])
+        LoggedProblem::WrongName([class, internal(after(message, "(wrong name: ")?)])
     } else {
-        Complaint::Absent(class)
+        LoggedProblem::Absent(class)
     })
 }
 
-fn cast(message: &str) -> Option<Complaint> {
+fn cast(message: &str) -> Option<LoggedProblem> {
     let both_sides = message.split_once(" cannot be cast to ").or_else(|| message.split_once(" incompatible with "));
     let (object, target) = if let Some((before, target)) = both_sides {
         (before.rsplit(' ').next()?, target)
@@ -164,23 +164,23 @@ fn cast(message: &str) -> Option<Complaint> {
         let (declared, field) = rest.split_once(" field ")?;
         (field.split_once(" to ")?.1, declared.rsplit(' ').next()?)
     };
-    Some(Complaint::Cast { object: first_class(object)?, target: first_class(target)? })
+    Some(LoggedProblem::Cast { object: first_class(object)?, target: first_class(target)? })
 }
 
-fn not_implemented(message: &str) -> Option<Complaint> {
+fn not_implemented(message: &str) -> Option<LoggedProblem> {
     let (found, expected) =
         message.strip_prefix("Class ")?.split_once(" does not implement the requested interface ")?;
-    Some(Complaint::NotAssignable { found: internal(found), expected: internal(expected), user: None })
+    Some(LoggedProblem::NotAssignable { found: internal(found), expected: internal(expected), user: None })
 }
 
-fn contested(message: &str) -> Option<Complaint> {
+fn contested(message: &str) -> Option<LoggedProblem> {
     let marks =
         ["for the type ", "for type ", "with name ", "to load abstract class ", "to load class ", "to load interface "];
     let class = marks.iter().find_map(|mark| after(message, mark))?;
-    Some(Complaint::Contested(internal(class)))
+    Some(LoggedProblem::Contested(internal(class)))
 }
 
-fn not_assignable(message: &str) -> Option<Complaint> {
+fn not_assignable(message: &str) -> Option<LoggedProblem> {
     let (before, expected) = message.split_once(" is not assignable to ")?;
     let (_, found) = before.rsplit_once("Type ")?;
     let located = || {
@@ -189,10 +189,10 @@ fn not_assignable(message: &str) -> Option<Complaint> {
         method.split('.').next()
     };
     let user = located().or_else(|| after(message, "class=")).map(internal);
-    Some(Complaint::NotAssignable { found: first_class(found)?, expected: first_class(expected)?, user })
+    Some(LoggedProblem::NotAssignable { found: first_class(found)?, expected: first_class(expected)?, user })
 }
 
-fn too_new(message: &str) -> Option<Complaint> {
+fn too_new(message: &str) -> Option<LoggedProblem> {
     let release_after = |marks: [&str; 2]| {
         let version = marks.iter().find_map(|mark| after(message, mark))?;
         version.split('.').next()?.parse::<u16>().ok()?.checked_sub(MAJOR_OFFSET)
@@ -201,23 +201,23 @@ fn too_new(message: &str) -> Option<Complaint> {
     let supported = release_after(["versions up to ", "supported major version is "]);
     let previewing = || after(message, "Preview features are not enabled for ");
     let class = after(message, "class=").or_else(previewing).map(internal).or_else(|| leading_class(message))?;
-    Some(Complaint::TooNew { class, releases: needed.zip(supported).map(<[u16; 2]>::from) })
+    Some(LoggedProblem::TooNew { class, releases: needed.zip(supported).map(<[u16; 2]>::from) })
 }
 
-fn security(message: &str) -> Option<Complaint> {
+fn security(message: &str) -> Option<LoggedProblem> {
     if message.contains("sealing violation") {
-        return after(message, "package ").map(|package| Complaint::GuardedPackage(package.to_owned()));
+        return after(message, "package ").map(|package| LoggedProblem::GuardedPackage(package.to_owned()));
     }
     if message.contains("'s signer information") {
         let (package, _) = after(message, "class ")?.rsplit_once('.')?;
-        return Some(Complaint::GuardedPackage(package.to_owned()));
+        return Some(LoggedProblem::GuardedPackage(package.to_owned()));
     }
     let is_from_loading = message.contains("Prohibited package") || message.contains("digest");
-    is_from_loading.then(|| Complaint::Worded(message.to_owned()))
+    is_from_loading.then(|| LoggedProblem::Worded(message.to_owned()))
 }
 
 /// The module system has five ways to say it.
-fn split_package(message: &str) -> Option<Complaint> {
+fn split_package(message: &str) -> Option<LoggedProblem> {
     let all: Vec<&str> = words(message).collect();
     let (package, one, other) = match all[..] {
         ["Modules", one, "and", other, "export", "package", package, ..]
@@ -229,5 +229,5 @@ fn split_package(message: &str) -> Option<Complaint> {
     };
     let mut modules = [one, other].map(str::to_owned);
     modules.sort();
-    Some(Complaint::SplitPackage { package: package.to_owned(), modules })
+    Some(LoggedProblem::SplitPackage { package: package.to_owned(), modules })
 }
