@@ -9,7 +9,7 @@ from typing import Literal
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent.parent
 NEEDS = (PROJECT / "target/needs").resolve()
-CACHE = NEEDS / "foresight"
+CACHE = NEEDS / "detection"
 JDK = NEEDS / "jdk17"
 TOMCAT_HOME = Path("/usr/share/tomcat10")
 

@@ -150,7 +150,7 @@ impl Scan<'_, '_> {
         let Some((text, at)) = self.pushed.take() else { return };
         let mut guards = self.watch.guards_at(at);
         if usage == Usage::ForName && self.watch.catches_lookup_at(at) {
-            guards = guards | Guards::CATCHES_ABSENCE;
+            guards |= Guards::CATCHES_ABSENCE;
         }
         if usage == Usage::ForName && guards.intersects(Guards::CATCHES_ABSENCE | Guards::CATCHES_ALL) {
             self.watch.gate_the_rest();

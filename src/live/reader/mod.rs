@@ -11,7 +11,7 @@ use super::hotspot::{Hotspot, Klass, LoaderData};
 use super::identity::Identities;
 use super::java::Heap;
 use super::memory::{Address, Memory, Read, Torn};
-use super::{Class, ClassIndex, LoaderIdentity, Object, ReadError, Request, Skipped, Snapshot};
+use super::{ClassIndex, LoaderIdentity, Object, ReadError, Request, Skipped, Snapshot};
 use foldhash::{HashMap, HashSet};
 
 /// How often a whole read is started before the JVM counts as unstable.

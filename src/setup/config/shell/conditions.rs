@@ -30,7 +30,7 @@ impl Interpreter<'_> {
         self.note_tested_variables();
         let holds = self.test_expression(state, &parse::test(words)?);
         // The parser takes a malformed test for false. With an unknown word, it may be well formed.
-        holds.filter(|&holds| holds || !words.first().is_some_and(|word| unknown::is_empty(word).is_none()))
+        holds.filter(|&holds| holds || words.first().is_none_or(|word| unknown::is_empty(word).is_some()))
     }
 
     fn test_expression(&mut self, state: &State, expression: &TestExpr) -> Option<bool> {
