@@ -59,12 +59,14 @@ def measure(program: Path, application: Application, effects: dict[str, Effect])
             effects[rule].false_warnings.append(name)
         if errors - errors_without:
             effects[rule].errors_avoided.append(name)
-    crashing = [each.copy for each in breakages(application) if not jvm.run(each.copy).works]
-    for broken in (grade(program, copy) for copy in crashing):
+    for copy in (breakage.copy for breakage in breakages(application)):
+        broken = grade(program, copy)
         is_detected = bool(broken.subjects("error") - shipped.subjects("error"))
         for rule in broken.rules.keys() | shipped.rules.keys():
             effects[rule].applies.add(name)
-            if bool(broken.subjects("error", rule) - shipped.subjects("error", rule)) != is_detected:
+            is_detected_without = bool(broken.subjects("error", rule) - shipped.subjects("error", rule))
+            # The JVM is asked only where its verdict counts, which is for few copies.
+            if is_detected_without != is_detected and not jvm.run(copy).works:
                 (effects[rule].crashes_missed if is_detected else effects[rule].crashes_gained).append(name)
 
 

@@ -50,7 +50,7 @@ impl Coverage {
         let visible = world.loaders_seen_from(initiators);
         let is_visible = |loader: LoaderId| visible[loader];
         let mut coverage = Self::of_roots(world, &world.application_roots(&world.modelled(initiators)));
-        for loader in (0..world.loaders.len()).filter(|&loader| is_visible(loader)) {
+        for loader in world.loaders.indices().filter(|&loader| is_visible(loader)) {
             for &root in &world.loaders[loader].opaque {
                 coverage.skip(Skipped::Doubt(Doubt::Opaque(root)));
             }
@@ -62,7 +62,7 @@ impl Coverage {
             }
         }
         let is_custom = |&loader: &LoaderId| matches!(world.loaders[loader].policy, Policy::Custom { .. });
-        let custom_loaders = (0..world.loaders.len()).filter(is_custom).filter(|&loader| is_visible(loader)).count();
+        let custom_loaders = world.loaders.indices().filter(is_custom).filter(|&loader| is_visible(loader)).count();
         if custom_loaders > 0 {
             coverage.skip(Skipped::CustomLoaders(custom_loaders));
         }
@@ -74,7 +74,7 @@ impl Coverage {
 
     /// For a search of the files of all loaders. It does not matter which loader has a jar, only that it was read.
     pub fn of_files(world: &World) -> Self {
-        let loaders: Vec<LoaderId> = (0..world.loaders.len()).collect();
+        let loaders: Vec<LoaderId> = world.loaders.indices().collect();
         let mut skipped = Self::of_loaders(world, &loaders).skipped;
         // Whatever an image starts, its jars are among its files.
         let library = &world.index.library;

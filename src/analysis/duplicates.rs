@@ -118,7 +118,7 @@ pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
         world.roots[root]
             .source_id
             .into_iter()
-            .flat_map(|source| &repeated[source as usize])
+            .flat_map(|source| &repeated[source])
             .map(move |&entry| Item { root, entry })
     };
     // A server's hundreds of loaders would each repeat the duplicates of their common ancestors.

@@ -104,7 +104,7 @@ impl<'a> Verifier<'a> {
 
     fn compare(&mut self, ClassLoad { class, source }: ClassLoad) {
         let (world, name) = (self.world, Name::class(class));
-        let loaders = self.initiators.iter().copied().chain(0..world.loaders.len());
+        let loaders = self.initiators.iter().copied().chain(world.loaders.indices());
         let winners: Vec<Item> = loaders.filter_map(|loader| find(world, loader, Kind::Class, &name.path)).collect();
         let is_unknowable = is_made_at_run_time(&name.path) || world.spec.may_be_provided(&name.path);
         if winners.is_empty() && is_unknowable {

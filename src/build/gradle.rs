@@ -84,7 +84,7 @@ fn module(report: Report) -> Build {
 
 fn dependency(request: Request) -> Dependency {
     Dependency {
-        parent: request.parent,
+        parent: request.parent.map(Into::into),
         lost: lost_version(&request.asked, &request.version),
         library: Coordinates { group: request.group, name: request.name, version: request.version },
         choice: match request {

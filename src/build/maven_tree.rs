@@ -1,20 +1,20 @@
 //! Reads what `dependency:tree -Dverbose` writes. Only its text form has the versions that lost.
 
 use crate::model::{Choice, Coordinates, Dependency, DependencyId};
+use oxc_index::IndexVec;
 
 const INDENT: usize = 3;
 
 /// The error is the line that is not understood.
-pub fn parse(tree: &str) -> Result<Vec<Dependency>, &str> {
-    let mut dependencies = Vec::new();
+pub fn parse(tree: &str) -> Result<IndexVec<DependencyId, Dependency>, &str> {
+    let mut dependencies = IndexVec::new();
     let mut lineage: Vec<DependencyId> = Vec::new();
     for line in tree.lines().skip(1).filter(|line| !line.trim().is_empty()) {
         let entry = line.trim_start_matches(['|', '+', '\\', '-', ' ']);
         let depth =
             ((line.len() - entry.len()) / INDENT).checked_sub(1).filter(|&depth| depth <= lineage.len()).ok_or(line)?;
         lineage.truncate(depth);
-        dependencies.push(dependency(entry, lineage.last().copied()).ok_or(line)?);
-        lineage.push(dependencies.len() - 1);
+        lineage.push(dependencies.push(dependency(entry, lineage.last().copied()).ok_or(line)?));
     }
     Ok(dependencies)
 }

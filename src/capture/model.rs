@@ -3,12 +3,13 @@
 use super::observed::KeptObserved;
 use crate::files::{Gap, GapCause, Layer};
 use crate::model::{
-    ClassMatcher, Extent, GivenBy, Grant, Import, Jdk, JettyRules, LayoutRule, LeftOut, Loader, MainClass, Module,
-    NamedBy, Notice, NoticeDetail, NoticeKind, NoticeLevel, Opener, Order, Origin, Policy, Problem, ProblemCause,
-    ProblemKind, Redacted, Requirement, Root, Sensitive, Source, Spec, TomcatVersion,
+    ClassMatcher, Extent, GivenBy, Grant, Import, Jdk, JettyRules, LayoutRule, LeftOut, Loader, LoaderId, MainClass,
+    Module, NamedBy, Notice, NoticeDetail, NoticeKind, NoticeLevel, Opener, Order, Origin, Policy, Problem,
+    ProblemCause, ProblemKind, Redacted, Requirement, Root, Sensitive, Source, Spec, TomcatVersion,
 };
 use crate::source::stored::{Stored, choice, converted, record};
-use crate::source::{KeptListing, Manifest, ManifestFault, Oddity, Signature};
+use crate::source::{EntryId, KeptListing, Manifest, ManifestFault, Oddity, Signature};
+use oxc_index::IndexVec;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -49,21 +50,21 @@ record!(KeptSource {
 choice!(Contents { Unlisted(problem: Problem), Listed { listing: usize, facts: Option<usize> } });
 
 record!(Spec {
-    container: Option<String>, title: String, jdk: Option<Jdk>, loaders: Vec<Loader>, initiators: Vec<usize>,
+    container: Option<String>, title: String, jdk: Option<Jdk>, loaders: IndexVec<LoaderId, Loader>, initiators: Vec<LoaderId>,
     modules: Vec<Module>, off_path: Vec<Root>, mains: Vec<MainClass>, agents: Vec<MainClass>,
     job_mains: Vec<MainClass>, named: Vec<MainClass>, jar_release: Option<u16>, preview: bool, takes_bare_main: bool,
     provided: Vec<&'static str>, notices: Vec<Notice>,
 } without builds, spares, observed, pid);
 record!(Jdk { home: PathBuf, release: u16, version: String, is_model: bool });
-record!(MainClass { class: String, named_by: NamedBy, loader: usize });
+record!(MainClass { class: String, named_by: NamedBy, loader: LoaderId });
 
-record!(Loader { name: String, parent: Option<usize>, policy: Policy, roots: Vec<Root> });
+record!(Loader { name: String, parent: Option<LoaderId>, policy: Policy, roots: Vec<Root> });
 choice!(Policy {
     Builtin, ParentFirst, ChildFirst { parent_first: Vec<String> }, Webapp { tomcat: TomcatVersion, delegate: bool },
     SparkUserFirst, FlinkPlugin { shared: Vec<String> }, Jetty(rules: JettyRules), Realm { imports: Vec<Import> },
     ConnectPlugin, Unplaced, Custom { parent_first: bool },
 });
-record!(Import { name: String, from: usize });
+record!(Import { name: String, from: LoaderId });
 record!(JettyRules { parent_first: bool, protected: ClassMatcher, hidden: ClassMatcher });
 record!(ClassMatcher {
     names: Vec<String>, except_names: Vec<String>, places: Vec<PathBuf>, except_places: Vec<PathBuf>,
@@ -98,7 +99,7 @@ record!(Module {
 });
 record!(Grant { package: String, to: Vec<String> });
 
-record!(Notice { kind: NoticeKind, level: NoticeLevel, loader: usize, extent: Extent, what: NoticeDetail });
+record!(Notice { kind: NoticeKind, level: NoticeLevel, loader: LoaderId, extent: Extent, what: NoticeDetail });
 choice!(NoticeKind {
     Option(name: String), File(name: String), Archive(name: String), Agent(name: String), Module(name: String),
     NoMainClass, Jdk, Assumed, OwnLoaders, Changed,
@@ -108,8 +109,8 @@ choice!(Extent { All, Path, Misses, Jdk, Place, Names { packages: Vec<String>, s
 
 record!(KeptListing {
     names: Vec<String>, sizes: Vec<u32>, checksums: Vec<Option<u32>>, is_archive: bool, has_versions: bool,
-    excerpts: BTreeMap<u32, String>, manifest: Option<Manifest>, signature: Option<Signature>, altered: BTreeSet<u32>,
-    oddities: Vec<Oddity>, gaps: Vec<Gap>, copy_groups: BTreeMap<u32, u32>,
+    excerpts: BTreeMap<EntryId, String>, manifest: Option<Manifest>, signature: Option<Signature>, altered: BTreeSet<EntryId>,
+    oddities: Vec<Oddity>, gaps: Vec<Gap>, copy_groups: BTreeMap<EntryId, u32>,
 });
 record!(Manifest {
     main: BTreeMap<String, String>, sealing: Vec<(String, bool)>, digests: Digests, malformed: Option<ManifestFault>,
@@ -136,6 +137,8 @@ converted! {
             (layer.number, layer.digest.clone(), text(&layer.created_by), text(&layer.comment))
         },
         |(number, digest, step, comment)| Layer::new(number, digest, step.map(Into::into), comment.map(Into::into));
+    <> LoaderId as u32: |id| id.raw(), LoaderId::from_raw;
+    <> EntryId as u32: |id| id.raw(), EntryId::from_raw;
     <> TomcatVersion as TomcatVersion: |&version| version, |form| form;
     // A reason travels as its words, so that its type stays free to change.
     <> NoticeDetail as String: |what| what.to_string(), NoticeDetail::Worded;

@@ -1,16 +1,17 @@
 //! What a JVM was seen to have loaded, as a capture stores it. It is new in format 2.
 
 use crate::model::{
-    ClassId, ClassState, LoadedClass, LoaderState, Observed, ObservedIn, ObservedLoader, ObservedRoot, ObservedThread,
-    OnDisk, Resolved, ResolvedMember, Sensitive, Source,
+    ClassId, ClassState, LoadedClass, LoaderId, LoaderState, Observed, ObservedIn, ObservedLoader, ObservedRoot,
+    ObservedThread, OnDisk, Resolved, ResolvedMember, Sensitive, Source,
 };
 use crate::source::stored::{Stored, choice, converted, record};
+use oxc_index::IndexVec;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub struct KeptObserved {
     observed_in: ObservedIn,
-    loaders: Vec<ObservedLoader>,
+    loaders: IndexVec<LoaderId, ObservedLoader>,
     classes: Vec<KeptClass>,
     /// Each resolved field or method once, since many classes refer to the same.
     members: Vec<ResolvedMember>,
@@ -20,7 +21,7 @@ pub struct KeptObserved {
 
 struct KeptClass {
     name: Box<str>,
-    loader: usize,
+    loader: LoaderId,
     root: Option<u32>,
     state: ClassState,
     on_disk: Option<OnDisk>,
@@ -73,7 +74,7 @@ impl KeptObserved {
     pub fn into_observed(self, loader_count: usize) -> Option<Observed> {
         let Self { observed_in, loaders, classes, members, threads, is_complete } = self;
         let class_count = classes.len();
-        let are_classes = |ids: &[ClassId]| ids.iter().all(|id| (id.0 as usize) < class_count);
+        let are_classes = |ids: &[ClassId]| ids.iter().all(|id| id.index() < class_count);
         let restore = |kept: KeptClass| {
             let KeptClass { name, loader, root, state, on_disk, is_hidden, resolved } = kept;
             let root_count = loaders.get(loader)?.roots.len();
@@ -108,7 +109,7 @@ fn to_member(key: &[Arc<str>; 3]) -> ResolvedMember {
 }
 
 record!(KeptObserved {
-    observed_in: ObservedIn, loaders: Vec<ObservedLoader>, classes: Vec<KeptClass>, members: Vec<ResolvedMember>,
+    observed_in: ObservedIn, loaders: IndexVec<LoaderId, ObservedLoader>, classes: Vec<KeptClass>, members: Vec<ResolvedMember>,
     threads: Vec<ObservedThread>, is_complete: bool,
 });
 record!(ObservedLoader {
@@ -117,7 +118,7 @@ record!(ObservedLoader {
 });
 record!(ObservedRoot { source: Source, on_disk: OnDisk, successor: Option<Source> } without loaded);
 record!(KeptClass {
-    name: Box<str>, loader: usize, root: Option<u32>, state: ClassState, on_disk: Option<OnDisk>, is_hidden: bool,
+    name: Box<str>, loader: LoaderId, root: Option<u32>, state: ClassState, on_disk: Option<OnDisk>, is_hidden: bool,
     resolved: Option<KeptReferences>,
 });
 record!(KeptReferences { classes: Vec<ClassId>, failed: Vec<Box<str>>, members: Vec<usize> });
@@ -131,8 +132,8 @@ converted! {
     <> u64 as u64: |&value| value, |form| form;
     <> Box<str> as String: |text| text.to_string(), Into::into;
     <> Arc<str> as String: |text| text.to_string(), Into::into;
-    <> ClassId as u32: |id| id.0, ClassId;
-    <> ObservedThread as (String, usize):
-        |thread| (Sensitive::from(&thread.name).thread_name().to_string(), thread.context_loader),
-        |(name, context_loader)| ObservedThread { name, context_loader };
+    <> ClassId as u32: |id| id.raw(), ClassId::from_raw;
+    <> ObservedThread as (String, u32):
+        |thread| (Sensitive::from(&thread.name).thread_name().to_string(), thread.context_loader.raw()),
+        |(name, context_loader)| ObservedThread { name, context_loader: LoaderId::from_raw(context_loader) };
 }

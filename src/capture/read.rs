@@ -3,7 +3,7 @@
 use super::envelope::{CaptureError, blocks_of};
 use super::model::{Contents, Head};
 use super::{earlier, searched_sources};
-use crate::model::{APP, Loader, Policy, Source, Spec};
+use crate::model::{APP, Loader, LoaderId, Policy, Source, Spec};
 use crate::source::stored::{Stored, inflated};
 use crate::source::{CapturedHost, KeptListing, Listing, SourceError};
 use rayon::prelude::*;
@@ -67,9 +67,10 @@ fn unpack(format: u32, blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
 
 /// Whether every number in it stands for something, and the loaders form a tree.
 fn is_consistent(spec: &Spec) -> bool {
-    let is_in_place = |(id, loader): (usize, &Loader)| {
+    let is_in_place = |(id, loader): (LoaderId, &Loader)| {
         let imports = if let Policy::Realm { imports } = &loader.policy { &imports[..] } else { &[] };
-        let is_built_in = loader.policy == Policy::Builtin && loader.parent == id.checked_sub(1);
+        let is_built_in =
+            loader.policy == Policy::Builtin && loader.parent == id.index().checked_sub(1).map(LoaderId::new);
         let is_below = loader.policy != Policy::Builtin && loader.parent.is_some_and(|parent| parent < id);
         (if id <= APP { is_built_in } else { is_below })
             && imports.iter().all(|import| import.from < spec.loaders.len())
@@ -78,7 +79,7 @@ fn is_consistent(spec: &Spec) -> bool {
     let mains = [&spec.mains, &spec.agents, &spec.job_mains, &spec.named].into_iter().flatten();
     let mut named = mains.map(|main| main.loader).chain(spec.notices.iter().map(|notice| notice.loader));
     spec.loaders.len() > APP
-        && spec.loaders.iter().enumerate().all(is_in_place)
+        && spec.loaders.iter_enumerated().all(is_in_place)
         && !spec.initiators.is_empty()
         && spec.initiators.iter().all(|&initiator| initiator < spec.loaders.len())
         && named.all(|loader| loader < spec.loaders.len())

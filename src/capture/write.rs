@@ -132,7 +132,7 @@ fn names_of(listing: &Listing) -> KeptListing {
 fn keep(library: &Library, source: &Source, listing: &Listing, withheld: Option<&Withheld>) -> KeptListing {
     let is_allowed = |id: &EntryId| withheld.is_none_or(|withheld| !withheld.entries.contains(id));
     let signed = listing.signature().filter(|_| source.is_jar());
-    let is_altered = |&id: &u32| listing.name(id).ends_with(".class") && listing.is_altered(id);
+    let is_altered = |&id: &EntryId| listing.name(id).ends_with(".class") && listing.is_altered(id);
     let excerpt = |id| Some((id, excerpts::of_entry(library, source, listing, id)?));
     KeptListing {
         checksums: listing.ids().map(|id| is_allowed(&id).then(|| listing.checksum(id)).flatten()).collect(),

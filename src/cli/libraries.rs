@@ -90,7 +90,7 @@ pub fn roots_called(opened: &Opened, name: &str) -> Vec<RootId> {
     let world = opened.world;
     let ends_so = |&root: &RootId| Path::new(&world.roots[root].root.source.to_string()).ends_with(name);
     // Only the failure for two files of one name finds any here, and each of those deserves an answer.
-    world.roots_named(name, &opened.folder).unwrap_or_else(|_| (0..world.roots.len()).filter(ends_so).collect())
+    world.roots_named(name, &opened.folder).unwrap_or_else(|_| world.roots.indices().filter(ends_so).collect())
 }
 
 pub fn which_root(opened: &Opened, name: &str, options: &Options, output: &mut Output) -> Status {

@@ -184,7 +184,7 @@ fn load(request: &Request, what_ifs: &WhatIfs, output: &mut Output) -> Result<Wo
             output.warn(&tree::notice(notice));
         }
     }
-    for (root, placed) in world.roots.iter().enumerate() {
+    for (root, placed) in world.roots.iter_enumerated() {
         let is_a_finding = output.has_findings && has_changed(root);
         if let Some(problem) = placed.problem().filter(|_| placed.has_notable_problem() && !is_a_finding) {
             output.warn(&Line::new().warn("warning: ").plain(format!("{}: {}", placed.root.source, problem.cause)));

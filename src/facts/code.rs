@@ -31,7 +31,7 @@ impl Use {
     pub fn new(used: Used, guards: Guards) -> Self {
         let number = match used {
             Used::Reference(reference) => reference.0.get(),
-            Used::OwnMethod { method, is_virtual } => IS_OWN | method << 1 | u32::from(is_virtual),
+            Used::OwnMethod { method, is_virtual } => IS_OWN | method.raw() << 1 | u32::from(is_virtual),
         };
         Self(u32::from(guards.bits()) << GUARDS_SHIFT | number)
     }
@@ -46,7 +46,7 @@ impl Use {
         let number = self.0 & (IS_OWN - 1);
         match NonZeroU32::new(number).filter(|_| self.0 & IS_OWN == 0) {
             Some(reference) => Used::Reference(Reference(reference)),
-            None => Used::OwnMethod { method: number >> 1, is_virtual: number & 1 != 0 },
+            None => Used::OwnMethod { method: MemberId::from_raw(number >> 1), is_virtual: number & 1 != 0 },
         }
     }
 
@@ -155,7 +155,7 @@ impl Code {
     /// A member's annotations, then what its code uses, in the order of the file.
     #[inline]
     pub fn uses_of(&self, member: MemberId) -> &[Use] {
-        self.parts().uses_of(member as usize)
+        self.parts().uses_of(member.index())
     }
 
     /// The annotations on the class, and its nested classes.
@@ -182,7 +182,7 @@ impl Code {
             while parts.start(member + 1) <= at {
                 member += 1;
             }
-            Some((member as MemberId, reference, one.guards()))
+            Some((MemberId::new(member), reference, one.guards()))
         })
     }
 }
@@ -192,8 +192,8 @@ fn each_member_has_its_own_uses_however_many_the_class_has() {
     for ends in [[0, 3, 65_533], [0, 3, 65_534], [65_536, 65_536, 140_000]] {
         let uses: Vec<Use> = (1..=ends[2] + 2).map(Use).collect();
         let code = Code::new(&ends, &uses, None);
-        let lengths: Vec<u32> = (0..4).map(|member| code.uses_of(member).len() as u32).collect();
+        let lengths: Vec<u32> = (0..4).map(|member| code.uses_of(MemberId::new(member)).len() as u32).collect();
         assert_eq!(lengths, [ends[0], ends[1] - ends[0], ends[2] - ends[1], 0]);
-        assert!(code.uses_of(2)[0] == uses[ends[1] as usize] && code.uses_of_class().len() == 2);
+        assert!(code.uses_of(MemberId::new(2))[0] == uses[ends[1] as usize] && code.uses_of_class().len() == 2);
     }
 }

@@ -4,6 +4,7 @@ use super::class_names::ClassName;
 use super::names::Signature;
 use super::shape::MemberId;
 use crate::classfile::{ClassFile, Constant, Malformed, MemberConstant};
+use crate::model::IdRange;
 
 pub struct Constants<'a> {
     pub class: &'a ClassFile<'a>,
@@ -29,7 +30,7 @@ impl<'a> Constants<'a> {
         let (pool, members) = (&class.pool, class.members.len());
         let mut known = vec![Known::Nothing; pool.slots()];
         let (mut overloads, mut wanted) = (Vec::with_capacity(members), Vec::with_capacity(members + pool.slots() / 5));
-        for (id, declared) in (0..).zip(&class.members) {
+        for (id, declared) in IdRange::up_to(members).zip(&class.members) {
             wanted.push([pool.bytes(declared.name)?, pool.bytes(declared.descriptor)?]);
             let before = std::mem::replace(&mut known[usize::from(declared.name)], Known::NameOf(id));
             overloads.push(if let Known::NameOf(earlier) = before { Some(earlier) } else { None });
@@ -60,8 +61,8 @@ impl<'a> Constants<'a> {
     pub fn own_member(&self, member: MemberConstant) -> Option<MemberId> {
         let known = self.known.get(usize::from(member.name)).filter(|_| member.owner == self.class.name);
         let &Known::NameOf(last) = known? else { return None };
-        std::iter::successors(Some(last), |&id| self.overloads[id as usize])
-            .find(|&id| self.class.members[id as usize].descriptor == member.descriptor)
+        std::iter::successors(Some(last), |&id| self.overloads[id.index()])
+            .find(|&id| self.class.members[id.index()].descriptor == member.descriptor)
     }
 
     /// Requests the signature of a member, and returns its index in the result of `signatures`.

@@ -7,6 +7,7 @@ use super::names::{self, Signature};
 use super::shape::{ClassError, Lists, Member, Shape};
 use super::uses::Draft;
 use crate::classfile::{self, ClassFile, Constant, Malformed};
+use crate::model::IdRange;
 use crate::source::{EntryId, EntryReader, Listing};
 
 pub fn read_shape(listing: &Listing, entry: EntryId) -> Result<Shape, ClassError> {
@@ -38,7 +39,7 @@ fn shape_and_code(class: &ClassFile) -> Result<(Shape, Code), Malformed> {
 pub(super) fn read_assignments(listing: &Listing, entry: EntryId) -> Result<Box<[Assignment]>, ClassError> {
     read_with(&mut listing.reader(), entry, |class| {
         let mut found = Vec::new();
-        for (method, declared) in (0..).zip(&class.members) {
+        for (method, declared) in IdRange::up_to(class.members.len()).zip(&class.members) {
             for (value, expected) in classfile::assignments(class, declared)? {
                 found.push(Assignment { method, value: ClassName::of(&value), expected: ClassName::of(&expected) });
             }

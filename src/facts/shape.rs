@@ -3,6 +3,7 @@
 use super::class_names::ClassName;
 use super::names::Signature;
 use crate::classfile::{Flags, MAJOR_OFFSET, Malformed};
+use crate::model::{IdRange, id_type};
 use std::sync::LazyLock;
 
 /// Why an entry gives no class.
@@ -14,8 +15,10 @@ pub enum ClassError {
     Malformed(Malformed, Option<u16>),
 }
 
-/// An index into `Shape::members`.
-pub type MemberId = u32;
+id_type! {
+    /// An index into `Shape::members`.
+    MemberId
+}
 
 /// A field or a method.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -140,7 +143,7 @@ impl Shape {
 
     #[inline]
     pub fn member_id(&self, signature: Signature) -> Option<MemberId> {
-        self.members.iter().position(|member| member.signature == signature).map(|at| at as MemberId)
+        self.members.iter().position(|member| member.signature == signature).map(MemberId::new)
     }
 
     #[inline]
@@ -155,6 +158,6 @@ impl Shape {
     }
 
     pub fn numbered_members(&self) -> impl Iterator<Item = (MemberId, Member)> + '_ {
-        (0..).zip(self.members.iter().copied())
+        IdRange::up_to(self.members.len()).zip(self.members.iter().copied())
     }
 }

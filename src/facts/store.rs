@@ -56,7 +56,7 @@ impl Facts {
 
     #[inline]
     fn slot<'a, T>(&self, slots: &'a Slots<T>, entry: EntryId) -> &'a OnceLock<T> {
-        &slots.get_or_init(|| self.listing.ids().map(|_| OnceLock::new()).collect())[entry as usize]
+        &slots.get_or_init(|| self.listing.ids().map(|_| OnceLock::new()).collect())[entry.index()]
     }
 
     #[inline]
@@ -72,7 +72,7 @@ impl Facts {
 
     #[inline]
     fn cached<T>(&self, slots: impl FnOnce(&Contents) -> &Slots<T>, entry: EntryId) -> Option<&T> {
-        slots(self.contents.get()?).get()?[entry as usize].get()
+        slots(self.contents.get()?).get()?[entry.index()].get()
     }
 
     #[inline(never)]

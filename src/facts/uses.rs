@@ -9,6 +9,7 @@ use crate::classfile::descriptor::{class_in, result_of};
 use crate::classfile::{
     ClassFile, Constant, Dispatch, Guards, Malformed, Site, Target, Usage, annotation_sites, code_sites,
 };
+use crate::model::IdRange;
 use crate::model::frameworks::annotations::REACTIVE_MARKER_CLASS;
 use std::cell::Cell;
 use std::hint::select_unpredictable;
@@ -76,7 +77,7 @@ impl Draft {
     fn gather_sites(&mut self, class: &ClassFile) {
         self.sites.clear();
         self.ends.clear();
-        for (member, declared) in (0..).zip(&class.members) {
+        for (member, declared) in IdRange::up_to(class.members.len()).zip(&class.members) {
             if let Some(Err(malformed)) =
                 declared.annotations.map(|annotations| annotation_sites(&class.pool, annotations, &mut self.sites))
             {
@@ -159,7 +160,7 @@ impl Draft {
             return;
         }
         let first = self.places.iter().take_while(|&&other| other != place).count();
-        let member = self.ends.partition_point(|&end| end as usize <= first) as MemberId;
+        let member = MemberId::new(self.ends.partition_point(|&end| end as usize <= first));
         if !matches!(self.in_instructions, Some(Defect::Instructions(earlier, _)) if earlier <= member) {
             self.in_instructions = Some(Defect::Instructions(member, malformed));
         }
@@ -198,7 +199,7 @@ impl Draft {
         }
         for &(place, method) in &self.own_members {
             if let Usage::Call { dispatch, .. } = self.distinct[place as usize].usage() {
-                let is_virtual = dispatch == Dispatch::Virtual && shape.members[method as usize].is_virtual();
+                let is_virtual = dispatch == Dispatch::Virtual && shape.members[method.index()].is_virtual();
                 let call = Use::new(Used::OwnMethod { method, is_virtual }, Guards::default());
                 self.unguarded[place as usize] = Some(call);
             }

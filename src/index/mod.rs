@@ -8,15 +8,18 @@ pub use class_path::follow_class_path;
 pub use scan::{scan, scanned_so_far};
 
 use crate::facts::Facts;
-use crate::model::Source;
+use crate::model::{IdRange, Source, id_type};
 use crate::source::{EntryId, Key, Library, Listed, Listing};
+use oxc_index::{IndexVec, index_vec};
 use rayon::prelude::*;
 use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 use table::{Table, Threads};
 
-pub type SourceId = u32;
+id_type! {
+    /// A position in the list of all sources that were scanned.
+    SourceId
+}
 
 /// One file in one source.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,10 +31,10 @@ pub struct Filed {
 pub struct Index {
     pub library: Arc<Library>,
     ids: HashMap<Source, SourceId>,
-    listings: Vec<Listed>,
-    facts: Vec<Option<Arc<Facts>>>,
+    listings: IndexVec<SourceId, Listed>,
+    facts: IndexVec<SourceId, Option<Arc<Facts>>>,
     table: Table,
-    repeated: OnceLock<Vec<Vec<EntryId>>>,
+    repeated: OnceLock<IndexVec<SourceId, Vec<EntryId>>>,
 }
 
 impl Index {
@@ -39,21 +42,27 @@ impl Index {
         let facts_of =
             |(source, listed): &(Source, Listed)| Some(Arc::new(Facts::new(source.clone(), listed.clone().ok()?)));
         let facts = listed.iter().map(facts_of).collect();
-        let (sources, listings): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
+        let (sources, listings): (Vec<_>, IndexVec<_, _>) = listed.into_iter().unzip();
         let hashes: Vec<_> =
             listings.iter().map(|listed| listed.as_ref().map_or(&[][..], |listing| listing.hashes())).collect();
         let table = Table::new(&hashes, threads);
-        Self { library, ids: sources.into_iter().zip(0..).collect(), listings, facts, table, repeated: OnceLock::new() }
+        Self {
+            library,
+            ids: sources.into_iter().zip(listings.indices()).collect(),
+            listings,
+            facts,
+            table,
+            repeated: OnceLock::new(),
+        }
     }
 
     /// Takes over the classes that `earlier` has parsed, for each listing that the two share.
     pub fn reuse_facts(&mut self, earlier: &Self) {
         for (source, &id) in &self.ids {
-            if let (Ok(listing), Some((earlier_id, Ok(earlier_listing)))) =
-                (&self.listings[id as usize], earlier.source(source))
+            if let (Ok(listing), Some((earlier_id, Ok(earlier_listing)))) = (&self.listings[id], earlier.source(source))
                 && Arc::ptr_eq(listing, earlier_listing)
             {
-                self.facts[id as usize] = earlier.facts(earlier_id);
+                self.facts[id] = earlier.facts(earlier_id);
             }
         }
     }
@@ -64,15 +73,15 @@ impl Index {
 
     /// The id and listing of a source. `None` if the scan has not reached it.
     pub fn source(&self, source: &Source) -> Option<(SourceId, &Listed)> {
-        self.ids.get(source).map(|&id| (id, &self.listings[id as usize]))
+        self.ids.get(source).map(|&id| (id, &self.listings[id]))
     }
 
     pub fn listing(&self, source: SourceId) -> Option<&Listing> {
-        self.listings[source as usize].as_deref().ok()
+        self.listings[source].as_deref().ok()
     }
 
     pub fn facts(&self, source: SourceId) -> Option<Arc<Facts>> {
-        self.facts[source as usize].clone()
+        self.facts[source].clone()
     }
 
     fn key(&self, filed: Filed) -> Option<Key<'_>> {
@@ -81,12 +90,12 @@ impl Index {
 
     /// Every entry of these sources that answers to `key`, ordered by source, then by entry.
     #[inline]
-    pub fn copies<'a>(&'a self, key: Key<'a>, sources: Range<SourceId>) -> impl Iterator<Item = Filed> + 'a {
+    pub fn copies<'a>(&'a self, key: Key<'a>, sources: IdRange<SourceId>) -> impl Iterator<Item = Filed> + 'a {
         self.table.with_hash(key.hash(), sources).filter(move |&filed| self.key(filed) == Some(key))
     }
 
     /// For each source, the entries whose name is filed more than once.
-    pub fn repeated(&self) -> &[Vec<EntryId>] {
+    pub fn repeated(&self) -> &IndexVec<SourceId, Vec<EntryId>> {
         if let Some(repeated) = self.repeated.get() {
             return repeated;
         }
@@ -94,8 +103,8 @@ impl Index {
         let mut repeats: Vec<Filed> = self.later_copies().flat_map_iter(|(later, first)| [later, first]).collect();
         repeats.par_sort_unstable();
         repeats.dedup();
-        let mut by_source = vec![Vec::new(); self.source_count()];
-        repeats.into_iter().for_each(|filed| by_source[filed.source as usize].push(filed.entry));
+        let mut by_source = index_vec![Vec::new(); self.source_count()];
+        repeats.into_iter().for_each(|filed| by_source[filed.source].push(filed.entry));
         self.repeated.get_or_init(|| by_source)
     }
 

@@ -1,9 +1,9 @@
 //! Entries by hash. A counting sort on hashes that the listings already have: no name is compared or copied.
 
 use super::{Filed, SourceId};
+use crate::model::IdRange;
 use crate::source::EntryId;
 use rayon::prelude::*;
-use std::ops::Range;
 
 /// A hash's leading bits pick a shard. Shards are built in parallel, and each fits a processor's cache.
 const SHARD_BITS: u32 = 5;
@@ -53,7 +53,7 @@ impl Table {
     }
 
     #[inline]
-    pub fn with_hash(&self, hash: u32, sources: Range<SourceId>) -> impl Iterator<Item = Filed> {
+    pub fn with_hash(&self, hash: u32, sources: IdRange<SourceId>) -> impl Iterator<Item = Filed> {
         let shard = &self.0[shard_of(hash)];
         let slots = shard.between(&shard.bounds[shard.group_of(hash)..]);
         // Three hundred webapps may hold one name, and each asks for its own copy only.
@@ -81,7 +81,7 @@ impl Shard {
         for group in 1..shard.bounds.len() {
             shard.bounds[group] += shard.bounds[group - 1];
         }
-        for (source, hashes) in (0..).zip(sources) {
+        for (source, hashes) in IdRange::up_to(sources.len()).zip(sources) {
             for &(hash, entry) in *hashes {
                 let next = shard.group_of(hash) + 1;
                 shard.slots[shard.bounds[next] as usize] = (hash, Filed { source, entry });

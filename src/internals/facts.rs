@@ -20,7 +20,7 @@ pub fn members_used_in(jar: &Path) -> BTreeMap<String, BTreeSet<String>> {
         let uses = shape.numbered_members().flat_map(|(member, _)| code.uses_of(member));
         let members = uses.filter_map(|one| match one.used() {
             Used::Reference(reference) => Some(written(reference.owner(), reference.member()?)),
-            Used::OwnMethod { method, .. } => Some(written(shape.name, shape.members[method as usize].signature)),
+            Used::OwnMethod { method, .. } => Some(written(shape.name, shape.members[method.index()].signature)),
         });
         (shape.name.as_str().to_owned(), members.collect())
     };

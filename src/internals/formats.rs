@@ -1,6 +1,6 @@
 //! A file of each format that we parse, and ways to feed other bytes in its place.
 
-use super::{Catalog, File, JdkChoice, Lesson, Request, Stage, World, build, lesson_text, model_jdk};
+use super::{Catalog, File, InMemoryTarget, JdkChoice, Lesson, Request, World, build, lesson_text, model_jdk};
 use crate::analysis::answer::Answer;
 use crate::analysis::{check, explain, interpret, verify};
 use crate::classfile::parse_module;
@@ -57,8 +57,9 @@ pub(super) fn request_with(files: &[File], path: &str, bytes: &[u8]) -> Request 
         mount: "/".into(),
         files: files.iter().map(|file| (format!("demo/{}", file.path).into(), contents(file))).collect(),
     };
-    let stage = Stage { files: Arc::new(files), java: 17, target: target.into(), what_ifs: Default::default() };
-    stage.request().expect("there is a model of Java 17")
+    let in_memory =
+        InMemoryTarget { files: Arc::new(files), java: 17, target: target.into(), what_ifs: Default::default() };
+    in_memory.request().expect("there is a model of Java 17")
 }
 
 /// Runs all that reads `path`, with these bytes in it. Gives what a user would be shown.

@@ -2,12 +2,13 @@
 
 use crate::analysis::check::Example;
 use crate::index::scan;
-use crate::lesson::Stage;
+use crate::lesson::InMemoryTarget;
 use crate::model::{
     ClassState, LoadedClass, LoaderId, LoaderState, Observed, ObservedIn, ObservedLoader, ObservedRoot, ObservedThread,
     OnDisk, Resolved, ResolvedMember, Source, Spec,
 };
 use crate::world::World;
+use oxc_index::index_vec;
 use std::sync::Arc;
 
 const FILES: &str = "\
@@ -45,8 +46,8 @@ pub enum Event {
 
 pub fn live_capture(events: &[Event]) -> Vec<u8> {
     let (scenario, target) = Example::Tomcat(FILES).scenario().expect("it is a scenario");
-    let stage = Stage::new(&scenario, 17, &target).expect("the scenario is valid");
-    let configured = stage.world().expect("it is a Tomcat");
+    let in_memory = InMemoryTarget::new(&scenario, 17, &target).expect("the scenario is valid");
+    let configured = in_memory.world().expect("it is a Tomcat");
     let mut spec = Spec::clone(&configured.spec);
     observe(&mut spec, events);
     let index = scan(&spec, &configured.index.library);
@@ -68,7 +69,7 @@ fn observe(spec: &mut Spec, events: &[Event]) {
         spec.loaders[webapp].roots[tax_at].source = later_tax.clone();
     }
     let roots = spec.loaders[webapp].roots.iter().map(|root| ObservedRoot::unchanged(root.source.clone())).collect();
-    let mut loaders = vec![ObservedLoader::default(); spec.loaders.len()];
+    let mut loaders = index_vec![ObservedLoader::default(); spec.loaders.len()];
     let asked = vec!["no.class=SECRET".into(), "tax/Rate".into()];
     loaders[webapp] = ObservedLoader { roots, asked, is_application: true, ..ObservedLoader::default() };
 
@@ -108,7 +109,7 @@ fn observe(spec: &mut Spec, events: &[Event]) {
                     is_application: false,
                     ..loaders[webapp].clone()
                 });
-                let context_loader = loaders.len() - 1;
+                let context_loader = loaders.next_idx() - 1;
                 classes.extend(["tax/Rate", "shop/Woven"].map(|name| class(name, context_loader)));
                 threads.extend(thread.map(|name| ObservedThread { name: name.into(), context_loader }));
             }

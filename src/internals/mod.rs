@@ -8,7 +8,9 @@ pub mod live;
 mod live_captures;
 
 pub use crate::analysis::compare::{Both, Checked, Comparison};
-pub use crate::lesson::{LOADED_AT_START, Lesson, Stage, demo, text_of as lesson_text, titles as lesson_titles};
+pub use crate::lesson::{
+    InMemoryTarget, LOADED_AT_START, Lesson, demo, text_of as lesson_text, titles as lesson_titles,
+};
 pub use crate::logs::{ClassLoad, logged_classes_so_far};
 pub use crate::scenario::{File, archive, build, model_jdk};
 pub use crate::search::{Catalog, Found};

@@ -1,6 +1,6 @@
 //! The lessons and the demo that are compiled into the binary.
 
-use super::Stage;
+use super::InMemoryTarget;
 use super::format::LessonFile;
 use crate::setup::Request;
 
@@ -50,6 +50,7 @@ pub fn titles() -> impl Iterator<Item = (&'static str, String)> {
 }
 
 pub fn demo() -> Request {
-    let stage = Stage::new(include_str!("../../assets/demo.txt"), 17, "java -cp shop.jar:lib/* com.example.shop.Main");
-    stage.expect("the demo is a valid scenario").request().expect("there is a model of Java 17")
+    let example =
+        InMemoryTarget::new(include_str!("../../assets/demo.txt"), 17, "java -cp shop.jar:lib/* com.example.shop.Main");
+    example.expect("the demo is a valid scenario").request().expect("there is a model of Java 17")
 }

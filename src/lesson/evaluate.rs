@@ -1,7 +1,7 @@
 //! Evaluates a lesson's step with the real resolver, and compares the outcome with the step's `expect`.
 
 use super::format::StepFile;
-use super::{CheckResult, LessonStep, Listing, Stage, StepError, Thread};
+use super::{CheckResult, InMemoryTarget, LessonStep, Listing, StepError, Thread};
 use crate::analysis::answer::Answer;
 use crate::analysis::check::{Analysis, Severity, analyse};
 use crate::analysis::interpret;
@@ -20,11 +20,11 @@ pub const LOADED_AT_START: [&str; 6] = [
     "java.lang.Thread",
 ];
 
-pub fn evaluate(step: &StepFile, stage: &Stage, earlier: &[LessonStep]) -> Result<LessonStep, StepError> {
-    let same_jvm = earlier.last().filter(|last| !step.forget && last.stage == *stage);
+pub fn evaluate(step: &StepFile, example: &InMemoryTarget, earlier: &[LessonStep]) -> Result<LessonStep, StepError> {
+    let same_jvm = earlier.last().filter(|last| !step.forget && last.example == *example);
     let world = match same_jvm {
         Some(before) => before.world.clone(),
-        None => Arc::new(stage.world()?),
+        None => Arc::new(example.world()?),
     };
     let named = |name: &Option<String>| name.as_ref().map(|name| world.loader_named(name)).transpose();
     let from = named(&step.from)?.unwrap_or(world.spec.initiators[0]);
@@ -55,8 +55,8 @@ pub fn evaluate(step: &StepFile, stage: &Stage, earlier: &[LessonStep]) -> Resul
         narration: single_line(&step.say),
         question: step.question.as_deref().map(single_line),
         explanation: step.why.as_deref().map(single_line),
-        stage: stage.clone(),
-        request: stage.request()?,
+        example: example.clone(),
+        request: example.request()?,
         from,
         answers,
         check,

@@ -4,15 +4,15 @@ mod built_in;
 mod error;
 mod evaluate;
 mod format;
+mod in_memory;
 mod listing;
-mod stage;
 
 pub use built_in::{demo, text_of, titles};
 pub use error::{LessonError, StepError};
 #[cfg(feature = "internals")]
 pub use evaluate::LOADED_AT_START;
+pub use in_memory::InMemoryTarget;
 pub use listing::{Listing, ListingKind};
-pub use stage::Stage;
 
 use crate::analysis::answer::Answer;
 use crate::analysis::check::Finding;
@@ -38,7 +38,7 @@ pub struct LessonStep {
     pub question: Option<String>,
     /// The text that is shown after the walk.
     pub explanation: Option<String>,
-    pub stage: Stage,
+    pub example: InMemoryTarget,
     pub request: Request,
     pub world: Arc<World>,
     pub from: LoaderId,
@@ -70,26 +70,27 @@ impl Lesson {
     /// Parses a lesson and evaluates every step, so that a wrong `expect` is reported before the lesson starts.
     pub fn parse(text: &str) -> Result<Self, LessonError> {
         let file: LessonFile = parse_versioned_toml(text, FORMAT).map_err(LessonError::Toml)?;
-        let files = stage::files_of(file.files.get_ref()).map_err(|error| {
+        let files = in_memory::files_of(file.files.get_ref()).map_err(|error| {
             let start = file.files.span().start;
             // TOML drops a line break that directly follows the opening quotes.
             let is_on_next_line = text[start..].trim_start_matches(['\'', '"']).starts_with(['\r', '\n']);
             let line = line_at(text, start) + error.line - usize::from(!is_on_next_line);
             LessonError::Files(ScenarioError { line, ..error })
         })?;
-        let mut stage = Stage { files, java: file.java, target: file.target.clone(), what_ifs: WhatIfs::default() };
+        let mut example =
+            InMemoryTarget { files, java: file.java, target: file.target.clone(), what_ifs: WhatIfs::default() };
         let mut steps: Vec<LessonStep> = Vec::new();
         for written in &file.steps {
             let step = written.get_ref();
-            stage.java = step.java.unwrap_or(stage.java);
-            stage.target = step.target.clone().unwrap_or(stage.target);
-            stage.what_ifs = WhatIfs {
+            example.java = step.java.unwrap_or(example.java);
+            example.target = step.target.clone().unwrap_or(example.target);
+            example.what_ifs = WhatIfs {
                 without: step.without.clone(),
                 first: step.first.clone(),
                 flip: step.flip.clone(),
                 ..Default::default()
             };
-            let evaluated = evaluate::evaluate(step, &stage, &steps)
+            let evaluated = evaluate::evaluate(step, &example, &steps)
                 .map_err(|error| LessonError::Step { line: line_at(text, written.span().start), error })?;
             steps.push(evaluated);
         }

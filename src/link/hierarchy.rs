@@ -3,7 +3,7 @@
 use crate::classfile::Flags;
 use crate::facts::{ClassName, Member, MemberId, Paged, Shape, Signature};
 use crate::resolve::find_class;
-use crate::world::{Item, PerItem, SmallItem, World};
+use crate::world::{Item, PerItem, World};
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -18,7 +18,7 @@ const TYPICAL_SUPERTYPES: usize = 16;
 
 /// A class, then its superclasses, then every interface of any of them.
 struct Lineage {
-    types: Vec<SmallItem>,
+    types: Vec<Item>,
     /// False where a supertype is missing or unreadable, so that any member could be inherited.
     is_complete: bool,
 }
@@ -125,7 +125,7 @@ impl<'w> Hierarchy<'w> {
     pub fn member(&self, owner: Item, signature: Signature) -> Lookup {
         let Ok(class) = self.world.class(owner) else { return Lookup::Unknown };
         if let Some(id) = class.member_id(signature).or_else(|| signature_polymorphic(class, signature)) {
-            return Lookup::Found(owner, id, class.members[id as usize]);
+            return Lookup::Found(owner, id, class.members[id.index()]);
         }
         if signature.is_constructor() {
             return Lookup::Missing;
@@ -133,7 +133,7 @@ impl<'w> Hierarchy<'w> {
         let inherited = self.supertypes(owner).find_map(|item| {
             let supertype = self.world.class(item).ok()?;
             let id = supertype.member_id(signature)?;
-            let member = supertype.members[id as usize];
+            let member = supertype.members[id.index()];
             let is_not_inherited = member.is_method()
                 && if supertype.is_interface() {
                     member.flags.intersects(Flags::STATIC | Flags::PRIVATE)

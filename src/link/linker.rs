@@ -12,12 +12,13 @@ use crate::resolve::{
     Failure, FailureKind, are_nestmates, define, find_class, is_accessible, is_open_to_the_class_path,
 };
 use crate::world::{Item, World};
+use oxc_index::IndexVec;
 
 /// Resolves references and caches the results. All threads share one.
 pub struct Linker<'w> {
     pub world: &'w World,
     pub hierarchy: Hierarchy<'w>,
-    resolutions: Vec<Resolutions>,
+    resolutions: IndexVec<LoaderId, Resolutions>,
 }
 
 /// The class that makes a reference, or a group of classes with the same access rights.
@@ -94,7 +95,7 @@ impl<'w> Linker<'w> {
         let mut broken: Vec<BrokenLink> = Vec::new();
         let suspects = code.references_by_member(|reference| !is_linked(reference));
         for (method, reference, guards) in suspects {
-            let place = CodeLocation { class: caller, method: Some(class.members[method as usize].signature) };
+            let place = CodeLocation { class: caller, method: Some(class.members[method.index()].signature) };
             let Some(link) = self.link(place, reference, self.resolve(loader, reference), guards) else { continue };
             let mut in_method = broken.iter().rev().take_while(|known| known.caller == place);
             let is_repeat = |known: &BrokenLink| {
@@ -117,7 +118,7 @@ impl<'w> Linker<'w> {
     ) -> Option<BrokenLink> {
         let world = self.world;
         let lookup = match resolution.member {
-            Some((declarer, id)) => Some(Lookup::Found(declarer, id, world.class(declarer).ok()?.members[id as usize])),
+            Some((declarer, id)) => Some(Lookup::Found(declarer, id, world.class(declarer).ok()?.members[id.index()])),
             None => find_class(world, world.loader_of(caller.class), reference.owner())
                 .zip(reference.member())
                 .map(|(owner, member)| self.hierarchy.member(owner, member)),
@@ -325,7 +326,7 @@ pub(super) fn of_class(class: Item, owner: ClassName, member: Option<Signature>,
 fn damaged(item: Item, class: &Shape, defect: &Defect) -> BrokenLink {
     let mut link = of_class(item, class.name, None, LinkFailure::Damaged(Box::new(defect.clone())));
     if let Defect::Instructions(method, _) = defect {
-        link.caller.method = Some(class.members[*method as usize].signature);
+        link.caller.method = Some(class.members[method.index()].signature);
     }
     link
 }

@@ -33,6 +33,6 @@ impl BrokenLink {
 fn is_run_by_a_custom_loader(world: &World, class: Item) -> bool {
     let Some(observed) = world.observed().filter(|_| world.loaded_class(class).is_none()) else { return false };
     let source = &world.roots[class.root].root.source;
-    let mut loaders = observed.loaders.iter().enumerate();
+    let mut loaders = observed.loaders.iter_enumerated();
     loaders.any(|(id, loader)| loader.root(source).is_some_and(|root| root.loaded > 0) && !world.is_predictable(id))
 }

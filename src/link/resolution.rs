@@ -1,7 +1,8 @@
 //! The cached result of resolving a reference in one loader. There are millions, so each is packed into one word.
 
 use crate::facts::{MemberId, Paged, Reference};
-use crate::world::Item;
+use crate::source::EntryId;
+use crate::world::{Item, RootId};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -34,9 +35,9 @@ impl Resolution {
     fn pack(self) -> u64 {
         let member = self.member.map_or(0, |(item, member)| {
             HAS_MEMBER
-                | u64::from(member) << MEMBER_SHIFT
-                | u64::from(item.entry) << ENTRY_SHIFT
-                | (item.root as u64) << ROOT_SHIFT
+                | u64::from(member.raw()) << MEMBER_SHIFT
+                | u64::from(item.entry.raw()) << ENTRY_SHIFT
+                | u64::from(item.root.raw()) << ROOT_SHIFT
         });
         member | (self.links_for as u64 + 1)
     }
@@ -44,8 +45,12 @@ impl Resolution {
     #[inline]
     fn unpack(word: u64) -> Self {
         let bits = |from: u32, to: u32| (word >> from) as u32 & ((1 << (to - from)) - 1);
-        let declarer = Item { root: (word >> ROOT_SHIFT) as usize, entry: bits(ENTRY_SHIFT, ROOT_SHIFT) };
-        let member = (word & HAS_MEMBER != 0).then_some((declarer, bits(MEMBER_SHIFT, ENTRY_SHIFT)));
+        let declarer = Item {
+            root: RootId::from_raw((word >> ROOT_SHIFT) as u32),
+            entry: EntryId::from_raw(bits(ENTRY_SHIFT, ROOT_SHIFT)),
+        };
+        let member =
+            (word & HAS_MEMBER != 0).then_some((declarer, MemberId::from_raw(bits(MEMBER_SHIFT, ENTRY_SHIFT))));
         Self { links_for: LINKS_FOR[word as usize % LINKS_FOR.len()], member }
     }
 }
@@ -76,7 +81,8 @@ impl Resolutions {
 
 #[test]
 fn the_largest_resolution_survives_packing() {
-    let largest = (Item { root: 1 << 20, entry: crate::files::limits::ENTRIES as u32 - 1 }, 2 * 65_535 - 1);
+    let entry = EntryId::new(crate::files::limits::ENTRIES - 1);
+    let largest = (Item { root: RootId::new(1 << 20), entry }, MemberId::new(2 * 65_535 - 1));
     for (links_for, member) in [(LinksFor::All, Some(largest)), (LinksFor::Package, None), (LinksFor::Nobody, None)] {
         let resolution = Resolution { links_for, member };
         assert_eq!(Resolution::unpack(resolution.pack()), resolution);

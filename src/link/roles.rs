@@ -2,7 +2,7 @@
 
 use super::links::Links;
 use crate::facts::{Facts, Need};
-use crate::model::{Kind, Order, Origin, Source};
+use crate::model::{IdRange, Kind, Order, Origin, Source};
 use crate::resolve::find;
 use crate::world::{RootId, World};
 use rayon::prelude::*;
@@ -51,7 +51,7 @@ impl Roles {
     /// The same roles in an edited world with `roots` roots. `before` maps each of them to its root in this world.
     pub fn translated(&self, roots: usize, before: impl Fn(RootId) -> Option<RootId>) -> Self {
         let among = |set: &BTreeSet<RootId>| {
-            (0..roots).filter(|&root| before(root).is_some_and(|root| set.contains(&root))).collect()
+            IdRange::up_to(roots).filter(|&root| before(root).is_some_and(|root| set.contains(&root))).collect()
         };
         Self { own: among(&self.own), fat_jars: among(&self.fat_jars) }
     }

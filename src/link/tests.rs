@@ -1,5 +1,5 @@
 use super::*;
-use crate::lesson::Stage as Scene;
+use crate::lesson::InMemoryTarget as Scene;
 use crate::model::{APP, Kind};
 use crate::resolve::find;
 use crate::world::World;

@@ -11,6 +11,7 @@ use crate::model::name::{class_of_file, package_of};
 use crate::resolve::find_class;
 use crate::world::{Edit, Item, RootId, World};
 use foldhash::{HashMap, HashSet};
+use oxc_index::IndexVec;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The world before an edit, and the world after it.
@@ -21,7 +22,7 @@ pub struct Trial<'w> {
     /// The loaders whose answers may change.
     pub concerned: Vec<LoaderId>,
     /// For each root of `world`, the same root in `base`.
-    origins: Vec<Option<RootId>>,
+    origins: IndexVec<RootId, Option<RootId>>,
     /// The roots of `base` that are removed or moved.
     edited_roots: Vec<RootId>,
 }
@@ -44,7 +45,7 @@ impl<'w> Trial<'w> {
         let target = if let Edit::Move { to, .. } = &edit { base.spec.loader_named(to) } else { None };
         let edited: Vec<LoaderId> = target.into_iter().chain([base.roots[root].loader]).collect();
         let is_concerned = |&loader: &LoaderId| edited.iter().any(|&edited| base.descends_from(loader, edited));
-        let concerned: Vec<LoaderId> = (0..base.loaders.len()).filter(is_concerned).collect();
+        let concerned: Vec<LoaderId> = base.loaders.indices().filter(is_concerned).collect();
         let world = base.narrowed(edit, &concerned);
 
         let origin = |id: RootId| {
@@ -52,7 +53,7 @@ impl<'w> Trial<'w> {
             let like_it = |loader| base.root_of(loader, &placed.root.source);
             like_it(placed.loader).or_else(|| like_it(base.roots[root].loader))
         };
-        let origins: Vec<Option<RootId>> = (0..world.roots.len()).map(origin).collect();
+        let origins: IndexVec<RootId, Option<RootId>> = world.roots.indices().map(origin).collect();
         // Jars that a manifest names go wherever their jar goes.
         let names_others =
             base.roots[root].listing.as_ref().is_some_and(|listing| listing.header("Class-Path").is_some());

@@ -26,7 +26,7 @@ impl Linker<'_> {
                 }
                 None => continue,
             };
-            let method = Some(class.members[assignment.method as usize].signature);
+            let method = Some(class.members[assignment.method.index()].signature);
             broken.push(BrokenLink { caller: CodeLocation { class: caller, method }, ..link });
         }
         broken.retain(|link| !link.rests_on_a_guess(world) && !link.is_resolved_in_jvm(world));

@@ -1,5 +1,7 @@
 //! What a build tool reported about one module of a project.
 
+use super::id_type;
+use oxc_index::IndexVec;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -62,8 +64,10 @@ pub enum Choice {
     Scripted,
 }
 
-/// An index into `Build::dependencies`.
-pub type DependencyId = usize;
+id_type! {
+    /// An index into `Build::dependencies`.
+    DependencyId
+}
 
 /// One request for a library. A library has as many as there are dependents.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -93,7 +97,7 @@ pub struct Build {
     /// At run time, in order, from the module's own classes on.
     pub class_path: Vec<PathBuf>,
     /// Parents first.
-    pub dependencies: Vec<Dependency>,
+    pub dependencies: IndexVec<DependencyId, Dependency>,
     /// As `a.b.C`.
     pub main_class: Option<String>,
     pub is_webapp: bool,
@@ -111,14 +115,14 @@ impl Build {
 
     /// The request under which this element of the class path is listed.
     pub fn bringer_of(&self, file: &Path) -> Option<DependencyId> {
-        self.dependencies.iter().position(|dependency| dependency.files.iter().any(|own| own == file))
+        self.dependencies.position(|dependency| dependency.files.iter().any(|own| own == file))
     }
 
     /// The request that lists the files and dependencies of this one's library.
     pub fn first_of(&self, id: DependencyId) -> DependencyId {
         let library = &self.dependencies[id].library;
         let is_first = |other: &Dependency| !other.is_repeat && other.library.is_same_library(library);
-        self.dependencies.iter().position(is_first).unwrap_or(id)
+        self.dependencies.position(is_first).unwrap_or(id)
     }
 
     /// The run-time requests that a library makes, then those that its dependencies make, and so on.
@@ -128,7 +132,7 @@ impl Build {
         let mut next = 0;
         while let Some(&requester) = requesters.get(next) {
             next += 1;
-            for (id, request) in self.dependencies.iter().enumerate() {
+            for (id, request) in self.dependencies.iter_enumerated() {
                 if request.parent == requester && request.is_for_run_time {
                     requests.push(id);
                     let first = Some(self.first_of(id));

@@ -1,14 +1,16 @@
 //! A class loader: its parent, how it delegates, and its roots.
 
-use super::{JettyRules, Root, TomcatVersion};
+use super::{JettyRules, Root, TomcatVersion, id_type};
 
-/// An index into `Spec::loaders`. A parent's is always lower than its children's.
-pub type LoaderId = usize;
+id_type! {
+    /// An index into `Spec::loaders`. A parent's is always lower than its children's.
+    LoaderId
+}
 
-pub const BOOTSTRAP: LoaderId = 0;
+pub const BOOTSTRAP: LoaderId = LoaderId::new(0);
 /// Called `extension` on Java 8.
-pub const PLATFORM: LoaderId = 1;
-pub const APP: LoaderId = 2;
+pub const PLATFORM: LoaderId = LoaderId::new(1);
+pub const APP: LoaderId = LoaderId::new(2);
 
 /// How a loader divides the search between itself and others. Prefixes are written `a/b/`.
 #[derive(Debug, Clone, PartialEq, Eq)]

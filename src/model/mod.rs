@@ -2,6 +2,7 @@
 
 mod build;
 pub mod frameworks;
+mod id;
 mod jetty;
 mod loader;
 mod module;
@@ -22,6 +23,8 @@ pub mod tomcat;
 mod version;
 
 pub use build::{Build, Choice, Coordinates, Dependency, DependencyId, Tool};
+pub use id::IdRange;
+pub(crate) use id::id_type;
 pub use jetty::{ClassMatcher, JettyRules};
 pub use loader::{APP, BOOTSTRAP, Import, Loader, LoaderId, PLATFORM, Policy};
 pub use module::{Grant, Module, Requirement};

@@ -3,8 +3,9 @@
 //! The rest of a `Spec` predicts what a JVM would do. This records what it did, and outranks the prediction.
 
 use super::name::{dotted, package_of};
-use super::{LoaderId, NoticeDetail, Source};
+use super::{LoaderId, NoticeDetail, Source, id_type};
 use foldhash::HashMap;
+use oxc_index::{IndexVec, index_vec};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -17,22 +18,23 @@ pub enum ObservedIn {
     LoadLog,
 }
 
-/// A position in [`Observed::classes`]. Ids are in the order of class names.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ClassId(pub u32);
+id_type! {
+    /// A position in [`Observed::classes`]. Ids are in the order of class names.
+    ClassId
+}
 
 #[derive(Debug, Clone)]
 pub struct Observed {
     pub observed_in: ObservedIn,
     /// One for each of `Spec::loaders`, in the same order.
-    pub loaders: Vec<ObservedLoader>,
+    pub loaders: IndexVec<LoaderId, ObservedLoader>,
     pub threads: Vec<ObservedThread>,
     /// False if some classes could not be read, so that a class which is not listed may still be loaded.
     pub is_complete: bool,
     /// Sorted by name, then by loader.
     classes: Vec<LoadedClass>,
     /// One for each loader.
-    namespaces: Vec<Namespace>,
+    namespaces: IndexVec<LoaderId, Namespace>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -172,15 +174,19 @@ struct Namespace {
 
 impl Observed {
     /// Each `ClassId` in `loaders` and `classes` is a position in `classes`, which may be in any order.
-    pub fn new(observed_in: ObservedIn, mut loaders: Vec<ObservedLoader>, classes: Vec<LoadedClass>) -> Self {
+    pub fn new(
+        observed_in: ObservedIn,
+        mut loaders: IndexVec<LoaderId, ObservedLoader>,
+        classes: Vec<LoadedClass>,
+    ) -> Self {
         let mut numbered: Vec<(usize, LoadedClass)> = classes.into_iter().enumerate().collect();
         numbered.sort_unstable_by(|(_, a), (_, b)| (&a.name, a.loader).cmp(&(&b.name, b.loader)));
-        let mut sorted_id = vec![ClassId(0); numbered.len()];
+        let mut sorted_id = vec![ClassId::new(0); numbered.len()];
         for ((given, _), sorted) in numbered.iter().zip(0..) {
-            sorted_id[*given] = ClassId(sorted);
+            sorted_id[*given] = ClassId::new(sorted);
         }
         let renumber = |ids: &mut Vec<ClassId>| {
-            ids.iter_mut().for_each(|id| *id = sorted_id[id.0 as usize]);
+            ids.iter_mut().for_each(|id| *id = sorted_id[id.index()]);
             ids.sort_unstable();
             ids.dedup();
         };
@@ -189,9 +195,9 @@ impl Observed {
             loader.roots.iter_mut().for_each(|root| root.loaded = 0);
         }
         let mut classes: Vec<LoadedClass> = numbered.into_iter().map(|(_, class)| class).collect();
-        let mut namespaces = vec![Namespace::default(); loaders.len()];
+        let mut namespaces = index_vec![Namespace::default(); loaders.len()];
         for (class, id) in classes.iter_mut().zip(0..) {
-            namespaces[class.loader].defined.push(ClassId(id));
+            namespaces[class.loader].defined.push(ClassId::new(id));
             if let Some(root) = class.root {
                 loaders[class.loader].roots[root as usize].loaded += 1;
             }
@@ -208,7 +214,7 @@ impl Observed {
     }
 
     pub fn class(&self, id: ClassId) -> &LoadedClass {
-        &self.classes[id.0 as usize]
+        &self.classes[id.index()]
     }
 
     /// The classes of this name, one for each loader that has defined one.
@@ -219,7 +225,7 @@ impl Observed {
     pub fn ids_named(&self, name: &str) -> impl Iterator<Item = ClassId> {
         let first = self.classes.partition_point(|class| *class.name < *name);
         let count = self.classes[first..].iter().take_while(|class| *class.name == *name).count();
-        (first..first + count).map(|index| ClassId(index as u32))
+        (first..first + count).map(|index| ClassId::new(index))
     }
 
     /// The classes that this loader has defined, sorted by name.
@@ -298,6 +304,7 @@ impl LoadedClass {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::{BOOTSTRAP, PLATFORM};
 
     fn class(name: &str, loader: LoaderId) -> LoadedClass {
         LoadedClass {
@@ -318,14 +325,20 @@ mod tests {
             initiated,
             ..ObservedLoader::default()
         };
-        let classes = vec![class("z/Shared", 0), class("p/Twice", 1), class("p/Twice", 0), class("p/Other", 0)];
-        let observed = Observed::new(ObservedIn::Memory, vec![loader(vec![]), loader(vec![ClassId(0)])], classes);
+        let classes = vec![
+            class("z/Shared", BOOTSTRAP),
+            class("p/Twice", PLATFORM),
+            class("p/Twice", BOOTSTRAP),
+            class("p/Other", BOOTSTRAP),
+        ];
+        let observed =
+            Observed::new(ObservedIn::Memory, index_vec![loader(vec![]), loader(vec![ClassId::new(0)])], classes);
         let definer = |loader, name| observed.known_to(loader, name).map(|id| observed.class(id).loader);
 
-        assert_eq!(definer(1, "z/Shared"), Some(0), "its id was given before the classes were sorted");
-        assert_eq!(definer(1, "p/Twice"), Some(1));
-        assert_eq!(definer(1, "p/Other"), None, "its parent's classes are not its own until it is asked");
-        assert_eq!(observed.suppliers(1, "z"), [observed.known_to(0, "z/Shared").unwrap()]);
-        assert_eq!(observed.loaders[0].roots[0].loaded, 3);
+        assert_eq!(definer(PLATFORM, "z/Shared"), Some(BOOTSTRAP), "its id was given before the classes were sorted");
+        assert_eq!(definer(PLATFORM, "p/Twice"), Some(PLATFORM));
+        assert_eq!(definer(PLATFORM, "p/Other"), None, "its parent's classes are not its own until it is asked");
+        assert_eq!(observed.suppliers(PLATFORM, "z"), [observed.known_to(BOOTSTRAP, "z/Shared").unwrap()]);
+        assert_eq!(observed.loaders[BOOTSTRAP].roots[0].loaded, 3);
     }
 }

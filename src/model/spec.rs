@@ -2,8 +2,10 @@
 
 use super::name::may_be_in_a_jdk;
 use super::{
-    Build, LeftOut, Loader, LoaderId, Module, MultiRelease, Notice, Observed, Origin, Policy, Root, Sensitive, Source,
+    Build, IdRange, LeftOut, Loader, LoaderId, Module, MultiRelease, Notice, Observed, Origin, Policy, Root, Sensitive,
+    Source,
 };
+use oxc_index::IndexVec;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
@@ -69,7 +71,7 @@ pub struct Spec {
     pub title: String,
     pub jdk: Option<Jdk>,
     /// Parents first. The first three are the JVM's own.
-    pub loaders: Vec<Loader>,
+    pub loaders: IndexVec<LoaderId, Loader>,
     /// The loaders that are asked unless the user picks one.
     pub initiators: Vec<LoaderId>,
     /// The resolved modules.
@@ -127,8 +129,12 @@ impl Spec {
     }
 
     pub fn add_loader(&mut self, name: &str, parent: LoaderId, policy: Policy, roots: Vec<Root>) -> LoaderId {
-        self.loaders.push(Loader { name: name.to_owned(), parent: Some(parent), policy, roots });
-        self.loaders.len() - 1
+        self.loaders.push(Loader { name: name.to_owned(), parent: Some(parent), policy, roots })
+    }
+
+    /// This loader and those that were added after it.
+    pub fn loaders_from(&self, first: LoaderId) -> IdRange<LoaderId> {
+        IdRange::new(first, self.loaders.next_idx())
     }
 
     pub fn notice(&mut self, notice: Notice) {
@@ -139,7 +145,7 @@ impl Spec {
 
     /// Sets `Root::is_platform` on those roots, of the loaders made so far, that `is_platform` picks.
     pub fn mark_platform(&mut self, is_platform: impl Fn(LoaderId, &Root) -> bool) {
-        for (id, loader) in self.loaders.iter_mut().enumerate() {
+        for (id, loader) in self.loaders.iter_mut_enumerated() {
             for root in &mut loader.roots {
                 root.is_platform |= is_platform(id, root);
             }
@@ -151,8 +157,8 @@ impl Spec {
     }
 
     pub fn loader_named(&self, name: &str) -> Option<LoaderId> {
-        let names = || self.loaders.iter().map(|loader| loader.name.as_str());
-        names().position(|own| own == name).or(names().position(|own| own.to_lowercase() == name.to_lowercase()))
+        let in_any_case = || self.loaders.position(|loader| loader.name.to_lowercase() == name.to_lowercase());
+        self.loaders.position(|loader| loader.name == name).or_else(in_any_case)
     }
 
     /// `loader`, its parent, and so on up to bootstrap.

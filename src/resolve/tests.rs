@@ -1,5 +1,5 @@
 use super::*;
-use crate::lesson::Stage;
+use crate::lesson::InMemoryTarget;
 use crate::model::APP;
 
 #[test]
@@ -16,7 +16,7 @@ fn the_first_copy_wins_in_the_order_of_the_loaders_policy() {
              jar second.jar\n class p.Shared\n class p.Seconds\nfile tree.toml\n | class-path = ['parent.jar']\n \
              | [[loader]]\n | name = 'child'\n | policy = '{policy}'\n | roots = ['first.jar', 'second.jar']"
         );
-        let world = Stage::new(&scenario, 17, "tree.toml").unwrap().world().unwrap();
+        let world = InMemoryTarget::new(&scenario, 17, "tree.toml").unwrap().world().unwrap();
         let child = world.spec.loader_named("child").unwrap();
         assert_eq!(find(&world, child, Kind::Class, class).map(|item| world.label(item)), Some(expected), "{why}");
         assert_eq!(find_class(&world, child, ClassName::of(class)), find(&world, child, Kind::Class, class), "{why}");
@@ -44,7 +44,7 @@ fn a_class_that_is_found_may_still_fail_to_define() {
             "it overrides a final method",
         ),
     ] {
-        let world = Stage::new(&format!("jar a.jar\n {classes}"), 17, "a.jar").unwrap().world().unwrap();
+        let world = InMemoryTarget::new(&format!("jar a.jar\n {classes}"), 17, "a.jar").unwrap().world().unwrap();
         let failure = define(&world, find(&world, APP, Kind::Class, "p/C").unwrap()).err();
         assert_eq!(failure.map(|failure| failure.kind.java_error(Some(17))), expected, "{why}");
     }
@@ -53,8 +53,8 @@ fn a_class_that_is_found_may_still_fail_to_define() {
 #[test]
 fn a_deep_class_gets_one_answer_whatever_was_asked_before() {
     let chain: String = (1..=300).map(|level| format!(" class p.C{level} extends p.C{}\n", level - 1)).collect();
-    let stage = Stage::new(&format!("jar a.jar\n class p.C0\n{chain}"), 17, "a.jar").unwrap();
-    let (cold, warm) = (stage.world().unwrap(), stage.world().unwrap());
+    let example = InMemoryTarget::new(&format!("jar a.jar\n class p.C0\n{chain}"), 17, "a.jar").unwrap();
+    let (cold, warm) = (example.world().unwrap(), example.world().unwrap());
     let loading = (0..300).filter(|level| load(&warm, APP, &format!("p/C{level}")).loaded().is_some()).count();
     assert!((200..300).contains(&loading), "{loading}");
     let [cold, warm] = [cold, warm].map(|world| walk(&world, APP, &Name::class("p.C300")));

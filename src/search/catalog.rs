@@ -78,14 +78,14 @@ impl Catalog {
     /// The cards of all names. A copy that would score the same as an earlier one gets none.
     pub(super) fn of_all(world: &World, popularity: &Popularity) -> Self {
         let flags = |source: usize| {
-            let entries = world.index.listing(source as SourceId).into_iter().flat_map(|listing| listing.ids());
+            let entries = world.index.listing(SourceId::new(source)).into_iter().flat_map(|listing| listing.ids());
             entries.map(|_| AtomicBool::new(false)).collect()
         };
         let is_repeat: Vec<Vec<AtomicBool>> = (0..world.index.source_count()).map(flags).collect();
-        let flag = |filed: Filed| &is_repeat[filed.source as usize][filed.entry as usize];
+        let flag = |filed: Filed| &is_repeat[filed.source.index()][filed.entry.index()];
         let roots = roots_by_source(world);
         let size = |filed: Filed| {
-            let listing = world.roots[*roots[filed.source as usize].first()?].listing.as_ref()?;
+            let listing = world.roots[*roots[filed.source.index()].first()?].listing.as_ref()?;
             Some(listing.size(filed.entry))
         };
         let repeats =
@@ -105,7 +105,7 @@ impl Catalog {
 
     fn of(world: &World, popularity: &Popularity, is_wanted: impl Fn(Filed, &str) -> bool + Sync) -> Self {
         let shelf = |(source, roots): (usize, Vec<RootId>)| {
-            let (source, root) = (source as SourceId, *roots.first()?);
+            let (source, root) = (SourceId::new(source), *roots.first()?);
             let listing = world.roots[root].listing.clone()?;
             let entries = listing.ids().filter(|&entry| is_wanted(Filed { source, entry }, listing.name(entry)));
             let cards = cards(&listing, entries, |package| popularity.of_package(world, root, package), popularity);
@@ -169,9 +169,9 @@ impl Shelf {
 /// The roots that search each source of the index.
 fn roots_by_source(world: &World) -> Vec<Vec<RootId>> {
     let mut roots = vec![Vec::new(); world.index.source_count()];
-    for (root, placed) in world.roots.iter().enumerate().filter(|(_, placed)| placed.listing.is_some()) {
+    for (root, placed) in world.roots.iter_enumerated().filter(|(_, placed)| placed.listing.is_some()) {
         if let Some((source, _)) = world.index.source(&placed.root.source) {
-            roots[source as usize].push(root);
+            roots[source.index()].push(root);
         }
     }
     roots

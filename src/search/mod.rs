@@ -158,7 +158,7 @@ fn further_readings(catalog: &Catalog, text: &str, harvest: &mut Matches) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lesson::Stage;
+    use crate::lesson::InMemoryTarget;
 
     const FILES: &str = "
 jar app.jar
@@ -185,9 +185,12 @@ jar guava-14.0.1.jar
 ";
 
     fn world() -> World {
-        let stage =
-            Stage::new(FILES, 17, "java -cp app.jar:log-api-2.0.jar:big-all-1.0.jar:guava-14.0.1.jar shop.Main");
-        let request = stage.unwrap().request().unwrap();
+        let example = InMemoryTarget::new(
+            FILES,
+            17,
+            "java -cp app.jar:log-api-2.0.jar:big-all-1.0.jar:guava-14.0.1.jar shop.Main",
+        );
+        let request = example.unwrap().request().unwrap();
         World::load(&request, &request.library()).unwrap()
     }
 

@@ -6,6 +6,7 @@
 use crate::classfile::class_constants;
 use crate::model::name::{class_of_file, package_of};
 use crate::model::{Module, Source};
+use crate::source::EntryId;
 use crate::source::Listing;
 use crate::world::{Item, RootId, World};
 use foldhash::{HashMap, HashSet};
@@ -79,13 +80,13 @@ fn worth(users: Option<&u32>, per_doubling: f32) -> i32 {
 }
 
 /// The entries of each root whose constant pools are read. A capture keeps the class names in them.
-pub fn samples(world: &World) -> Vec<(RootId, Vec<u32>)> {
+pub fn samples(world: &World) -> Vec<(RootId, Vec<EntryId>)> {
     let mut seen = HashSet::default();
     let is_new = |root: &RootId| {
         let placed = &world.roots[*root];
         !placed.in_jdk && placed.class_count() > 0 && seen.insert(placed.root.source.file_name())
     };
-    let roots: Vec<RootId> = (0..world.roots.len()).filter(is_new).collect();
+    let roots: Vec<RootId> = world.roots.indices().filter(is_new).collect();
     // A jar's share grows with its size, but slowly, so that a few huge ones do not drown the rest.
     let share = |&root: &RootId| (world.roots[root].class_count() as f32).sqrt();
     let scale = SAMPLED_CLASSES as f32 / roots.iter().map(share).sum::<f32>();
@@ -110,7 +111,7 @@ pub fn samples(world: &World) -> Vec<(RootId, Vec<u32>)> {
 }
 
 /// The classes and the packages that one root is seen to use.
-fn uses_of(world: &World, root: RootId, sample: Vec<u32>) -> Option<(HashSet<String>, HashSet<String>)> {
+fn uses_of(world: &World, root: RootId, sample: Vec<EntryId>) -> Option<(HashSet<String>, HashSet<String>)> {
     let placed = &world.roots[root];
     let listing = placed.listing.as_deref()?;
     let classes: HashSet<String> = sample.into_iter().flat_map(|entry| named_by(world, Item { root, entry })).collect();
@@ -121,10 +122,10 @@ fn uses_of(world: &World, root: RootId, sample: Vec<u32>) -> Option<(HashSet<Str
 }
 
 /// Picks classes that are evenly spread over a jar, preferring those of a useful size.
-fn sample(listing: &Listing, quota: usize) -> Vec<u32> {
-    let entries: Vec<u32> = listing.ids().collect();
-    let is_class = |entry: &&u32| class_of_file(listing.name(**entry)).is_some();
-    let pick = |stretch: &[u32]| {
+fn sample(listing: &Listing, quota: usize) -> Vec<EntryId> {
+    let entries: Vec<EntryId> = listing.ids().collect();
+    let is_class = |entry: &&EntryId| class_of_file(listing.name(**entry)).is_some();
+    let pick = |stretch: &[EntryId]| {
         let telling = stretch.iter().filter(|&&entry| TELLING_SIZES.contains(&listing.size(entry))).find(is_class);
         telling
             .or_else(|| stretch.iter().filter(|&&entry| listing.size(entry) < TELLING_SIZES.end).find(is_class))

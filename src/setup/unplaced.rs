@@ -45,8 +45,7 @@ pub fn add(host: &Host, archives: Vec<PathBuf>, why: &Origin, spec: &mut Spec) {
     if roots.is_empty() {
         return;
     }
-    let loader =
-        spec.loaders.iter().position(|loader| loader.policy == Policy::Unplaced).unwrap_or_else(|| new_loader(spec));
+    let loader = spec.loaders.position(|loader| loader.policy == Policy::Unplaced).unwrap_or_else(|| new_loader(spec));
     let what = NoticeDetail::Unplaced { jars: roots.len(), are_open: *why == Origin::HeldOpen };
     spec.notice(NoticeKind::OwnLoaders.doubt(what).on(loader).limited_to(Extent::Place));
     spec.loaders[loader].roots.extend(roots.into_iter().map(|root| root.ordered(Order::Unknown(NAME.into()))));
@@ -62,7 +61,7 @@ fn new_loader(spec: &mut Spec) -> LoaderId {
     let is_shared = |&loader: &LoaderId| {
         spec.initiators.iter().all(|&initiator| spec.ancestry(initiator).any(|above| above == loader))
     };
-    let parent = (APP..spec.loaders.len()).rev().find(is_shared).unwrap_or(APP);
+    let parent = spec.loaders_from(APP).rev().find(is_shared).unwrap_or(APP);
     let loader = spec.add_loader(NAME, parent, Policy::Unplaced, Vec::new());
     spec.initiators.retain(|&initiator| initiator != parent);
     spec.initiators.push(loader);

@@ -4,9 +4,14 @@ use super::Key;
 use crate::files::zip::EntryLocation;
 use crate::files::{ReadError, limits};
 use crate::model::name::class_of_file;
+use crate::model::{IdRange, id_type};
+use oxc_index::IndexVec;
 use std::io;
 
-pub type EntryId = u32;
+id_type! {
+    /// A position in one listing.
+    EntryId
+}
 
 const VERSIONS: &str = "META-INF/versions/";
 
@@ -23,7 +28,7 @@ struct Entry {
 #[derive(Default)]
 pub struct Entries {
     names: String,
-    entries: Vec<Entry>,
+    entries: IndexVec<EntryId, Entry>,
     /// Each entry's key hash, then its id, in order.
     by_hash: Vec<(u32, EntryId)>,
     /// Entries whose name an earlier entry has too: repeats and Multi-Release variants.
@@ -69,10 +74,11 @@ impl Entries {
         self.names.shrink_to_fit();
         self.entries.shrink_to_fit();
         // As one number, the pairs sort without a branch.
-        let mut packed: Vec<u64> = self.ids().map(|id| u64::from(self.key(id).hash()) << 32 | u64::from(id)).collect();
+        let mut packed: Vec<u64> =
+            self.ids().map(|id| u64::from(self.key(id).hash()) << 32 | u64::from(id.raw())).collect();
         packed.sort_unstable();
         let by_hash: Vec<(u32, EntryId)> =
-            packed.into_iter().map(|pair| ((pair >> 32) as u32, pair as EntryId)).collect();
+            packed.into_iter().map(|pair| ((pair >> 32) as u32, EntryId::from_raw(pair as u32))).collect();
         let mut repeats = Vec::new();
         for run in by_hash.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1) {
             for (at, &(_, id)) in run.iter().enumerate() {
@@ -99,8 +105,8 @@ impl Entries {
     }
 
     /// Every entry, in the order of the zip's directory.
-    pub fn ids(&self) -> std::ops::Range<EntryId> {
-        0..self.entries.len() as EntryId
+    pub fn ids(&self) -> IdRange<EntryId> {
+        IdRange::up_to(self.entries.len())
     }
 
     /// One entry for each name.
@@ -119,14 +125,14 @@ impl Entries {
     /// The name as it is stored. A folder's ends in `/`.
     #[inline]
     pub fn stored_name(&self, id: EntryId) -> &str {
-        let entry = &self.entries[id as usize];
+        let entry = &self.entries[id];
         &self.names[entry.name_start as usize..][..usize::from(entry.name_len)]
     }
 
     /// The name that it is asked for by: without any `META-INF/versions/N/`.
     #[inline]
     pub fn name(&self, id: EntryId) -> &str {
-        &self.stored_name(id)[usize::from(self.entries[id as usize].version_len)..]
+        &self.stored_name(id)[usize::from(self.entries[id].version_len)..]
     }
 
     pub fn key(&self, id: EntryId) -> Key<'_> {
@@ -135,17 +141,15 @@ impl Entries {
 
     /// The N of its `META-INF/versions/N/`.
     pub fn version(&self, id: EntryId) -> Option<u16> {
-        (self.entries[id as usize].version_len != 0)
-            .then(|| split_version(self.stored_name(id)))?
-            .map(|(version, _)| version)
+        (self.entries[id].version_len != 0).then(|| split_version(self.stored_name(id)))?.map(|(version, _)| version)
     }
 
     pub fn size(&self, id: EntryId) -> u32 {
-        self.entries[id as usize].place.size
+        self.entries[id].place.size
     }
 
     pub fn is_compressed(&self, id: EntryId) -> bool {
-        self.entries[id as usize].compressed
+        self.entries[id].compressed
     }
 
     /// All entries that answer to `key`, of any version.
@@ -164,7 +168,7 @@ impl Entries {
     }
 
     pub(super) fn place(&self, id: EntryId) -> EntryLocation {
-        self.entries[id as usize].place
+        self.entries[id].place
     }
 }
 

@@ -6,7 +6,7 @@ use super::memo::Memo;
 use super::store::Store;
 use super::{CapturedHost, Listed, Listing, SourceError, folder};
 use crate::files::{Blob, Files, Layer, Links, decode_text, is_absent, limits, locked, normalize};
-use crate::model::{Problem, Source};
+use crate::model::{IdRange, Problem, Source};
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -162,7 +162,8 @@ fn open_nested(outer: &Listing, entry: &str) -> Result<Blob, Problem> {
     let id = outer.find(entry).ok_or(io::Error::from(io::ErrorKind::NotFound))?;
     if outer.is_compressed(id) {
         // Counted in zip order, so that the same jars are refused whatever the threads do.
-        let packed = (0..=id).filter(|&other| outer.is_compressed(other) && outer.name(other).ends_with(".jar"));
+        let packed = IdRange::up_to(id.index() + 1)
+            .filter(|&other| outer.is_compressed(other) && outer.name(other).ends_with(".jar"));
         if packed.map(|other| u64::from(outer.size(other))).sum::<u64>() > limits::NESTED_JARS_BYTES {
             return Err(SourceError::TooManyNestedJars.into());
         }

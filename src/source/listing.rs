@@ -72,7 +72,7 @@ impl Listing {
     pub fn crc(&self, id: EntryId) -> Option<u32> {
         match &self.store {
             Store::Archive(_) => Some(self.place(id).crc),
-            Store::Captured(captured) if captured.is_archive => captured.checksums[id as usize],
+            Store::Captured(captured) if captured.is_archive => captured.checksums[id.index()],
             _ => None,
         }
     }
@@ -80,7 +80,7 @@ impl Listing {
     /// Its CRC-32, even if that takes reading it.
     pub fn checksum(&self, id: EntryId) -> Option<u32> {
         if let Some(captured) = self.captured() {
-            return captured.checksums[id as usize];
+            return captured.checksums[id.index()];
         }
         self.crc(id).or_else(|| {
             let mut crc = flate2::Crc::new();

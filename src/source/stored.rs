@@ -6,6 +6,7 @@
 use crate::files::read_within;
 use flate2::Compression;
 use flate2::read::{DeflateDecoder, DeflateEncoder};
+use oxc_index::IndexVec;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::{BTreeMap, BTreeSet};
@@ -137,6 +138,18 @@ converted! {
     <A, B> (A, B) as (A::Form, B::Form):
         |(a, b)| (a.to_form(), b.to_form()),
         |(a, b)| (A::from_form(a), B::from_form(b));
+}
+
+impl<I: oxc_index::Idx, T: Stored> Stored for IndexVec<I, T> {
+    type Form = Vec<T::Form>;
+
+    fn to_form(&self) -> Self::Form {
+        forms(self)
+    }
+
+    fn from_form(form: Self::Form) -> Self {
+        values(form)
+    }
 }
 
 fn forms<'a, T: Stored + 'a>(items: impl IntoIterator<Item = &'a T>) -> Vec<T::Form> {

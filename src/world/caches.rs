@@ -1,13 +1,15 @@
 //! Room for what the layers above work out about a world, so that they work it out once.
 
-use super::Item;
+use super::{Item, RootId};
 use crate::facts::{ClassName, Paged};
+use crate::source::EntryId;
+use oxc_index::IndexVec;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// A value for each item. A root's values are made when the first is needed.
-pub struct PerItem<T>(Box<[OnceLock<Box<[T]>>]>);
+pub struct PerItem<T>(IndexVec<RootId, OnceLock<Box<[T]>>>);
 
 impl<T: Default> PerItem<T> {
     pub fn new(roots: usize) -> Self {
@@ -18,7 +20,7 @@ impl<T: Default> PerItem<T> {
     #[inline]
     pub fn of(&self, item: Item, entries: impl FnOnce() -> usize) -> &T {
         let values = self.0[item.root].get_or_init(|| std::iter::repeat_with(T::default).take(entries()).collect());
-        &values[item.entry as usize]
+        &values[item.entry.index()]
     }
 }
 
@@ -37,13 +39,17 @@ impl Winners {
             NOT_ASKED => {
                 let winner = find();
                 slot.store(
-                    winner.map_or(NOT_FOUND, |item| (item.root as u64 + 1) << 32 | u64::from(item.entry)),
+                    winner
+                        .map_or(NOT_FOUND, |item| (u64::from(item.root.raw()) + 1) << 32 | u64::from(item.entry.raw())),
                     Relaxed,
                 );
                 winner
             }
             NOT_FOUND => None,
-            packed => Some(Item { root: (packed >> 32) as usize - 1, entry: packed as u32 }),
+            packed => Some(Item {
+                root: RootId::from_raw((packed >> 32) as u32 - 1),
+                entry: EntryId::from_raw(packed as u32),
+            }),
         }
     }
 }

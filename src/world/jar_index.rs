@@ -20,7 +20,7 @@ struct Detour {
 
 pub fn doubts(world: &World) -> Vec<Notice> {
     let is_followed = world.release().is_none_or(|release| release < IGNORED_SINCE);
-    (0..world.loaders.len()).filter(|_| is_followed).filter_map(|loader| doubt(world, loader)).collect()
+    world.loaders.indices().filter(|_| is_followed).filter_map(|loader| doubt(world, loader)).collect()
 }
 
 fn doubt(world: &World, loader: LoaderId) -> Option<Notice> {

@@ -20,39 +20,26 @@ use crate::files::Layer;
 use crate::index::{Filed, Index, SourceId, scan};
 use crate::model::name::package_of;
 use crate::model::{
-    BOOTSTRAP, Kind, LoaderId, Module, Notice, Opener, Order, Origin, Policy, Problem, ProblemKind, Root, Source, Spec,
+    BOOTSTRAP, IdRange, Kind, LoaderId, Module, Notice, Opener, Order, Origin, Policy, Problem, ProblemKind, Root,
+    Source, Spec, id_type,
 };
 use crate::setup::{Request, SetupError};
 use crate::source::{EntryId, Key, Library, Listing};
 use caches::Winners;
-use std::ops::Range;
+use oxc_index::{IndexVec, index_vec};
 use std::sync::atomic::AtomicU8;
 use std::sync::{Arc, OnceLock};
 
-/// An index into `World::roots`. Within one loader, a lower id is searched earlier.
-pub type RootId = usize;
+id_type! {
+    /// An index into `World::roots`. Within one loader, a lower id is searched earlier.
+    RootId
+}
 
 /// One copy of a class or resource: a file in a root.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Item {
     pub root: RootId,
     pub entry: EntryId,
-}
-
-/// An item in half the space, for tables that hold millions.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct SmallItem(u32, EntryId);
-
-impl From<Item> for SmallItem {
-    fn from(item: Item) -> Self {
-        Self(item.root as u32, item.entry)
-    }
-}
-
-impl From<SmallItem> for Item {
-    fn from(SmallItem(root, entry): SmallItem) -> Self {
-        Self { root: root as RootId, entry }
-    }
 }
 
 pub struct PlacedRoot {
@@ -102,11 +89,11 @@ pub struct PlacedLoader {
     pub name: String,
     pub parent: Option<LoaderId>,
     pub policy: Policy,
-    pub roots: Range<RootId>,
+    pub roots: IdRange<RootId>,
     /// Its roots whose contents are unknown.
     pub opaque: Vec<RootId>,
     /// A range that includes the sources of all its roots.
-    sources: Range<SourceId>,
+    sources: IdRange<SourceId>,
     /// Only a cache: see `resolve::find_class`.
     pub winners: Winners,
 }
@@ -117,11 +104,11 @@ pub struct World {
     pub edits: Vec<Edit>,
     /// Classes that the user names as entry points, as `a/b/C`.
     pub entry_points: Vec<String>,
-    pub loaders: Vec<PlacedLoader>,
-    pub roots: Vec<PlacedRoot>,
+    pub loaders: IndexVec<LoaderId, PlacedLoader>,
+    pub roots: IndexVec<RootId, PlacedRoot>,
     /// The spec's notices, and those that reading the jars added.
     pub notices: Vec<Notice>,
-    roots_of_source: Vec<Vec<RootId>>,
+    roots_of_source: IndexVec<SourceId, Vec<RootId>>,
     /// Only a cache: see `resolve::define`.
     heights: PerItem<AtomicU8>,
     /// Each package of a resolved module, with that module and its loader.
@@ -167,8 +154,8 @@ impl World {
     }
 
     /// For each loader, whether it is one of these or an ancestor of one.
-    pub fn loaders_seen_from(&self, initiators: &[LoaderId]) -> Vec<bool> {
-        let mut is_seen = vec![false; self.loaders.len()];
+    pub fn loaders_seen_from(&self, initiators: &[LoaderId]) -> IndexVec<LoaderId, bool> {
+        let mut is_seen = index_vec![false; self.loaders.len()];
         initiators
             .iter()
             .flat_map(|&initiator| self.spec.ancestry(initiator))
@@ -178,7 +165,13 @@ impl World {
 
     pub fn root_of(&self, loader: LoaderId, source: &Source) -> Option<RootId> {
         let (source, _) = self.index.source(source)?;
-        self.roots_of_source[source as usize].iter().copied().find(|&root| self.roots[root].loader == loader)
+        self.roots_of_source[source].iter().copied().find(|&root| self.roots[root].loader == loader)
+    }
+
+    /// The roots of one loader, in the order of its search.
+    pub fn roots_of(&self, loader: LoaderId) -> &[PlacedRoot] {
+        let roots = &self.loaders[loader].roots;
+        self.roots[roots.start..roots.end].as_raw_slice()
     }
 
     pub fn release(&self) -> Option<u16> {
@@ -266,10 +259,10 @@ impl World {
     ) -> impl Iterator<Item = Item> + 'a {
         let (roots, sources) = match loader {
             Some(loader) => (self.loaders[loader].roots.clone(), self.loaders[loader].sources.clone()),
-            None => (0..self.roots.len(), 0..SourceId::MAX),
+            None => (IdRange::up_to(self.roots.len()), IdRange::up_to(self.index.source_count())),
         };
         let in_roots = move |filed: Filed| {
-            let holders = &self.roots_of_source[filed.source as usize];
+            let holders = &self.roots_of_source[filed.source];
             let [first, end] = [roots.start, roots.end].map(|bound| holders.partition_point(|&root| root < bound));
             holders[first..end].iter().map(move |&root| Item { root, entry: filed.entry })
         };
@@ -337,7 +330,7 @@ impl World {
     /// Every loader with its depth, each followed by its children.
     pub fn tree_order(&self) -> Vec<(LoaderId, usize)> {
         let mut lineages: Vec<Vec<LoaderId>> =
-            (0..self.loaders.len()).map(|id| self.spec.ancestry(id).collect()).collect();
+            self.loaders.indices().map(|id| self.spec.ancestry(id).collect()).collect();
         lineages.sort_by(|a, b| a.iter().rev().cmp(b.iter().rev()));
         lineages.iter().map(|lineage| (lineage[0], lineage.len() - 1)).collect()
     }

@@ -3,8 +3,9 @@
 use super::{Edit, PerItem, PlacedLoader, PlacedRoot, World, jar_index, labels, usability};
 use crate::index::{Index, follow_class_path};
 use crate::model::{
-    APP, Loader, LoaderId, Notice, NoticeKind, NoticeLevel, Origin, Problem, ProblemKind, Root, Source, Spec,
+    APP, IdRange, Loader, LoaderId, Notice, NoticeKind, NoticeLevel, Origin, Problem, ProblemKind, Root, Source, Spec,
 };
+use oxc_index::{IndexVec, index_vec};
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
@@ -18,11 +19,11 @@ pub fn build(spec: Arc<Spec>, index: Arc<Index>, edits: Vec<Edit>, is_wanted: im
         let roots = expand(&spec, &index, &edits, id, &named, &mut notices);
         Loader { name: loader.name.clone(), parent: loader.parent, policy: loader.policy.clone(), roots }
     };
-    let mut expanded: Vec<Loader> = spec.loaders.iter().enumerate().map(expand_wanted).collect();
+    let mut expanded: IndexVec<LoaderId, Loader> = spec.loaders.iter_enumerated().map(expand_wanted).collect();
     for (done, edit) in edits.iter().enumerate() {
-        edit.apply(&mut expanded);
+        edit.apply(&mut expanded.raw);
         // What a moved jar's manifest names goes with it.
-        for (id, loader) in expanded.iter_mut().enumerate().filter(|(_, loader)| edit.reorders(&loader.name)) {
+        for (id, loader) in expanded.iter_mut_enumerated().filter(|(_, loader)| edit.reorders(&loader.name)) {
             let is_moved = |root: &Root| edits[..=done].iter().any(|edit| edit.moves(&loader.name, root));
             let is_named = |root: &&Root| !matches!(root.why, Origin::ClassPathOf(_)) || is_moved(root);
             let named: Vec<Root> = loader.roots.iter().filter(is_named).cloned().collect();
@@ -31,33 +32,34 @@ pub fn build(spec: Arc<Spec>, index: Arc<Index>, edits: Vec<Edit>, is_wanted: im
     }
 
     let mut world = World {
-        roots_of_source: vec![Vec::new(); index.source_count()],
+        roots_of_source: index_vec![Vec::new(); index.source_count()],
         spec,
         index,
         edits,
         entry_points: Vec::new(),
         heights: PerItem::new(expanded.iter().map(|loader| loader.roots.len()).sum()),
-        loaders: Vec::new(),
-        roots: Vec::new(),
+        loaders: IndexVec::new(),
+        roots: IndexVec::new(),
         notices,
         owners: Default::default(),
     };
     for Loader { name, parent, policy, roots } in expanded {
-        let first = world.roots.len();
+        let first = world.roots.next_idx();
         for root in roots {
             place(&mut world, root);
         }
-        let roots = first..world.roots.len();
+        let roots = IdRange::new(first, world.roots.next_idx());
         let is_opaque = |root: &PlacedRoot| {
             root.problem().is_some_and(Problem::leaves_contents_unknown)
                 || root.listing.as_ref().is_some_and(|listing| !listing.gaps.is_empty())
         };
         let opaque = roots.clone().filter(|&id| is_opaque(&world.roots[id])).collect();
-        let ids = || world.roots[roots.clone()].iter().filter_map(|root| root.source_id);
-        let sources = ids().min().unwrap_or(0)..ids().max().map_or(0, |last| last + 1);
+        let ids = || roots.clone().filter_map(|root| world.roots[root].source_id);
+        let sources =
+            ids().min().zip(ids().max()).map(|(first, last)| IdRange::new(first, last + 1)).unwrap_or_default();
         world.loaders.push(PlacedLoader { name, parent, policy, roots, opaque, sources, winners: Default::default() });
     }
-    labels::assign(&mut world.roots);
+    labels::assign(&mut world.roots.raw);
     world.notices.extend(jar_index::doubts(&world));
     world
 }
@@ -113,10 +115,10 @@ fn expand(
 }
 
 fn place(world: &mut World, root: Root) {
-    let loader = world.loaders.len();
+    let loader = world.loaders.next_idx();
     let (mut listing, mut source_id) = (None, None);
     if let (None, Some((source, Ok(listed)))) = (&root.problem, world.index.source(&root.source)) {
-        world.roots_of_source[source as usize].push(world.roots.len());
+        world.roots_of_source[source].push(world.roots.next_idx());
         (listing, source_id) = (Some(listed.clone()), Some(source));
     }
     if let Some(module) = root.module {

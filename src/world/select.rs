@@ -3,6 +3,7 @@
 use super::{Edit, PlacedRoot, RootId, World};
 use crate::model::{Kind, LoaderId, Name, PLATFORM, Problem, ProblemKind, Source, Spec};
 use crate::source::Key;
+use oxc_index::IndexVec;
 use std::path::{Path, PathBuf};
 
 /// The simulated changes as given on the command line, before there is a world to apply them to.
@@ -61,9 +62,9 @@ impl World {
     pub fn roots_named(&self, name: &str, folder: &Path) -> Result<Vec<RootId>, SelectError> {
         let name = name.trim_end_matches('/');
         let whole = self.index.library.real_path(&folder.join(name)).display().to_string();
-        let paths: Vec<String> = self.roots.iter().map(|placed| placed.root.source.to_string()).collect();
+        let paths: IndexVec<RootId, String> = self.roots.iter().map(|placed| placed.root.source.to_string()).collect();
         let matching =
-            |fits: &dyn Fn(&str) -> bool| (0..paths.len()).filter(|&root| fits(&paths[root])).collect::<Vec<_>>();
+            |fits: &dyn Fn(&str) -> bool| paths.indices().filter(|&root| fits(&paths[root])).collect::<Vec<_>>();
         let exact = matching(&|path| path == whole || path == name);
         let found = if exact.is_empty() { matching(&|path| Path::new(path).ends_with(name)) } else { exact };
         match found.iter().find(|&&root| paths[root] != paths[found[0]]) {

@@ -114,7 +114,7 @@ impl Judge<'_> {
             assert!(ours.get(classes) >= Some(count), "{}: {count} of {classes:?}, but {ours:#?}", self.name);
         }
         let with_classes = tree.iter().filter(|loader| !loader["parent"].is_null() && loader["loaded"] != 0).count();
-        assert!(with_classes <= theirs.values().sum(), "{}: more loaders than jcmd has: {ours:#?}", self.name);
+        assert!(with_classes <= theirs.values().sum::<usize>(), "{}: more loaders than jcmd has: {ours:#?}", self.name);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::assert_has;
 use crate::support::Site;
-use classwalk::internals::{Both, Checked, Comparison, Explorer, Stage, Start, World};
+use classwalk::internals::{Both, Checked, Comparison, Explorer, InMemoryTarget, Start, World};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -126,7 +126,7 @@ fn a_loader_that_delegates_otherwise_and_another_jdk_are_told() {
 /// A lesson's folder lists its files in the order in which they are written.
 fn in_two_orders(size: (u16, u16)) -> Explorer {
     let requests = Both { old: [APP, NEW_MONEY, OLD_MONEY], new: [APP, OLD_MONEY, NEW_MONEY] }.map(|jars| {
-        Stage::new(&inside("folder lib", &jars), 17, "java -cp lib/* shop.Main").unwrap().request().unwrap()
+        InMemoryTarget::new(&inside("folder lib", &jars), 17, "java -cp lib/* shop.Main").unwrap().request().unwrap()
     });
     let names = Both { old: "staging", new: "prod" };
     let targets = Both::of(|side| {

@@ -2,7 +2,7 @@
 
 use crate::assert_has;
 use crate::support::Site;
-use classwalk::internals::{Explorer, Lesson, Request, Stage, Start, Target, demo, lesson_text};
+use classwalk::internals::{Explorer, InMemoryTarget, Lesson, Request, Start, Target, demo, lesson_text};
 use crossterm::event::Event;
 
 pub const SIZES: [(u16, u16); 2] = [(80, 24), (160, 50)];
@@ -18,7 +18,10 @@ pub fn in_lesson(name: &str, size: (u16, u16)) -> Explorer {
 fn on_plugins() -> Explorer {
     let files = "jar host.jar\n class a.Api\njar plugin.jar\n class a.Api\njar extra.jar\n class a.Extra\nfile tree.toml\n \
                  | class-path = ['host.jar']\n | [[loader]]\n | name = 'plugin'\n | roots = ['plugin.jar']";
-    Explorer::new(Start::Target(Box::new(Stage::new(files, 17, "tree.toml").unwrap().request().unwrap())), SIZES[0])
+    Explorer::new(
+        Start::Target(Box::new(InMemoryTarget::new(files, 17, "tree.toml").unwrap().request().unwrap())),
+        SIZES[0],
+    )
 }
 
 #[test]

@@ -2,13 +2,13 @@
 
 use crate::assert_has;
 use crate::journeys::{SIZES, on_demo};
-use classwalk::internals::{Explorer, Stage, Start, demo};
+use classwalk::internals::{Explorer, InMemoryTarget, Start, demo};
 use crossterm::event::Event;
 
 const SMALL: (u16, u16) = SIZES[0];
 
 fn staged(files: &str, target: &str) -> Start {
-    Start::Target(Box::new(Stage::new(files, 17, target).unwrap().request().unwrap()))
+    Start::Target(Box::new(InMemoryTarget::new(files, 17, target).unwrap().request().unwrap()))
 }
 
 /// Two loaders side by side, as a server has for its applications.

@@ -85,7 +85,7 @@ impl<'a> Pom<'a> {
         let requests = &self.build.dependencies;
         let (mut patches, mut inherited) = (Vec::new(), Vec::new());
         for (id, direct) in
-            requests.iter().enumerate().filter(|(_, request)| request.parent.is_none() && request.is_for_run_time)
+            requests.iter_enumerated().filter(|(_, request)| request.parent.is_none() && request.is_for_run_time)
         {
             let library = &direct.library;
             if library.is_same_library(unwanted) {

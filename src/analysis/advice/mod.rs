@@ -140,7 +140,7 @@ fn branch(build: &Build, request: DependencyId, fate: Fate) -> Branch {
 fn absent_library(build: &Build, diagnostic: &Diagnostic, mut branches: Vec<Branch>) -> Option<Proposal> {
     let wanted = diagnostic.wanted.as_ref()?;
     let is_wanted = |library: &Coordinates| wanted.is_same_library(&Artifact::from(library));
-    let request = build.dependencies.iter().position(|request| !request.is_repeat && is_wanted(&request.library));
+    let request = build.dependencies.position(|request| !request.is_repeat && is_wanted(&request.library));
     let library = match request {
         Some(id) if !build.dependencies[id].files.is_empty() => return None,
         Some(id) => {

@@ -87,7 +87,7 @@ fn winning_branch(build: &Build, lost: DependencyId) -> Branch {
         |&id: &DependencyId| build.dependencies[id].library == request.library && build.dependencies[id].lost.is_none();
     let winner = match build.tool {
         Tool::Maven => Some(build.first_of(lost)).filter(|id| asks_for_it(id) && request.choice == Choice::Mediated),
-        Tool::Gradle => (0..build.dependencies.len()).find(asks_for_it),
+        Tool::Gradle => build.dependencies.indices().find(asks_for_it),
     };
     let Some(winner) = winner else { return Branch { steps: vec![request.library.clone()], fate: Fate::Pinned } };
     let fate = match build.tool {

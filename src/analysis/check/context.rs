@@ -10,6 +10,7 @@ use crate::model::{Kind, LoaderId};
 use crate::resolve::find;
 use crate::world::{Item, RootId, World};
 use foldhash::HashSet;
+use oxc_index::IndexVec;
 use std::sync::OnceLock;
 
 /// A simulated fix runs the checks with nothing linked, so each must cope with empty `links`, `reach` and `groups`.
@@ -24,8 +25,8 @@ pub struct CheckContext<'a> {
     pub reach: &'a Reach,
     pub groups: &'a [Group],
     pub contested: &'a [ContestedLink],
-    pub(super) dependencies: Vec<OnceLock<Dependencies<'a>>>,
-    pub(super) is_pruned: Vec<OnceLock<bool>>,
+    pub(super) dependencies: IndexVec<LoaderId, OnceLock<Dependencies<'a>>>,
+    pub(super) is_pruned: IndexVec<LoaderId, OnceLock<bool>>,
     pub(super) main_classes: OnceLock<Vec<Item>>,
 }
 

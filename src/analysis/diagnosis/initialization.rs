@@ -46,7 +46,7 @@ impl<'a> Initialization<'a> {
 
     fn follow(&mut self, (class, method): (Item, MemberId)) {
         let (world, loader) = (self.linker.world, self.linker.world.loader_of(class));
-        self.methods.extend(world.class(class).map(|shape| (class, shape.members[method as usize].signature)));
+        self.methods.extend(world.class(class).map(|shape| (class, shape.members[method.index()].signature)));
         for used in world.code(class).uses_of(method).iter().filter(|used| is_unguarded(used.guards())) {
             let Some(reference) = used.reference() else { continue };
             if matches!(reference.usage(), Usage::New | Usage::Field { .. } | Usage::Call { .. }) {

@@ -9,7 +9,7 @@ use crate::world::{RootId, World};
 /// `None` if the target does not have both modules.
 pub fn split_package(world: &World, package: &str, modules: &[String; 2]) -> Option<Diagnostic> {
     let root_of = |name: &String| {
-        (0..world.roots.len()).find(|&root| world.module_of(root).is_some_and(|module| module.name == *name))
+        world.roots.indices().find(|&root| world.module_of(root).is_some_and(|module| module.name == *name))
     };
     let mut roots: [RootId; 2] = [root_of(&modules[0])?, root_of(&modules[1])?];
     roots.sort_by_key(|&root| world.roots[root].in_jdk);

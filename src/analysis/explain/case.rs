@@ -9,6 +9,7 @@ use crate::model::name::may_be_in_a_jdk;
 use crate::model::{Kind, LoaderId};
 use crate::resolve::{copies, find};
 use crate::world::{Item, RootId, World};
+use oxc_index::IndexVec;
 use std::cell::OnceCell;
 
 #[derive(Debug, Clone)]
@@ -35,8 +36,7 @@ pub struct LogContext<'w> {
     initiators: &'w [LoaderId],
     pub linker: Linker<'w>,
     analysis: OnceCell<Analysis>,
-    /// For each loader.
-    conflicts: Vec<OnceCell<Vec<Conflict>>>,
+    conflicts: IndexVec<LoaderId, OnceCell<Vec<Conflict>>>,
 }
 
 pub struct Case<'a> {

@@ -235,7 +235,7 @@ impl<'w> Contents<'w> {
             let group = declared.group.as_deref().unwrap_or_default();
             let file = self.listing.find(&format!("META-INF/maven/{group}/{}/pom.properties", declared.name));
             let distance = |part: &&mut Part| {
-                part.packages.values().flatten().map(|class| class.abs_diff(file.unwrap_or_default())).min()
+                part.packages.values().flatten().map(|class| class.raw().abs_diff(file.unwrap_or_default().raw())).min()
             };
             let copies = self.parts.iter_mut().filter(|part| part.artifact.is_same_library(&declared));
             match copies.min_by_key(distance) {

@@ -19,6 +19,7 @@ use crate::model::{Kind, LoaderId, PLATFORM};
 use crate::resolve::{Doubt, find, is_a_guess};
 use crate::world::{Item, RootId, World};
 use contents::{Contents, Packages, enclosing};
+use oxc_index::IndexVec;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
@@ -104,7 +105,7 @@ impl Inventory {
 /// The loaders that are asked by default, and then each other one that has jars which those do not see.
 pub fn loaders_covering_all(world: &World) -> Vec<LoaderId> {
     let mut initiators = world.spec.initiators.clone();
-    for loader in (0..world.loaders.len()).rev() {
+    for loader in world.loaders.indices().rev() {
         let has_jars = world.loaders[loader].roots.clone().any(|root| !world.roots[root].in_jdk);
         if has_jars && !initiators.iter().any(|&initiator| world.descends_from(initiator, loader)) {
             initiators.push(loader);
@@ -141,7 +142,7 @@ pub fn inventory(world: &World, initiators: &[LoaderId]) -> Vec<Entry> {
 /// Tells which library a file belongs to. Looks at that file's root alone, and at each root once.
 pub struct Owners<'w> {
     world: &'w World,
-    contents: Vec<OnceLock<Option<Contents<'w>>>>,
+    contents: IndexVec<RootId, OnceLock<Option<Contents<'w>>>>,
 }
 
 impl<'w> Owners<'w> {

@@ -106,7 +106,7 @@ impl<'a> Scan<'a> {
                     Used::Reference(reference) => (self.class_meant(loader, reference).zip(Way::of(reference.usage())))
                         .map(|(name, way)| self.one(caller, name, reference.member(), way, one.guards())),
                     Used::OwnMethod { method: id, .. } => {
-                        let callee = CodeLocation { class, method: Some(shape.members[id as usize].signature) };
+                        let callee = CodeLocation { class, method: Some(shape.members[id.index()].signature) };
                         let is_meant = callee != caller && self.members.contains(&callee);
                         is_meant.then(|| self.one(caller, shape.name, callee.method, Way::Call, one.guards()))
                     }

@@ -82,7 +82,7 @@ fn jars_of_library(world: &World, text: &str) -> Vec<RootId> {
     let (group, name) = text.split_once(':').map_or((None, text), |(group, name)| (Some(group.to_owned()), name));
     let wanted = Artifact { group, name: name.to_owned(), version: None };
     let is_jar = |&root: &RootId| world.roots[root].root.source.is_jar() && !world.roots[root].is_missing();
-    let jars = (0..world.roots.len()).filter(is_jar);
+    let jars = world.roots.indices().filter(is_jar);
     jars.filter(|&root| world.identity(root).artifact.is_same_library(&wanted)).collect()
 }
 

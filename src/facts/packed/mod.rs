@@ -15,6 +15,7 @@ use super::code::Defect;
 use super::pom::{Dependency, Need, Pom};
 use super::shape::ClassError;
 use crate::classfile::Malformed;
+use crate::facts::MemberId;
 use crate::model::Requirement;
 use crate::source::stored::{Stored, choice, record};
 use serde::{Deserialize, Serialize};
@@ -58,7 +59,10 @@ const VIRTUAL_OWN_CALL: u32 = 2;
 
 choice!(Malformed { Magic(magic: u32), Truncated, Invalid(what: &'static str) });
 choice!(ClassError { Unreadable(cause: String), Malformed(malformed: Malformed, major: Option<u16>) });
-choice!(Defect { Instructions(member: u32, malformed: Malformed), Annotations(malformed: Malformed) });
+choice!(Defect { Instructions(member: MemberId, malformed: Malformed), Annotations(malformed: Malformed) });
+crate::source::stored::converted! {
+    <> MemberId as u32: |id| id.raw(), MemberId::from_raw;
+}
 choice!(Need { Required, Optional });
 record!(Artifact { group: Option<String>, name: String, version: Option<String> });
 record!(Dependency { artifact: Artifact, need: Need, exclusions: Vec<String> });

@@ -25,7 +25,7 @@ pub fn pack(
     is_a_class_name: &dyn Fn(ClassName) -> bool,
     exists: &dyn Fn(ClassName) -> bool,
 ) -> Vec<u8> {
-    let is_class = |entry: &u32| listing.name(*entry).ends_with(".class");
+    let is_class = |entry: &crate::source::EntryId| listing.name(*entry).ends_with(".class");
     if depth == Depth::Code {
         facts.read_all(listing.ids().filter(is_class));
     }
@@ -155,7 +155,7 @@ impl Packer<'_> {
                     REFERENCE
                 }
                 Used::OwnMethod { method, is_virtual } => {
-                    self.columns.methods.push(method);
+                    self.columns.methods.push(method.raw());
                     if is_virtual { VIRTUAL_OWN_CALL } else { DIRECT_OWN_CALL }
                 }
             };
@@ -170,7 +170,7 @@ impl Packer<'_> {
             assignments.iter().filter(|assignment| !is_javas(assignment.value) || !is_javas(assignment.expected));
         self.count(kept.clone().count());
         for assignment in kept {
-            self.columns.methods.push(assignment.method);
+            self.columns.methods.push(assignment.method.raw());
             self.class(assignment.value);
             self.class(assignment.expected);
         }

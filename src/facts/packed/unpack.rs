@@ -52,7 +52,7 @@ impl Unpacked {
 
     #[inline]
     pub fn class(&self, entry: EntryId) -> &Class {
-        self.classes.get(entry as usize).and_then(Option::as_ref).unwrap_or(&self.absent)
+        self.classes.get(entry.index()).and_then(Option::as_ref).unwrap_or(&self.absent)
     }
 }
 
@@ -157,8 +157,8 @@ impl Input {
         self.mentioned(|input| &mut input.references, spelled_out)
     }
 
-    fn method_of(&mut self, shape: &Shape) -> Option<u32> {
-        self.methods.next().filter(|&method| (method as usize) < shape.members.len())
+    fn method_of(&mut self, shape: &Shape) -> Option<crate::facts::MemberId> {
+        self.methods.next().map(crate::facts::MemberId::from_raw).filter(|method| method.index() < shape.members.len())
     }
 
     fn entry(&mut self) -> Option<Option<Class>> {
@@ -206,7 +206,7 @@ impl Input {
         }
         self.add_uses(shape, &mut uses)?;
         let defect = self.defects.next()?;
-        if matches!(defect, Some(Defect::Instructions(member, _)) if member as usize >= ends.len()) {
+        if matches!(defect, Some(Defect::Instructions(member, _)) if member.index() >= ends.len()) {
             return None;
         }
         Some(Code::new(&ends, &uses, defect))

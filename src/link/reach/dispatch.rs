@@ -2,7 +2,7 @@
 
 use super::chains::Chains;
 use super::likelihood::Likelihood;
-use super::marks::{ClassId, Node};
+use super::marks::{Node, SeenId};
 use crate::facts::{MemberId, Signature};
 use foldhash::HashMap;
 use std::collections::hash_map::Entry;
@@ -12,13 +12,13 @@ use std::ops::Range;
 /// A method of an instantiated class that no call has dispatched to yet.
 #[derive(Clone, Copy)]
 pub struct Override {
-    pub class: ClassId,
+    pub class: SeenId,
     pub method: MemberId,
 }
 
 /// A virtual call: its receiver type and its method.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-struct Call(ClassId, Signature);
+struct Call(SeenId, Signature);
 
 #[derive(Debug, Clone, Copy)]
 enum State {
@@ -37,13 +37,13 @@ pub struct Calls {
     receivers: Vec<u8>,
 }
 
-fn bit_of(receiver: ClassId) -> u8 {
-    1 << (receiver % u8::BITS)
+fn bit_of(receiver: SeenId) -> u8 {
+    1 << (receiver.raw() % u8::BITS)
 }
 
 impl Calls {
     /// Records a call. Returns true if it needs queueing: it is new, or surer than when it was queued.
-    pub fn enqueue(&mut self, receiver: ClassId, method: Signature, likelihood: Likelihood) -> bool {
+    pub fn enqueue(&mut self, receiver: SeenId, method: Signature, likelihood: Likelihood) -> bool {
         match self.states.entry(Call(receiver, method)) {
             Entry::Occupied(known) if !matches!(*known.get(), State::Queued(queue) if queue > likelihood) => false,
             entry => {
@@ -54,7 +54,7 @@ impl Calls {
     }
 
     /// Marks a queued call as processed. Returns false if it was processed before.
-    pub fn process(&mut self, receiver: ClassId, method: Signature, caller: Node) -> bool {
+    pub fn process(&mut self, receiver: SeenId, method: Signature, caller: Node) -> bool {
         let Some(state @ State::Queued(_)) = self.states.get_mut(&Call(receiver, method)) else { return false };
         *state = State::Processed(NonZeroU32::MIN.saturating_add(self.processed), caller);
         self.processed += 1;
@@ -64,9 +64,9 @@ impl Calls {
     }
 
     /// The first caller of this method on one of these types.
-    pub fn caller(&self, method: Signature, receivers: &[ClassId]) -> Option<Node> {
+    pub fn caller(&self, method: Signature, receivers: &[SeenId]) -> Option<Node> {
         let bits = *self.receivers.get(method.index()).filter(|&&bits| bits != 0)?;
-        let processed_on = |&receiver: &ClassId| match self.states.get(&Call(receiver, method))? {
+        let processed_on = |&receiver: &SeenId| match self.states.get(&Call(receiver, method))? {
             &State::Processed(position, caller) => Some((position, caller)),
             State::Queued(_) => None,
         };
@@ -79,7 +79,7 @@ impl Calls {
 #[derive(Default)]
 struct Instances {
     /// The types of the instantiated classes, end to end. Each class comes before its supertypes.
-    types: Vec<ClassId>,
+    types: Vec<SeenId>,
     /// For each type whose methods have been added, those of the first class that was instantiated as one.
     live: Vec<Range<u32>>,
     /// For each type, whether several classes were instantiated as one.
@@ -88,20 +88,20 @@ struct Instances {
 
 impl Instances {
     /// The first class that was instantiated as this type, then its supertypes. Empty if there is none.
-    fn first_as(&self, class: ClassId) -> &[ClassId] {
-        self.live.get(class as usize).map_or(&[], |range| &self.types[range.start as usize..range.end as usize])
+    fn first_as(&self, class: SeenId) -> &[SeenId] {
+        self.live.get(class.index()).map_or(&[], |range| &self.types[range.start as usize..range.end as usize])
     }
 
-    fn add(&mut self, types: Vec<ClassId>) -> Vec<ClassId> {
-        let new: Vec<ClassId> = types.iter().copied().filter(|&class| self.first_as(class).is_empty()).collect();
+    fn add(&mut self, types: Vec<SeenId>) -> Vec<SeenId> {
+        let new: Vec<SeenId> = types.iter().copied().filter(|&class| self.first_as(class).is_empty()).collect();
         self.has_several
-            .resize(self.has_several.len().max(types.iter().max().map_or(0, |&last| last as usize + 1)), false);
-        types.iter().filter(|class| !new.contains(class)).for_each(|&class| self.has_several[class as usize] = true);
+            .resize(self.has_several.len().max(types.iter().max().map_or(0, |&last| last.index() + 1)), false);
+        types.iter().filter(|class| !new.contains(class)).for_each(|&class| self.has_several[class.index()] = true);
         let start = self.types.len() as u32;
         self.types.extend(types);
         for &class in &new {
-            self.live.resize(self.live.len().max(class as usize + 1), 0..0);
-            self.live[class as usize] = start..self.types.len() as u32;
+            self.live.resize(self.live.len().max(class.index() + 1), 0..0);
+            self.live[class.index()] = start..self.types.len() as u32;
         }
         new
     }
@@ -113,33 +113,33 @@ pub struct Dispatcher {
     waiting: Chains<Override>,
     instances: Instances,
     /// The calls on each interface that has no instance yet.
-    early_calls: HashMap<ClassId, Vec<(Signature, Node)>>,
+    early_calls: HashMap<SeenId, Vec<(Signature, Node)>>,
 }
 
 impl Dispatcher {
-    pub fn first_instance(&self, class: ClassId) -> Option<ClassId> {
+    pub fn first_instance(&self, class: SeenId) -> Option<SeenId> {
         self.instances.first_as(class).first().copied()
     }
 
-    pub fn keep_early_call(&mut self, interface: ClassId, method: Signature, caller: Node) {
+    pub fn keep_early_call(&mut self, interface: SeenId, method: Signature, caller: Node) {
         self.early_calls.entry(interface).or_default().push((method, caller));
     }
 
-    pub fn take_early_calls(&mut self, interface: ClassId) -> Vec<(Signature, Node)> {
+    pub fn take_early_calls(&mut self, interface: SeenId) -> Vec<(Signature, Node)> {
         self.early_calls.remove(&interface).unwrap_or_default()
     }
 
     /// The methods that this call is the first to dispatch to, and perhaps some that an earlier call dispatched to.
     pub fn targets(
         &mut self,
-        receiver: ClassId,
+        receiver: SeenId,
         method: Signature,
-        body_in: impl Fn(ClassId) -> Option<MemberId>,
+        body_in: impl Fn(SeenId) -> Option<MemberId>,
     ) -> Vec<Override> {
         let instances = &self.instances;
         let types = instances.first_as(receiver);
         // Thousands of classes may wait with a method such as `apply`, and most calls are on a type that has one.
-        if types.is_empty() || !instances.has_several[receiver as usize] {
+        if types.is_empty() || !instances.has_several[receiver.index()] {
             let first_instantiated = types.iter().filter(|&&class| instances.first_as(class)[0] == types[0]);
             return first_instantiated.filter_map(|&class| Some(Override { class, method: body_in(class)? })).collect();
         }
@@ -147,12 +147,12 @@ impl Dispatcher {
     }
 
     /// Records an instantiated class with its supertypes. Returns those of them that had no instance before.
-    pub fn add_instance(&mut self, types: Vec<ClassId>) -> Vec<ClassId> {
+    pub fn add_instance(&mut self, types: Vec<SeenId>) -> Vec<SeenId> {
         self.instances.add(types)
     }
 
     /// Records a method of a type that has just got its first instance. Returns a caller, if there is one already.
-    pub fn add_override(&mut self, class: ClassId, method: MemberId, signature: Signature) -> Option<Node> {
+    pub fn add_override(&mut self, class: SeenId, method: MemberId, signature: Signature) -> Option<Node> {
         let caller = self.calls.caller(signature, self.instances.first_as(class));
         if caller.is_none() {
             self.waiting.push(signature.index(), Override { class, method });
@@ -164,16 +164,18 @@ impl Dispatcher {
 #[test]
 fn the_first_caller_is_found_however_many_types_a_method_is_called_on() {
     let (mut calls, method) = (Calls::default(), Signature::of("apply", "()V"));
-    for receiver in 0..=20 {
+    for receiver in (0..=20).map(SeenId::new) {
         assert!(
             calls.enqueue(receiver, method, Likelihood::Gated) && calls.enqueue(receiver, method, Likelihood::Called)
         );
         assert!(!calls.enqueue(receiver, method, Likelihood::Called));
     }
-    assert!(
-        (0..20).all(|receiver| calls.process(receiver, method, 100 + receiver) && !calls.process(receiver, method, 0))
-    );
+    assert!((0..20).map(SeenId::new).all(|receiver| calls.process(
+        receiver,
+        method,
+        Node::new(100 + receiver.index())
+    ) && !calls.process(receiver, method, Node::new(0))));
     for (receivers, expected) in [([3, 2], Some(102)), ([9, 7], Some(107)), ([19, 8], Some(108)), ([20, 21], None)] {
-        assert_eq!(calls.caller(method, &receivers), expected, "{receivers:?}");
+        assert_eq!(calls.caller(method, &receivers.map(SeenId::new)), expected.map(Node::new), "{receivers:?}");
     }
 }

@@ -199,5 +199,5 @@ pub fn is_annotated(world: &World, class: Item) -> bool {
 /// True for a class such as a test, a command or a listener.
 fn has_an_annotated_method(world: &World, class: Item) -> bool {
     let mut annotated = world.code(class).references_by_member(|reference| reference.usage() == Usage::Annotation);
-    world.class(class).is_ok_and(|shape| annotated.any(|(member, ..)| shape.members[member as usize].is_method()))
+    world.class(class).is_ok_and(|shape| annotated.any(|(member, ..)| shape.members[member.index()].is_method()))
 }

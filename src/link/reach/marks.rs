@@ -2,7 +2,9 @@
 
 use super::likelihood::Reached;
 use crate::facts::MemberId;
-use crate::world::{Item, SmallItem, World};
+use crate::model::id_type;
+use crate::world::{Item, RootId, World};
+use oxc_index::IndexVec;
 use std::num::NonZeroU16;
 
 /// Something that happens to a class.
@@ -20,21 +22,25 @@ pub enum Stage {
 const STAGES_OF_THE_CLASS: [Stage; 4] = [Stage::Loaded, Stage::Initialized, Stage::Instantiated, Stage::Reflected];
 
 impl Stage {
-    fn offset(self) -> u32 {
+    fn offset(self) -> usize {
         match self {
             Self::Loaded => 0,
             Self::Initialized => 1,
             Self::Instantiated => 2,
             Self::Reflected => 3,
-            Self::Runs(member) => STAGES_OF_THE_CLASS.len() as u32 + member,
+            Self::Runs(member) => STAGES_OF_THE_CLASS.len() + member.index(),
         }
     }
 }
 
-/// A class that the search has seen: an index into `Marks::classes`.
-pub type ClassId = u32;
-/// One stage of one class: an index into `Marks::reached`.
-pub type Node = u32;
+id_type! {
+    /// A class that the search has seen: an index into `Marks::classes`.
+    SeenId
+}
+id_type! {
+    /// One stage of one class: an index into `Marks::reached`.
+    Node
+}
 
 /// How a node is reached.
 #[derive(Debug, Clone, Copy)]
@@ -47,78 +53,78 @@ pub struct Mark {
 #[derive(Debug, Default)]
 pub struct Marks {
     /// Each class, with its first node.
-    classes: Vec<(SmallItem, Node)>,
+    classes: IndexVec<SeenId, (Item, Node)>,
     /// For each root, where its entries begin in `ids`, from 1. Allocated when its first class is seen.
-    roots: Vec<u32>,
-    ids: Vec<ClassId>,
+    roots: IndexVec<RootId, u32>,
+    ids: Vec<SeenId>,
     /// The two halves of each node's mark. Stored separately, they need no padding.
-    reached: Vec<Option<NonZeroU16>>,
-    from: Vec<Node>,
+    reached: IndexVec<Node, Option<NonZeroU16>>,
+    from: IndexVec<Node, Node>,
 }
 
-const NOT_SEEN: ClassId = ClassId::MAX;
+const NOT_SEEN: SeenId = SeenId::from_raw_unchecked(u32::MAX);
 
 impl Marks {
     /// The class's id, which is assigned on first use.
     #[inline]
-    pub fn intern(&mut self, world: &World, item: Item) -> ClassId {
+    pub fn intern(&mut self, world: &World, item: Item) -> SeenId {
         self.id_of(item).unwrap_or_else(|| self.add(world, item))
     }
 
-    fn add(&mut self, world: &World, item: Item) -> ClassId {
-        self.roots.resize(self.roots.len().max(item.root + 1), 0);
+    fn add(&mut self, world: &World, item: Item) -> SeenId {
+        self.roots.resize(self.roots.len().max(item.root.index() + 1), 0);
         if self.roots[item.root] == 0 {
             self.roots[item.root] = self.ids.len() as u32 + 1;
             self.ids.resize(self.ids.len() + world.entry_count(item), NOT_SEEN);
         }
-        let id = self.classes.len() as ClassId;
-        self.ids[(self.roots[item.root] - 1 + item.entry) as usize] = id;
-        self.classes.push((item.into(), self.from.len() as Node));
+        let id = self.classes.next_idx();
+        self.ids[(self.roots[item.root] - 1 + item.entry.raw()) as usize] = id;
+        self.classes.push((item, self.from.next_idx()));
         let members = world.class(item).map_or(0, |class| class.members.len());
         let nodes = self.from.len() + STAGES_OF_THE_CLASS.len() + members;
         self.reached.resize(nodes, None);
-        self.from.resize(nodes, 0);
+        self.from.resize(nodes, Node::default());
         id
     }
 
     #[inline]
-    pub fn id_of(&self, item: Item) -> Option<ClassId> {
+    pub fn id_of(&self, item: Item) -> Option<SeenId> {
         let start = self.roots.get(item.root)?.checked_sub(1)?;
-        Some(self.ids[(start + item.entry) as usize]).filter(|&id| id != NOT_SEEN)
+        Some(self.ids[(start + item.entry.raw()) as usize]).filter(|&id| id != NOT_SEEN)
     }
 
     #[inline]
-    pub fn item(&self, class: ClassId) -> Item {
-        self.classes[class as usize].0.into()
+    pub fn item(&self, class: SeenId) -> Item {
+        self.classes[class].0
     }
 
     #[inline]
-    pub fn node(&self, class: ClassId, stage: Stage) -> Node {
-        self.classes[class as usize].1 + stage.offset()
+    pub fn node(&self, class: SeenId, stage: Stage) -> Node {
+        self.classes[class].1 + stage.offset()
     }
 
-    pub fn stage_of(&self, class: ClassId, node: Node) -> Stage {
-        let offset = node - self.classes[class as usize].1;
-        let of_the_class = STAGES_OF_THE_CLASS.get(offset as usize).copied();
-        of_the_class.unwrap_or_else(|| Stage::Runs(offset - STAGES_OF_THE_CLASS.len() as u32))
+    pub fn stage_of(&self, class: SeenId, node: Node) -> Stage {
+        let offset = (node - self.classes[class].1).index();
+        let of_the_class = STAGES_OF_THE_CLASS.get(offset).copied();
+        of_the_class.unwrap_or_else(|| Stage::Runs(MemberId::new(offset - STAGES_OF_THE_CLASS.len())))
     }
 
     #[inline]
     pub fn get(&self, node: Node) -> Option<Mark> {
-        let reached = Reached::unpack(self.reached[node as usize]?);
-        Some(Mark { reached, from: self.from[node as usize] })
+        let reached = Reached::unpack(self.reached[node]?);
+        Some(Mark { reached, from: self.from[node] })
     }
 
     pub fn set(&mut self, node: Node, mark: Mark) {
-        self.reached[node as usize] = Some(mark.reached.pack());
-        self.from[node as usize] = mark.from;
+        self.reached[node] = Some(mark.reached.pack());
+        self.from[node] = mark.from;
     }
 
     /// The nodes from an entry point to this one.
     pub fn path_to(&self, node: Node) -> Vec<(Item, Stage)> {
         let earlier = |&node: &Node| self.get(node).map(|mark| mark.from).filter(|&from| from != node);
         let describe = |node: Node| {
-            let class = self.classes.partition_point(|&(_, first)| first <= node) as ClassId - 1;
+            let class = SeenId::new(self.classes.raw.partition_point(|&(_, first)| first <= node) - 1);
             (self.item(class), self.stage_of(class, node))
         };
         let mut path: Vec<(Item, Stage)> = std::iter::successors(Some(node), earlier).map(describe).collect();

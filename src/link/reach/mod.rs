@@ -24,6 +24,7 @@ use crate::model::LoaderId;
 use crate::world::{Item, World};
 use dispatch::Calls;
 use marks::{Marks, Node};
+use oxc_index::{IndexVec, index_vec};
 use rayon::prelude::*;
 
 /// The reachable code of a whole target.
@@ -31,7 +32,7 @@ use rayon::prelude::*;
 pub struct Reach {
     searches: Vec<(Marks, Calls)>,
     /// For each loader, the searches that can reach its classes.
-    by_loader: Vec<Vec<usize>>,
+    by_loader: IndexVec<LoaderId, Vec<usize>>,
 }
 
 /// A reachable class or method, from which its call path can be recovered.
@@ -50,7 +51,7 @@ impl Reach {
             search::search(linker, links, initiator, &entries::find_entries(world, links, roles, initiator), progress)
         };
         let searches: Vec<(Marks, Calls)> = initiators.par_iter().map(search).collect();
-        let mut by_loader = vec![Vec::new(); world.loaders.len()];
+        let mut by_loader = index_vec![Vec::new(); world.loaders.len()];
         for (at, &initiator) in initiators.iter().enumerate() {
             world.spec.ancestry(initiator).for_each(|loader| by_loader[loader].push(at));
         }
@@ -132,7 +133,7 @@ impl<'r> Found<'r> {
             let is_same_class_as_last = path.last().is_some_and(|last| last.class == class);
             match stage {
                 Stage::Runs(member) => {
-                    let method = world.class(class).ok().map(|class| class.members[member as usize].signature);
+                    let method = world.class(class).ok().map(|class| class.members[member.index()].signature);
                     path.push(CodeLocation { class, method });
                 }
                 _ if is_same_class_as_next || is_same_class_as_last => {}

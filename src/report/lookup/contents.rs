@@ -7,7 +7,7 @@ use crate::report::java::{kind_in_java, member_in_java, written_members};
 use crate::report::{Line, count};
 use crate::world::{Item, World};
 use base64::Engine;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 /// As `javap -p` would have it, less what the compiler made up. `None` for a file that is no class.
 pub fn outline(world: &World, item: Item) -> Option<Vec<Line>> {
@@ -42,17 +42,27 @@ pub fn for_a_terminal(bytes: &[u8]) -> Vec<Line> {
     text.lines().map(|line| Line::new().plain(line.replace('\t', "    "))).collect()
 }
 
-pub fn json(world: &World, name: &Name, from: LoaderId, item: Item, bytes: Option<Vec<u8>>) -> Value {
+#[derive(Serialize)]
+pub struct ContentsRecord {
+    name: String,
+    kind: &'static str,
+    from: String,
+    root: String,
+    text: Option<String>,
+    base64: Option<String>,
+}
+
+pub fn json(world: &World, name: &Name, from: LoaderId, item: Item, bytes: Option<Vec<u8>>) -> ContentsRecord {
     let text = match name.kind {
         Kind::Class => outline(world, item).map(|lines| lines.iter().map(|line| line.text() + "\n").collect()),
         Kind::Resource => bytes.clone().and_then(|bytes| String::from_utf8(bytes).ok()),
     };
-    json!({
-        "name": name.to_string(),
-        "kind": if name.kind == Kind::Class { "class" } else { "resource" },
-        "from": world.loaders[from].name,
-        "root": world.roots[item.root].root.source.to_string(),
-        "text": text,
-        "base64": bytes.map(|bytes| base64::engine::general_purpose::STANDARD.encode(bytes)),
-    })
+    ContentsRecord {
+        name: name.to_string(),
+        kind: if name.kind == Kind::Class { "class" } else { "resource" },
+        from: world.loaders[from].name.clone(),
+        root: world.roots[item.root].root.source.to_string(),
+        text,
+        base64: bytes.map(|bytes| base64::engine::general_purpose::STANDARD.encode(bytes)),
+    }
 }

@@ -7,7 +7,7 @@ use crate::report::{Line, Tone, count, json, some_of, wording};
 use crate::resolve::{Outcome, Walk, candidates, copies, find, walk};
 use crate::search::{Found, Hit};
 use crate::world::{Item, World};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 const WIDEST_NAME: usize = 70;
 
@@ -130,22 +130,33 @@ pub fn lines(world: &World, hits: &[Hit], initiators: &[LoaderId]) -> Vec<Line> 
     lines
 }
 
+#[derive(Serialize)]
+pub struct HitRecord {
+    name: String,
+    loader: Option<String>,
+    root: Option<String>,
+    copies: usize,
+    kind: &'static str,
+    from: String,
+    loaded: Option<bool>,
+}
+
 /// A record for each initiating loader that gets it.
-pub fn records(world: &World, hit: &Hit, initiators: &[LoaderId]) -> Vec<Value> {
+pub fn records(world: &World, hit: &Hit, initiators: &[LoaderId]) -> Vec<HitRecord> {
     let record = |from: LoaderId| {
         let (name, kind, root) = match &hit.found {
             Found::Name(name) => (name.to_string(), json::kind(name), winner(world, name, from).map(|item| item.root)),
             Found::Root(root, _) => (world.roots[*root].label.clone(), "root", Some(*root)),
         };
-        json!({
-            "name": name,
-            "loader": root.map(|root| &world.loaders[world.roots[root].loader].name),
-            "root": root.map(|root| world.roots[root].root.source.to_string()),
-            "copies": copy_count(world, hit),
-            "kind": kind,
-            "from": world.loaders[from].name,
-            "loaded": is_loaded(world, hit, from),
-        })
+        HitRecord {
+            name,
+            loader: root.map(|root| world.loaders[world.roots[root].loader].name.clone()),
+            root: root.map(|root| world.roots[root].root.source.to_string()),
+            copies: copy_count(world, hit),
+            kind,
+            from: world.loaders[from].name.clone(),
+            loaded: is_loaded(world, hit, from),
+        }
     };
     answering(world, hit, initiators).into_iter().map(record).collect()
 }

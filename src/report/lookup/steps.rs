@@ -106,7 +106,7 @@ fn restriction(world: &World, who: &str, bar: Bar) -> String {
 }
 
 fn failed_search(world: &World, loader: LoaderId) -> String {
-    let (who, roots) = (&world.loaders[loader].name, &world.roots[world.loaders[loader].roots.clone()]);
+    let (who, roots) = (&world.loaders[loader].name, world.roots_of(loader));
     let own: Vec<_> = roots.iter().filter(|placed| !placed.in_jdk && placed.root.module.is_none()).collect();
     let searched = match own[..] {
         [] if roots.is_empty() || (loader > PLATFORM && roots.iter().all(|placed| placed.in_jdk)) => {

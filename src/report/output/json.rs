@@ -10,7 +10,6 @@ use crate::report::{launch, steps, text, tree, walk, wording};
 use crate::resolve::{Basis, Outcome};
 use crate::world::{Item, RootId, World};
 use serde::Serialize;
-use serde_json::{Value, json};
 
 /// One line. What JSON allows unescaped but a terminal would obey is escaped too.
 pub fn line(value: &impl Serialize) -> String {
@@ -47,42 +46,73 @@ pub fn kind(name: &Name) -> &'static str {
     if name.kind == Kind::Class { "class" } else { "resource" }
 }
 
-pub fn loader(world: &World, id: LoaderId) -> Value {
+#[derive(Serialize)]
+pub struct LoaderRecord<'a> {
+    name: &'a str,
+    parent: Option<&'a str>,
+    policy: &'static str,
+    roots: Vec<RootRecord<'a>>,
+    class: Option<&'a str>,
+    loaded: Option<usize>,
+    state: Option<&'static str>,
+    reflection_loaders: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct RootRecord<'a> {
+    path: String,
+    classes: usize,
+    order_known: bool,
+    problem: Option<String>,
+    why: String,
+    loaded: Option<usize>,
+    on_disk: Option<&'static str>,
+    layer: Option<LayerRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct LayerRecord<'a> {
+    number: usize,
+    digest: Option<&'a str>,
+    created_by: Option<&'a str>,
+    comment: Option<&'a str>,
+}
+
+pub fn loader(world: &World, id: LoaderId) -> LoaderRecord<'_> {
     let loader = &world.loaders[id];
     let observed = world.observed().filter(|observed| observed.observed_in == ObservedIn::Memory);
     let observed = observed.map(|observed| &observed.loaders[id]);
     let on_disk = |root| observed.map(|_| world.observed_root(root).map_or(OnDisk::Same, |root| root.on_disk));
     let root = |root: RootId| {
         let placed = &world.roots[root];
-        json!({
-            "path": path(world, root),
-            "classes": placed.class_count(),
-            "order_known": !matches!(placed.root.order, Order::Unknown(_)),
-            "problem": placed.problem().map(|problem| problem.cause.to_string()),
-            "why": placed.root.why.to_string(),
-            "loaded": world.loaded_count(root),
-            "on_disk": on_disk(root).map(crate::report::loaded::on_disk_word),
-            "layer": placed.layer.as_ref().map(|layer| json!({
-                "number": layer.number,
-                "digest": layer.digest,
-                "created_by": layer.created_by.as_deref(),
-                "comment": layer.comment.as_deref(),
-            })),
-        })
+        RootRecord {
+            path: path(world, root),
+            classes: placed.class_count(),
+            order_known: !matches!(placed.root.order, Order::Unknown(_)),
+            problem: placed.problem().map(|problem| problem.cause.to_string()),
+            why: placed.root.why.to_string(),
+            loaded: world.loaded_count(root),
+            on_disk: on_disk(root).map(crate::report::loaded::on_disk_word),
+            layer: placed.layer.as_ref().map(|layer| LayerRecord {
+                number: layer.number,
+                digest: layer.digest.as_deref(),
+                created_by: layer.created_by.as_deref(),
+                comment: layer.comment.as_deref(),
+            }),
+        }
     };
-    json!({
-        "name": loader.name,
-        "parent": loader.parent.map(|parent| &world.loaders[parent].name),
-        "policy": tree::policy(&loader.policy),
-        "roots": loader.roots.clone().map(root).collect::<Vec<_>>(),
-        "class": observed.and_then(|loader| loader.class.as_ref()),
-        "loaded": crate::report::observed::loaded_count(world, id),
-        "state": observed.map(|loader| crate::report::observed::loader_state_word(loader.state)),
-        "reflection_loaders": observed.map(|loader| loader.reflection_loaders),
-    })
+    LoaderRecord {
+        name: &loader.name,
+        parent: loader.parent.map(|parent| world.loaders[parent].name.as_str()),
+        policy: tree::policy(&loader.policy),
+        roots: loader.roots.clone().map(root).collect(),
+        class: observed.and_then(|loader| loader.class.as_deref()),
+        loaded: crate::report::observed::loaded_count(world, id),
+        state: observed.map(|loader| crate::report::observed::loader_state_word(loader.state)),
+        reflection_loaders: observed.map(|loader| loader.reflection_loaders),
+    }
 }
 
-/// A type of its own, since a hundred thousand of these may be written at once.
 #[derive(Serialize)]
 pub struct Which<'a> {
     name: String,
@@ -95,20 +125,20 @@ pub struct Which<'a> {
     error: Option<&'static str>,
     certain: bool,
     steps: Vec<WhichStep<'a>>,
-    shadowed: Vec<Value>,
+    shadowed: Vec<ShadowedCopy<'a>>,
     reason: Option<String>,
     doubts: Vec<String>,
     order_sensitive: bool,
     hints: Vec<String>,
     resources: Option<Vec<String>>,
-    providers: Option<Vec<Value>>,
-    launch: Option<Value>,
+    providers: Option<Vec<ProviderRecord>>,
+    launch: Option<LaunchRecord>,
     basis: Basis,
     candidates: Vec<String>,
     loaded: Option<bool>,
     state: Option<&'static str>,
     on_disk: Option<&'static str>,
-    predicted: Option<Value>,
+    predicted: Option<Predicted<'a>>,
 }
 
 #[derive(Serialize)]
@@ -116,6 +146,34 @@ struct WhichStep<'a> {
     loader: &'a str,
     action: &'static str,
     note: String,
+}
+
+#[derive(Serialize)]
+struct ShadowedCopy<'a> {
+    loader: &'a str,
+    root: String,
+    relation: &'static str,
+}
+
+#[derive(Serialize)]
+struct ProviderRecord {
+    name: String,
+    listed_in: String,
+    root: Option<String>,
+    problem: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Predicted<'a> {
+    loader: Option<&'a str>,
+    root: Option<String>,
+}
+
+#[derive(Serialize)]
+struct LaunchRecord {
+    named_by: String,
+    method: Option<String>,
+    error: Option<String>,
 }
 
 pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
@@ -127,15 +185,13 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
     };
     let shadowed = |&(copy, likeness): &(Item, Relation)| {
         let loader = wording::loader_of(world, copy);
-        json!({ "loader": loader, "root": path(world, copy.root), "relation": relation(likeness) })
+        ShadowedCopy { loader, root: path(world, copy.root), relation: relation(likeness) }
     };
-    let provider = |provider: &crate::analysis::services::Provider| {
-        json!({
-            "name": dotted(&provider.class),
-            "listed_in": path(world, provider.listed_in),
-            "root": provider.item.map(|item| path(world, item.root)),
-            "problem": wording::provider_failure(world, provider),
-        })
+    let provider = |provider: &crate::analysis::services::Provider| ProviderRecord {
+        name: dotted(&provider.class),
+        listed_in: path(world, provider.listed_in),
+        root: provider.item.map(|item| path(world, item.root)),
+        problem: wording::provider_failure(world, provider),
     };
     let (outcome, reason) = match &walked.outcome {
         Outcome::Found(_) => ("found", None),
@@ -148,7 +204,7 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
     let loaded = crate::report::observed::class_of(world, walked);
     let predicted = |disagreement: crate::resolve::Disagreement| {
         let loader = disagreement.predicted.map(|item| wording::loader_of(world, item));
-        json!({ "loader": loader, "root": disagreement.predicted.map(|item| path(world, item.root)) })
+        Predicted { loader, root: disagreement.predicted.map(|item| path(world, item.root)) }
     };
     let definer = loaded.map(|class| world.loaders[class.loader].name.as_str());
     Which {
@@ -176,38 +232,62 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
         resources: (walked.name.kind == Kind::Resource)
             .then(|| answer.listed.iter().map(|item| path(world, item.root)).collect()),
         providers: answer.providers.as_ref().map(|providers| providers.iter().map(provider).collect()),
-        launch: answer.launch.as_ref().map(|(main, verdict)| {
-            json!({
-                "named_by": main.named_by.to_string(),
-                "method": verdict.as_ref().ok().map(|&method| launch::method(method)),
-                "error": verdict.as_ref().err().map(|failure| launch::failure(world, failure)),
-            })
+        launch: answer.launch.as_ref().map(|(main, verdict)| LaunchRecord {
+            named_by: main.named_by.to_string(),
+            method: verdict.as_ref().ok().map(|&method| launch::method(method)),
+            error: verdict.as_ref().err().map(|failure| launch::failure(world, failure)),
         }),
     }
 }
 
-pub fn diff(world: &World, name: &Name, from: LoaderId, diff: &Diff) -> Value {
+#[derive(Serialize)]
+pub struct DiffRecord {
+    name: String,
+    winner: String,
+    root: String,
+    relation: &'static str,
+    only_in_winner: Vec<String>,
+    only_in_shadowed: Vec<String>,
+    changed: Vec<String>,
+    from: String,
+}
+
+pub fn diff(world: &World, name: &Name, from: LoaderId, diff: &Diff) -> DiffRecord {
     let change = |(before, after): &(_, _)| format!("{} -> {}", aspect(before), aspect(after));
-    json!({
-        "name": name.to_string(),
-        "winner": path(world, diff.winner.root),
-        "root": path(world, diff.shadowed.root),
-        "relation": relation(diff.relation),
-        "only_in_winner": diff.only_in_winner.iter().map(aspect).collect::<Vec<_>>(),
-        "only_in_shadowed": diff.only_in_shadowed.iter().map(aspect).collect::<Vec<_>>(),
-        "changed": diff.changed.iter().map(change).collect::<Vec<_>>(),
-        "from": world.loaders[from].name,
-    })
+    DiffRecord {
+        name: name.to_string(),
+        winner: path(world, diff.winner.root),
+        root: path(world, diff.shadowed.root),
+        relation: relation(diff.relation),
+        only_in_winner: diff.only_in_winner.iter().map(aspect).collect(),
+        only_in_shadowed: diff.only_in_shadowed.iter().map(aspect).collect(),
+        changed: diff.changed.iter().map(change).collect(),
+        from: world.loaders[from].name.clone(),
+    }
 }
 
-pub fn disagreement(world: &World, disagreement: &Disagreement) -> Value {
-    json!({
-        "name": disagreement.name.to_string(),
-        "logged": disagreement.logged,
-        "predicted": disagreement.predicted.map(|item| path(world, item.root)),
-    })
+#[derive(Serialize)]
+pub struct DisagreementRecord {
+    name: String,
+    logged: String,
+    predicted: Option<String>,
 }
 
-pub fn lesson(name: &str, title: &str, number: usize) -> Value {
-    json!({ "name": name, "title": title, "number": number })
+pub fn disagreement(world: &World, disagreement: &Disagreement) -> DisagreementRecord {
+    DisagreementRecord {
+        name: disagreement.name.to_string(),
+        logged: disagreement.logged.clone(),
+        predicted: disagreement.predicted.map(|item| path(world, item.root)),
+    }
+}
+
+#[derive(Serialize)]
+pub struct LessonRecord {
+    name: String,
+    title: String,
+    number: usize,
+}
+
+pub fn lesson(name: &str, title: &str, number: usize) -> LessonRecord {
+    LessonRecord { name: name.to_owned(), title: title.to_owned(), number }
 }

@@ -1,7 +1,7 @@
 //! The kinds of finding, as `classwalk checks` and the manual describe them.
 
 use crate::analysis::check::{Example, FindingKind, all_kinds, analyse};
-use crate::lesson::Stage;
+use crate::lesson::InMemoryTarget;
 use crate::report::{Line, Tone, findings, markdown, prose};
 use serde::Serialize;
 
@@ -42,9 +42,10 @@ fn example(kind: &FindingKind) -> Vec<Line> {
         return output.lines().map(|line| Line::new().plain(line)).collect();
     }
     let (scenario, target) = kind.example.scenario().expect("every other example has a scenario");
-    let stage = Stage::new(&scenario, EXAMPLES_JAVA_RELEASE, &target).expect("the examples are valid scenarios");
-    let world = stage.world().expect("the examples are valid targets");
-    let command = format!("$ classwalk check {}{target}", if stage.command().is_some() { "-- " } else { "" });
+    let in_memory =
+        InMemoryTarget::new(&scenario, EXAMPLES_JAVA_RELEASE, &target).expect("the examples are valid scenarios");
+    let world = in_memory.world().expect("the examples are valid targets");
+    let command = format!("$ classwalk check {}{target}", if in_memory.command().is_some() { "-- " } else { "" });
     let mut lines = vec![Line::new().dim(command)];
     for mut finding in
         analyse(&world, &world.spec.initiators).findings.into_iter().filter(|finding| finding.kind == kind)

@@ -63,7 +63,7 @@ pub fn root_on_disk(root: &ObservedRoot) -> Line {
 /// The classes under their loader and their root. Generated ones are only counted, unless `shows_generated`.
 pub fn lines(spec: &Spec, observed: &Observed, classes: &[&LoadedClass], shows_generated: bool) -> Vec<Line> {
     const GENERATED: u32 = u32::MAX;
-    let mut groups: BTreeMap<(usize, u32), Vec<&LoadedClass>> = BTreeMap::new();
+    let mut groups: BTreeMap<(crate::model::LoaderId, u32), Vec<&LoadedClass>> = BTreeMap::new();
     for &class in classes {
         groups.entry((class.loader, class.root.unwrap_or(GENERATED))).or_default().push(class);
     }
@@ -105,10 +105,10 @@ fn class_line(class: &LoadedClass, said: OnDisk) -> Line {
 fn totals(
     observed: &Observed,
     classes: &[&LoadedClass],
-    loaders: impl Iterator<Item = usize>,
+    loaders: impl Iterator<Item = crate::model::LoaderId>,
     shows_generated: bool,
 ) -> Line {
-    let mut loaders: Vec<usize> = loaders.collect();
+    let mut loaders: Vec<_> = loaders.collect();
     loaders.dedup();
     let line = match (classes.len(), observed.classes().len()) {
         (shown, all) if shown == all => Line::new().strong(count(all, "class")).plain(" loaded"),

@@ -25,13 +25,13 @@ pub fn short_name(world: &World, loader: LoaderId) -> &str {
 }
 
 pub fn class_count(world: &World, loader: LoaderId) -> usize {
-    world.roots[world.loaders[loader].roots.clone()].iter().map(PlacedRoot::class_count).sum()
+    world.roots_of(loader).iter().map(PlacedRoot::class_count).sum()
 }
 
 pub fn loader_summary(world: &World, id: LoaderId) -> Line {
     let loader = &world.loaders[id];
     let (missing, roots): (Vec<_>, Vec<_>) =
-        world.roots[loader.roots.clone()].iter().partition(|placed| placed.is_missing());
+        loader.roots.clone().map(|root| &world.roots[root]).partition(|placed| placed.is_missing());
     let modules = roots.iter().filter(|placed| placed.root.module.is_some()).count();
     let jars = roots.iter().filter(|placed| placed.root.module.is_none() && placed.root.source.is_jar()).count();
     let jdk = (id == BOOTSTRAP).then(|| match &world.spec.jdk {

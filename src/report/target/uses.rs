@@ -142,7 +142,7 @@ pub fn verdict(world: &World, topic: &Topic, found: &Uses) -> Vec<Line> {
         (Standing::Reached(reached, path), is_unnamed) if !is_unnamed || !reached.is_guessed => {
             return needed(world, *reached, path, is_unnamed && is_complete);
         }
-        _ if (0..world.loaders.len()).any(|loader| world.is_unplaced(loader)) => {
+        _ if world.loaders.indices().any(|loader| world.is_unplaced(loader)) => {
             let references = if found.uses.is_empty() { "no reference to it was found" } else { "code refers to it" };
             unsure(&format!("{references}; whether it is needed is unknown, as some class loaders are not modelled"))
         }

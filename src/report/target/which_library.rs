@@ -33,7 +33,7 @@ pub fn of_answer(world: &World, owners: &Owners, answer: &Answer) -> Vec<Line> {
 pub fn root_lines(world: &World, from: LoaderId, root: RootId, entries: &[Entry]) -> Vec<Line> {
     let placed = &world.roots[root];
     let loader = &world.loaders[placed.loader];
-    let position = format!(", number {} of {}", root - loader.roots.start + 1, loader.roots.len());
+    let position = format!(", number {} of {}", (root - loader.roots.start).index() + 1, loader.roots.len());
     let mut lines = vec![
         Line::new().strong(&placed.label).dim("  from ").accent(&world.loaders[from].name),
         fact("path").plain(placed.root.source.to_string()),

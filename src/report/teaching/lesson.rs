@@ -20,9 +20,9 @@ pub fn edit(edit: &Edit) -> String {
 
 /// The JVM that a step runs in: its release, what-ifs and command line.
 pub fn setting(step: &LessonStep) -> String {
-    let command = step.stage.command().map(str::to_owned);
+    let command = step.example.command().map(str::to_owned);
     let parts =
-        [format!("Java {}", step.stage.java)].into_iter().chain(step.world.edits.iter().map(edit)).chain(command);
+        [format!("Java {}", step.example.java)].into_iter().chain(step.world.edits.iter().map(edit)).chain(command);
     parts.collect::<Vec<_>>().join(" · ")
 }
 

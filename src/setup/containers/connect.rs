@@ -108,12 +108,12 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
         None => Default::default(),
     };
     settings.extend(host.request.settings.clone());
-    let first = spec.loaders.len();
+    let first = spec.loaders.next_idx();
     for entry in settings.get(PLUGIN_PATH).into_iter().flat_map(|path| path.split(',')) {
         add_plugins(host, entry.trim(), spec);
     }
     if first < spec.loaders.len() {
-        spec.initiators = (first..spec.loaders.len()).collect();
+        spec.initiators = spec.loaders_from(first).collect();
     }
     Ok(())
 }

@@ -96,13 +96,13 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     let mut realms = reader.realms;
     // The parent of `a.b` is `a`, wherever that is written.
     realms.sort_by_key(|realm| realm.name.matches('.').count());
-    let first = spec.loaders.len();
+    let first = spec.loaders.next_idx();
     realms.into_iter().for_each(|realm| add_realm(realm, spec));
     if let Some((class, loader)) = reader.main.and_then(|(class, realm)| Some((class, realm_named(spec, &realm)?))) {
         spec.mains.push(MainClass::new(&class, NamedBy::File(file_name(&file).to_string()), loader));
     }
     if first < spec.loaders.len() {
-        spec.initiators = (first..spec.loaders.len()).collect();
+        spec.initiators = spec.loaders_from(first).collect();
     }
     let mut jars = spec.loaders.iter().flat_map(|loader| &loader.roots).map(|root| root.source.file_name());
     let maven = jars.find_map(|jar| Some(format!("Maven {}", jar.strip_prefix("maven-core-")?.strip_suffix(".jar")?)));
@@ -111,7 +111,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
 }
 
 fn realm_named(spec: &Spec, name: &str) -> Option<LoaderId> {
-    spec.loaders.iter().position(|loader| loader.name.strip_prefix("realm:") == Some(name))
+    spec.loaders.position(|loader| loader.name.strip_prefix("realm:") == Some(name))
 }
 
 fn add_realm(mut realm: Realm, spec: &mut Spec) {

@@ -70,8 +70,8 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     add_loaders(host, &read(host, &file)?.loaders, spec).map_err(|fault| SetupError::Tree(file, fault))?;
     // The user's own tree has no platform.
     spec.container = None;
-    let is_leaf = |id: &usize| spec.loaders.iter().all(|loader| loader.parent != Some(*id));
-    let leaves: Vec<usize> = (APP + 1..spec.loaders.len()).filter(is_leaf).collect();
+    let is_leaf = |id: &crate::model::LoaderId| spec.loaders.iter().all(|loader| loader.parent != Some(*id));
+    let leaves: Vec<_> = spec.loaders_from(APP + 1).filter(is_leaf).collect();
     spec.initiators = if leaves.is_empty() { vec![APP] } else { leaves };
     Ok(())
 }

@@ -14,6 +14,7 @@ use crate::setup::class_path;
 use crate::setup::host::Host;
 use crate::source::Key;
 use foldhash::HashMap;
+use oxc_index::{IndexVec, index_vec};
 use std::sync::Arc;
 
 const SHARED_ARCHIVE: &str = "shared objects file";
@@ -66,17 +67,17 @@ struct LogReader<'a> {
     candidates: HashMap<Box<str>, Vec<usize>>,
     /// For each of `roots`, its position among its loader's observed roots.
     observed_positions: HashMap<usize, u32>,
-    loaders: Vec<ObservedLoader>,
+    loaders: IndexVec<LoaderId, ObservedLoader>,
 }
 
 impl<'a> LogReader<'a> {
     fn new(host: &'a Host<'a>, spec: &Spec) -> Self {
         let mut roots = Vec::new();
-        for (id, loader) in spec.loaders.iter().enumerate() {
+        for (id, loader) in spec.loaders.iter_enumerated() {
             let all = loader.roots.iter().cloned().chain(class_path::named_by_manifests(host, &loader.roots));
             roots.extend(all.map(|root| (id, root.source)));
         }
-        let loaders = vec![ObservedLoader::default(); spec.loaders.len()];
+        let loaders = index_vec![ObservedLoader::default(); spec.loaders.len()];
         Self { host, roots, candidates: HashMap::default(), observed_positions: HashMap::default(), loaders }
     }
 

@@ -3,6 +3,7 @@
 use super::seen::SeenLoader;
 use crate::model::{APP, Loader, LoaderId, Policy, Source, Spec};
 use foldhash::HashSet;
+use oxc_index::index_vec;
 use std::cmp::Reverse;
 
 /// How much a running loader is like a configured one. Fields are in the order of their weight.
@@ -24,14 +25,14 @@ pub struct Pairing {
 /// One for each of `seen`.
 pub fn pair(seen: &[SeenLoader], spec: &Spec) -> Vec<Pairing> {
     let mut pairings: Vec<Pairing> = seen.iter().map(|_| Pairing { is: None, resembles: None }).collect();
-    let mut is_taken = vec![false; spec.loaders.len()];
+    let mut is_taken = index_vec![false; spec.loaders.len()];
     let mut candidates = Vec::new();
     for (index, loader) in seen.iter().enumerate() {
         if let Some(id) = loader.builtin_id().filter(|&id| !is_taken[id]) {
             (pairings[index].is, is_taken[id]) = (Some(id), true);
             continue;
         }
-        for (id, configured) in spec.loaders.iter().enumerate().skip(APP + 1) {
+        for (id, configured) in spec.loaders.iter_enumerated().filter(|&(id, _)| id > APP) {
             candidates.extend(likeness(loader, configured).map(|likeness| (likeness, index, id)));
         }
     }

@@ -9,13 +9,14 @@ use crate::model::{
     Source, Spec,
 };
 use foldhash::HashMap;
+use oxc_index::IndexVec;
 use std::sync::Arc;
 
 /// `ids` has each loader of the snapshot but those for reflection. `loaders` has one for each of the spec's.
 pub fn add(
     jvm: &Jvm,
     ids: &HashMap<LoaderIdentity, LoaderId>,
-    mut loaders: Vec<ObservedLoader>,
+    mut loaders: IndexVec<LoaderId, ObservedLoader>,
     placements: &[Placement],
     spec: &mut Spec,
 ) {
@@ -23,7 +24,7 @@ pub fn add(
     let mut class_ids: Vec<Option<ClassId>> = vec![None; snapshot.classes.len()];
     let kept = snapshot.classes.iter().enumerate().filter_map(|(index, class)| Some((index, *ids.get(&class.loader)?)));
     let kept: Vec<(usize, LoaderId)> = kept.collect();
-    kept.iter().zip(0..).for_each(|(&(index, _), id)| class_ids[index] = Some(ClassId(id)));
+    kept.iter().zip(0..).for_each(|(&(index, _), id)| class_ids[index] = Some(ClassId::new(id)));
     let id_of = |index: &ClassIndex| class_ids[index.0 as usize];
 
     let copy = |&(index, loader): &(usize, LoaderId)| {
@@ -41,7 +42,7 @@ pub fn add(
     let mut classes: Vec<LoadedClass> = kept.iter().map(copy).collect();
     for placement in placements {
         let Some(id) = class_ids[placement.class] else { continue };
-        let class = &mut classes[id.0 as usize];
+        let class = &mut classes[id.index()];
         let root = &loaders[class.loader].roots[placement.root as usize];
         class.root = Some(placement.root);
         class.on_disk = root.source.path().map(|_| placement.on_disk.max(root.on_disk));
@@ -53,7 +54,7 @@ pub fn add(
             root.on_disk = root.on_disk.max(OnDisk::Changed);
         }
         let targets = class.resolved.iter().flat_map(|resolved| &resolved.classes);
-        let foreign = targets.filter(|target| classes[target.0 as usize].loader != class.loader);
+        let foreign = targets.filter(|target| classes[target.index()].loader != class.loader);
         loaders[class.loader].initiated.extend(foreign);
     }
     for loader in &snapshot.loaders {
@@ -108,7 +109,7 @@ fn notices(observed: &Observed, spec: &Spec) -> Vec<Notice> {
     if !observed.is_complete {
         notices.push(NoticeKind::OwnLoaders.remark(ObservationNote::Incomplete));
     }
-    for (id, (loader, configured)) in observed.loaders.iter().zip(&spec.loaders).enumerate() {
+    for ((id, loader), configured) in observed.loaders.iter_enumerated().zip(&spec.loaders) {
         match loader.state {
             LoaderState::Active => {
                 let changed = loader.roots.iter().filter(|root| root.on_disk != OnDisk::Same);

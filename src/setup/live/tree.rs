@@ -13,6 +13,7 @@ use crate::model::{
     Spec,
 };
 use foldhash::HashMap;
+use oxc_index::{IndexVec, index_vec};
 use rayon::prelude::*;
 
 /// A running loader, ready to take its place in the tree.
@@ -40,10 +41,10 @@ pub fn build(jvm: &Jvm, seen: &[SeenLoader], mut spec: Spec) -> Spec {
         state: if id > APP { LoaderState::Absent } else { LoaderState::Active },
         ..ObservedLoader::default()
     };
-    let mut observed: Vec<ObservedLoader> = (0..spec.loaders.len()).map(absent).collect();
+    let mut observed: IndexVec<LoaderId, ObservedLoader> = spec.loaders.indices().map(absent).collect();
     let mut names = Names::new(spec.loaders.iter().map(|loader| loader.name.as_str()));
     let mut ids: HashMap<LoaderIdentity, LoaderId> = HashMap::default();
-    let mut roles = vec![Role::Auxiliary; spec.loaders.len()];
+    let mut roles = index_vec![Role::Auxiliary; spec.loaders.len()];
     let mut all_placements = Vec::new();
     for ((seen, pairing), Described { mut roots, placements, state }) in seen.iter().zip(&pairings).zip(described) {
         let id = pairing.is.unwrap_or_else(|| {
@@ -131,7 +132,11 @@ fn revise_notices(seen: &SeenLoader, id: LoaderId, spec: &mut Spec) {
 }
 
 /// Applications come first. Every other loader that has roots is asked too, so that no jar is left out of an answer.
-fn choose_initiators(roles: &[Role], observed: &mut [ObservedLoader], spec: &mut Spec) {
+fn choose_initiators(
+    roles: &IndexVec<LoaderId, Role>,
+    observed: &mut IndexVec<LoaderId, ObservedLoader>,
+    spec: &mut Spec,
+) {
     let mut configured = std::mem::take(&mut spec.initiators);
     configured.retain(|&id| spec.loaders[id].policy != Policy::Unplaced);
     let is_asked = |id: &LoaderId| {
@@ -139,7 +144,7 @@ fn choose_initiators(roles: &[Role], observed: &mut [ObservedLoader], spec: &mut
         observed[*id].state == LoaderState::Active && roles[*id] != Role::Auxiliary && has_roots
     };
     let (mut applications, mut others): (Vec<LoaderId>, Vec<LoaderId>) =
-        (0..spec.loaders.len()).filter(is_asked).partition(|&id| roles[id] == Role::Application);
+        spec.loaders.indices().filter(is_asked).partition(|&id| roles[id] == Role::Application);
     // With no container, the application loader may hold the program itself, or only a server's launcher.
     if configured.is_empty() || configured == [APP] {
         if applications.is_empty() { applications.push(APP) } else { others.insert(0, APP) }
@@ -152,23 +157,27 @@ fn choose_initiators(roles: &[Role], observed: &mut [ObservedLoader], spec: &mut
 }
 
 /// Renumbers the loaders so that each comes after its parent, and drops `unknown`. Gives the new id of each.
-fn put_parents_first(spec: &mut Spec, observed: &mut Vec<ObservedLoader>) -> Vec<Option<LoaderId>> {
-    let mut new_ids: Vec<Option<LoaderId>> = vec![None; spec.loaders.len()];
+fn put_parents_first(
+    spec: &mut Spec,
+    observed: &mut IndexVec<LoaderId, ObservedLoader>,
+) -> IndexVec<LoaderId, Option<LoaderId>> {
+    let mut new_ids: IndexVec<LoaderId, Option<LoaderId>> = index_vec![None; spec.loaders.len()];
     let mut order = Vec::new();
-    for id in (0..spec.loaders.len()).filter(|&id| spec.loaders[id].policy != Policy::Unplaced) {
+    for id in spec.loaders.indices().filter(|&id| spec.loaders[id].policy != Policy::Unplaced) {
         let pending = spec.ancestry(id).take(spec.loaders.len()).take_while(|&above| new_ids[above].is_none());
         for above in pending.collect::<Vec<_>>().into_iter().rev() {
             if new_ids[above].is_none() {
-                new_ids[above] = Some(order.len());
+                new_ids[above] = Some(LoaderId::new(order.len()));
                 order.push(above);
             }
         }
     }
     let renumbered = |id: LoaderId| new_ids[id].unwrap_or(APP);
-    let mut loaders: Vec<Option<Loader>> = std::mem::take(&mut spec.loaders).into_iter().map(Some).collect();
+    let mut loaders: IndexVec<LoaderId, Option<Loader>> =
+        std::mem::take(&mut spec.loaders).into_iter().map(Some).collect();
     spec.loaders = order.iter().filter_map(|&id| loaders[id].take()).collect();
     *observed = order.iter().map(|&id| std::mem::take(&mut observed[id])).collect();
-    for (id, loader) in spec.loaders.iter_mut().enumerate() {
+    for (id, loader) in spec.loaders.iter_mut_enumerated() {
         loader.parent =
             loader.parent.map(|parent| Some(renumbered(parent)).filter(|&parent| parent < id).unwrap_or(APP));
         if let Policy::Realm { imports } = &mut loader.policy {

@@ -34,7 +34,7 @@ pub fn note_changes(host: &Host, process: &Process, spec: &mut Spec) {
     let mut notices = Vec::new();
     // A server unpacks webapps and fills its caches after it has started.
     let is_written_later = |policy: &Policy| policy.is_webapp() || *policy == Policy::Unplaced;
-    for (id, loader) in spec.loaders.iter().enumerate().filter(|(_, loader)| !is_written_later(&loader.policy)) {
+    for (id, loader) in spec.loaders.iter_enumerated().filter(|(_, loader)| !is_written_later(&loader.policy)) {
         for root in &loader.roots {
             let file = root.source.path().filter(|path| disk.is_file(path) && !is_held_deleted(path));
             if let Some(file) = file.filter(|file| process.activity(disk, file) == Activity::Direct) {

@@ -195,7 +195,7 @@ impl App {
             Command::Try(what_if) => self.session.try_out(what_if),
             Command::Open(request) => self.session.open(*request),
             Command::Stage { request, world, from } => {
-                self.session.stage(*request, world, from);
+                self.session.show_in_memory(*request, world, from);
                 self.history = History::default();
             }
             Command::Save { file, text } => self.save(&file, &text),
@@ -208,7 +208,7 @@ impl App {
 
     fn begin(&mut self, lesson: Arc<Lesson>) {
         let first = &lesson.steps[0];
-        self.session.stage(first.request.clone(), first.world.clone(), first.from);
+        self.session.show_in_memory(first.request.clone(), first.world.clone(), first.from);
         self.go(Destination::Lesson(lesson));
     }
 

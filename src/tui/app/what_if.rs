@@ -81,9 +81,10 @@ fn command_for(
 fn shifting(world: &World, root: RootId, by: isize) -> Result<Edit, Obstacle> {
     let loader = world.roots[root].loader;
     let siblings = &world.loaders[loader].roots;
-    let onwards = std::iter::successors(root.checked_add_signed(by), |next| next.checked_add_signed(by));
+    let shifted = |root: &RootId| root.index().checked_add_signed(by).map(RootId::new);
+    let onwards = std::iter::successors(shifted(&root), shifted);
     let to = onwards.take_while(|to| siblings.contains(to)).find(|&to| !world.roots[to].is_missing_as_usual());
     let to = to.filter(|&to| world.roots[to].root.module.is_none());
     let to = to.ok_or(if by < 0 { Obstacle::AlreadyFirst } else { Obstacle::AlreadyLast })?;
-    Ok(world.moving(root, loader, to - siblings.start))
+    Ok(world.moving(root, loader, (to - siblings.start).index()))
 }

@@ -44,7 +44,7 @@ pub fn supertypes(world: &World, item: Item) -> Table<Destination> {
 /// The subtypes of a class, nearest first. The JDK is searched only for the subtypes of its own classes.
 pub fn subtypes(world: &World, item: Item) -> Table<Destination> {
     let could_extend_it = |root: &RootId| world.roots[item.root].in_jdk || !world.roots[*root].in_jdk;
-    let roots: Vec<RootId> = (0..world.roots.len()).filter(could_extend_it).collect();
+    let roots: Vec<RootId> = world.roots.indices().filter(could_extend_it).collect();
     let edges: Vec<(Item, Item)> = roots.par_iter().flat_map_iter(|&root| extensions_in(world, root)).collect();
     let mut direct: HashMap<Item, Vec<Item>> = HashMap::new();
     for (supertype, subtype) in edges {

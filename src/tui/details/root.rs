@@ -4,8 +4,8 @@ use super::sheet::Text;
 use super::{contents, loaded};
 use crate::analysis::check::{Analysis, Severity};
 use crate::analysis::duplicates::Group;
-use crate::model::Kind;
 use crate::model::name::class_of_file;
+use crate::model::{IdRange, Kind};
 use crate::report::class::{bytes, fact, preview};
 use crate::report::{Line, Tone, count, findings, grouped, observed, tree, walk};
 use crate::tui::subject::{Destination, Subject};
@@ -13,7 +13,6 @@ use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
 use crate::tui::widgets::{Cut, Entry};
 use crate::world::{Item, RootId, World};
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
 /// How many classes are read for a jar's Java version, until the analysis has read them all.
@@ -36,7 +35,7 @@ pub fn about(world: &World, root: RootId, groups: &[Group], analysis: Option<&An
         text.push(tree::root_summary(placed).into());
     }
     text.extend(loaded::of_root(world, root));
-    text.extend(analysis.into_iter().flat_map(|analysis| blame(analysis, root..root + 1)));
+    text.extend(analysis.into_iter().flat_map(|analysis| blame(analysis, IdRange::new(root, root + 1))));
     text.extend(rivalries(world, root, groups));
 
     text.extend(
@@ -71,7 +70,7 @@ fn measures(world: &World, root: RootId, is_all_read: bool) -> Line {
 }
 
 /// The worst findings that name any of these roots.
-pub fn blame(analysis: &Analysis, roots: Range<RootId>) -> Text {
+pub fn blame(analysis: &Analysis, roots: IdRange<RootId>) -> Text {
     let findings = analysis.findings.iter().enumerate();
     let own: Vec<_> = findings
         .filter(|(_, it)| it.severity != Severity::Note && it.roots.iter().any(|root| roots.contains(root)))

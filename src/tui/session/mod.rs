@@ -130,7 +130,7 @@ impl Session {
         }
     }
 
-    pub fn stage(&mut self, request: Request, world: Arc<World>, from: LoaderId) {
+    pub fn show_in_memory(&mut self, request: Request, world: Arc<World>, from: LoaderId) {
         self.setting = Setting { request, edits: world.edits.clone() };
         let study = Study::new(world);
         self.follower = None;

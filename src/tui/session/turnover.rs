@@ -5,6 +5,7 @@ use crate::resolve::{copies, find};
 use crate::source::Listing;
 use crate::world::{PlacedRoot, World};
 use foldhash::{HashMap, HashSet};
+use oxc_index::{IndexVec, index_vec};
 use std::sync::Arc;
 
 /// Only the latest of the unloaded loaders are kept.
@@ -56,14 +57,14 @@ fn has_same_loaders(old: &World, new: &World) -> bool {
     let keeps_its_id = |(id, now): (LoaderId, Option<LoaderId>)| now == Some(id);
     old.loaders.len() == new.loaders.len()
         && old.spec.initiators == new.spec.initiators
-        && (0..old.loaders.len()).all(is_same)
-        && matching_loaders(&old.spec, &new.spec).into_iter().enumerate().all(keeps_its_id)
+        && old.loaders.indices().all(is_same)
+        && matching_loaders(&old.spec, &new.spec).into_iter_enumerated().all(keeps_its_id)
 }
 
 /// For two worlds with the same loaders.
 fn has_same_roots(old: &World, new: &World) -> bool {
     let on_disk = |world: &World, root| world.observed_root(root).map_or(OnDisk::Same, |root| root.on_disk);
-    (0..old.roots.len()).all(|root| {
+    old.roots.indices().all(|root| {
         let (one, other) = (&old.roots[root], &new.roots[root]);
         one.root.source == other.root.source && has_same_files(one, other) && on_disk(old, root) == on_disk(new, root)
     })
@@ -81,25 +82,25 @@ fn has_same_files(one: &PlacedRoot, other: &PlacedRoot) -> bool {
 }
 
 /// For each loader of `old`, its id in `new`.
-fn matching_loaders(old: &Spec, new: &Spec) -> Vec<Option<LoaderId>> {
-    let (Some(before), Some(now)) = (&old.observed, &new.observed) else { return Vec::new() };
+fn matching_loaders(old: &Spec, new: &Spec) -> IndexVec<LoaderId, Option<LoaderId>> {
+    let (Some(before), Some(now)) = (&old.observed, &new.observed) else { return IndexVec::new() };
     let by_identity: HashMap<u64, LoaderId> =
-        now.loaders.iter().enumerate().filter_map(|(id, loader)| Some((loader.identity?, id))).collect();
+        now.loaders.iter_enumerated().filter_map(|(id, loader)| Some((loader.identity?, id))).collect();
     let successor = |id: LoaderId| {
         let identity = before.loaders[id].identity;
         // A log gives a loader no identity, and that of an unused loader changes.
         let goes_by_name = identity.is_none() || before.defined_by(id).len() == 0;
-        let namesake = || new.loaders.iter().position(|loader| goes_by_name && loader.name == old.loaders[id].name);
+        let namesake = || new.loaders.position(|loader| goes_by_name && loader.name == old.loaders[id].name);
         identity.and_then(|identity| by_identity.get(&identity).copied()).or_else(namesake)
     };
-    (0..old.loaders.len()).map(successor).collect()
+    old.loaders.indices().map(successor).collect()
 }
 
 /// The classes of `one` that `other` does not have. `matching` gives each loader's id in `other`.
 fn missing_in<'a>(
     other: &'a Observed,
     one: &'a Observed,
-    matching: &'a [Option<LoaderId>],
+    matching: &'a IndexVec<LoaderId, Option<LoaderId>>,
 ) -> impl Iterator<Item = &'a LoadedClass> {
     let has = |class: &LoadedClass| other.named(&class.name).any(|own| Some(own.loader) == matching[class.loader]);
     one.classes().iter().filter(move |class| !has(class))
@@ -156,11 +157,11 @@ impl Turnover {
 
     fn find_new(&mut self, spec: &Spec) {
         let (Some(first), Some(now)) = (&self.first.observed, &spec.observed) else { return };
-        let mut in_first = vec![None; spec.loaders.len()];
-        for (earlier, id) in matching_loaders(&self.first, spec).into_iter().enumerate() {
+        let mut in_first = index_vec![None; spec.loaders.len()];
+        for (earlier, id) in matching_loaders(&self.first, spec).into_iter_enumerated() {
             id.into_iter().for_each(|id| in_first[id] = Some(earlier));
         }
-        self.new_loaders = (0..spec.loaders.len()).filter(|&id| in_first[id].is_none()).collect();
+        self.new_loaders = spec.loaders.indices().filter(|&id| in_first[id].is_none()).collect();
         for class in missing_in(first, now, &in_first) {
             self.new_classes.entry(class.loader).or_default().insert(class.name.clone());
         }
@@ -172,7 +173,7 @@ impl Turnover {
         let matching = matching_loaders(&last, spec);
         self.unloaded_classes += missing_in(now, before, &matching).count();
         // One without classes may only have gone out of sight: the JVM keeps no list of those.
-        for id in (0..matching.len()).filter(|&id| matching[id].is_none() && before.defined_by(id).len() > 0) {
+        for id in matching.indices().filter(|&id| matching[id].is_none() && before.defined_by(id).len() > 0) {
             self.unloaded_loaders.push(Arc::new(UnloadedLoader {
                 number: self.unloaded_loaders.last().map_or(0, |loader| loader.number + 1),
                 name: last.loaders[id].name.clone(),

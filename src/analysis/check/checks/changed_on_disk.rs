@@ -48,7 +48,7 @@ pub fn changed_files<'w>(world: &'w World, initiators: &[LoaderId]) -> Vec<Chang
     let Some(observed) = world.observed() else { return Vec::new() };
     let is_seen = world.loaders_seen_from(initiators);
     let mut by_path: BTreeMap<&Path, Vec<_>> = BTreeMap::new();
-    for (id, loader) in observed.loaders.iter().enumerate() {
+    for (id, loader) in observed.loaders.iter_enumerated() {
         let is_in_use = is_seen[id] && loader.state == LoaderState::Active;
         for changed in loader.roots.iter().filter(|root| is_in_use && root.on_disk != OnDisk::Same) {
             let root = world.loaders[id].roots.clone().find(|&root| world.roots[root].root.source == changed.source);

@@ -50,7 +50,7 @@ pub struct Leak<'w> {
 pub fn leaks(world: &World) -> Vec<Leak<'_>> {
     let Some(observed) = world.observed() else { return Vec::new() };
     let mut groups: BTreeMap<(&str, bool), Vec<LoaderId>> = BTreeMap::new();
-    for loader in (0..observed.loaders.len()).filter(|&id| observed.loaders[id].state == LoaderState::Stopped) {
+    for loader in observed.loaders.indices().filter(|&id| observed.loaders[id].state == LoaderState::Stopped) {
         let is_held = observed.threads.iter().any(|thread| world.descends_from(thread.context_loader, loader));
         groups.entry((running_name(&world.loaders[loader].name), is_held)).or_default().push(loader);
     }
@@ -100,7 +100,7 @@ impl Leak<'_> {
 
     /// With the classes of the loaders below it, such as those of JSPs.
     fn class_count(&self, loader: LoaderId) -> usize {
-        let below = (loader..self.world.loaders.len()).filter(|&other| self.world.descends_from(other, loader));
+        let below = self.world.spec.loaders_from(loader).filter(|&other| self.world.descends_from(other, loader));
         below.map(|loader| self.observed.defined_by(loader).len()).sum()
     }
 

@@ -5,14 +5,14 @@ use crate::classfile::{Dispatch, Flags, Guards, Usage};
 use crate::facts::{Reference, Shape, Use, Used};
 use crate::link::reach::entries::is_annotated;
 use crate::link::reach::likelihood::{Likelihood, Reached};
-use crate::link::reach::marks::{ClassId, Stage};
+use crate::link::reach::marks::{SeenId, Stage};
 use crate::model::LoaderId;
 use crate::resolve::find_class;
 use crate::world::Item;
 
 impl Search<'_> {
     #[inline]
-    pub(super) fn follow(&mut self, id: ClassId, item: Item, class: &Shape, one: Use, edge: Edge) {
+    pub(super) fn follow(&mut self, id: SeenId, item: Item, class: &Shape, one: Use, edge: Edge) {
         match one.used() {
             Used::Reference(reference) => {
                 let loader = self.world.loader_of(item);
@@ -32,7 +32,7 @@ impl Search<'_> {
                     if is_virtual && is_open { edge.at_most(Likelihood::Called) } else { edge },
                 );
                 if may_be_overridden {
-                    self.call(id, class.members[method as usize].signature, edge);
+                    self.call(id, class.members[method.index()].signature, edge);
                 }
             }
         }

@@ -10,7 +10,7 @@ mod reflection;
 use super::dispatch::{Calls, Dispatcher};
 use super::entries::{Entries, Entry, EntryKind};
 use super::likelihood::{Likelihood, Reached};
-use super::marks::{ClassId, Mark, Marks, Node, Stage};
+use super::marks::{Mark, Marks, Node, SeenId, Stage};
 use crate::classfile::{Flags, Guards};
 use crate::facts::{ClassName, Member, Shape, Signature};
 use crate::link::configuration::conditions_hold;
@@ -27,8 +27,8 @@ use std::collections::VecDeque;
 const SHORT_QUEUE: usize = 1 << 14;
 
 enum Task {
-    Visit(ClassId, Node),
-    Call { receiver: ClassId, method: Signature, caller: Node, reached: Reached },
+    Visit(SeenId, Node),
+    Call { receiver: SeenId, method: Signature, caller: Node, reached: Reached },
 }
 
 /// An edge of the call graph: the node that it comes from, which is none for an entry point, and how sure it is.
@@ -60,8 +60,8 @@ struct Search<'a> {
     queues: [VecDeque<Task>; Likelihood::ALL.len()],
     followed: Followed,
     /// Abstract types that code casts to, each with the first edge that does.
-    casts: Vec<(ClassId, Edge)>,
-    cast_to: HashSet<ClassId>,
+    casts: Vec<(SeenId, Edge)>,
+    cast_to: HashSet<SeenId>,
     /// True while instances are assumed for casts. No node is marked twice then, or its path could become cyclic.
     is_assuming: bool,
 }
@@ -156,7 +156,7 @@ impl Search<'_> {
     }
 
     #[inline]
-    fn offer_by_id(&mut self, class: ClassId, stage: Stage, Edge { from, reached }: Edge) {
+    fn offer_by_id(&mut self, class: SeenId, stage: Stage, Edge { from, reached }: Edge) {
         let node = self.marks.node(class, stage);
         let is_better = |mark: Mark| !self.is_assuming && reached.rank() < mark.reached.rank();
         if self.marks.get(node).is_none_or(is_better) {
@@ -165,7 +165,7 @@ impl Search<'_> {
         }
     }
 
-    fn visit(&mut self, id: ClassId, node: Node, queue: usize) {
+    fn visit(&mut self, id: SeenId, node: Node, queue: usize) {
         // A surer path has put it in an earlier queue too.
         let Some(mark) = self.marks.get(node).filter(|mark| mark.reached.likelihood as usize == queue) else { return };
         let (item, stage) = (self.marks.item(id), self.marks.stage_of(id, node));

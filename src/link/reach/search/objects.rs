@@ -6,7 +6,7 @@ use crate::facts::{Member, MemberId, Shape, Signature};
 use crate::link::hierarchy::Lookup;
 use crate::link::reach::entries::is_annotated;
 use crate::link::reach::likelihood::{Likelihood, Reached};
-use crate::link::reach::marks::{ClassId, Node, Stage};
+use crate::link::reach::marks::{Node, SeenId, Stage};
 use crate::world::Item;
 
 impl Search<'_> {
@@ -23,7 +23,7 @@ impl Search<'_> {
         let Some(class) = self.world.class(declarer).ok().filter(|_| !self.world.roots[declarer.root].in_jdk) else {
             return least;
         };
-        let (method, receiver) = (class.members[id as usize], self.marks.intern(self.world, owner));
+        let (method, receiver) = (class.members[id.index()], self.marks.intern(self.world, owner));
         let instantiated =
             self.marks.get(self.marks.node(receiver, Stage::Instantiated)).map(|mark| mark.reached.likelihood);
         self.offer_by_id(receiver, Stage::Loaded, edge.behind(guards));
@@ -39,7 +39,7 @@ impl Search<'_> {
         least.at_most(Likelihood::Called)
     }
 
-    pub(super) fn call(&mut self, receiver: ClassId, method: Signature, edge: Edge) {
+    pub(super) fn call(&mut self, receiver: SeenId, method: Signature, edge: Edge) {
         let edge = edge.at_most(Likelihood::Called);
         if let Some(caller) = edge.from
             && self.dispatcher.calls.enqueue(receiver, method, edge.reached.likelihood)
@@ -49,7 +49,7 @@ impl Search<'_> {
         }
     }
 
-    pub(super) fn dispatch(&mut self, receiver: ClassId, method: Signature, caller: Node, reached: Reached) {
+    pub(super) fn dispatch(&mut self, receiver: SeenId, method: Signature, caller: Node, reached: Reached) {
         if !self.dispatcher.calls.process(receiver, method, caller) {
             return;
         }
@@ -62,7 +62,7 @@ impl Search<'_> {
         }
         let body_in = |class| {
             let class = self.world.class(self.marks.item(class)).ok()?;
-            class.member_id(method).filter(|&id| is_dispatch_target(&class.members[id as usize]))
+            class.member_id(method).filter(|&id| is_dispatch_target(&class.members[id.index()]))
         };
         for target in self.dispatcher.targets(receiver, method, body_in) {
             self.offer_by_id(target.class, Stage::Runs(target.method), edge);
@@ -77,7 +77,7 @@ impl Search<'_> {
     }
 
     /// True if no call after `edge` can improve the method's mark.
-    fn runs_as_surely_as_a_call_can(&self, class: ClassId, method: MemberId, edge: Edge) -> bool {
+    fn runs_as_surely_as_a_call_can(&self, class: SeenId, method: MemberId, edge: Edge) -> bool {
         let mark = self.marks.get(self.marks.node(class, Stage::Runs(method)));
         mark.is_some_and(|mark| mark.reached.rank() <= (edge.reached.is_guessed, Likelihood::Called))
     }

@@ -25,9 +25,8 @@ struct Trail<'a> {
 
 pub fn draw(grid: &mut Grid, scene: &Scene, plan: &Plan) {
     let Some(walk) = scene.subject.walk else { return };
-    let none = BTreeMap::new;
-    let mut trail =
-        Trail { grid, scene, plan, left_labels: none(), right_labels: none(), branch_labels: none(), token: None };
+    let (left_labels, right_labels, branch_labels) = Default::default();
+    let mut trail = Trail { grid, scene, plan, left_labels, right_labels, branch_labels, token: None };
     trail.enter(walk.from);
     for played in &scene.played {
         trail.follow(played);

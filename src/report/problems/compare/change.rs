@@ -251,7 +251,7 @@ pub fn line(comparison: &Comparison, what: &What) -> Line {
 pub fn evidence(comparison: &Comparison, what: &What) -> Vec<Line> {
     let fact = |label: &str, text: String| Line::new().dim(label).tab_to(9).hang().plain(text);
     let facts = |label: &'static str, texts: &[String]| Vec::from_iter(texts.iter().map(|it| fact(label, it.clone())));
-    let places = |roots: Both<Option<usize>>| {
+    let places = |roots: Both<Option<crate::world::RootId>>| {
         let path = |side| Some(comparison.world(side).roots[roots[side]?].root.source.to_string());
         let labelled = [("old", path(Side::Old)), ("new", path(Side::New))].into_iter();
         Vec::from_iter(labelled.filter_map(|(label, path)| Some(fact(label, path?))))

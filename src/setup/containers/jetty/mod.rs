@@ -101,11 +101,11 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     }
     spec.mark_platform(|loader, root| loader >= APP && server.ships(&root.source));
 
-    let first = spec.loaders.len();
+    let first = spec.loaders.next_idx();
     for (environment, parent) in parents {
         webapps::deploy(&server, environment, parent, spec);
     }
-    spec.initiators = if first < spec.loaders.len() { (first..spec.loaders.len()).collect() } else { vec![first - 1] };
+    spec.initiators = if first < spec.loaders.len() { spec.loaders_from(first).collect() } else { vec![first - 1] };
     if !has_libraries && !is_forked {
         let settings = Unset::JettyModules;
         spec.notice(

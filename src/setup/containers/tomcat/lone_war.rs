@@ -63,7 +63,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     let tomcat = format!("Tomcat {}.{}", server.version.0, server.version.1);
     spec.notice(NoticeKind::Assumed.remark(Assumption::WebappRunsOn { webapp, tomcat, home }).on(server.shared));
     server.add_webapp(&deployment, spec);
-    spec.initiators = vec![spec.loaders.len() - 1];
+    spec.initiators = vec![spec.loaders.last_idx()];
     Ok(())
 }
 

@@ -35,11 +35,10 @@ fn is_at(host: &Host, folder: &Path) -> bool {
 
 fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> {
     let server = server_loaders::start(host, launch, spec);
-    let first = spec.loaders.len();
+    let first = spec.loaders.next_idx();
     for deployment in server.deployments(spec) {
         server.add_webapp(&deployment, spec);
     }
-    spec.initiators =
-        if first < spec.loaders.len() { (first..spec.loaders.len()).collect() } else { vec![server.shared] };
+    spec.initiators = if first < spec.loaders.len() { spec.loaders_from(first).collect() } else { vec![server.shared] };
     Ok(())
 }

@@ -69,7 +69,7 @@ fn verdict(scene: &Scene) -> Vec<Line> {
 }
 
 /// The cells from `at fault` on.
-fn blame(world: &World, roots: &[RootId], from: usize) -> [Cell; 3] {
+fn blame(world: &World, roots: &[RootId], from: crate::model::LoaderId) -> [Cell; 3] {
     let label = |at: usize| roots.get(at).map_or("", |&root| &world.roots[root].label);
     let from = if world.spec.initiators.len() > 1 { &world.loaders[from].name } else { "" };
     [Line::new().plain(label(0)), Line::new().accent(from), Line::new().dim(label(1))].map(Cell::from)

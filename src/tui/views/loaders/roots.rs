@@ -72,7 +72,7 @@ pub fn path_to(world: &World, subject: &Subject) -> Vec<RowKey> {
 
 /// The origin that most of the loader's roots share. It is shown once, in the title.
 fn usual_origin(world: &World, loader: LoaderId) -> Option<String> {
-    let roots = &world.roots[world.loaders[loader].roots.clone()];
+    let roots = world.roots_of(loader);
     let has_own = roots.iter().any(|placed| !placed.in_jdk);
     let mut counts = BTreeMap::<String, usize>::new();
     for placed in roots.iter().filter(|placed| !(placed.is_missing_as_usual() || (has_own && placed.in_jdk))) {
@@ -93,7 +93,7 @@ struct Shared<'a> {
 
 fn file_names(world: &World, loader: LoaderId) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
-    for placed in &world.roots[world.loaders[loader].roots.clone()] {
+    for placed in world.roots_of(loader) {
         *counts.entry(placed.root.source.file_name()).or_default() += 1;
     }
     counts

@@ -6,6 +6,7 @@ use crate::report::{Line, grouped};
 use crate::tui::session::Scene;
 use crate::tui::widgets::list::Cell;
 use crate::world::RootId;
+use oxc_index::{IndexVec, index_vec};
 
 #[derive(Clone, Copy, Default)]
 pub struct Troubles {
@@ -29,18 +30,21 @@ impl Troubles {
 /// Counts for each root.
 pub struct Tally {
     /// How many of its classes are shadowed.
-    pub hidden: Vec<usize>,
+    pub hidden: IndexVec<RootId, usize>,
     /// The findings that blame it first.
-    pub troubles: Vec<Troubles>,
+    pub troubles: IndexVec<RootId, Troubles>,
     /// How many classes were loaded from it since following began.
-    pub new_classes: Vec<usize>,
+    pub new_classes: IndexVec<RootId, usize>,
 }
 
 impl Tally {
     pub fn of(scene: &Scene) -> Self {
         let roots = scene.world.roots.len();
-        let mut tally =
-            Self { hidden: vec![0; roots], troubles: vec![Troubles::default(); roots], new_classes: vec![0; roots] };
+        let mut tally = Self {
+            hidden: index_vec![0; roots],
+            troubles: index_vec![Troubles::default(); roots],
+            new_classes: index_vec![0; roots],
+        };
         if let Some((observed, turnover)) = scene.world.observed().zip(scene.turnover()) {
             let new_classes = observed.classes().iter().filter(|class| turnover.is_new_class(class));
             new_classes

@@ -46,7 +46,7 @@ pub fn has_many(world: &World) -> bool {
 pub fn table(scene: &Scene, tally: &Tally) -> Table<Node> {
     let world = &scene.world;
     let has_loaded = |&id: &LoaderId| id == scene.from || observed::loaded_count(world, id) != Some(0);
-    let listed: Vec<LoaderId> = (0..world.loaders.len()).filter(|id| !scene.only_loaded || has_loaded(id)).collect();
+    let listed: Vec<LoaderId> = world.loaders.indices().filter(|id| !scene.only_loaded || has_loaded(id)).collect();
     let in_tree: Vec<LoaderId> = listed.iter().copied().filter(|&id| !is_foldable(scene, id, tally)).collect();
     let is_in_tree = world.loaders_seen_from(&in_tree);
 

@@ -32,7 +32,7 @@ impl Walk {
     /// The name in full, where the title leaves room for it.
     fn name_beside(&self, title: &Line) -> Line {
         let name = self.name.as_ref().map(|name| Line::new().plain(name.to_string()));
-        name.filter(|name| title.width() + name.width() + FRAME_AND_PROGRESS <= self.area.width.into())
+        name.filter(|name| title.width() + name.width() + FRAME_AND_PROGRESS <= usize::from(self.area.width))
             .unwrap_or_default()
     }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 const MOUNT: &str = "/demo";
 
 #[derive(Debug, Clone)]
-pub struct Stage {
+pub struct InMemoryTarget {
     pub files: Arc<MemoryFiles>,
     pub java: u16,
     /// A `java` command line, or a path.
@@ -20,7 +20,7 @@ pub struct Stage {
 }
 
 /// Ignores the files, which are the same throughout a lesson.
-impl PartialEq for Stage {
+impl PartialEq for InMemoryTarget {
     fn eq(&self, other: &Self) -> bool {
         (self.java, &self.target, &self.what_ifs) == (other.java, &other.target, &other.what_ifs)
     }
@@ -33,7 +33,7 @@ pub fn files_of(text: &str) -> Result<Arc<MemoryFiles>, ScenarioError> {
     Ok(Arc::new(scenario::in_memory(MOUNT, files)))
 }
 
-impl Stage {
+impl InMemoryTarget {
     pub fn new(scenario: &str, java: u16, target: &str) -> Result<Self, ScenarioError> {
         Ok(Self { files: files_of(scenario)?, java, target: target.to_owned(), what_ifs: WhatIfs::default() })
     }
