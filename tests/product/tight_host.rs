@@ -154,7 +154,7 @@ fn files_that_change_during_a_run_give_no_findings() {
         child.stdin.take().unwrap().write_all(b"format = 1").unwrap();
         stderr.read_to_string(&mut said).unwrap();
         let output = child.wait_with_output().unwrap();
-        assert_has(&said, &["files changed while they were read", "lib/b.jar"]);
+        assert_has(&said, &["files changed while they were being read", "lib/b.jar"]);
         assert_eq!((output.status.code(), output.stdout), (Some(2), Vec::new()));
     }
 }
