@@ -137,7 +137,7 @@ pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
                 .sum::<usize>()
         };
         if (name.kind == Kind::Resource && !can_shadow(&name.path))
-            || (world.is_predictable(from) && visible_copies() < 2)
+            || (world.is_predictable(from) && !world.is_in_graph(from) && visible_copies() < 2)
             || is_a_guess(world, from, name.kind, &name.path)
         {
             return None;
@@ -224,7 +224,7 @@ pub(super) fn rank(
         let mut seen = HashSet::default();
         let is_its_own = |found: &&&ContestedLink| {
             let caller = found.link.caller.class;
-            world.descends_from(group.from, world.loader_of(caller))
+            world.sees(group.from, world.loader_of(caller))
                 && seen.insert((caller, found.link.owner, found.link.member, found.failing))
         };
         let decided = group.members.iter().filter_map(|member| by_winner.get(&member.winner)).flatten();

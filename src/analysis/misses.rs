@@ -73,7 +73,9 @@ impl Hint {
             ),
             Self::Elsewhere(item) => {
                 let holder = world.loader_of(*item);
-                let why = if world.descends_from(holder, from) {
+                let why = if world.is_in_graph(from) {
+                    "no import or dependency leads there"
+                } else if world.descends_from(holder, from) {
                     "this request is not delegated to a child loader"
                 } else if world.loaders[holder].parent == world.loaders[from].parent {
                     "a class loader cannot see its siblings"

@@ -17,6 +17,7 @@ pub mod diagnostic;
 pub mod duplicates;
 pub mod explain;
 pub mod fix;
+mod hosts;
 mod interpret;
 pub mod inventory;
 pub mod launch;

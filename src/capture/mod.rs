@@ -9,6 +9,7 @@ mod excerpts;
 mod model;
 mod observed;
 mod read;
+mod routing;
 mod write;
 
 pub use envelope::{CaptureError, FORMAT, GLANCE, starts_like_one};

@@ -62,7 +62,7 @@ record!(Loader { name: String, parent: Option<LoaderId>, policy: Policy, roots: 
 choice!(Policy {
     Builtin, ParentFirst, ChildFirst { parent_first: Vec<String> }, Webapp { tomcat: TomcatVersion, delegate: bool },
     SparkUserFirst, FlinkPlugin { shared: Vec<String> }, Jetty(rules: JettyRules), Realm { imports: Vec<Import> },
-    ConnectPlugin, Unplaced, Custom { parent_first: bool },
+    ConnectPlugin, Unplaced, Custom { parent_first: bool }, Graph(routing: std::sync::Arc<crate::model::Routing>),
 });
 record!(Import { name: String, from: LoaderId });
 record!(JettyRules { parent_first: bool, protected: ClassMatcher, hidden: ClassMatcher });

@@ -124,7 +124,7 @@ record!(KeptClass {
 record!(KeptReferences { classes: Vec<ClassId>, failed: Vec<Box<str>>, members: Vec<usize> });
 record!(ResolvedMember { class: Arc<str>, name: Arc<str>, descriptor: Arc<str> });
 choice!(ObservedIn { Memory, LoadLog });
-choice!(LoaderState { Active, Stopped, Absent });
+choice!(LoaderState { Active, Stopped, Absent, Unused });
 choice!(OnDisk { Same, Changed, Deleted });
 choice!(ClassState { Loaded, Initialized, Failed });
 

@@ -74,6 +74,7 @@ fn is_consistent(spec: &Spec) -> bool {
         let is_below = loader.policy != Policy::Builtin && loader.parent.is_some_and(|parent| parent < id);
         (if id <= APP { is_built_in } else { is_below })
             && imports.iter().all(|import| import.from < spec.loaders.len())
+            && loader.policy.routing().is_none_or(|routing| routing.loaders().all(|id| id < spec.loaders.len()))
             && loader.roots.iter().filter_map(|root| root.module).all(|module| module < spec.modules.len())
     };
     let mains = [&spec.mains, &spec.agents, &spec.job_mains, &spec.named].into_iter().flatten();

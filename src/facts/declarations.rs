@@ -37,19 +37,10 @@ impl Declarations {
 }
 
 fn imports(header: &str) -> BTreeMap<String, Need> {
-    // A version range holds a comma, inside quotes.
-    let mut is_quoted = false;
-    let clauses = header.split(|letter| {
-        is_quoted ^= letter == '"';
-        letter == ',' && !is_quoted
-    });
     let mut imports = BTreeMap::new();
-    for clause in clauses {
-        let (settings, packages): (Vec<&str>, Vec<&str>) = clause.split(';').partition(|part| part.contains('='));
-        let is_optional = settings.iter().any(|setting| setting.replace(['"', ' '], "") == "resolution:=optional");
-        let need = if is_optional { Need::Optional } else { Need::Required };
-        let packages = packages.into_iter().map(str::trim).filter(|package| !package.is_empty());
-        imports.extend(packages.map(|package| (package.replace('.', "/"), need)));
+    for clause in crate::source::bundle::clauses(header) {
+        let need = if clause.is_optional() { Need::Optional } else { Need::Required };
+        imports.extend(clause.names.iter().map(|package| (package.replace('.', "/"), need)));
     }
     imports
 }

@@ -10,7 +10,9 @@ impl BrokenLink {
     pub fn rests_on_a_guess(&self, world: &World) -> bool {
         let loader = world.loader_of(self.caller.class);
         if world.is_predictable(loader) {
-            return is_run_by_a_custom_loader(world, self.caller.class);
+            let missing = self.missing_class().unwrap_or(self.owner);
+            return is_run_by_a_custom_loader(world, self.caller.class)
+                || is_a_guess(world, loader, Kind::Class, missing.as_str());
         }
         let Some(caller) = world.loaded_class(self.caller.class) else { return true };
         let owner = self.owner.as_str();

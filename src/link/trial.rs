@@ -44,7 +44,7 @@ impl<'w> Trial<'w> {
     pub fn new(base: &'w World, edit: Edit, root: RootId) -> Self {
         let target = if let Edit::Move { to, .. } = &edit { base.spec.loader_named(to) } else { None };
         let edited: Vec<LoaderId> = target.into_iter().chain([base.roots[root].loader]).collect();
-        let is_concerned = |&loader: &LoaderId| edited.iter().any(|&edited| base.descends_from(loader, edited));
+        let is_concerned = |&loader: &LoaderId| edited.iter().any(|&edited| base.sees(loader, edited));
         let concerned: Vec<LoaderId> = base.loaders.indices().filter(is_concerned).collect();
         let world = base.narrowed(edit, &concerned);
 

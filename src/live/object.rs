@@ -71,6 +71,11 @@ impl<'a> Object<'a> {
         })
     }
 
+    /// Equal for two handles to one object. It means nothing after this call of the caller's function.
+    pub fn key(self) -> u64 {
+        self.address.0
+    }
+
     /// The binary name of its class.
     pub fn class_name(self) -> Option<Arc<str>> {
         self.read(|this| Ok(Some(this.class.name.clone())))

@@ -139,7 +139,9 @@ fn absence(message: &str) -> Option<LoggedProblem> {
     if let Some(class) = message.strip_prefix(UNINITIALIZED) {
         return first_class(class).map(LoggedProblem::Uninitialized);
     }
-    let class = leading_class(message)?;
+    // JBoss Modules names the class that it was defining first, and then the one that is missing.
+    let unlinked = message.rsplit_once("): ").filter(|_| message.starts_with("Failed to link "));
+    let class = leading_class(unlinked.map_or(message, |(_, missing)| missing))?;
     Some(if message.contains("(initialization failure)") {
         LoggedProblem::Uninitialized(class)
     } else if message.contains("(wrong name: ") {

@@ -1,6 +1,7 @@
 //! A class loader: its parent, how it delegates, and its roots.
 
-use super::{JettyRules, Root, TomcatVersion, id_type};
+use super::{JettyRules, Root, Routing, TomcatVersion, id_type};
+use std::sync::Arc;
 
 id_type! {
     /// An index into `Spec::loaders`. A parent's is always lower than its children's.
@@ -47,6 +48,8 @@ pub enum Policy {
     Custom {
         parent_first: bool,
     },
+    /// A module or bundle, which sends each package to the loader that supplies it.
+    Graph(Arc<Routing>),
 }
 
 /// A realm takes a package, or a class, from another realm.
@@ -64,7 +67,12 @@ impl Policy {
             Self::ChildFirst { .. } | Self::SparkUserFirst | Self::FlinkPlugin { .. } | Self::ConnectPlugin => true,
             Self::Webapp { delegate, .. } => !delegate,
             Self::Jetty(rules) => !rules.parent_first,
+            Self::Graph(_) => false,
         }
+    }
+
+    pub fn routing(&self) -> Option<&Routing> {
+        if let Self::Graph(routing) = self { Some(routing) } else { None }
     }
 
     /// Whether a servlet container made the loader, for one webapp.
@@ -80,6 +88,7 @@ impl Policy {
             | Self::Realm { .. }
             | Self::ConnectPlugin
             | Self::Unplaced
+            | Self::Graph(_)
             | Self::Custom { .. } => None,
             Self::Jetty(rules) => Some(Self::Jetty(JettyRules { parent_first: !rules.parent_first, ..rules.clone() })),
             Self::ParentFirst => Some(Self::ChildFirst { parent_first: Vec::new() }),

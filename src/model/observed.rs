@@ -64,6 +64,8 @@ pub enum LoaderState {
     Stopped,
     /// The configuration calls for it, and the JVM has none: it is not started yet, or it failed.
     Absent,
+    /// A module or bundle whose loader the server creates only once something needs it.
+    Unused,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -24,6 +24,11 @@ pub enum Doubt {
     StackSize,
     /// The answer depends on this loader, whose code is not modelled.
     CustomLoader(LoaderId),
+    /// The server decides at run time whether one module gets the name from another.
+    MayDelegate {
+        from: LoaderId,
+        to: LoaderId,
+    },
 }
 
 pub fn doubts(
@@ -99,7 +104,7 @@ fn could_change(
     steps: &[Step],
     outcome: &Outcome,
 ) -> bool {
-    let is_below = world.descends_from(from, notice.loader);
+    let is_below = world.descends_from(from, notice.loader) || steps.iter().any(is_routed_to(world, notice.loader));
     let is_a_miss = match outcome {
         Outcome::Found(_) | Outcome::Undecided => false,
         Outcome::NotFound => true,
@@ -126,6 +131,10 @@ fn could_change(
         Extent::Jdk => is_below && varies_between_jdks(&name.path, is_a_miss),
         Extent::Place => (is_below && is_a_miss) || ((is_below || is_a_miss) && holds_a_copy()),
     }
+}
+
+fn is_routed_to(world: &World, loader: LoaderId) -> impl Fn(&Step) -> bool {
+    move |step| step.loader == loader && world.routing(loader).is_some()
 }
 
 fn order_is_unknown(world: &World, one: RootId, other: RootId) -> bool {

@@ -11,6 +11,7 @@ mod connect;
 mod copies;
 mod define;
 mod failure;
+mod graph;
 mod jetty;
 mod memory;
 mod observed;
@@ -125,8 +126,11 @@ fn record(world: &World, from: LoaderId, name: &Name, memory: Option<&Memory>) -
     };
     // A loader never changes an answer that it has given.
     let is_settled = walker.has_answered(from);
-    let doubts =
-        if is_settled { Vec::new() } else { certainty::doubts(world, from, name, &steps, &outcome, &shadowed) };
+    let mut doubts = Vec::new();
+    if !is_settled {
+        doubts.extend(insight.doubt.or_else(|| doubt_about_supertype(world, &outcome)));
+        doubts.extend(certainty::doubts(world, from, name, &steps, &outcome, &shadowed));
+    }
     let basis = match loaded {
         Some(_) if doubts.is_empty() && world.edits.is_empty() => Basis::Observed,
         None if world.is_unplaced(from) && outcome == Outcome::NotFound => Basis::Unknown,
@@ -175,6 +179,20 @@ fn as_a_guess(world: &World, mut walk: Walk, loader: LoaderId, follows_package: 
     Walk { basis: Basis::Unknown, ..walk }
 }
 
+/// In a graph, another loader than the one that was asked looks for a class's supertypes.
+fn doubt_about_supertype(world: &World, outcome: &Outcome) -> Option<Doubt> {
+    let Outcome::Error(_, failure) = outcome else { return None };
+    let FailureKind::MissingSupertype(name) = failure.kind else { return None };
+    let loader = world.loader_of(failure.class);
+    world.has_graph().then(|| doubt_about_route(world, loader, Kind::Class, name.as_str()))?
+}
+
+fn doubt_about_route(world: &World, from: LoaderId, kind: Kind, path: &str) -> Option<Doubt> {
+    let mut walker = Walker::new(world, kind, path);
+    walker.ask(from);
+    walker.insight.guessed_for.map(Doubt::CustomLoader).or(walker.insight.doubt)
+}
+
 fn outcome_of(world: &World, class: Option<Item>) -> Outcome {
     class.map_or(Outcome::NotFound, |item| match define(world, item) {
         Ok(()) => Outcome::Found(item),
@@ -187,14 +205,9 @@ pub fn find(world: &World, from: LoaderId, kind: Kind, path: &str) -> Option<Ite
     Walker::new(world, kind, path).ask(from)
 }
 
-/// Whether `find` has to guess, because the answer depends on a loader whose policy is not known.
+/// Whether `find` has to guess, because the answer depends on a policy or a route that is not known.
 pub fn is_a_guess(world: &World, from: LoaderId, kind: Kind, path: &str) -> bool {
-    if world.is_predictable(from) {
-        return false;
-    }
-    let mut walker = Walker::new(world, kind, path);
-    walker.ask(from);
-    walker.insight.guessed_for.is_some()
+    (!world.is_predictable(from) || world.is_in_graph(from)) && doubt_about_route(world, from, kind, path).is_some()
 }
 
 /// As `find`, for the names in class files, which are asked for again and again.

@@ -1,7 +1,7 @@
 //! What a running JVM did outranks what a policy predicts. Where no policy is known, it is all that there is to go by.
 
 use super::walker::Walker;
-use super::{Action, Reason, Scope, copies_in_loader};
+use super::{Action, Doubt, Reason, Scope, copies_in_loader};
 use crate::model::name::package_of;
 use crate::model::{ClassId, Kind, LoadedClass, LoaderId, PLATFORM, Policy};
 use crate::world::{Item, World};
@@ -16,6 +16,8 @@ pub struct Insight {
     pub guessed_for: Option<LoaderId>,
     /// The guess follows the one place that the loader has taken the same package from.
     pub follows_package: bool,
+    /// A route that may exist would change the answer.
+    pub doubt: Option<Doubt>,
 }
 
 /// A policy predicts another answer than the JVM has given.
@@ -62,6 +64,7 @@ impl<'a> Walker<'a> {
             let is_predicted = has_a_policy(self.world, loader) && item.is_some();
             let predicted = if is_predicted { self.predict(loader) } else { None };
             let was_a_guess = self.insight.guessed_for != before.guessed_for;
+            self.insight.doubt.clone_from(&before.doubt);
             if is_predicted && predicted == item && !was_a_guess {
                 return item;
             }

@@ -32,6 +32,7 @@ impl Walker<'_> {
             Policy::Realm { imports } => self.realm(loader, imports),
             Policy::ConnectPlugin => self.connect_plugin(loader),
             &Policy::Custom { parent_first } => self.custom(loader, parent_first),
+            Policy::Graph(routing) => self.graph(loader, routing),
         })
     }
 

@@ -1,6 +1,6 @@
 //! One thing that a loader does on the way to an answer.
 
-use crate::model::{ClassId, LoaderId};
+use crate::model::{ClassId, LoaderId, Via};
 use crate::world::Item;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,6 +51,8 @@ pub enum Reason {
     SamePackage(ClassId),
     /// The loader's policy is not known, and most loaders ask their parent.
     Guessed,
+    /// A route of a loader in a graph.
+    Route(Via),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,4 +81,8 @@ pub enum Bar {
     Hidden(Item),
     /// How the loader searches is not known.
     NotModelled,
+    /// No import or dependency of the loader leads to the package.
+    NoRoute,
+    /// An imported package comes from its exporter alone.
+    Imported,
 }

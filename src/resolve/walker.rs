@@ -16,11 +16,14 @@ pub struct Walker<'a> {
     /// While this is set no search succeeds: each hit is noted here and the walk goes on.
     collected: Option<Vec<Item>>,
     pub insight: Insight,
+    /// The loaders of a graph that have been asked.
+    pub visited: Vec<LoaderId>,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(world: &'a World, kind: Kind, path: &'a str) -> Self {
-        Self { world, kind, path, steps: None, memory: None, collected: None, insight: Insight::default() }
+        let (insight, visited) = Default::default();
+        Self { world, kind, path, steps: None, memory: None, collected: None, insight, visited }
     }
 
     pub fn recording(self, memory: Option<&'a Memory>) -> Self {
@@ -54,6 +57,7 @@ impl<'a> Walker<'a> {
     pub fn collect(&mut self, from: LoaderId) -> Vec<Item> {
         self.collected = Some(Vec::new());
         self.insight = Insight::default();
+        self.visited.clear();
         self.ask(from);
         self.collected.take().unwrap_or_default()
     }
@@ -122,7 +126,13 @@ impl<'a> Walker<'a> {
     }
 
     pub fn copies_in(&self, loader: LoaderId, scope: Scope) -> impl Iterator<Item = Item> + '_ {
-        copies_in_loader(self.world, loader, self.kind, self.path).into_iter().filter(move |copy| {
+        let filters = self.world.routing(loader).map_or(&[][..], |routing| &routing.root_filters);
+        let is_filtered_out = move |copy: &Item| {
+            let source = &self.world.roots[copy.root].root.source;
+            filters.iter().any(|(filtered, filter)| filtered == source && !filter.accepts(self.path))
+        };
+        let copies = copies_in_loader(self.world, loader, self.kind, self.path);
+        copies.into_iter().filter(move |copy| !is_filtered_out(copy)).filter(move |copy| {
             let module = self.world.roots[copy.root].root.module;
             match scope {
                 Scope::Module(wanted) => module == Some(wanted),

@@ -11,6 +11,7 @@ mod container;
 mod containers;
 mod descriptors;
 mod detect;
+mod enterprise;
 mod error;
 mod extent;
 mod host;

@@ -36,7 +36,7 @@ pub fn unwrapped(host: &Host, given: &Path) -> Result<PathBuf, SetupError> {
 
 /// The top of the archive, if it is one. A zip that a JVM would load from is opened only `by_force`.
 pub fn mounted(host: &Host, given: &Path, by_force: bool) -> Result<Option<PathBuf>, SetupError> {
-    if is_application(&file_name(given)) && !by_force {
+    if (is_application(&file_name(given)) || super::enterprise::has_extension(given, "ear")) && !by_force {
         return Ok(None);
     }
     let path = host.disk().canonical(&host.path(given));

@@ -1,6 +1,7 @@
 //! Lists and reads one jar, nested jar, folder or JDK image. Knows nothing of loaders or order.
 
 mod archive;
+pub mod bundle;
 mod captured;
 mod entries;
 mod error;

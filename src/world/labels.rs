@@ -1,7 +1,7 @@
 //! Short names for roots: the file name, with as many folders in front as it takes to be unique.
 
-use super::PlacedRoot;
-use crate::model::Source;
+use super::{PlacedRoot, World};
+use crate::model::{ModuleSystem, Source};
 use std::collections::HashMap;
 
 pub fn assign(roots: &mut [PlacedRoot]) {
@@ -22,6 +22,24 @@ pub fn assign(roots: &mut [PlacedRoot]) {
             *parts += 1;
             holders[label].1 && label != paths[*id]
         });
+    }
+}
+
+/// What Felix and Equinox call the copy of every bundle in their caches.
+const CACHED_BUNDLES: [&str; 2] = ["bundle.jar", "bundleFile"];
+
+/// A path in a framework's cache says nothing, so such a root takes the name of its bundle.
+pub fn name_cached_bundles(world: &mut World) {
+    for placed in &mut world.roots {
+        let loader = &world.loaders[placed.loader];
+        let is_a_bundle = loader.policy.routing().is_some_and(|routing| routing.system == ModuleSystem::Osgi);
+        if is_a_bundle && CACHED_BUNDLES.contains(&placed.root.source.file_name().as_str()) {
+            let fragment = placed.listing.as_deref().filter(|listing| listing.header("Fragment-Host").is_some());
+            placed.label = match fragment.and_then(crate::source::bundle::Bundle::of) {
+                Some(bundle) => format!("{}_{}", bundle.symbolic_name, bundle.version()),
+                None => loader.name.clone(),
+            };
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod caches;
 mod edit;
+mod graph;
 mod jar_index;
 mod labels;
 mod observed;
@@ -96,6 +97,8 @@ pub struct PlacedLoader {
     sources: IdRange<SourceId>,
     /// Only a cache: see `resolve::find_class`.
     pub winners: Winners,
+    /// Only a cache: see `World::visible_loaders`.
+    visible: OnceLock<Vec<LoaderId>>,
 }
 
 pub struct World {
@@ -150,16 +153,22 @@ impl World {
                 self.spec.loader_named(loader).into_iter().for_each(|loader| is_seen[loader] = true);
             }
         }
-        placement::build(self.spec.clone(), self.index.clone(), edits, |loader| is_seen[loader])
+        // In a graph, a class's supertypes may be in any loader.
+        let has_graph = self.has_graph();
+        placement::build(self.spec.clone(), self.index.clone(), edits, |loader| has_graph || is_seen[loader])
     }
 
-    /// For each loader, whether it is one of these or an ancestor of one.
+    /// For each loader, whether one of these sees it. A server's own module counts only where it is asked itself.
     pub fn loaders_seen_from(&self, initiators: &[LoaderId]) -> IndexVec<LoaderId, bool> {
         let mut is_seen = index_vec![false; self.loaders.len()];
         initiators
             .iter()
             .flat_map(|&initiator| self.spec.ancestry(initiator))
             .for_each(|loader| is_seen[loader] = true);
+        for &initiator in initiators.iter().filter(|&&initiator| self.is_in_graph(initiator)) {
+            let routed = self.visible_loaders(initiator).iter().filter(|&&loader| !self.is_server(loader));
+            routed.for_each(|&loader| is_seen[loader] = true);
+        }
         is_seen
     }
 
@@ -311,7 +320,8 @@ impl World {
         self.loaders[loader].policy == Policy::Unplaced
     }
 
-    /// These loaders, with each that is not modelled replaced by its nearest ancestor that is, unless another sees that.
+    /// The loaders whose code is analysed. One that is not modelled gives way to its nearest ancestor that is, unless
+    /// another sees that. A server's own modules are left out, unless nothing else is asked.
     pub fn modelled(&self, loaders: &[LoaderId]) -> Vec<LoaderId> {
         let (unplaced, mut modelled): (Vec<_>, Vec<_>) = loaders.iter().partition(|&&id| self.is_unplaced(id));
         for loader in unplaced {
@@ -319,6 +329,9 @@ impl World {
             if !modelled.iter().any(|&other| self.descends_from(other, ancestor)) {
                 modelled.push(ancestor);
             }
+        }
+        if !modelled.iter().all(|&loader| self.is_server(loader)) {
+            modelled.retain(|&loader| !self.is_server(loader));
         }
         modelled
     }

@@ -56,10 +56,10 @@ impl World {
         self.root_of(class.loader, source).or_else(unreadable)
     }
 
-    /// True for one of a running server's many loaders that loads no application. Answers leave it out unless it has
+    /// True for one of a server's many loaders that loads no application. Answers leave it out unless it has
     /// something of its own to show.
     pub fn is_minor(&self, loader: LoaderId) -> bool {
-        self.observed().is_some_and(|observed| !observed.loaders[loader].is_application)
+        self.is_server(loader) || self.observed().is_some_and(|observed| !observed.loaders[loader].is_application)
     }
 
     /// Whether this loader and its ancestors all have a known policy, so that any answer of theirs can be predicted.

@@ -57,9 +57,11 @@ pub fn build(spec: Arc<Spec>, index: Arc<Index>, edits: Vec<Edit>, is_wanted: im
         let ids = || roots.clone().filter_map(|root| world.roots[root].source_id);
         let sources =
             ids().min().zip(ids().max()).map(|(first, last)| IdRange::new(first, last + 1)).unwrap_or_default();
-        world.loaders.push(PlacedLoader { name, parent, policy, roots, opaque, sources, winners: Default::default() });
+        let (winners, visible) = Default::default();
+        world.loaders.push(PlacedLoader { name, parent, policy, roots, opaque, sources, winners, visible });
     }
     labels::assign(&mut world.roots.raw);
+    labels::name_cached_bundles(&mut world);
     world.notices.extend(jar_index::doubts(&world));
     world
 }

@@ -114,6 +114,7 @@ pub(super) fn analyse_with_groups(
         (a.kind, baseline::keys(a), &a.roots) == (b.kind, baseline::keys(b), &b.roots) && !a.roots.is_empty()
     });
     simulation::simulate_all(&context, &mut findings, progress);
+    findings.iter_mut().for_each(|finding| super::hosts::adapt(world, finding));
     goes_on()?;
     drop(context);
     duplicates::grade(world, &mut groups, &findings);

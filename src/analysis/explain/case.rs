@@ -71,6 +71,10 @@ impl<'w> LogContext<'w> {
     where
         'w: 'a,
     {
+        let throwers = crate::analysis::hosts::throwers(self.world, trace);
+        if !throwers.is_empty() {
+            return throwers.into_iter().map(|from| Case { from, ..Case::new(self, trace, from) }).collect();
+        }
         let is_known = |initiator, frame: &Frame| find(self.world, initiator, Kind::Class, &frame.class).is_some();
         let known =
             |&initiator: &LoaderId| trace.thrown.frames.iter().filter(|frame| is_known(initiator, frame)).count();
@@ -157,7 +161,7 @@ impl<'a> Case<'a> {
     /// Of the broken links of the whole target that `fits`, the one that this trace most likely ran into.
     pub fn likeliest_link(&self, fits: impl Fn(&BrokenLink) -> bool) -> Option<&'a BrokenLink> {
         let (world, analysis) = (self.world, self.context.analysis());
-        let is_visible = |link: &&BrokenLink| world.descends_from(self.initiator, world.loader_of(link.caller.class));
+        let is_visible = |link: &&BrokenLink| world.sees(self.initiator, world.loader_of(link.caller.class));
         let used_by_caller: Vec<_> =
             self.caller.iter().flat_map(|&caller| world.code(caller).references()).map(|used| used.owner()).collect();
         analysis.links.broken.iter().filter(|link| fits(link)).filter(is_visible).min_by_key(|link| {

@@ -102,6 +102,10 @@ fn explain_trace(context: &LogContext, trace: &Trace) -> Explanation {
     let (case, diagnostic) = diagnosed.unwrap_or_else(|| (&cases[0], inconclusive::diagnose(&cases[0])));
     let diagnostic = context.with_simulated_fix(conflicts::behind_links(case, &diagnostic).unwrap_or(diagnostic));
     let mut diagnostic = running::revise(case, inconclusive::unless_guessed(case, diagnostic));
+    match super::hosts::by_manifest(context.world, trace) {
+        Some(of_bundle) => diagnostic = of_bundle,
+        None => super::hosts::adapt(context.world, &mut diagnostic),
+    }
     let link = diagnostic.link.as_deref().filter(|_| case.caller.is_none());
     diagnostic.path = link.map(|link| context.path_to(link)).unwrap_or_default();
     diagnostic.doubts =

@@ -27,7 +27,7 @@ pub fn revise(case: &Case, diagnostic: Diagnostic) -> Diagnostic {
 fn with_failed_class(case: &Case, name: &str, diagnostic: Diagnostic) -> Diagnostic {
     let world = case.world;
     let mut loaded: Vec<&LoadedClass> = world.observed().into_iter().flat_map(|all| all.named(name)).collect();
-    loaded.sort_by_key(|class| !world.descends_from(case.initiator, class.loader));
+    loaded.sort_by_key(|class| !world.sees(case.initiator, class.loader));
     let Some(failed) = loaded.iter().find_map(|class| FailedClass::of(world, class)) else {
         let is_initialized = !loaded.is_empty() && loaded.iter().all(|class| class.state == ClassState::Initialized);
         let now = Row::new("Now", "initialized in this JVM").works("the log is from an earlier start, or another JVM");
@@ -65,7 +65,7 @@ fn roots_involved(case: &Case, class: Option<&str>) -> Vec<RootId> {
     let mut own_frames = case.frames.iter().filter(|placed| !is_of_a_loader(&placed.frame) && !placed.is_in_jdk(world));
     let names = class.into_iter().chain(own_frames.next().map(|placed| placed.frame.class.as_str()));
     let loaded = names.flat_map(|name| world.observed().into_iter().flat_map(move |all| all.named(name)));
-    let visible = loaded.filter(|class| world.descends_from(case.initiator, class.loader));
+    let visible = loaded.filter(|class| world.sees(case.initiator, class.loader));
     visible.filter_map(|class| world.root_of_loaded(class)).collect()
 }
 

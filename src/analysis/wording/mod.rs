@@ -34,6 +34,7 @@ pub fn place(world: &World, loader: LoaderId) -> String {
     let first_source = world.loaders[loader].roots.clone().next().map(|root| &world.roots[root].root.source);
     match first_source {
         _ if loader == APP => "the class path".to_owned(),
+        _ if policy.routing().is_some() => super::hosts::place(world, loader),
         _ if policy.is_webapp() => format!("the webapp {}", name.strip_prefix("webapp:").unwrap_or(name)),
         _ if name == "common" && world.spec.container.as_deref() == Some("tomcat") => "Tomcat's lib folder".to_owned(),
         Some(nested @ Source::Nested { .. }) if let Some(archive) = nested.path().and_then(|path| path.file_name()) => {
@@ -47,6 +48,7 @@ pub fn place(world: &World, loader: LoaderId) -> String {
 pub fn not_found(world: &World, loader: LoaderId) -> String {
     match loader {
         APP => "not on the class path".to_owned(),
+        _ if world.routing(loader).is_some() => format!("not visible to {}", place(world, loader)),
         _ => format!("not in {} or its parent loaders", place(world, loader)),
     }
 }

@@ -53,7 +53,7 @@ impl Reach {
         let searches: Vec<(Marks, Calls)> = initiators.par_iter().map(search).collect();
         let mut by_loader = index_vec![Vec::new(); world.loaders.len()];
         for (at, &initiator) in initiators.iter().enumerate() {
-            world.spec.ancestry(initiator).for_each(|loader| by_loader[loader].push(at));
+            world.visible_loaders(initiator).iter().for_each(|&loader| by_loader[loader].push(at));
         }
         Self { searches, by_loader }
     }

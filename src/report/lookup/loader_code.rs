@@ -1,5 +1,6 @@
 //! A class loader's logic as simplified Java, with the real method names. It is not copied from any JDK.
 
+use crate::model::Via;
 use crate::model::{APP, BOOTSTRAP, Kind, LoaderId, Policy};
 use crate::report::{Line, listing};
 use crate::resolve::{Action, Outcome, Reason, Scope, Step, Walk};
@@ -45,6 +46,21 @@ fn order(world: &World, loader: LoaderId) -> Vec<Part> {
         Policy::ConnectPlugin => vec![Cache, ParentIf("!shouldLoadInIsolation(name)"), Own, Parent],
         Policy::Realm { .. } if world.loaders[loader].parent == Some(APP) => vec![Cache, Parent, Import, Own],
         Policy::Realm { .. } => vec![Cache, Base, Import, Own, Parent],
+        Policy::Graph(routing) => {
+            let part = |route: &crate::model::Route| match route.via {
+                Via::Own => Own,
+                Via::Parent if route.filters.is_empty() => Parent,
+                Via::Parent | Via::BootDelegation => ParentIf("isBootDelegated(name)"),
+                _ => Import,
+            };
+            let mut parts = vec![Cache];
+            for part in routing.routes.iter().map(part) {
+                if !parts.contains(&part) {
+                    parts.push(part);
+                }
+            }
+            parts
+        }
     }
 }
 
@@ -53,6 +69,10 @@ fn part_of(step: &Step, order: &[Part], is_done: bool) -> Part {
     let conditional = order.iter().copied().find(|part| matches!(part, Part::ParentIf(_)));
     match &step.action {
         Action::OwnCache(_) | Action::Cache(_) => Part::Cache,
+        Action::Delegate { reason: Reason::Route(Via::BootDelegation), .. } => conditional.unwrap_or(Part::Parent),
+        Action::Delegate { reason: Reason::Route(Via::Parent), .. } => Part::Parent,
+        Action::Delegate { reason: Reason::Route(_), .. } => Part::Import,
+        Action::Delegate { reason: Reason::Module(_), .. } if !order.contains(&Part::Module) => Part::Import,
         Action::Delegate { reason: Reason::Module(_), .. } => Part::Module,
         Action::Delegate { reason: Reason::JdkFirst, .. } | Action::Search(Scope::Jdk, _) => Part::Jdk,
         Action::Delegate { reason: Reason::BaseFirst, .. } => Part::Base,

@@ -6,6 +6,7 @@ pub mod diff;
 pub mod launch;
 pub mod loader_code;
 pub mod picture;
+pub mod routes;
 pub mod search;
 pub mod steps;
 pub mod verify;

@@ -55,7 +55,7 @@ pub fn sentence(world: &World, walk: &Walk, step: &Step) -> String {
         }
         Action::Search(_, Some(item)) => format!("{who} finds it in {}.", world.label(*item)),
         Action::Search(_, None) => failed_search(world, step.loader),
-        Action::Barred(bar) => restriction(world, who, *bar),
+        Action::Barred(bar) => restriction(world, &walk.name, step.loader, *bar),
         Action::Supertype { of, found } => format!(
             "{} needs its supertype {}. The JVM asks {who} for it, and {} defines it.",
             simple_name(world.class_name(*of)),
@@ -66,8 +66,9 @@ pub fn sentence(world: &World, walk: &Walk, step: &Step) -> String {
 }
 
 fn delegation(world: &World, walk: &Walk, from: LoaderId, to: LoaderId, reason: &Reason) -> String {
-    let (who, to) = (&world.loaders[from].name, &world.loaders[to].name);
+    let (target, who, to) = (to, &world.loaders[from].name, &world.loaders[to].name);
     match reason {
+        Reason::Route(via) => super::routes::delegation(world, &walk.name, from, target, *via),
         Reason::ParentFirst => format!("{who} delegates to its parent, {to}."),
         Reason::Module(module) => {
             let (module, package) = (&world.spec.modules[*module].name, dotted(package_of(&walk.name.path)));
@@ -90,8 +91,11 @@ fn delegation(world: &World, walk: &Walk, from: LoaderId, to: LoaderId, reason: 
     }
 }
 
-fn restriction(world: &World, who: &str, bar: Bar) -> String {
+fn restriction(world: &World, name: &Name, loader: LoaderId, bar: Bar) -> String {
+    let who = &world.loaders[loader].name;
     match bar {
+        Bar::NoRoute => super::routes::no_route(world, name, loader),
+        Bar::Imported => format!("An imported package comes from its exporter alone, so {who} looks no further."),
         Bar::ContainerClass => "Tomcat 7 never loads this package from a webapp.".into(),
         Bar::NotModelled => {
             "The program creates its own class loaders. Which jars they search, and in what order, is not known.".into()

@@ -37,6 +37,10 @@ pub fn doubt(world: &World, doubt: &Doubt) -> String {
         Doubt::ModelJdk => "the built-in JDK has only a few dozen classes; a real JDK may contain this name".into(),
         Doubt::NoContainer => "the container's own jars are not available, and may contain this name".into(),
         Doubt::CustomLoader(loader) => crate::report::observed::custom_loader_doubt(world, *loader),
+        Doubt::MayDelegate { from, to } => {
+            let [from, to] = [from, to].map(|&loader| &world.loaders[loader].name);
+            format!("the server decides at run time whether {from} gets it from {to}")
+        }
         Doubt::StackSize => "a JVM with a larger stack (-Xss) may load it".into(),
         Doubt::Unread => "the file could not be read here".into(),
     }
@@ -122,7 +126,11 @@ pub fn remarks(world: &World, answer: &Answer) -> Vec<Line> {
     let marked = |tone, mark: &str| Line::new().with(tone, format!("{mark} ")).hang();
     let (walk, mut lines) = (&answer.walk, Vec::new());
     if walk.outcome == Outcome::Undecided || walk.candidates.len() > 1 {
-        let place = |item: &Item| marked(Tone::Dim, "○").plain(world.roots[item.root].root.source.to_string());
+        let place = |item: &Item| {
+            let exports = super::routes::export_note(world, *item).unwrap_or_default();
+            let path = marked(Tone::Dim, "○").plain(world.roots[item.root].root.source.to_string());
+            path.beside(Line::new().dim(exports))
+        };
         lines.extend(walk.candidates.iter().map(place));
     }
     lines.extend(crate::report::observed::remarks(world, walk));

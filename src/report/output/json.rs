@@ -56,6 +56,8 @@ pub struct LoaderRecord<'a> {
     loaded: Option<usize>,
     state: Option<&'static str>,
     reflection_loaders: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suppliers: Option<Vec<&'a str>>,
 }
 
 #[derive(Serialize)]
@@ -110,6 +112,9 @@ pub fn loader(world: &World, id: LoaderId) -> LoaderRecord<'_> {
         loaded: crate::report::observed::loaded_count(world, id),
         state: observed.map(|loader| crate::report::observed::loader_state_word(loader.state)),
         reflection_loaders: observed.map(|loader| loader.reflection_loaders),
+        suppliers: world
+            .routing(id)
+            .map(|_| tree::suppliers(world, id).into_iter().map(|id| world.loaders[id].name.as_str()).collect()),
     }
 }
 

@@ -13,6 +13,7 @@ pub fn loader_state_word(state: LoaderState) -> &'static str {
         LoaderState::Active => "active",
         LoaderState::Stopped => "stopped",
         LoaderState::Absent => "absent",
+        LoaderState::Unused => "unused",
     }
 }
 
@@ -144,6 +145,7 @@ pub fn loader_summary(world: &World, id: LoaderId) -> Line {
         LoaderState::Active => Line::new(),
         LoaderState::Stopped => Line::new().warn("! stopped, and still in memory"),
         LoaderState::Absent => Line::new().warn("! not in the JVM"),
+        LoaderState::Unused => Line::new().dim("not used yet"),
     };
     let class = loader.class.as_deref().filter(|_| id > APP).and_then(|class| class.rsplit('.').next());
     let class = class.filter(|class| !world.loaders[id].name.starts_with(class));

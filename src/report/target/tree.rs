@@ -3,7 +3,9 @@
 use crate::analysis::launch::launches;
 use crate::files::Layer;
 use crate::model::name::dotted;
-use crate::model::{BOOTSTRAP, Extent, LoaderId, Notice, NoticeLevel, Order, Policy, ProblemKind};
+use crate::model::{
+    APP, BOOTSTRAP, Extent, LoaderId, ModuleSystem, Notice, NoticeLevel, Order, Policy, ProblemKind, Via,
+};
 use crate::report::{Line, Tone};
 use crate::report::{count, grouped, observed};
 use crate::world::{PlacedRoot, World};
@@ -12,6 +14,7 @@ use std::collections::BTreeMap;
 pub fn policy(policy: &Policy) -> &'static str {
     match policy {
         Policy::Unplaced => "place-unknown",
+        Policy::Graph(_) => "graph",
         Policy::Custom { parent_first: false } => "custom",
         _ if policy.is_child_first() => "child-first",
         _ => "parent-first",
@@ -61,9 +64,13 @@ pub fn loader_summary(world: &World, id: LoaderId) -> Line {
 
 /// Every loader in the order of the tree, with the lines that lead to it.
 pub fn branches(world: &World) -> Vec<(LoaderId, Line)> {
+    branches_among(world, |_| true)
+}
+
+pub fn branches_among(world: &World, is_shown: impl Fn(LoaderId) -> bool) -> Vec<(LoaderId, Line)> {
     let is_last_child = |id: LoaderId| {
         let parent = world.loaders[id].parent;
-        world.loaders[id + 1..].iter().all(|later| later.parent != parent)
+        world.spec.loaders_from(id + 1).all(|later| world.loaders[later].parent != parent || !is_shown(later))
     };
     let branch = |(id, _): (LoaderId, usize)| {
         let below_the_top = world.spec.ancestry(id).filter(|&loader| world.loaders[loader].parent.is_some());
@@ -76,7 +83,7 @@ pub fn branches(world: &World) -> Vec<(LoaderId, Line)> {
         let parts: Vec<&str> = below_the_top.map(part).collect();
         (id, Line::new().dim(parts.into_iter().rev().collect::<String>()))
     };
-    world.tree_order().into_iter().map(branch).collect()
+    world.tree_order().into_iter().filter(|&(id, _)| is_shown(id)).map(branch).collect()
 }
 
 /// Why it is there, and what its place rests on.
@@ -131,7 +138,10 @@ struct Row {
 
 fn rows(world: &World, all: bool) -> Vec<Row> {
     let mut rows = Vec::new();
-    for (id, depth) in world.tree_order() {
+    let is_listed =
+        world.loaders_seen_from(&Vec::from_iter(world.loaders.indices().filter(|&id| !world.is_server(id))));
+    let (listed, folded): (Vec<_>, Vec<_>) = world.tree_order().into_iter().partition(|&(id, _)| all || is_listed[id]);
+    for (id, depth) in listed {
         rows.push(Row {
             name: Line::indented(depth * 2).accent(&world.loaders[id].name),
             classes: Some(class_count(world, id)),
@@ -152,7 +162,36 @@ fn rows(world: &World, all: bool) -> Vec<Row> {
             rows.push(Row { name: below().dim("▸ ").dim(what), classes: None, loaded, summary: Line::new() });
         }
     }
+    if let Some(&(first, depth)) = folded.first() {
+        let ids = || folded.iter().map(|&(id, _)| id);
+        rows.push(Row {
+            name: Line::indented(depth * 2).dim("▸ ").dim(server_loaders(world, first, folded.len())),
+            classes: Some(ids().map(|id| class_count(world, id)).sum()),
+            loaded: ids().map(|id| observed::loaded_count(world, id)).sum(),
+            summary: Line::new().dim("--all lists them"),
+        });
+    }
     rows
+}
+
+/// `12 server modules`, where `example` is one of them.
+pub fn server_loaders(world: &World, example: LoaderId, number: usize) -> String {
+    match world.routing(example).map(|routing| routing.system) {
+        Some(ModuleSystem::JBossModules) => count(number, "server module"),
+        Some(ModuleSystem::Osgi) => count(number, "server bundle"),
+        _ => count(number, "other loader"),
+    }
+}
+
+/// The loaders that one in a graph gets packages from, other than the JVM's own. Sorted by name.
+pub fn suppliers(world: &World, loader: LoaderId) -> Vec<LoaderId> {
+    let routes = world.routing(loader).into_iter().flat_map(|routing| &routing.routes);
+    let wired = routes.filter(|route| route.is_certain && route.via != Via::DynamicImport);
+    let mut suppliers: Vec<LoaderId> = wired.filter_map(|route| route.to.loader().copied()).collect();
+    suppliers.retain(|&id| id > APP && id != loader);
+    suppliers.sort_by_key(|&id| &world.loaders[id].name);
+    suppliers.dedup();
+    suppliers
 }
 
 fn table(rows: Vec<Row>, has_loaded: bool) -> Vec<Line> {
@@ -169,7 +208,7 @@ fn table(rows: Vec<Row>, has_loaded: bool) -> Vec<Line> {
     heading.into_iter().chain(rows.into_iter().map(line)).collect()
 }
 
-/// The JDK's own roots are listed only with `all`.
+/// The JDK's own roots and a server's own modules are listed only with `all`.
 pub fn lines(world: &World, all: bool) -> Vec<Line> {
     let mut lines: Vec<Line> = Some(&world.spec.title)
         .filter(|title| !title.is_empty())

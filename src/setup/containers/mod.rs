@@ -3,14 +3,19 @@
 mod boot;
 mod connect;
 mod distribution;
+mod ear;
 mod flink;
 mod jetty;
+pub mod jpackage;
 pub mod plain;
 mod plexus;
+pub mod quarkus;
 mod spark;
 mod tomcat;
+mod toml_graph;
 mod toml_tree;
 mod unmodelled;
+pub mod wildfly;
 
 pub(super) use tomcat::context_path;
 
@@ -23,8 +28,9 @@ use crate::model::Spec;
 use std::path::Path;
 
 /// The first that recognises a path takes it.
-static CONTAINERS: [Container; 12] = [
+static CONTAINERS: [Container; 16] = [
     toml_tree::CONTAINER,
+    ear::CONTAINER,
     boot::CONTAINER,
     tomcat::SERVER,
     tomcat::LONE_WAR,
@@ -33,6 +39,9 @@ static CONTAINERS: [Container; 12] = [
     flink::CONTAINER,
     plexus::CONTAINER,
     connect::CONTAINER,
+    wildfly::CONTAINER,
+    quarkus::CONTAINER,
+    jpackage::CONTAINER,
     unmodelled::CONTAINER,
     distribution::CONTAINER,
     plain::CONTAINER,

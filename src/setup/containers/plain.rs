@@ -44,14 +44,11 @@ fn of_home(host: &Host, home: &Path) -> Option<Launch> {
     if archives.is_empty() && runtime.is_none() {
         return None;
     }
-    let is_an_ear = file_name(home).trim_end_matches('!').to_lowercase().ends_with(".ear")
-        || host.disk().exists(&home.join("META-INF/application.xml"));
     let why = Origin::Given(GivenBy::TopOf(file_name(home).to_string()));
     let top_jars = class_path::wildcard(host, home, &why).unwrap_or_default();
-    let mut launch = match (is_an_ear, top_jars.is_empty()) {
-        (true, _) => Launch { unplaced: archives, ..Launch::default() },
-        (false, true) => of_found(host, home, archives),
-        (false, false) => {
+    let mut launch = match top_jars.is_empty() {
+        true => of_found(host, home, archives),
+        false => {
             // Beside the jars, a zip is one that the wildcard passes over, and `classes` is what they were built from.
             let is_no_plugin = |path: &Path| is_archive_name(&file_name(path)) || host.disk().is_folder(path);
             archives.retain(|archive| archive.parent() != Some(home) || !is_no_plugin(archive));

@@ -1,6 +1,10 @@
 //! A loader tree written by hand, in `classwalk.toml`.
 
-use crate::model::{APP, FileFault, NoticeDetail, NoticeKind, Origin, PLATFORM, Policy, Root, Spec, Unset};
+use super::toml_graph::{self, Edges};
+use crate::model::{
+    APP, FileFault, ModuleSystem, NoticeDetail, NoticeKind, Origin, PLATFORM, Policy, Root, Routing, Spec,
+    TomcatVersion, Unset,
+};
 use crate::setup::class_path;
 use crate::setup::container::{Container, Loaders};
 use crate::setup::error::{SetupError, TreeFault};
@@ -9,7 +13,9 @@ use crate::setup::launch::Launch;
 use crate::setup::request::JdkChoice;
 use crate::source::url;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 pub const CONTAINER: Container = Container {
     names: &["toml"],
@@ -19,6 +25,8 @@ pub const CONTAINER: Container = Container {
 };
 
 const FORMAT: u32 = 1;
+/// The release whose rules the policy `tomcat` follows.
+const TOMCAT: TomcatVersion = (10, 1, 0);
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -28,6 +36,8 @@ struct Tree {
     jdk: Option<String>,
     #[serde(default)]
     class_path: Vec<String>,
+    #[serde(default)]
+    boot_class_path: Vec<String>,
     #[serde(default, rename = "loader")]
     loaders: Vec<Custom>,
 }
@@ -42,6 +52,12 @@ struct Custom {
     parent_first: Vec<String>,
     #[serde(default)]
     roots: Vec<String>,
+    delegate: Option<bool>,
+    #[serde(default)]
+    imports: BTreeMap<String, String>,
+    #[serde(default)]
+    dependencies: Vec<String>,
+    own_first: Option<bool>,
 }
 
 fn read(host: &Host, file: &Path) -> Result<Tree, SetupError> {
@@ -54,6 +70,7 @@ fn launch(host: &mut Host, file: &Path) -> Result<Launch, SetupError> {
     host.folder = file.parent().unwrap_or(file).to_owned();
     let mut launch = Launch::of_roots(roots(host, &tree.class_path, "class-path"));
     launch.target = Some(file.to_owned());
+    launch.boot.append.clone_from(&tree.boot_class_path);
     match tree.jdk.as_deref() {
         Some("none") if host.jdk == JdkChoice::Automatic => host.jdk = JdkChoice::None,
         home => launch.jdk_home = home.map(|home| host.path(home)),
@@ -101,12 +118,32 @@ fn add_loaders(host: &Host, loaders: &[Custom], spec: &mut Spec) -> Result<(), T
         }
         spec.add_loader(&loader.name, parent, policy(loader)?, roots(host, &loader.roots, "roots"));
     }
+    for loader in loaders {
+        let is_a_graph = |&id: &crate::model::LoaderId| spec.loaders[id].policy.routing().is_some();
+        let Some(id) = spec.loader_named(&loader.name).filter(is_a_graph) else { continue };
+        let is_own_first = loader.own_first == Some(true);
+        let edges = Edges { imports: &loader.imports, dependencies: &loader.dependencies, is_own_first };
+        spec.loaders[id].policy = Policy::Graph(Arc::new(toml_graph::routing(spec, id, &edges)?));
+    }
     Ok(())
 }
 
 fn policy(loader: &Custom) -> Result<Policy, TreeFault> {
     let written = loader.policy.as_deref().unwrap_or("parent-first");
-    match written.trim().to_lowercase().replace(['_', ' '], "-").as_str() {
+    let name = written.trim().to_lowercase().replace(['_', ' '], "-");
+    let keys = [
+        ("delegate", "tomcat", loader.delegate.is_some()),
+        ("imports", "graph", !loader.imports.is_empty()),
+        ("dependencies", "graph", !loader.dependencies.is_empty()),
+        ("own-first", "graph", loader.own_first.is_some()),
+    ];
+    if let Some(&(key, policy, _)) = keys.iter().find(|(_, policy, is_set)| *is_set && *policy != name) {
+        return Err(TreeFault::MisplacedKey { loader: loader.name.clone(), key, policy });
+    }
+    match name.as_str() {
+        "tomcat" => Ok(Policy::Webapp { tomcat: TOMCAT, delegate: loader.delegate == Some(true) }),
+        // It gets its routes once all loaders exist.
+        "graph" => Ok(Policy::Graph(Arc::new(Routing::new(ModuleSystem::Written, Vec::new())))),
         "parent-first" => Ok(Policy::ParentFirst),
         "child-first" => {
             let prefixes = loader.parent_first.iter().map(|prefix| prefix.trim_end_matches('*').replace('.', "/"));

@@ -25,6 +25,7 @@ struct Product {
 
 const GROOVY_STARTER: &str = "org/codehaus/groovy/tools/GroovyStarter";
 
+/// The first two are modelled, unless the files that describe their loaders are missing.
 const PRODUCTS: [Product; 9] = [
     Product { name: "JBoss Modules", jars: "jboss-modules.jar", main: "org/jboss/modules/Main" },
     Product { name: "Quarkus", jars: "quarkus-run.jar", main: "io/quarkus/bootstrap/runner/QuarkusEntryPoint" },
@@ -68,7 +69,7 @@ fn launch(host: &mut Host, home: &Path) -> Result<Launch, SetupError> {
     Ok(launch)
 }
 
-fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> {
+pub(super) fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> {
     let Some(product) = PRODUCTS.iter().find(|product| product.main == launch.main_class()) else { return Ok(()) };
     spec.title = product.name.into();
     spec.mark_platform(|loader, root| loader == APP && root.why != Origin::Agent);

@@ -182,7 +182,15 @@ fn tree(fault: &TreeFault) -> String {
         TreeFault::Cycle(loader) => format!("the parents of loader `{loader}` form a cycle"),
         TreeFault::NameTaken(loader) => format!("the loader name `{loader}` is taken or empty"),
         TreeFault::UnknownPolicy { loader, policy } => {
-            format!("loader `{loader}` has the policy `{policy}`; write `parent-first` or `child-first`")
+            format!(
+                "loader `{loader}` has the policy `{policy}`; write `parent-first`, `child-first`, `graph` or `tomcat`"
+            )
+        }
+        TreeFault::UnknownSupplier { loader, supplier } => {
+            format!("loader `{loader}` takes classes from `{supplier}`, and no loader has that name")
+        }
+        TreeFault::MisplacedKey { loader, key, policy } => {
+            format!("loader `{loader}` sets `{key}`, which needs `policy = \"{policy}\"`")
         }
     }
 }

@@ -95,10 +95,26 @@ pub enum ProcessFault {
 /// A mistake in a `classwalk.toml`, with the name of the loader that has it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum TreeFault {
-    UnknownParent { loader: String, parent: String },
+    UnknownParent {
+        loader: String,
+        parent: String,
+    },
     Cycle(String),
     NameTaken(String),
-    UnknownPolicy { loader: String, policy: String },
+    UnknownPolicy {
+        loader: String,
+        policy: String,
+    },
+    UnknownSupplier {
+        loader: String,
+        supplier: String,
+    },
+    /// A key that this loader's policy has no use for.
+    MisplacedKey {
+        loader: String,
+        key: &'static str,
+        policy: &'static str,
+    },
 }
 
 /// What a container cannot do without.

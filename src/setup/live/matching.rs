@@ -49,6 +49,10 @@ pub fn pair(seen: &[SeenLoader], spec: &Spec) -> Vec<Pairing> {
 }
 
 fn likeness(seen: &SeenLoader, configured: &Loader) -> Option<Likeness> {
+    // A server's modules are too many to compare by their jars, and their names are unique.
+    if configured.policy.routing().is_some() && seen.description.name.as_ref() != Some(&configured.name) {
+        return None;
+    }
     let can_be_it = match seen.known_type() {
         Some(known) => (known.implements)(&configured.policy),
         None => configured.policy == Policy::ParentFirst && seen.policy() == Policy::ParentFirst,

@@ -7,6 +7,7 @@ mod classes;
 pub mod code_source;
 mod contents;
 pub mod fingerprint;
+mod links;
 pub mod load_log;
 mod matching;
 mod names;
@@ -57,12 +58,33 @@ pub fn spec(
     let jvm = Jvm { host, process, snapshot, names, pools: contents::Pools::default() };
 
     let classes = classes_by_loader(snapshot);
-    let loaders = snapshot.loaders.par_iter().filter(|loader| !seen::is_for_reflection(loader));
+    let unused = unused_loaders(snapshot);
+    let loaders = snapshot.loaders.par_iter().chain(&unused).filter(|loader| !seen::is_for_reflection(loader));
     let defined = |identity| classes.get(identity).cloned().unwrap_or_default();
     let mut seen: Vec<SeenLoader> =
         loaders.map(|loader| SeenLoader::new(&jvm, loader, defined(&loader.identity))).collect();
+    types::relate(&jvm, &mut seen);
     versions::settle(&jvm, &mut seen);
     Ok(tree::build(&jvm, &seen, configure()?))
+}
+
+/// The loaders that a framework will create for its other bundles, each like the one that told of it.
+fn unused_loaders(snapshot: &Snapshot) -> Vec<live::Loader<Description>> {
+    let described = snapshot.loaders.iter().filter_map(|loader| Some((loader, loader.details.as_ref()?)));
+    let bundles = described.flat_map(|(loader, details)| details.unused_bundles().map(move |bundle| (loader, bundle)));
+    // A real identity is an address, so it is never this large.
+    let unused = |((like, bundle), number): ((&live::Loader<Description>, Description), u64)| live::Loader {
+        identity: LoaderIdentity(u64::MAX - number),
+        class_chain: like.class_chain.clone(),
+        name: None,
+        parent: like.parent,
+        urls: None,
+        opened_urls: Vec::new(),
+        requested_names: None,
+        initiated: None,
+        details: Some(bundle),
+    };
+    bundles.zip(0..).map(unused).collect()
 }
 
 fn classes_by_loader(snapshot: &Snapshot) -> HashMap<LoaderIdentity, Range<usize>> {

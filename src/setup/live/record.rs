@@ -120,7 +120,7 @@ fn notices(observed: &Observed, spec: &Spec) -> Vec<Notice> {
                 let note = ObservationNote::AbsentLoader(configured.name.clone());
                 notices.push(NoticeKind::OwnLoaders.remark(note).on(id).limited_to(Extent::Path));
             }
-            LoaderState::Stopped => {}
+            LoaderState::Stopped | LoaderState::Unused => {}
         }
     }
     notices

@@ -74,7 +74,7 @@ impl Roots {
             }
         }
         unlisted.for_each(|(_, root)| merged.keep_unlisted(seen, root));
-        merged.first_unlisted = if seen.description.is_unordered { 0 } else { merged.roots.len() };
+        merged.first_unlisted = merged.roots.len();
 
         // A code source may spell a root's path in another way, through a link.
         for source in seen.groups.iter().flat_map(|group| &group.source) {
@@ -97,7 +97,9 @@ impl Roots {
 
     /// For a configured root that has no place in the loader's own list.
     fn keep_unlisted(&mut self, seen: &SeenLoader, root: &Root) {
-        let would_be_listed = seen.lists_all_roots() || (is_webapp_jar(root) && seen.description.delegate.is_some());
+        let would_be_listed = seen.lists_all_roots()
+            || (is_webapp_jar(root) && seen.description.delegate.is_some())
+            || (root.source.is_jar() && seen.links().is_some());
         if would_be_listed && root.module.is_none() && root.problem.is_none() {
             self.newcomers.push(root.source.clone());
         } else {

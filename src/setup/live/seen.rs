@@ -1,5 +1,6 @@
 //! One loader of a running JVM, with its URLs and its classes' code sources turned into files.
 
+use super::links::Links;
 use super::types::{Description, LoaderType};
 use super::versions::FileState;
 use super::{Jvm, code_source, contents};
@@ -48,11 +49,17 @@ pub fn is_for_reflection<T>(loader: &Loader<T>) -> bool {
 impl<'a> SeenLoader<'a> {
     /// `classes` are those that it has defined.
     pub fn new(jvm: &Jvm<'a>, loader: &'a Loader<Description>, classes: Range<usize>) -> Self {
-        let description = loader.details.clone().unwrap_or_default();
+        let mut description = loader.details.clone().unwrap_or_default();
+        if let Some(known) = description.loader_type() {
+            (known.complete)(jvm, &mut description);
+        }
         let mut groups = group_classes(jvm, classes);
         let locate = |location: &str, classes: &[usize]| {
             let found = code_source::to_source(location, &jvm.host.folder).map(|source| as_it_is(jvm, source));
-            found.or_else(|| search_for(jvm, description.loader_type(), location, classes))
+            let search = |location: &str| search_for(jvm, description.loader_type(), location, classes);
+            let is_it = |copy: &str| matches!(&found, Some(Source::Jar(path)) if path.as_os_str() == copy);
+            let original = description.copies.iter().find(|(copy, _)| is_it(copy)).and_then(|(_, root)| search(root));
+            original.or(found).or_else(|| search(location))
         };
         for group in &mut groups {
             let location = group.location.filter(|location| !location.starts_with("jrt:"));
@@ -91,16 +98,31 @@ impl<'a> SeenLoader<'a> {
         (!subclasses.any(|class| class.declares_load_class || class.declares_find_class)).then_some(known)
     }
 
-    /// As far as its class tells, without the configuration files.
+    /// Its routes, unless a subclass may have changed them.
+    pub fn links(&self) -> Option<&Links> {
+        self.description.links.as_ref().filter(|_| self.known_type().is_some())
+    }
+
+    /// As far as its class tells, without the configuration files or its routes.
     pub fn policy(&self) -> Policy {
         let changes_the_order =
             |class: &LoaderClass| class.declares_load_class && !PARENT_FIRST_CLASSES.contains(&&*class.name);
         match self.description.policy.clone().filter(|_| self.known_type().is_some()) {
             Some(policy) => policy,
             None if self.loader.class_chain.iter().any(changes_the_order) => Policy::Custom { parent_first: false },
-            None if self.searches_only_its_urls() => Policy::ParentFirst,
+            None if self.searches_only_its_urls() || self.only_delegates() => Policy::ParentFirst,
             None => Policy::Custom { parent_first: true },
         }
+    }
+
+    /// True for a loader that has no way to find a class, and has defined none. OSGi puts one above its bundles.
+    fn only_delegates(&self) -> bool {
+        let is_a_frameworks =
+            |class: &str| ["org.eclipse.osgi.", "java.security."].iter().any(|it| class.starts_with(it));
+        self.groups.is_empty()
+            && self.loader.urls.is_none()
+            && !self.loader.overrides_find_class()
+            && self.loader.class_name().is_some_and(is_a_frameworks)
     }
 
     pub fn searches_only_its_urls(&self) -> bool {

@@ -6,7 +6,7 @@ use super::names::{self, Names};
 use super::roots::Roots;
 use super::seen::SeenLoader;
 use super::types::Role;
-use super::{Jvm, record};
+use super::{Jvm, links, record};
 use crate::live::LoaderIdentity;
 use crate::model::{
     APP, Extent, LeftOut, Loader, LoaderId, LoaderState, NoticeDetail, NoticeKind, NoticeLevel, ObservedLoader, Policy,
@@ -29,7 +29,11 @@ pub fn build(jvm: &Jvm, seen: &[SeenLoader], mut spec: Spec) -> Spec {
     let pairings = matching::pair(seen, &spec);
     let describe = |(seen, pairing): (&SeenLoader, &Pairing)| {
         let configured = pairing.is.map(|id| spec.loaders[id].roots.clone()).unwrap_or_default();
-        let state = if seen.description.is_stopped { LoaderState::Stopped } else { LoaderState::Active };
+        let state = match () {
+            _ if seen.description.is_stopped => LoaderState::Stopped,
+            _ if seen.description.is_unused => LoaderState::Unused,
+            _ => LoaderState::Active,
+        };
         let mut roots = Roots::merge(jvm, seen, configured);
         let placements = classes::place(jvm, seen, &spec, &mut roots);
         roots.mark_changes(seen, state);
@@ -38,7 +42,11 @@ pub fn build(jvm: &Jvm, seen: &[SeenLoader], mut spec: Spec) -> Spec {
     let described: Vec<Described> = seen.par_iter().zip(&pairings).map(describe).collect();
 
     let absent = |id| ObservedLoader {
-        state: if id > APP { LoaderState::Absent } else { LoaderState::Active },
+        state: match () {
+            _ if id <= APP => LoaderState::Active,
+            _ if is_server(&spec, id) => LoaderState::Unused,
+            _ => LoaderState::Absent,
+        },
         ..ObservedLoader::default()
     };
     let mut observed: IndexVec<LoaderId, ObservedLoader> = spec.loaders.indices().map(absent).collect();
@@ -67,8 +75,8 @@ pub fn build(jvm: &Jvm, seen: &[SeenLoader], mut spec: Spec) -> Spec {
         spec.loaders[id].roots = roots.roots;
         revise_notices(seen, id, &mut spec);
         observed[id] = ObservedLoader {
-            identity: Some(seen.loader.identity.0),
-            class: seen.loader.class_name().map(str::to_owned),
+            identity: Some(seen.loader.identity.0).filter(|_| state != LoaderState::Unused),
+            class: seen.loader.class_name().filter(|_| state != LoaderState::Unused).map(str::to_owned),
             state,
             roots: roots.observed,
             ..ObservedLoader::default()
@@ -76,11 +84,16 @@ pub fn build(jvm: &Jvm, seen: &[SeenLoader], mut spec: Spec) -> Spec {
         all_placements.extend(placements);
     }
 
+    links::connect(jvm, seen, &ids, &mut spec);
     choose_initiators(&roles, &mut observed, &mut spec);
     let new_ids = put_parents_first(&mut spec, &mut observed);
     ids = ids.into_iter().filter_map(|(identity, id)| Some((identity, new_ids[id]?))).collect();
     record::add(jvm, &ids, observed, &all_placements, &mut spec);
     spec
+}
+
+fn is_server(spec: &Spec, id: LoaderId) -> bool {
+    spec.loaders[id].policy.routing().is_some_and(|routing| routing.is_server)
 }
 
 fn name(seen: &SeenLoader, pairing: &Pairing, roots: &Roots, spec: &Spec) -> String {
@@ -139,9 +152,12 @@ fn choose_initiators(
 ) {
     let mut configured = std::mem::take(&mut spec.initiators);
     configured.retain(|&id| spec.loaders[id].policy != Policy::Unplaced);
+    let (servers, configured): (Vec<LoaderId>, Vec<LoaderId>) =
+        configured.into_iter().partition(|&id| is_server(spec, id));
     let is_asked = |id: &LoaderId| {
         let has_roots = !spec.loaders[*id].roots.is_empty();
-        observed[*id].state == LoaderState::Active && roles[*id] != Role::Auxiliary && has_roots
+        let is_in_use = matches!(observed[*id].state, LoaderState::Active | LoaderState::Unused);
+        is_in_use && roles[*id] != Role::Auxiliary && has_roots
     };
     let (mut applications, mut others): (Vec<LoaderId>, Vec<LoaderId>) =
         spec.loaders.indices().filter(is_asked).partition(|&id| roles[id] == Role::Application);
@@ -153,7 +169,7 @@ fn choose_initiators(
     }
     applications.iter().for_each(|&id| observed[id].is_application = true);
     // A configured loader that no initiating loader sees, such as a plugin of Flink, is left out as it is without a process.
-    spec.initiators = [applications, others].concat();
+    spec.initiators = [applications, others, servers].concat();
 }
 
 /// Renumbers the loaders so that each comes after its parent, and drops `unknown`. Gives the new id of each.
@@ -182,6 +198,9 @@ fn put_parents_first(
             loader.parent.map(|parent| Some(renumbered(parent)).filter(|&parent| parent < id).unwrap_or(APP));
         if let Policy::Realm { imports } = &mut loader.policy {
             imports.iter_mut().for_each(|import| import.from = renumbered(import.from));
+        }
+        if let Policy::Graph(routing) = &mut loader.policy {
+            std::sync::Arc::make_mut(routing).renumber(renumbered);
         }
     }
     spec.notices.retain(|notice| new_ids[notice.loader].is_some());

@@ -84,7 +84,8 @@ fn suspects<'a>(jvm: &'a Jvm<'a>, loaders: &[SeenLoader]) -> Vec<Archive<'a>> {
     let mut users: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
     for (index, loader) in loaders.iter().enumerate() {
         let archives = loader.sources().filter(|source| !matches!(source, Source::Folder(_))).filter_map(Source::path);
-        for path in archives.collect::<HashSet<_>>() {
+        // What lies within two archives was compared with the loaded classes when it was located.
+        for path in archives.filter(|path| !crate::setup::enterprise::is_in_an_archive(path)).collect::<HashSet<_>>() {
             users.entry(path).or_default().push(index);
         }
     }

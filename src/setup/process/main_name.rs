@@ -6,6 +6,7 @@
 use super::procfs::proc_file;
 use crate::files::Files;
 use crate::setup::config::argfile::split_argfile;
+use crate::setup::containers::jpackage;
 use crate::setup::host::file_name;
 use crate::setup::{jdk, launcher};
 use std::collections::VecDeque;
@@ -57,29 +58,8 @@ pub fn java_arguments(
     };
     let is_in_bin = program.parent().is_some_and(|folder| folder.ends_with("bin"));
     let takes_java_options = is_in_bin || arguments.iter().any(|word| JAVA_OPTIONS.contains(&word.as_str()));
-    of_jpackage(disk, program).or_else(|| (takes_java_options && is_copy_of_java()).then(|| arguments.to_vec()))
-}
-
-/// What the launcher of a jpackage application passes to the JVM, from `lib/app/NAME.cfg`.
-fn of_jpackage(disk: &Files, program: &Path) -> Option<Vec<String>> {
-    let top = program.parent()?.parent()?;
-    let app = top.join("lib/app");
-    let text = disk.text(&app.join(format!("{}.cfg", file_name(program)))).ok()?;
-    let text = text.replace("$APPDIR", &app.to_string_lossy()).replace("$ROOTDIR", &top.to_string_lossy());
-    let values = |key: &'static str| text.lines().filter_map(move |line| line.strip_prefix(key)?.strip_prefix('='));
-
-    let mut arguments: Vec<String> = values("java-options").map(str::to_owned).collect();
-    let class_path: Vec<&str> = values("app.mainjar").chain(values("app.classpath")).collect();
-    if !class_path.is_empty() {
-        arguments.extend(["-cp".to_owned(), class_path.join(":")]);
-    }
-    let main = match (values("app.mainmodule").next(), values("app.mainclass").next()) {
-        (Some(module), _) => vec!["-m", module],
-        (None, Some(class)) => vec![class],
-        (None, None) => vec!["-jar", values("app.mainjar").next()?],
-    };
-    arguments.extend(main.into_iter().map(str::to_owned));
-    Some(arguments)
+    let of_jpackage = jpackage::Image::at(disk, program).and_then(|image| image.arguments());
+    of_jpackage.or_else(|| (takes_java_options && is_copy_of_java()).then(|| arguments.to_vec()))
 }
 
 fn in_arguments(arguments: &[String], read_argfile: impl Fn(&str) -> Option<String>) -> MainName {

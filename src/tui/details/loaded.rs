@@ -23,6 +23,7 @@ pub fn of_loader(world: &World, id: LoaderId) -> Text {
     if jvm.observed_in == ObservedIn::Memory {
         lines.push(match loader.state {
             LoaderState::Active => fact("state").plain("active"),
+            LoaderState::Unused => fact("state").plain("not used yet: the server creates it when it is needed"),
             LoaderState::Stopped => fact("state").warn("! stopped, and still in memory"),
             LoaderState::Absent => fact("state").warn("! configured, but not in the JVM"),
         });

@@ -29,8 +29,11 @@ pub fn about(world: &World, id: LoaderId, analysis: Option<&Analysis>) -> Text {
     text.push(fact("contains").plain(count(tree::class_count(world, id), "class")).into());
     let jdk = world.spec.jdk.as_ref().filter(|_| loader.parent.is_none());
     text.extend(jdk.map(|jdk| fact("JDK").plain(jdk.home.display().to_string()).into()));
-    let children = world.loaders.indices().filter(|&other| world.loaders[other].parent == Some(id));
+    let children =
+        world.loaders.indices().filter(|&other| world.loaders[other].parent == Some(id) && !world.is_server(other));
     text.extend(children.enumerate().map(|(at, child)| link(if at == 0 { "children" } else { "" }, child)));
+    let suppliers = tree::suppliers(world, id).into_iter().enumerate();
+    text.extend(suppliers.map(|(at, supplier)| link(if at == 0 { "sees" } else { "" }, supplier)));
     text.extend(remarks.iter().map(|notice| tree::notice(notice).into()));
     text
 }

@@ -46,7 +46,7 @@ pub struct ChangedFile<'w> {
 /// Those of the loaders that these see. A stopped loader's files are meant to change.
 pub fn changed_files<'w>(world: &'w World, initiators: &[LoaderId]) -> Vec<ChangedFile<'w>> {
     let Some(observed) = world.observed() else { return Vec::new() };
-    let is_seen = world.loaders_seen_from(initiators);
+    let is_seen = world.loaders_in_use(initiators);
     let mut by_path: BTreeMap<&Path, Vec<_>> = BTreeMap::new();
     for (id, loader) in observed.loaders.iter_enumerated() {
         let is_in_use = is_seen[id] && loader.state == LoaderState::Active;

@@ -105,7 +105,7 @@ impl<'w> FailedClass<'w> {
 fn run(context: &CheckContext) -> Vec<Finding> {
     let world = context.world;
     let Some(observed) = world.observed().filter(|_| !context.is_simulation()) else { return Vec::new() };
-    let is_seen = world.loaders_seen_from(context.initiators);
+    let is_seen = world.loaders_in_use(context.initiators);
     let mut by_root: BTreeMap<(LoaderId, Option<u32>), Vec<FailedClass>> = BTreeMap::new();
     for failed in observed.classes().iter().filter_map(|class| FailedClass::of(world, class)) {
         if is_seen[failed.class.loader] {

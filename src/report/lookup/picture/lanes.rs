@@ -61,7 +61,9 @@ pub fn bypass_label(world: &World, step: &Step) -> Option<&'static str> {
         Action::Delegate { reason: Reason::Module(_), .. } => Some("by module"),
         Action::Delegate { reason: Reason::JdkFirst, .. } | Action::Search(Scope::Jdk, _) => Some("JDK first"),
         Action::Delegate { reason: Reason::BaseFirst, .. } => Some("base first"),
-        Action::Delegate { to, .. } if world.loaders[step.loader].parent != Some(to) => Some("import"),
+        Action::Delegate { to, .. } if world.loaders[step.loader].parent == Some(to) => None,
+        Action::Delegate { reason: Reason::Route(via), .. } => Some(crate::report::lookup::routes::label(via)),
+        Action::Delegate { .. } => Some("import"),
         _ => None,
     }
 }

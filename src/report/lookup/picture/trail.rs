@@ -96,6 +96,7 @@ impl<'a> Trail<'a> {
             Action::Search(_, Some(_)) => Line::new().good("found"),
             Action::Search(_, None) => Line::new().plain("not found"),
             Action::Barred(Bar::NotModelled) => Line::new().warn("not known"),
+            Action::Barred(Bar::NoRoute | Bar::Imported) => Line::new().plain("not found"),
             Action::Barred(_) => Line::new().bad("blocked"),
         };
         self.token = None;
@@ -148,7 +149,8 @@ impl<'a> Trail<'a> {
         self.travel(&route, played.progress, pen(Stroke::Dashed, Tone::Warn), "▶");
         if played.progress >= 1.0 {
             self.token = None;
-            let label = Label { numbers: played.number.into_iter().collect(), words: Line::new().plain("import") };
+            let words = Line::new().plain(bypass_label(self.scene.world, played.step).unwrap_or("import"));
+            let label = Label { numbers: played.number.into_iter().collect(), words };
             let room = if self.has_words() { RIGHT_WORDS } else { NUMBERS };
             self.grid.write((self.plan.lanes.down + 2, start.1), &label.within(room - 1));
         }

@@ -3,12 +3,21 @@
 //! A loader needs no row here: its parent, its classes and their jars are read from any type. A row adds the name that
 //! its server gives it, the roots that it has not loaded from yet, and its order of delegation.
 
+mod equinox;
+mod felix;
 mod jboss;
+mod liberty;
 mod osgi;
+mod plugins;
+mod quarkus;
+mod regions;
 mod tomcat;
 
+use super::Jvm;
+use super::links::{self, Links};
+use super::seen::SeenLoader;
 use crate::live::Object;
-use crate::model::{Policy, Source};
+use crate::model::{ModuleSystem, Policy, Source};
 use crate::setup::host::Host;
 use crate::setup::process::Process;
 
@@ -20,6 +29,8 @@ pub struct LoaderType {
     pub implements: fn(&Policy) -> bool,
     /// The files that a URL in a scheme of its own may stand for, the likeliest first.
     pub locate: fn(&Host, &Process, &str) -> Vec<Source>,
+    /// Adds what is not in the loader's fields, but in the JVM's options or in files.
+    pub(super) complete: fn(&Jvm, &mut Description),
 }
 
 /// What was read from one loader object.
@@ -30,14 +41,22 @@ pub struct Description {
     pub name: Option<String>,
     /// URLs or paths that it keeps outside a `URLClassPath`.
     pub roots: Vec<String>,
-    /// True if the order of `roots` is not the order of the search.
-    pub is_unordered: bool,
+    /// Files that the server has extracted, each with the one of `roots` that it is a copy of.
+    pub copies: Vec<(String, String)>,
     /// `None` where the files must tell, or where it is not modelled.
     pub policy: Option<Policy>,
     /// A webapp's `delegate` flag.
     pub delegate: Option<bool>,
     pub role: Role,
     pub is_stopped: bool,
+    /// Its routes, if it is part of a graph and its fields are as expected.
+    pub links: Option<Links>,
+    /// What the routes of other loaders call it.
+    pub key: Option<String>,
+    pub bundle: Option<osgi::Bundle>,
+    pub framework: Option<Box<osgi::Framework>>,
+    /// True for a bundle that has no loader yet.
+    pub is_unused: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -56,6 +75,7 @@ const PLAIN: LoaderType = LoaderType {
     describe: |_| Description::default(),
     implements: |_| false,
     locate: |_, _, _| Vec::new(),
+    complete: |_, _| {},
 };
 
 /// A subclass comes before its superclass.
@@ -71,8 +91,8 @@ static TYPES: &[LoaderType] = &[
     tomcat::WEBAPP,
     tomcat::JSP,
     jboss::MODULE,
-    osgi::FELIX,
-    osgi::EQUINOX,
+    felix::BUNDLE,
+    equinox::BUNDLE,
     // Its `loadClass` only defines packages, and then delegates as usual.
     LoaderType {
         classes: &[
@@ -131,19 +151,13 @@ static TYPES: &[LoaderType] = &[
         implements: |policy| matches!(policy, Policy::FlinkPlugin { .. }),
         ..PLAIN
     },
-    LoaderType {
-        classes: &["org.pf4j.PluginClassLoader"],
-        describe: |loader| {
-            named(prefixed("plugin:", text(loader, &["pluginDescriptor", "pluginId"])), Role::Application)
-        },
-        ..PLAIN
-    },
-    LoaderType { classes: &["io.quarkus.bootstrap.runner.RunnerClassLoader"], describe: quarkus, ..PLAIN },
-    LoaderType {
-        classes: &["com.ibm.ws.classloading.internal.AppClassLoader"],
-        describe: liberty_application,
-        ..PLAIN
-    },
+    plugins::PF4J,
+    plugins::EXTENDED_PLUGINS,
+    quarkus::RUNNER,
+    liberty::APPLICATION,
+    liberty::GATEWAY,
+    liberty::KERNEL,
+    liberty::THREAD_CONTEXT,
 ];
 
 pub fn describe(loader: Object) -> Description {
@@ -155,6 +169,36 @@ impl Description {
     pub fn loader_type(&self) -> Option<&'static LoaderType> {
         self.type_index.map(|index| &TYPES[index])
     }
+
+    /// The bundles of its framework that have no loader yet.
+    pub fn unused_bundles(&self) -> impl Iterator<Item = Self> {
+        let unused = self.framework.iter().flat_map(|framework| &framework.unused);
+        unused.map(|bundle| Self { type_index: self.type_index, is_unused: true, ..bundle.clone() })
+    }
+}
+
+/// Adds what only several loaders together tell.
+pub(super) fn relate(jvm: &Jvm, seen: &mut [SeenLoader]) {
+    osgi::add_dynamic_routes(seen);
+    plugins::name_by_folder(seen);
+    let frameworks = seen.iter().filter_map(|loader| loader.description.framework.as_ref());
+    let hosts: Vec<_> = frameworks.filter_map(|framework| links::definer(jvm, framework.class)).collect();
+    for loader in seen.iter_mut().filter(|loader| hosts.contains(&loader.loader.identity)) {
+        if loader.builtin_id().is_none() {
+            loader.description.role = Role::Server;
+            loader.description.name.get_or_insert_with(|| "framework".into());
+        }
+    }
+}
+
+fn is_graph_of(policy: &Policy, system: ModuleSystem) -> bool {
+    policy.routing().is_some_and(|routing| routing.system == system)
+}
+
+/// A system property, as the JVM's options set it.
+fn property<'a>(jvm: &Jvm<'a>, name: &str) -> Option<&'a str> {
+    let value = |option: &'a String| option.strip_prefix("-D")?.strip_prefix(name)?.strip_prefix('=');
+    jvm.snapshot.vm.options.iter().rev().find_map(value)
 }
 
 fn named(name: Option<String>, role: Role) -> Description {
@@ -197,20 +241,4 @@ fn flink_job(loader: Object) -> Description {
         policy: patterns.and_then(prefixes).map(|parent_first| Policy::ChildFirst { parent_first }),
         ..named(Some("job".into()), Role::Application)
     }
-}
-
-/// Quarkus keeps no list of its jars, only the jars of each package.
-fn quarkus(loader: Object) -> Description {
-    let packages = loader.field("resourceDirectoryMap").and_then(Object::entries).unwrap_or_default();
-    let jars = packages.into_iter().flat_map(|(_, jars)| jars.elements().unwrap_or_default());
-    let mut roots: Vec<String> = jars.filter_map(|jar| jar.field("jarPath")?.path()).collect();
-    roots.sort();
-    roots.dedup();
-    Description { roots, is_unordered: true, ..named(Some("quarkus".into()), Role::Application) }
-}
-
-/// Named as Liberty's own messages name it, such as `WebModule:shop#shop.war`.
-fn liberty_application(loader: Object) -> Description {
-    let part = |field| text(loader, &["config", "id", field]);
-    named(part("domain").zip(part("id")).map(|(domain, id)| format!("{domain}:{id}")), Role::Application)
 }

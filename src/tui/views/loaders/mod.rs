@@ -116,7 +116,7 @@ impl Loaders {
                 );
             }
             Some(Node::Unloaded(loader)) => (loader.name.as_str(), "The JVM has unloaded it, with all its classes."),
-            Some(Node::Others) => {
+            Some(Node::Group) => {
                 ("Other loaders", "These load the server itself. Enter unfolds them, and / filters them.")
             }
             None => ("", ""),
@@ -134,7 +134,7 @@ impl Loaders {
     }
 
     fn press_in_loaders(&mut self, key: Key, context: &mut Context) -> bool {
-        let is_on_fold = matches!(self.loaders.selected(), Some(Node::Others));
+        let is_on_fold = matches!(self.loaders.selected(), Some(Node::Group));
         match MOVES.action(key).filter(|_| !self.loaders.is_typing() && !is_on_fold) {
             Some(Move::Open | Move::Unfold | Move::Toggle) => drop(self.move_focus(1)),
             Some(Move::Rows(1)) if self.loaders.is_at_end() => drop(self.move_focus(1)),
@@ -230,7 +230,7 @@ impl View for Loaders {
     fn refresh(&mut self, context: &mut Context) {
         let world = &context.scene.world;
         self.share = match world.observed() {
-            Some(_) if tree::has_many(world) => Share::ByFocus,
+            _ if tree::has_many(world) => Share::ByFocus,
             Some(_) => Share::Half,
             None => Share::Smaller,
         };
@@ -292,7 +292,7 @@ impl View for Loaders {
     }
 
     fn hints(&self, scene: &Scene) -> Vec<Hint> {
-        if self.loaders.is_typing() || matches!(self.loaders.selected(), Some(Node::Others)) {
+        if self.loaders.is_typing() || matches!(self.loaders.selected(), Some(Node::Group)) {
             return self.loaders.hints("roots");
         }
         let filters_loaders = !self.is_in_roots && tree::has_many(&scene.world);
