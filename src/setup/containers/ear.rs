@@ -9,7 +9,7 @@ use crate::setup::error::SetupError;
 use crate::setup::host::{Host, file_name};
 use crate::setup::launch::Launch;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub const CONTAINER: Container = Container {
     names: &["ear"],
