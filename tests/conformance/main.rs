@@ -27,6 +27,7 @@ mod follow;
 mod images;
 mod jetty;
 mod jvm;
+mod large_servers;
 mod launch;
 mod launchers;
 mod lessons;

@@ -22,10 +22,10 @@ impl Judge<'_> {
         self.site.run(&format!("{command} --pid {} --json", self.pid)).records()
     }
 
-    /// All that must hold of a healthy JVM. `log` is what it has logged so far.
-    pub fn assert_all(&self, log: &str) {
+    /// All that must hold of a healthy JVM. `log` is what it has logged so far. Gives the records of its tree.
+    pub fn assert_all(&self, log: &str) -> Vec<Value> {
         self.assert_classes(log);
-        self.assert_loaders();
+        let tree = self.assert_loaders();
         let findings = self.records("check");
         // The probe looks up classes of every container, and is no part of this one.
         let is_the_probes =
@@ -33,6 +33,7 @@ impl Judge<'_> {
         let errors = findings.iter().filter(|finding| finding["severity"] == "error" && !is_the_probes(finding));
         let errors: Vec<&Value> = errors.map(|finding| &finding["message"]).collect();
         assert!(errors.is_empty(), "{}: errors in a healthy JVM: {errors:#?}", self.name);
+        tree
     }
 
     /// `loaded` and `which` give each logged class the jar that the log gives it.
@@ -86,7 +87,7 @@ impl Judge<'_> {
     }
 
     /// The tree has as many loaders of each class, below a parent of each class, as `jcmd` lists.
-    pub fn assert_loaders(&self) {
+    pub fn assert_loaders(&self) -> Vec<Value> {
         let mut jcmd = self.site.command(self.jdk.join("bin/jcmd"));
         jcmd.args(["-J-XX:TieredStopAtLevel=1", &self.pid.to_string(), "VM.classloaders", "fold=false"]);
         let reply = finish(&mut jcmd, "");
@@ -115,6 +116,7 @@ impl Judge<'_> {
         }
         let with_classes = tree.iter().filter(|loader| !loader["parent"].is_null() && loader["loaded"] != 0).count();
         assert!(with_classes <= theirs.values().sum::<usize>(), "{}: more loaders than jcmd has: {ours:#?}", self.name);
+        tree
     }
 }
 
@@ -149,7 +151,7 @@ fn path_of(source: &str) -> String {
 }
 
 /// Whether a root of classwalk's is what the log means by `source`. It shares no code with classwalk's own mapping.
-fn is_the_logged_root(site: &Site, root: &str, source: &str) -> bool {
+pub fn is_the_logged_root(site: &Site, root: &str, source: &str) -> bool {
     let path = &*path_of(source);
     let real = |path: &str| site.root.join(path).canonicalize().unwrap_or(path.into());
     match path.split_once(':') {
@@ -158,6 +160,11 @@ fn is_the_logged_root(site: &Site, root: &str, source: &str) -> bool {
         Some(("vfs", path)) => root.replace("!/", "/").ends_with(path.trim_start_matches("/content")),
         // Felix's name for a bundle, by its number or by where it was installed from.
         Some(("bundle" | "mvn" | "wrap", _)) => is_the_bundle(site, path, root),
+        // Liberty extracts what an EAR or a WAR holds into a cache, and names that copy or the WAR around it.
+        _ if path.contains("/workarea/") && root.contains("!/") => {
+            let archive = path.rsplit('/').next().unwrap();
+            root.ends_with(&format!("/{archive}")) || root.contains(&format!("/{archive}!/WEB-INF/"))
+        }
         _ => real(path) == real(root) || root.strip_prefix(path).is_some_and(|inner| inner.contains("WEB-INF/")),
     }
 }

@@ -23,6 +23,7 @@ mod diagnostics;
 mod explain;
 mod findings;
 mod formats;
+mod hosts;
 mod images;
 mod inventory;
 mod journeys;

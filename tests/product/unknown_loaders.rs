@@ -88,19 +88,6 @@ fn a_class_that_only_a_candidate_has_is_no_error_and_gets_no_fix() {
 }
 
 #[test]
-fn an_ear_keeps_its_wars_and_gets_no_tick() {
-    let site = Site::new(
-        "jar shop.ear\n file META-INF/application.xml\n jar lib/common.jar\n  class a.Same\n jar orders.jar\n  class a.Bean\n \
-         jar shop.war compressed\n  jar WEB-INF/lib/own.jar compressed\n   class a.Same\n",
-    )
-    .on_model(17);
-    let expected = ["shop.ear!/lib/common.jar", "shop.ear!/shop.war!/WEB-INF/lib/own.jar"];
-    assert_eq!(candidates(&site, &which(&site, "a.Same", "shop.ear")), expected);
-    assert_eq!(which(&site, "a.Bean", "shop.ear")["basis"], "unknown");
-    assert_eq!(site.run("check shop.ear").status, 2);
-}
-
-#[test]
 fn a_runtime_image_is_its_own_jdk() {
     let site = Site::new("").on_model(8);
     site.put(classwalk::internals::model_jdk(17));

@@ -12,7 +12,7 @@ import java.util.Map;
  *
  * <p>It is an agent, so that it works under any command line. The agent's argument says when the
  * loaders exist: {@code now}, at {@code exit}, once the container of that name has started, or when a
- * launcher calls {@code main}.
+ * launcher calls {@code main}. With {@code hosted}, it waits for questions and lets the server run on.
  */
 public final class Probe {
     private static final Map<String, ClassLoader> LOADERS = new HashMap<>();
@@ -42,6 +42,11 @@ public final class Probe {
                 break;
             case "plexus":
                 Runtime.getRuntime().addShutdownHook(answering(launchers::addRealms));
+                break;
+            case "hosted":
+                Thread hosted = new Thread(new Hosted(instrumentation));
+                hosted.setDaemon(true);
+                hosted.start();
                 break;
             case "exit":
                 Runtime.getRuntime().addShutdownHook(answering(() -> { }));
