@@ -25,6 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--binary", type=Path, default=PROJECT / "target/release/classwalk")
     parser.add_argument("--half", choices=HALVES, help="only this half of the projects")
     parser.add_argument("--case", action="append", choices=[case.name for case in cases()], metavar="NAME")
+    parser.add_argument("--jobs", type=int, default=1, help="projects to ask about at a time")
     parser.add_argument("--prepare", action="store_true", help="only build and run the projects")
     return parser.parse_args()
 
@@ -62,7 +63,7 @@ def main() -> int:
         print(f"{project.case.name} {project.verdict()}, which it should not: see {project.log}", file=sys.stderr)
     if unfit or arguments.prepare:
         return 1 if unfit else 0
-    results = scores(arguments.binary.resolve(), projects)
+    results = scores(arguments.binary.resolve(), projects, arguments.jobs)
     print(*map(details, results), "", table(results), sep="\n")
     return 0
 

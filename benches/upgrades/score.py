@@ -3,7 +3,9 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -77,15 +79,19 @@ def with_paste(project: Project, answer: Row | None) -> Project | None:
     return Project(project.case, project.files | {name: text})
 
 
-def scores(binary: Path, projects: list[Project]) -> list[Score]:
-    results = [Score(project, errors_in(binary, project)) for project in projects]
-    for result in results:
-        project = result.project
-        if project.case.is_conflict:
-            explain = ["explain", str(project.log)]
-            result.answer = next(iter(ask(binary, project, *explain, "--build")), None)
-            result.plain_answer = next(iter(ask(binary, project, *explain, "--cp", project.class_path())), None)
-            result.pasted = with_paste(project, result.answer)
+def answers(binary: Path, project: Project) -> Score:
+    result = Score(project, errors_in(binary, project))
+    if project.case.is_conflict:
+        explain = ["explain", str(project.log)]
+        result.answer = next(iter(ask(binary, project, *explain, "--build")), None)
+        result.plain_answer = next(iter(ask(binary, project, *explain, "--cp", project.class_path())), None)
+        result.pasted = with_paste(project, result.answer)
+    return result
+
+
+def scores(binary: Path, projects: list[Project], jobs: int) -> list[Score]:
+    with ThreadPoolExecutor(jobs) as pool:
+        results = list(pool.map(partial(answers, binary), projects))
     judge([result.pasted for result in results if result.pasted])
     for result in results:
         if result.pasted and not result.is_fixed():

@@ -2,7 +2,9 @@
 //!
 //! This file has the fixes that several checks share. Any other is written beside its detection.
 
+use super::dependencies::Mismatch;
 use super::diagnostic::Row;
+use super::upgrade;
 use super::wording::{folder_of, label, place};
 use crate::facts::Artifact;
 use crate::model::name::class_of_file;
@@ -81,34 +83,33 @@ impl Fix {
         Self { remedy: Some(Remedy::Remove(root)), ..text.into() }
     }
 
+    /// Makes `root` visible to `loader`. It is moved only where its own loader still sees it, and else copied.
     pub fn move_to(world: &World, root: RootId, loader: LoaderId) -> Self {
-        let folder = world.loaders[loader].roots.clone().rev().find_map(|root| folder_of(world, root));
-        let folder = folder.map(|folder| format!(" ({folder})")).unwrap_or_default();
-        let text = format!("Move {} to {}{folder}.", label(world, root), place(world, loader));
+        if !world.descends_from(world.roots[root].loader, loader) {
+            return Self::copy_to(world, root, loader);
+        }
+        let text = format!("Move {} to {}.", label(world, root), place_and_folder(world, loader));
         Self { remedy: Some(Remedy::MoveTo(root, loader)), ..text.into() }
+    }
+
+    pub fn copy_to(world: &World, root: RootId, loader: LoaderId) -> Self {
+        let (jar, own) = (label(world, root), place(world, world.roots[root].loader));
+        format!("Copy {jar} to {}. Leave it in {own} too, which may need it.", place_and_folder(world, loader)).into()
     }
 
     /// `root` is in a version that `user` cannot run with. `needed` is the one that `user` was built against.
     pub fn change_version(world: &World, root: RootId, user: Option<RootId>, needed: Option<&Artifact>) -> Self {
-        let (jar, caller) = (label(world, root), user.map_or("the calling code", |user| label(world, user)));
-        if user == Some(root) {
-            return Self::dependency(format!("Rebuild {jar} with compatible versions of the libraries inside it."));
-        }
-        let Some(needed) = needed else {
-            return Self::dependency(format!(
-                "Use the version of {} that {caller} was built against, or a version of {caller} that supports {jar}.",
-                world.identity(root).artifact.name
-            ));
-        };
-        let present = &world.identity(root).artifact;
-        let text = match present.is_same_library(needed) && present.is_other_version(needed) {
-            true if present.parsed_version() < needed.parsed_version() => {
-                format!("{jar} is too old for {caller}: upgrade it to {needed}.")
+        let (jar, name) = (label(world, root), &world.identity(root).artifact.name);
+        match (user, needed) {
+            (Some(user), _) if user == root => {
+                Self::dependency(format!("Rebuild {jar} with compatible versions of the libraries inside it."))
             }
-            true => format!("{jar} is too new for {caller}: upgrade {caller}, or go back to {needed}."),
-            false => format!("Replace {jar} with {needed}, which {caller} was built against."),
-        };
-        Self::dependency(text).pinning(needed)
+            (Some(user), _) => upgrade::fix(world, &Mismatch::needing(world, root, user, needed.cloned())),
+            (None, Some(needed)) => Self::dependency(format!("Replace {jar} with {needed}.")).pinning(needed),
+            (None, None) => Self::dependency(format!(
+                "Upgrade {name}. If {jar} is the latest version, upgrade the calling code instead."
+            )),
+        }
     }
 
     pub fn build_against(world: &World, user: RootId, root: RootId) -> Self {
@@ -172,9 +173,18 @@ impl Fix {
         }
     }
 
+    pub fn with_a_bom(self) -> Self {
+        self.in_builds("import the project's BOM in <dependencyManagement>", "depend on its BOM with platform()")
+    }
+
     pub fn relocating(self) -> Self {
         self.in_builds("the Shade plugin's <relocation>", "the Shadow plugin's relocate()")
     }
+}
+
+fn place_and_folder(world: &World, loader: LoaderId) -> String {
+    let folder = world.loaders[loader].roots.clone().rev().find_map(|root| folder_of(world, root));
+    place(world, loader) + &folder.map(|folder| format!(" ({folder})")).unwrap_or_default()
 }
 
 /// Two roots that contain the same classes, and the one whose copies should be loaded.

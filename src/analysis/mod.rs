@@ -25,6 +25,7 @@ pub mod likeness;
 pub mod misses;
 pub mod relevant;
 pub mod services;
+mod upgrade;
 pub mod uses;
 pub mod verify;
 pub mod wording;

@@ -1,10 +1,12 @@
-//! An init script makes Gradle build each project's run-time class path and describe it.
+//! An init script makes Gradle build each project's class path and describe it.
 
+use super::gradle_sources::Sources;
 use super::run::{Invocation, Progress, wrapper_in};
-use super::{BuildError, bad_report, lost_version, read_text};
-use crate::model::{Build, Choice, Coordinates, Dependency, Tool};
+use super::{BuildError, bad_report, lost_version, read_file, read_text};
+use crate::model::{Build, BuildFile, Choice, Coordinates, Dependency, Scope, Tool};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const SCRIPT: &str = include_str!("../../assets/report.gradle");
 
@@ -18,7 +20,11 @@ struct Report {
     file: PathBuf,
     class_path: Vec<PathBuf>,
     main_class: Option<String>,
+    root_folder: PathBuf,
     is_webapp: bool,
+    is_repackaged: bool,
+    has_tests: bool,
+    is_locked: bool,
     requests: Vec<Request>,
 }
 
@@ -36,7 +42,12 @@ struct Request {
     files: Vec<PathBuf>,
 }
 
-pub fn ask(folder: &Path, scratch: &Path, progress: &mut dyn FnMut(Progress)) -> Result<Vec<Build>, BuildError> {
+pub fn ask(
+    folder: &Path,
+    scope: Scope,
+    scratch: &Path,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Vec<Build>, BuildError> {
     let script = scratch.join("report.gradle");
     std::fs::write(&script, SCRIPT).map_err(BuildError::NoScratch)?;
     let has_settings =
@@ -48,6 +59,7 @@ pub fn ask(folder: &Path, scratch: &Path, progress: &mut dyn FnMut(Progress)) ->
         "-Dorg.gradle.configuration-cache=false".into(),
         "-Dorg.gradle.unsafe.configuration-cache=false".into(),
         "-Dorg.gradle.unsafe.isolated-projects=false".into(),
+        format!("-Dclasswalk.tests={}", scope == Scope::Test).into(),
         "--init-script".into(),
         script.into(),
         "classwalkReport".into(),
@@ -58,7 +70,7 @@ pub fn ask(folder: &Path, scratch: &Path, progress: &mut dyn FnMut(Progress)) ->
     let files = files.filter(|file| file.extension().is_some_and(|ending| ending == "json"));
     let mut reports = files.map(|file| read_report(&file)).collect::<Result<Vec<Report>, BuildError>>()?;
     reports.sort_by(|one, other| (&one.path, &one.file).cmp(&(&other.path, &other.file)));
-    Ok(reports.into_iter().map(module).collect())
+    Ok(reports.into_iter().map(|report| module(report, scope)).collect())
 }
 
 fn read_report(file: &Path) -> Result<Report, BuildError> {
@@ -68,17 +80,26 @@ fn read_report(file: &Path) -> Result<Report, BuildError> {
     if is_in_order { Ok(report) } else { Err(bad_report(Tool::Gradle, file, "a request comes before its parent")) }
 }
 
-fn module(report: Report) -> Build {
+fn module(report: Report, scope: Scope) -> Build {
+    let absent = |_| Arc::new(BuildFile { path: report.file.clone(), text: String::new() });
+    let file = read_file(&report.file).unwrap_or_else(absent);
+    let sources = Sources::of(&file, &report.root_folder);
+    let mut dependencies: Vec<Dependency> = report.requests.into_iter().map(dependency).collect();
+    dependencies.iter_mut().filter(|request| !request.is_repeat).for_each(|request| sources.locate(request));
     Build {
         tool: Tool::Gradle,
+        scope,
         module: Coordinates { group: report.group, name: report.name, version: report.version },
-        file_text: read_text(&report.file).unwrap_or_default(),
-        file: report.file,
+        file,
         class_path: report.class_path,
-        dependencies: report.requests.into_iter().map(dependency).collect(),
+        dependencies: dependencies.into_iter().collect(),
+        exclusions: sources.exclusions(),
         main_class: report.main_class,
         is_webapp: report.is_webapp,
+        is_repackaged: report.is_repackaged,
+        has_tests: report.has_tests,
         may_be_filtered: false,
+        locking_task: report.is_locked.then(|| format!("{}:dependencies", report.path.trim_end_matches(':'))),
     }
 }
 
@@ -93,7 +114,8 @@ fn dependency(request: Request) -> Dependency {
             _ => Choice::Mediated,
         },
         is_repeat: request.is_repeat,
-        is_for_run_time: true,
+        is_in_scope: true,
         files: request.files,
+        ..Dependency::default()
     }
 }

@@ -5,8 +5,11 @@ use oxc_index::IndexVec;
 
 const INDENT: usize = 3;
 
+/// Whether a library is on the class path if it has a given scope.
+pub type ScopeFilter<'a> = &'a dyn Fn(&Coordinates, &str) -> bool;
+
 /// The error is the line that is not understood.
-pub fn parse(tree: &str) -> Result<IndexVec<DependencyId, Dependency>, &str> {
+pub fn parse<'t>(tree: &'t str, is_in_scope: ScopeFilter) -> Result<IndexVec<DependencyId, Dependency>, &'t str> {
     let mut dependencies = IndexVec::new();
     let mut lineage: Vec<DependencyId> = Vec::new();
     for line in tree.lines().skip(1).filter(|line| !line.trim().is_empty()) {
@@ -14,27 +17,30 @@ pub fn parse(tree: &str) -> Result<IndexVec<DependencyId, Dependency>, &str> {
         let depth =
             ((line.len() - entry.len()) / INDENT).checked_sub(1).filter(|&depth| depth <= lineage.len()).ok_or(line)?;
         lineage.truncate(depth);
-        lineage.push(dependencies.push(dependency(entry, lineage.last().copied()).ok_or(line)?));
+        lineage.push(dependencies.push(dependency(entry, lineage.last().copied(), is_in_scope).ok_or(line)?));
     }
     Ok(dependencies)
 }
 
 /// `group:name:type[:classifier]:version:scope` and remarks, all in brackets where Maven left it out.
-fn dependency(entry: &str, parent: Option<DependencyId>) -> Option<Dependency> {
+fn dependency(entry: &str, parent: Option<DependencyId>, is_in_scope: ScopeFilter) -> Option<Dependency> {
     let (coordinates, remarks) = entry.split_once(' ').unwrap_or((entry, ""));
     let parts: Vec<&str> = coordinates.trim_matches(['(', ')']).split(':').collect();
-    let [group, name, _, .., version, scope] = parts[..] else { return None };
+    let [group, name, artifact_type, ref classifier @ .., version, scope] = parts[..] else { return None };
     let after = |words: &str| remarks.split_once(words)?.1.split([';', ')', ' ']).next();
     let used = after("omitted for conflict with ").unwrap_or(version);
     let managed_from = after("version managed from ");
+    let library = Coordinates { group: group.to_owned(), name: name.to_owned(), version: used.to_owned() };
     Some(Dependency {
         parent,
-        library: Coordinates { group: group.to_owned(), name: name.to_owned(), version: used.to_owned() },
+        artifact_type: (artifact_type != "jar").then(|| artifact_type.to_owned()),
+        classifier: classifier.first().map(|&word| word.to_owned()),
         lost: super::lost_version(managed_from.unwrap_or(version), used),
         choice: if managed_from.is_some() && version == used { Choice::Pinned } else { Choice::Mediated },
         is_repeat: entry.starts_with('('),
-        is_for_run_time: matches!(scope, "compile" | "runtime"),
-        files: Vec::new(),
+        is_in_scope: is_in_scope(&library, scope),
+        library,
+        ..Dependency::default()
     })
 }
 
@@ -52,8 +58,8 @@ mod tests {
 \\- j:junit:jar:4:test\r
    \\- (n:epoll:jar:linux:4.1:test - version managed from [4,5); omitted for duplicate)\r\n";
         let row = |found: &Dependency| {
-            let Dependency { parent, library, lost, choice, is_repeat, is_for_run_time, .. } = found;
-            format!("{parent:?} {} {} {lost:?} {choice:?} {is_repeat} {is_for_run_time}", library.name, library.version)
+            let Dependency { parent, library, lost, choice, is_repeat, is_in_scope, .. } = found;
+            format!("{parent:?} {} {} {lost:?} {choice:?} {is_repeat} {is_in_scope}", library.name, library.version)
         };
         let expected = [
             "None billing 2.4 None Mediated false true",
@@ -63,6 +69,8 @@ mod tests {
             "None junit 4 None Mediated false false",
             "Some(4) epoll 4.1 None Pinned true false",
         ];
+        let parse = |tree| parse(tree, &|_, scope| scope != "test");
+        assert_eq!(parse(tree).unwrap()[DependencyId::from(2_usize)].classifier.as_deref(), Some("linux"));
         assert_eq!(parse(tree).unwrap().iter().map(row).collect::<Vec<_>>(), expected);
         assert_eq!(parse("a:shop:jar:1\n|  \\- a:b:jar:1:compile"), Err("|  \\- a:b:jar:1:compile"));
     }

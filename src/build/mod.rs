@@ -2,19 +2,24 @@
 //!
 //! This is the only code that starts a program, and only `--build` leads here. It resolves nothing itself.
 
+mod applications;
+mod effective_pom;
 mod gradle;
+mod gradle_sources;
 mod interrupt;
 mod maven;
+mod maven_sources;
 mod maven_tree;
 mod run;
 
 pub use run::Progress;
 
 use crate::files::Files;
-use crate::model::{Build, Tool};
+use crate::model::{Build, BuildFile, Scope, Tool};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
+use std::sync::Arc;
 
 #[derive(Debug)]
 pub enum BuildError {
@@ -44,28 +49,19 @@ pub enum BuildError {
     NoJavaModule(Tool, PathBuf),
 }
 
-/// The applications of `target`, a project's folder or build file: the modules that have a main
-/// class, make a WAR, or are no other's dependency.
-pub fn ask(target: &Path, progress: &mut dyn FnMut(Progress)) -> Result<Vec<Build>, BuildError> {
+/// The applications of `target`, which is a project's folder or build file.
+pub fn ask(target: &Path, scope: Scope, progress: &mut dyn FnMut(Progress)) -> Result<Vec<Build>, BuildError> {
     let target = target.canonicalize().map_err(|error| BuildError::Unreadable(target.to_owned(), error))?;
     let (tool, folder) = project_at(&target).ok_or(BuildError::NoProject(target))?;
     // Declared first, so that a signal takes effect only after the reports are deleted.
     let _signals = interrupt::DeferredSignals::new();
     let scratch = private_folder().map_err(BuildError::NoScratch)?;
     let mut modules = match tool {
-        Tool::Maven => maven::ask(&folder, scratch.path(), progress)?,
-        Tool::Gradle => gradle::ask(&folder, scratch.path(), progress)?,
+        Tool::Maven => maven::ask(&folder, scope, scratch.path(), progress)?,
+        Tool::Gradle => gradle::ask(&folder, scope, scratch.path(), progress)?,
     };
     modules.iter_mut().for_each(resolve_paths);
-    modules.retain(|module| !module.class_path.is_empty());
-    let is_needed = |module: &Build| {
-        let requests = modules.iter().flat_map(|other| &other.dependencies);
-        requests
-            .filter(|request| request.is_for_run_time)
-            .any(|request| request.library.is_same_library(&module.module))
-    };
-    let is_application = |module: &&Build| module.main_class.is_some() || module.is_webapp || !is_needed(module);
-    let applications: Vec<Build> = modules.iter().filter(is_application).cloned().collect();
+    let applications = applications::among(modules);
     if applications.is_empty() { Err(BuildError::NoJavaModule(tool, folder)) } else { Ok(applications) }
 }
 
@@ -97,6 +93,10 @@ fn resolve_paths(module: &mut Build) {
 
 fn read_text(file: &Path) -> io::Result<String> {
     Files::default().text(file)
+}
+
+fn read_file(path: &Path) -> io::Result<Arc<BuildFile>> {
+    Ok(Arc::new(BuildFile { path: path.to_owned(), text: read_text(path)? }))
 }
 
 fn bad_report(tool: Tool, report: &Path, cause: impl ToString) -> BuildError {

@@ -110,7 +110,7 @@ choice!(Extent { All, Path, Misses, Jdk, Place, Names { packages: Vec<String>, s
 record!(KeptListing {
     names: Vec<String>, sizes: Vec<u32>, checksums: Vec<Option<u32>>, is_archive: bool, has_versions: bool,
     excerpts: BTreeMap<EntryId, String>, manifest: Option<Manifest>, signature: Option<Signature>, altered: BTreeSet<EntryId>,
-    oddities: Vec<Oddity>, gaps: Vec<Gap>, copy_groups: BTreeMap<EntryId, u32>,
+    oddities: Vec<Oddity>, gaps: Vec<Gap>, copy_groups: BTreeMap<EntryId, u32>, month_built: Option<u16>,
 });
 record!(Manifest {
     main: BTreeMap<String, String>, sealing: Vec<(String, bool)>, digests: Digests, malformed: Option<ManifestFault>,

@@ -15,16 +15,14 @@ pub fn read(file: &[u8]) -> Result<(Spec, CapturedHost), CaptureError> {
     unpack(format, &blocks).ok_or(CaptureError::Damaged)
 }
 
-fn decode<T: Stored>(format: u32, block: &[u8]) -> Option<T> {
+fn decode<T: Stored>(block: &[u8]) -> Option<T> {
     let mut bytes = inflated(block)?;
-    if format == 1 {
-        bytes.extend(earlier::ADDED_FIELDS);
-    }
+    bytes.extend(earlier::ADDED_FIELDS);
     postcard::from_bytes(&bytes).ok().map(T::from_form)
 }
 
 fn unpack(format: u32, blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
-    let Head { mut spec, sources, pid, observed } = decode(format, blocks.last()?)?;
+    let Head { mut spec, sources, pid, observed } = decode(blocks.last()?)?;
     spec.pid = pid;
     if let Some(kept) = observed {
         spec.observed = Some(Arc::new(kept.into_observed(spec.loaders.len())?));
@@ -35,7 +33,7 @@ fn unpack(format: u32, blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
     });
     let listing = |(listing, facts): (usize, Option<usize>)| {
         let packed_facts = facts.map_or(Some(&[][..]), |facts| blocks.get(facts).copied())?;
-        let kept: KeptListing = decode(format, blocks.get(listing)?)?;
+        let kept: KeptListing = decode(blocks.get(listing)?)?;
         Some(((listing, facts), Arc::new(kept.into_listing(packed_facts.to_vec())?)))
     };
     let listings: HashMap<_, Arc<Listing>> =

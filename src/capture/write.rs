@@ -144,6 +144,7 @@ fn keep(library: &Library, source: &Source, listing: &Listing, withheld: Option<
         altered: signed.map(|_| listing.ids().filter(is_altered).collect()).unwrap_or_default(),
         oddities: listing.oddities.clone(),
         gaps: listing.gaps.clone(),
+        month_built: listing.month_built(),
         ..names_of(listing)
     }
 }

@@ -54,7 +54,7 @@ pub fn run(opened: &Opened, gate: &Gate, options: &Options, output: &mut Output)
             let annotation =
                 |finding: &Finding| ticket::annotation(opened.world, finding, &Body::of(opened.world, finding, false));
             let annotations = findings.iter().map(annotation).collect();
-            formats::annotate(annotations, &opened.folder, options, output);
+            formats::annotate(annotations, opened.world, &opened.folder, options, output);
         }
     }
     Ok(gate.write_baseline.is_some() || !findings.iter().any(|finding| gate.fail_on.is_met_by(finding.severity)))

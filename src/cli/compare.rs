@@ -70,7 +70,9 @@ fn write(comparison: &Comparison, folder: &Path, options: &Options, output: &mut
     match options.format {
         Format::Text | Format::Markdown => return output.lines(compare::lines(comparison, options.all)),
         Format::Json => output.json(records::all(comparison)),
-        Format::Sarif | Format::Github => formats::annotate(records::annotations(comparison), folder, options, output),
+        Format::Sarif | Format::Github => {
+            formats::annotate(records::annotations(comparison), comparison.world(Side::New), folder, options, output)
+        }
     }
     compare::doubts(comparison, options.all).iter().for_each(|doubt| output.warn(doubt));
 }

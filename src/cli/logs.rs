@@ -1,20 +1,32 @@
 //! `explain` and `verify`, which both read what a JVM wrote.
 
-use super::{Opened, Options, Output, Status};
+use super::{Opened, Options, Output, Status, TargetArguments, open_request, project};
 use crate::analysis::explain::{self, Explanation};
 use crate::analysis::verify::Verifier;
 use crate::logs;
-use crate::model::Problem;
+use crate::model::{Problem, Scope};
 use crate::report::{self, Line, UserError, json};
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
-pub fn explain(opened: &Opened, file: &Path, options: &Options, output: &mut Output) -> Status {
-    let world = opened.world;
-    let mut scanner = explain::scanner();
-    let error = read_log(file, |line| scanner.read(line));
+pub fn explain(file: &Path, place: &TargetArguments, options: &Options, output: &mut Output) -> Status {
+    let open = |scope, output: &mut Output| {
+        open_request(project::request_for(scope, place, options, output)?, options, output)
+    };
+    // A bad target is reported before any input is awaited. Only a build has to wait for the log.
+    let opened = (!options.build).then(|| open(Scope::Runtime, output)).transpose()?;
+    let (mut scanner, mut is_of_tests) = (explain::scanner(), false);
+    let error = read_log(file, |line| {
+        is_of_tests = is_of_tests || (options.build && logs::is_of_a_test_run(line));
+        scanner.read(line);
+    });
     let log = scanner.finish();
+    let opened = match opened {
+        Some(opened) => opened,
+        None => open(if is_of_tests { Scope::Test } else { Scope::Runtime }, output)?,
+    };
+    let world = opened.world;
     let explanations = explain::explain(world, &opened.initiators, &log);
     report_unread(file, error, !explanations.is_empty(), output)?;
     if explanations.is_empty() {

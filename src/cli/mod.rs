@@ -102,7 +102,7 @@ fn run(command: Option<Command>, place: &TargetArguments, options: &Options, out
             check::run(&open(&place, options, output)?, &gate, options, output)
         }
         Command::Checks { kind } => check::describe(kind.as_deref(), options, output),
-        Command::Explain { file, place } => logs::explain(&open(&place, options, output)?, &file, options, output),
+        Command::Explain { file, place } => logs::explain(&file, &place, options, output),
         Command::Verify { file, place } => logs::verify(&open(&place, options, output)?, &file, options, output),
         Command::Compare { old, new, fail_on } => compare::run(Both { old: &old, new: &new }, fail_on, options, output),
         Command::Capture { file, place } => capture::run(&place, &file, options, output),
@@ -139,7 +139,10 @@ fn explore(start: tui::Start, options: &Options) -> Status {
 }
 
 fn open(place: &TargetArguments, options: &Options, output: &mut Output) -> Result<Opened<'static>, UserError> {
-    let request = project::request(place, options, output)?;
+    open_request(project::request(place, options, output)?, options, output)
+}
+
+fn open_request(request: Request, options: &Options, output: &mut Output) -> Result<Opened<'static>, UserError> {
     // Never freed: the process ends sooner than a million entries could be.
     let world = Box::leak(Box::new(load(&request, &options.what_ifs(), output)?));
     Opened::new(world, request, options)

@@ -2,7 +2,7 @@
 
 use super::{Options, Output, TargetArguments};
 use crate::build::{self, BuildError, Progress};
-use crate::model::Build;
+use crate::model::{Build, Scope};
 use crate::report::{Line, UserError};
 use crate::setup::{Request, Target};
 use crossterm::terminal::{self, Clear, ClearType};
@@ -12,6 +12,16 @@ use std::time::Instant;
 
 /// What the arguments ask to open. With `--build`, the build has run by the time that this returns.
 pub fn request(place: &TargetArguments, options: &Options, output: &Output) -> Result<Request, UserError> {
+    request_for(Scope::Runtime, place, options, output)
+}
+
+/// `usual` is the scope unless `--scope` names one.
+pub fn request_for(
+    usual: Scope,
+    place: &TargetArguments,
+    options: &Options,
+    output: &Output,
+) -> Result<Request, UserError> {
     let request = options.request(place)?;
     let project = match &request.target {
         _ if !options.build => return Ok(request),
@@ -19,12 +29,12 @@ pub fn request(place: &TargetArguments, options: &Options, output: &Output) -> R
         Target::Paths(paths) if paths.len() == 1 => &paths[0],
         _ => return Err(UserError::new("--build takes one project's folder")),
     };
-    Ok(Request { target: Target::Built(build(project, output)?), ..request })
+    Ok(Request { target: Target::Built(build(project, options.scope.unwrap_or(usual), output)?), ..request })
 }
 
-fn build(target: &Path, output: &Output) -> Result<Vec<Build>, BuildError> {
+fn build(target: &Path, scope: Scope, output: &Output) -> Result<Vec<Build>, BuildError> {
     let mut status = io::stderr().is_terminal().then(StatusLine::new);
-    let built = build::ask(target, &mut |progress| match (progress, &mut status) {
+    let built = build::ask(target, scope, &mut |progress| match (progress, &mut status) {
         (Progress::Starting { program, folder }, _) => {
             output.warn(
                 &Line::new()

@@ -1,7 +1,7 @@
 //! Which library a jar is, going by its Maven metadata, its file name and its manifest.
 
 use crate::files::ArchiveName;
-use crate::model::frameworks::words::Word;
+use crate::model::frameworks::words::{Word, separate_project_of};
 use crate::model::{Coordinates, Source, Version};
 use crate::source::Listing;
 
@@ -23,7 +23,9 @@ impl Artifact {
 
     /// `jackson`, for two parts of it.
     pub fn family_shared_with<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
-        let [own, theirs] = [self, other].map(|artifact| artifact.name.split(['-', '.', '_']).next());
+        let [own, theirs] = [self, other].map(|artifact| {
+            separate_project_of(&artifact.name).or_else(|| artifact.name.split(['-', '.', '_']).next())
+        });
         own.filter(|family| own == theirs && Word::of(family).names_a_project())
     }
 

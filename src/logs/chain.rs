@@ -2,7 +2,7 @@
 
 use super::problem::after;
 use super::thrown::without_thread;
-use super::{Frame, JavaError, LoggedProblem, Thrown};
+use super::{Frame, Gravity, JavaError, LoggedProblem, Thrown};
 use crate::model::Sensitive;
 
 /// Each level of a class's supertypes takes a dozen frames to load.
@@ -70,6 +70,7 @@ impl Link {
 #[derive(Debug, Default, PartialEq)]
 pub struct Chain {
     pub links: Vec<Link>,
+    pub gravity: Gravity,
 }
 
 impl Chain {

@@ -1,6 +1,7 @@
 //! Puts lines together into chains of throwables, whatever stands in front of them.
 
 use super::chain::{Chain, Link};
+use super::gravity::Gravity;
 use super::openings::{Announced, Opening, Openings};
 use super::traces::Traces;
 use super::{Frame, JavaError, Log, Member};
@@ -21,6 +22,8 @@ pub struct Scanner {
     awaited: Option<Announced>,
     /// Spring Boot's banner gives the caller before the error.
     announced_caller: Option<String>,
+    /// A logger writes its level on the line before a trace.
+    previous_line: String,
 }
 
 impl Scanner {
@@ -33,6 +36,7 @@ impl Scanner {
             gap: 0,
             awaited: None,
             announced_caller: None,
+            previous_line: String::new(),
         }
     }
 
@@ -64,7 +68,9 @@ impl Scanner {
         }
         if self.chain.links.is_empty() {
             self.chain.add(Link::default());
+            self.chain.gravity = Gravity::default();
         }
+        self.previous_line.clear();
         self.gap = 0;
         self.chain.links.last_mut().into_iter().for_each(|link| link.add_frame(frame));
     }
@@ -83,6 +89,7 @@ impl Scanner {
             && let Some(link) = link_of(&self.openings.of(outer))
         {
             self.start(link, outer.contains("Caused by: "));
+            self.weigh(outer);
             let cause = link_of(&self.openings.of(&text[outer.len()..]));
             cause.into_iter().for_each(|link| self.start(link, true));
             return true;
@@ -94,7 +101,21 @@ impl Scanner {
         };
         let Some(link) = link_of(&opening).or_else(unusual_cause) else { return false };
         self.start(link, opening.is_cause);
+        self.weigh(text);
         true
+    }
+
+    /// `line` has started a throwable.
+    fn weigh(&mut self, line: &str) {
+        if self.chain.links.len() == 1 {
+            self.chain.gravity = Gravity::of(line, &self.previous_line);
+        }
+        self.remember(line);
+    }
+
+    fn remember(&mut self, line: &str) {
+        self.previous_line.clear();
+        self.previous_line.push_str(&line[..line.floor_char_boundary(Gravity::MAX_HEADER_BYTES)]);
     }
 
     fn read_banner(&mut self, what: Announced, rest: &str) -> bool {
@@ -123,6 +144,7 @@ impl Scanner {
                 link.error = Some(error);
                 self.announced_caller.take().iter().for_each(|frame| link.add_frame(frame));
                 self.start(link, false);
+                self.chain.gravity = Gravity::Fatal;
             }
             Announced::MissingMethod => return false,
         }
@@ -132,6 +154,7 @@ impl Scanner {
 
     /// A line that is neither a throwable nor a frame.
     fn read_details(&mut self, line: &str) {
+        self.remember(line);
         self.gap += 1;
         if self.gap > NEARBY_LINES {
             self.awaited = None;

@@ -1,7 +1,7 @@
 //! The distinct errors of a log, each with how often it comes.
 
 use super::chain::Chain;
-use super::{JavaError, LoggedProblem, Thrown};
+use super::{Gravity, JavaError, LoggedProblem, Thrown};
 use crate::model::name::simple_name;
 use foldhash::HashMap;
 
@@ -20,6 +20,8 @@ pub struct Trace {
     /// The last of the chain, unless that is `thrown`.
     pub root_cause: Option<Thrown>,
     pub times: usize,
+    /// That of its gravest sighting.
+    pub gravity: Gravity,
 }
 
 /// Both lists are in the order of the log.
@@ -97,7 +99,9 @@ impl Traces {
             problem: problem.cloned(),
             root_cause: (at < last).then(|| chain.links[last].thrown()),
             times,
+            gravity: chain.gravity,
         };
+        let earlier = self.known.get(&identity).map(|&(place, _)| (place, list[place].gravity));
         match self.known.get_mut(&identity) {
             Some((place, best)) if sighting > *best => (list[*place], *best) = (trace(), sighting),
             Some((place, best)) => list[*place].times += if sighting == *best { times } else { 0 },
@@ -106,6 +110,9 @@ impl Traces {
                 list.push(trace());
                 self.known.insert(identity, (list.len() - 1, sighting));
             }
+        }
+        if let Some((place, gravity)) = earlier {
+            list[place].gravity = gravity.max(chain.gravity);
         }
     }
 

@@ -23,7 +23,9 @@ mod spec;
 pub mod tomcat;
 mod version;
 
-pub use build::{Build, Choice, Coordinates, Dependency, DependencyId, Tool};
+pub use build::{
+    Build, BuildFile, Choice, Coordinates, Dependency, DependencyId, Exclusion, Scope, Span, Tool, VersionSource,
+};
 pub use id::IdRange;
 pub(crate) use id::id_type;
 pub use jetty::{ClassMatcher, JettyRules};

@@ -43,14 +43,16 @@ fn add_module(host: &Host, build: &Build, loader: LoaderId, spec: &mut Spec) {
     let name = &build.module.name;
     let why = Origin::Given(GivenBy::Build(build.tool));
     spec.loaders[loader].roots.extend(build.class_path.iter().map(|path| Root::new(host.source(path), why.clone())));
-    let main = |class: &String| MainClass::new(class, NamedBy::File(file_name(&build.file).to_string()), loader);
+    let main = |class: &String| MainClass::new(class, NamedBy::File(file_name(&build.file.path).to_string()), loader);
     spec.mains.extend(build.main_class.as_ref().map(main));
     if build.is_webapp {
         spec.provided = tomcat::packages_of_any_version().collect();
         spec.notice(NoticeKind::Assumed.remark(NoticeDetail::BuildsAWar(name.clone())).on(loader));
     }
     if build.may_be_filtered {
-        spec.notice(NoticeKind::file(&build.file).doubt(NoticeDetail::FilteredDependencies(name.clone())).on(loader));
+        spec.notice(
+            NoticeKind::file(&build.file.path).doubt(NoticeDetail::FilteredDependencies(name.clone())).on(loader),
+        );
     }
     spec.initiators.push(loader);
     spec.builds.insert(loader, build.clone());

@@ -30,6 +30,7 @@ pub struct KeptListing {
     pub altered: BTreeSet<EntryId>,
     pub oddities: Vec<Oddity>,
     pub gaps: Vec<Gap>,
+    pub month_built: Option<u16>,
 }
 
 /// What a capture has in place of a host's files.
@@ -53,8 +54,8 @@ impl KeptListing {
         for (name, &size) in self.names.iter().zip(&self.sizes) {
             entries.push(&[name], EntryLocation { size, ..EntryLocation::default() }, false, self.has_versions).ok()?;
         }
-        let Self { checksums, copy_groups, is_archive, excerpts, altered, .. } = self;
-        let captured = Captured { checksums, copy_groups, is_archive, excerpts, altered, packed_facts };
+        let Self { checksums, copy_groups, is_archive, excerpts, altered, month_built, .. } = self;
+        let captured = Captured { checksums, copy_groups, is_archive, excerpts, altered, month_built, packed_facts };
         let listing = Listing::new(Store::Captured(Arc::new(captured)), entries.finish().into());
         let mut listing = listing.declaring(self.manifest, self.signature);
         (listing.oddities, listing.gaps) = (self.oddities, self.gaps);

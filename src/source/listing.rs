@@ -77,6 +77,18 @@ impl Listing {
         }
     }
 
+    /// The month in which a jar's classes were compiled, as 12 times the year plus the months since January.
+    pub fn month_built(&self) -> Option<u16> {
+        /// Reproducible builds write a fixed date: one from before Java's time, or the first day of a year.
+        const FIRST_YEAR: u16 = 1996;
+        let Store::Archive(blob) = &self.store else { return self.captured()?.month_built };
+        let mut classes = self.ids().filter(|&id| self.name(id).ends_with(".class"));
+        let samples = [classes.next(), classes.next_back()].into_iter().flatten();
+        let dates = samples.filter_map(|id| zip::date_of(blob, self.place(id)));
+        let real = dates.filter(|&[year, month, day]| year >= FIRST_YEAR && month > 0 && (month, day) != (1, 1));
+        real.map(|[year, month, _]| 12 * year + month - 1).max()
+    }
+
     /// Its CRC-32, even if that takes reading it.
     pub fn checksum(&self, id: EntryId) -> Option<u32> {
         if let Some(captured) = self.captured() {

@@ -26,6 +26,7 @@ pub struct Captured {
     /// For entries whose checksum is left out: a number that identical copies of one name share.
     pub(super) copy_groups: BTreeMap<EntryId, u32>,
     pub(super) is_archive: bool,
+    pub(super) month_built: Option<u16>,
     pub(super) excerpts: BTreeMap<EntryId, String>,
     pub(super) altered: BTreeSet<EntryId>,
     /// For `facts` to unpack.

@@ -61,3 +61,20 @@ fn any_command_writes_markdown_and_only_verdicts_are_annotations() {
         assert_eq!(site.run(refused).status, 2, "{refused}");
     }
 }
+
+#[test]
+fn every_sarif_result_is_in_a_file() {
+    let site = Site::new(&format!("{BROKEN}jar old/lib-1.jar\n  class a.Lib\njar new/lib-2.jar\n  class a.Lib\n"))
+        .on_model(17);
+    for command in ["compare old new", "check -- java -cp app.jar a.Absent"] {
+        let log: Value = serde_json::from_str(&site.run(&format!("--format sarif {command}")).out).unwrap();
+        let results = log["runs"][0]["results"].as_array().unwrap();
+        assert!(!results.is_empty(), "{command}");
+        for place in results.iter().map(|result| &result["locations"][0]["physicalLocation"]) {
+            assert!(
+                place["artifactLocation"]["uri"].as_str() > Some("") && place["region"]["startLine"] == 1,
+                "{place}"
+            );
+        }
+    }
+}

@@ -10,6 +10,7 @@ mod reach_cases;
 #[path = "../support/pty.rs"]
 mod pty;
 
+mod advice;
 mod apis;
 mod bad_input;
 mod captures;

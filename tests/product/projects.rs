@@ -108,6 +108,94 @@ fn the_pin_fits_whatever_the_pom_already_has() {
     }
 }
 
+/// The file that the first finding's fix changes, as it is after the paste.
+fn after_the_paste(site: &Site) -> (String, String) {
+    let build = &site.run("check --build shop --json").records()[0]["build"];
+    let text = pasted(&std::fs::read_to_string(build["file"].as_str().unwrap()).unwrap(), &build["paste"]);
+    (site.short(&build["file"]), text.split_whitespace().collect())
+}
+
+fn replace_in(site: &Site, file: &str, old: &str, new: &str) {
+    site.rewrite(file, |text| *text = String::from_utf8_lossy(text).replace(old, new).into());
+}
+
+#[test]
+fn a_version_is_changed_in_the_parents_property_that_sets_it() {
+    let site = maven_project("<parent><artifactId>all</artifactId></parent>");
+    site.write(
+        "pom.xml",
+        "<project><artifactId>all</artifactId>\n<properties><guava.version>18</guava.version></properties>\n\
+         <dependencyManagement><dependencies><dependency><groupId>com.acme</groupId><artifactId>guava</artifactId>\
+         <version>${guava.version}</version></dependency></dependencies></dependencyManagement></project>",
+    );
+    replace_in(
+        &site,
+        "reports/com.acme/shop.tree",
+        "32:compile - omitted for conflict with 18",
+        "18:compile - version managed from 32; omitted for duplicate",
+    );
+    assert_has(
+        &site.run("check --build shop").out,
+        &["guava 18  (managed by ", "/pom.xml:2)", "in place of version 18 on line 2"],
+    );
+    let (file, text) = after_the_paste(&site);
+    assert_eq!(file, "pom.xml");
+    assert_has(&text, &["<guava.version>32</guava.version>", "<version>${guava.version}</version>"]);
+}
+
+#[test]
+fn a_pin_keeps_its_classifier_and_spares_a_dependency_whose_name_is_a_property() {
+    let site = maven_project("");
+    replace_in(&site, "shop/pom.xml", "<artifactId>legacy<", "<artifactId>${legacy.name}<");
+    replace_in(&site, "reports/com.acme/shop.tree", "guava:jar:", "guava:jar:linux:");
+    replace_in(&site, "reports/com.acme/shop.path", "guava-18.jar", "guava-18-linux.jar");
+    let folder = site.root.join("repository/com/acme/guava/18");
+    std::fs::rename(folder.join("guava-18.jar"), folder.join("guava-18-linux.jar")).unwrap();
+    let pin = "<artifactId>guava</artifactId><version>32</version><classifier>linux</classifier>";
+    assert_has(&after_the_paste(&site).1, &["${legacy.name}</artifactId><version>1.1</version>", pin]);
+}
+
+#[test]
+fn an_exclusion_that_causes_the_error_is_named_and_deleted() {
+    let site = maven_project("");
+    let exclusion = "<exclusion><groupId>com.acme</groupId><artifactId>guava</artifactId></exclusion>";
+    replace_in(&site, "shop/pom.xml", "2.4</version>", &format!("2.4</version><exclusions>{exclusion}</exclusions>"));
+    site.write("reports/com.acme/shop.tree", "com.acme:shop:jar:1.0\n\\- com.acme:billing:jar:2.4:compile\n");
+    site.write(
+        "reports/com.acme/shop.path",
+        format!("{}/repository/com/acme/billing/2.4/billing-2.4.jar", site.root.display()),
+    );
+    assert_has(
+        &site.run("check --build shop").out,
+        &["billing 2.4 → guava  ✗ excluded by shop/pom.xml:4", "Stop excluding guava"],
+    );
+    assert_has(&after_the_paste(&site).1, &["<exclusions></exclusions>"]);
+}
+
+#[test]
+fn a_library_is_downgraded_only_if_nothing_else_needs_it() {
+    let site = maven_project("");
+    replace_in(&site, "reports/com.acme/shop.tree", "jar:32", "jar:12");
+    let answer = &site.run("check --build shop --json").records()[0];
+    assert_has(answer["fix"].as_str().unwrap(), &["billing-2.4.jar is too old for guava-18.jar: upgrade billing."]);
+    assert_eq!((&answer["build"]["paste"], &answer["build"]["line"]), (&json!([]), &json!(4)));
+
+    replace_in(&site, "reports/com.acme/shop.tree", "|  \\- com.acme:guava", "+- com.acme:guava");
+    assert_has(&site.run("check --build shop").out, &["Upgrade billing 2.4", "Until then, pin guava 12"]);
+}
+
+#[test]
+fn the_log_of_a_test_run_is_explained_on_the_test_class_path() {
+    let site = maven_project("");
+    replace_in(&site, "reports/com.acme/shop.tree", "2.4:compile", "2.4:test");
+    assert_eq!(site.run("which billing.Invoice --build shop").status, 1);
+    assert_eq!(site.run("which billing.Invoice --build shop --scope test").status, 0);
+    let log = "[ERROR] shop.MainTest.pays <<< ERROR!\njava.lang.NoSuchMethodError: 'void guava.Checks.fresh()'\n\
+               \tat billing.Invoice.total(Invoice.java:3)\n";
+    assert_has(&site.run_words(&["explain", "-", "--build", "shop"], log).out, &["Called by  billing.Invoice.total"]);
+    assert_eq!(site.run("tree shop --scope test").status, 2, "a scope needs --build");
+}
+
 #[test]
 fn annotations_point_at_the_line_that_brought_the_old_version() {
     let site = maven_project("");

@@ -1,46 +1,26 @@
 //! A change as XML for a module's POM, fitted to what that file already contains.
 
-use super::{Change, Patch, Placement, Position, is_plain};
-use crate::model::{Build, Coordinates};
-use crate::source::xml::{self, child, text_at};
+use super::{Change, Patch, Pin, Placement, is_plain, is_plain_word};
+use crate::model::{Build, Coordinates, Dependency, Scope, Span};
+use crate::source::xml::{self, child};
 use roxmltree::Node;
+use std::ops::Range;
 
 const INDENT: &str = "  ";
 
 /// `None` for a POM that Maven's lenient parser reads and ours does not.
 pub fn patches(build: &Build, change: &Change) -> Option<Vec<Patch>> {
-    let document = xml::parse(&build.file_text).ok()?;
+    let document = xml::parse(&build.file.text).ok()?;
     let pom = Pom { build, project: document.root_element() };
-    let mut patches = match change {
-        Change::Pin(libraries) => pom.pin(libraries),
-        Change::Exclude(library) => pom.exclude(library)?,
-        Change::Add(library) => pom.add(library),
-        Change::DeclareFirst(library) => pom.declare_first(library)?,
-    };
-    patches.sort_by_key(|patch| (patch.start.line, patch.start.column));
-    Some(patches)
-}
-
-pub fn line_of(text: &str, library: &Coordinates) -> Option<usize> {
-    let document = xml::parse(text).ok()?;
-    let project = document.root_element();
-    let declared =
-        declaration(child(project, "dependencies"), library).or_else(|| declaration(managed(project), library))?;
-    Some(Position::of(text, declared.range().start).line)
-}
-
-fn managed<'a>(project: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
-    child(child(project, "dependencyManagement")?, "dependencies")
-}
-
-/// A property may stand for the end of a name, as in `core_${scala.version}`, or for a whole group.
-fn declaration<'a>(list: Option<Node<'a, 'a>>, library: &Coordinates) -> Option<Node<'a, 'a>> {
-    let fits = |node: &Node, field, value: &str| {
-        text_at(*node, &[field]).is_some_and(|written| {
-            written.split_once("${").map_or(written == value, |(start, _)| value.starts_with(start))
-        })
-    };
-    list?.children().find(|node| fits(node, "groupId", &library.group) && fits(node, "artifactId", &library.name))
+    match change {
+        Change::Pin(pins) => Patch::all_at_the_source(build, pins).or_else(|| pom.pin(pins)),
+        // Other modules keep the version that a parent sets.
+        Change::Downgrade { pin, .. } => pom.pin(std::slice::from_ref(pin)),
+        Change::Exclude(library) => pom.exclude(library),
+        Change::Add(library) => Some(pom.add(library)),
+        Change::DeclareFirst(library) => pom.declare_first(library),
+        Change::Readmit(..) => None,
+    }
 }
 
 struct Pom<'a> {
@@ -49,33 +29,39 @@ struct Pom<'a> {
 }
 
 impl<'a> Pom<'a> {
-    fn direct(&self, library: &Coordinates) -> Option<Node<'a, 'a>> {
-        declaration(child(self.project, "dependencies"), library)
+    /// The element that declares a direct dependency, if it is in this file.
+    fn declaration(&self, request: &Dependency) -> Option<Node<'a, 'a>> {
+        let span = request.declaration.as_ref().filter(|span| span.file == self.build.file)?;
+        self.project.descendants().find(|node| node.range() == span.bytes)
     }
 
-    /// `<dependencyManagement>` does not change a version that a direct dependency states.
-    fn pin(&self, libraries: &[Coordinates]) -> Vec<Patch> {
+    fn direct(&self, library: &Coordinates) -> Option<Node<'a, 'a>> {
+        let requests = self.build.dependencies.iter().filter(|request| request.library.is_same_library(library));
+        requests.filter_map(|request| self.declaration(request)).next()
+    }
+
+    fn patch(&self, bytes: Range<usize>, text: String, placement: Placement) -> Patch {
+        Patch::new(Span { file: self.build.file.clone(), bytes }, text, placement)
+    }
+
+    /// Within this file. `<dependencyManagement>` does not change a version that a direct dependency states.
+    fn pin(&self, pins: &[Pin]) -> Option<Vec<Patch>> {
         let (mut patches, mut inherited, mut indirect) = (Vec::new(), Vec::new(), Vec::new());
-        for library in libraries {
-            let is_direct = self
-                .build
-                .dependencies
-                .iter()
-                .any(|request| request.parent.is_none() && request.library.is_same_library(library));
-            let stated = self.direct(library).filter(|node| child(*node, "version").is_some());
-            match stated.or_else(|| declaration(managed(self.project), library)) {
-                Some(node) => {
+        for pin in pins {
+            let (request, library) = (&self.build.dependencies[pin.request], &pin.library);
+            let at_the_source = Patch::at_the_source(self.build, pin).filter(|patch| patch.file == self.build.file);
+            match (at_the_source, self.declaration(request)) {
+                (Some(patch), _) => patches.push(patch),
+                (None, Some(node)) => {
                     patches.push(self.rewrite(node, library, "version", vec![field("version", &library.version)]))
                 }
-                None if is_direct && self.direct(library).is_none() => {
-                    inherited.extend(dependency(library, Vec::new()))
-                }
-                None => indirect.extend(dependency(library, Vec::new())),
+                (None, None) if request.parent.is_none() => inherited.extend(dependency(library, variant(request)?)),
+                (None, None) => indirect.extend(dependency(library, variant(request)?)),
             }
         }
         patches.extend(self.insert(&["dependencies"], inherited));
         patches.extend(self.insert(&["dependencyManagement", "dependencies"], indirect));
-        patches
+        Some(patches)
     }
 
     /// On every direct dependency that leads to it, or it would come back by another way.
@@ -85,7 +71,7 @@ impl<'a> Pom<'a> {
         let requests = &self.build.dependencies;
         let (mut patches, mut inherited) = (Vec::new(), Vec::new());
         for (id, direct) in
-            requests.iter_enumerated().filter(|(_, request)| request.parent.is_none() && request.is_for_run_time)
+            requests.iter_enumerated().filter(|(_, request)| request.parent.is_none() && request.is_in_scope)
         {
             let library = &direct.library;
             if library.is_same_library(unwanted) {
@@ -96,14 +82,15 @@ impl<'a> Pom<'a> {
                 .iter()
                 .any(|&below| requests[below].library.is_same_library(unwanted))
             {
-                let declared = self.direct(library);
+                let declared = self.declaration(direct);
                 let earlier =
                     declared.and_then(|node| child(node, "exclusions")).into_iter().flat_map(children_as_lines);
                 let exclusions = element("exclusions", earlier.chain(exclusion.clone()).collect());
                 match declared {
                     Some(node) => patches.push(self.rewrite(node, library, "exclusions", exclusions)),
                     None => {
-                        inherited.extend(dependency(Some(library).filter(|library| is_plain(library))?, exclusions))
+                        let library = Some(library).filter(|library| is_plain(library))?;
+                        inherited.extend(dependency(library, [variant(direct)?, exclusions].concat()))
                     }
                 }
             }
@@ -115,7 +102,10 @@ impl<'a> Pom<'a> {
     fn add(&self, library: &Coordinates) -> Vec<Patch> {
         match self.direct(library) {
             Some(node) => vec![self.rewrite(node, library, "scope", vec![field("scope", "compile")])],
-            None => self.insert(&["dependencies"], dependency(library, Vec::new())).into_iter().collect(),
+            None => {
+                let scope = Vec::from_iter((self.build.scope == Scope::Test).then(|| field("scope", "test")));
+                self.insert(&["dependencies"], dependency(library, scope)).into_iter().collect()
+            }
         }
     }
 
@@ -127,7 +117,7 @@ impl<'a> Pom<'a> {
         }
         let text = declared.map_or_else(|| dependency(library, Vec::new()), as_lines).join("\n") + "\n";
         let start = first.range().start;
-        let leading = Patch::new(&self.build.file_text, start..start, text, Placement::FirstDependency);
+        let leading = self.patch(start..start, text, Placement::FirstDependency);
         Some([leading].into_iter().chain(declared.map(|node| self.replace(node, library, Vec::new()))).collect())
     }
 
@@ -142,12 +132,7 @@ impl<'a> Pom<'a> {
     }
 
     fn replace(&self, declared: Node, library: &Coordinates, lines: Vec<String>) -> Patch {
-        Patch::new(
-            &self.build.file_text,
-            declared.range(),
-            lines.join("\n"),
-            Placement::InPlaceOf(library.name.clone()),
-        )
+        self.patch(declared.range(), lines.join("\n"), Placement::InPlaceOf(library.name.clone()))
     }
 
     /// At the end of the element at `path`, wrapped in as much of that path as the file lacks.
@@ -172,7 +157,7 @@ impl<'a> Pom<'a> {
         let bytes = empty.map_or(end..end, |node| node.range());
         let placement =
             empty.map_or(Placement::Inside(parent_name), |_| Placement::InPlaceOf(format!("<{}/>", lacking[0])));
-        Some(Patch::new(&self.build.file_text, bytes, text, placement))
+        Some(self.patch(bytes, text, placement))
     }
 }
 
@@ -189,6 +174,13 @@ fn dependency(library: &Coordinates, more: Vec<String>) -> Vec<String> {
     let fields =
         [field("groupId", &library.group), field("artifactId", &library.name), field("version", &library.version)];
     element("dependency", fields.into_iter().chain(more).collect())
+}
+
+/// A declaration reaches only the artifact with its type and classifier. `None` if they are not safe to write.
+fn variant(request: &Dependency) -> Option<Vec<String>> {
+    let fields = [("type", &request.artifact_type), ("classifier", &request.classifier)];
+    let stated = fields.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)));
+    stated.map(|(name, value)| is_plain_word(value).then(|| field(name, value))).collect()
 }
 
 fn as_lines(node: Node) -> Vec<String> {

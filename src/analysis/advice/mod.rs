@@ -1,19 +1,23 @@
 //! What a finding means for the build: the branches of the dependency graph that led to it, and
-//! the change to the build file that should fix it. Only the build tool can confirm that.
+//! the change to a build file that should fix it. Only the build tool can confirm that.
 
+mod absent;
+mod family;
 mod gradle;
 mod maven;
 mod patch;
 mod versions;
 
-pub use patch::{Patch, Placement, Position};
+pub use patch::{Patch, Placement};
 
 use super::check::Severity;
+use super::dependencies::request_of;
+use super::diagnosis::Cause;
 use super::diagnostic::Diagnostic;
 use super::fix::Remedy;
-use crate::facts::Artifact;
-use crate::model::{Build, Coordinates, DependencyId, Tool};
+use crate::model::{Build, BuildFile, Coordinates, DependencyId, Span, Tool, VersionSource};
 use crate::world::{RootId, World};
+use std::sync::Arc;
 
 /// How a request for a library ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,8 +29,9 @@ pub enum Fate {
     First,
     Highest,
     Pinned,
-    /// Its scope keeps it off the run-time class path.
+    /// Its scope keeps it off the class path.
     OutOfScope,
+    Excluded,
     /// It is on the class path, and no other version was asked for.
     Used,
 }
@@ -36,14 +41,45 @@ pub struct Branch {
     /// From a direct dependency down.
     pub steps: Vec<Coordinates>,
     pub fate: Fate,
+    /// What sets the version of the last step, or excludes it.
+    pub decided_at: Option<Place>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Place {
+    Project(Span),
+    Published { pom: Coordinates, line: usize },
+}
+
+impl From<&VersionSource> for Place {
+    fn from(source: &VersionSource) -> Self {
+        match source {
+            VersionSource::Project { setting, .. } => Self::Project(setting.clone()),
+            VersionSource::Published { pom, line } => Self::Published { pom: pom.clone(), line: *line },
+        }
+    }
+}
+
+/// A new version for a library that is on the class path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Pin {
+    pub request: DependencyId,
+    pub library: Coordinates,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Change {
-    /// The library at fault, and any that are released along with it.
-    Pin(Vec<Coordinates>),
+    /// The library at fault, and any that have to move with it.
+    Pin(Vec<Pin>),
+    /// A stopgap until `user`, which is too old for the library, is upgraded.
+    Downgrade {
+        pin: Pin,
+        user: Coordinates,
+    },
     Exclude(Coordinates),
     Add(Coordinates),
+    /// Deletes the exclusions that keep the library with this name out.
+    Readmit(String, Vec<Span>),
     /// So that it comes before another library with some of its classes.
     DeclareFirst(Coordinates),
 }
@@ -53,7 +89,9 @@ pub struct Advice<'w> {
     pub branches: Vec<Branch>,
     /// With the patches that make it, of which there is at least one.
     pub change: Option<(Change, Vec<Patch>)>,
-    /// The line of the build file that declares what is at fault, or what brought it.
+    /// The one file that the patches and the line are in.
+    pub file: Arc<BuildFile>,
+    /// The line that sets what is at fault, or declares what brought it.
     pub line: Option<usize>,
 }
 
@@ -73,58 +111,86 @@ pub fn for_diagnostic<'w>(world: &'w World, diagnostic: &Diagnostic) -> Option<A
     let proposal = match diagnostic.fix.remedy {
         Some(Remedy::Remove(root)) => {
             // An exclusion takes every jar of a library, whatever its classifier.
-            let is_its_only_jar =
-                dependency_of(world, build, root).is_some_and(|id| build.dependencies[id].files.len() == 1);
+            let has_one_jar = |library: &Coordinates| {
+                let requests = build.dependencies.iter().filter(|request| request.library.is_same_library(library));
+                requests.flat_map(|request| &request.files).count() == 1
+            };
             Some(Proposal {
                 branches: as_resolved(),
-                change: library_of(root).filter(|_| is_its_only_jar).map(Change::Exclude),
+                change: library_of(root).filter(has_one_jar).map(Change::Exclude),
             })
         }
         Some(Remedy::PutFirst(root)) => {
             Some(Proposal { branches: as_resolved(), change: library_of(root).map(Change::DeclareFirst) })
         }
-        None if diagnostic.fix.changes_a_dependency => absent_library(build, diagnostic, as_resolved())
-            .or_else(|| versions::conflict(world, build, diagnostic, as_resolved())),
+        None if diagnostic.fix.changes_a_dependency || diagnostic.cause == Some(Cause::LibraryConflict) => {
+            absent::library(build, diagnostic, &dependencies, as_resolved())
+                .or_else(|| versions::conflict(world, build, diagnostic, as_resolved()))
+        }
         _ => None,
     };
     let Proposal { branches, change } = proposal.unwrap_or_else(|| Proposal { branches: as_resolved(), change: None });
     let patches = change.as_ref().and_then(|change| patches(build, change));
-    let mut by_relevance: Vec<&Branch> = branches.iter().collect();
-    by_relevance.sort_by_key(|branch| (branch.fate == Fate::Lost, branch.fate == Fate::Used));
-    let mut direct = by_relevance.into_iter().filter_map(|branch| branch.steps.first());
-    let line = direct.find_map(|library| match build.tool {
-        Tool::Maven => maven::line_of(&build.file_text, library),
-        Tool::Gradle => gradle::line_of(&build.file_text, library),
-    });
-    Some(Advice { build, branches, change: change.zip(patches), line })
+    let mut places = places_by_relevance(build, &branches);
+    if let Some(patches) = &patches {
+        places.retain(|place| place.file == patches[0].file);
+    }
+    let file = patches.iter().map(|patches| &patches[0].file).chain(places.first().map(|place| &place.file)).next();
+    let (file, line) = (file.unwrap_or(&build.file).clone(), places.first().map(Span::line));
+    Some(Advice { build, branches, change: change.zip(patches), file, line })
 }
 
+fn places_by_relevance(build: &Build, branches: &[Branch]) -> Vec<Span> {
+    let mut by_relevance: Vec<&Branch> = branches.iter().collect();
+    by_relevance.sort_by_key(|branch| (branch.fate == Fate::Lost, branch.fate == Fate::Used));
+    let places = |branch: &Branch| {
+        let decided = match &branch.decided_at {
+            Some(Place::Project(span)) => Some(span.clone()),
+            _ => None,
+        };
+        let is_first_step =
+            |library: &Coordinates| branch.steps.first().is_some_and(|top| top.is_same_library(library));
+        let direct = build.dependencies.iter().filter(|request| is_first_step(&request.library));
+        let declared = direct.filter_map(|request| request.declaration.clone()).next();
+        decided.into_iter().chain(declared)
+    };
+    by_relevance.into_iter().flat_map(places).collect()
+}
+
+/// They are all in one file, in its order.
 fn patches(build: &Build, change: &Change) -> Option<Vec<Patch>> {
-    let libraries = match change {
-        Change::Pin(libraries) => libraries.as_slice(),
-        Change::Exclude(library) | Change::Add(library) | Change::DeclareFirst(library) => {
-            std::slice::from_ref(library)
+    let is_safe = match change {
+        Change::Pin(pins) => pins.iter().all(|pin| is_plain(&pin.library)),
+        Change::Downgrade { pin, .. } => is_plain(&pin.library),
+        Change::Exclude(library) | Change::Add(library) | Change::DeclareFirst(library) => is_plain(library),
+        Change::Readmit(..) => true,
+    };
+    let mut patches = match (change, build.tool) {
+        _ if !is_safe => return None,
+        (Change::Readmit(_, exclusions), _) => {
+            let deletion = |span| Patch::new(span, String::new(), Placement::InPlaceOf("the exclusion".into()));
+            exclusions.iter().filter(|span| span.file == exclusions[0].file).cloned().map(deletion).collect()
         }
+        (_, Tool::Maven) => maven::patches(build, change)?,
+        (_, Tool::Gradle) => gradle::patches(build, change)?,
     };
-    if !libraries.iter().all(is_plain) {
-        return None;
-    }
-    let patches = match build.tool {
-        Tool::Maven => maven::patches(build, change)?,
-        Tool::Gradle => vec![gradle::patch(build, change)?],
-    };
+    patches.sort_by_key(|patch| (patch.start.line, patch.start.column));
+    // Several libraries may get their version from one property.
+    patches.dedup_by(|one, other| one.start == other.start && one.end == other.end && one.start != one.end);
     Some(patches).filter(|patches| !patches.is_empty())
 }
 
 /// Coordinates come from other people's files, and must not bring code into a build.
 fn is_plain(library: &Coordinates) -> bool {
-    let is_plain =
-        |word: &&String| word.chars().all(|letter| letter.is_ascii_alphanumeric() || "._-+".contains(letter));
-    [&library.group, &library.name, &library.version].iter().all(|word| !word.is_empty() && is_plain(word))
+    [&library.group, &library.name, &library.version].iter().all(|word| is_plain_word(word))
+}
+
+fn is_plain_word(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "._-+".contains(letter))
 }
 
 fn dependency_of(world: &World, build: &Build, root: RootId) -> Option<DependencyId> {
-    build.bringer_of(world.roots[root].root.source.path()?)
+    request_of(world, root).filter(|(own, _)| std::ptr::eq(*own, build)).map(|(_, id)| id)
 }
 
 fn branch(build: &Build, request: DependencyId, fate: Fate) -> Branch {
@@ -133,23 +199,11 @@ fn branch(build: &Build, request: DependencyId, fate: Fate) -> Branch {
         let lost = dependency.lost.as_deref().filter(|_| id == request && fate == Fate::Lost);
         lost.map_or_else(|| dependency.library.clone(), |version| dependency.library.at(version))
     };
-    Branch { steps: build.lineage(request).into_iter().map(step).collect(), fate }
-}
-
-/// The library that the finding wants, where the class path has no version of it.
-fn absent_library(build: &Build, diagnostic: &Diagnostic, mut branches: Vec<Branch>) -> Option<Proposal> {
-    let wanted = diagnostic.wanted.as_ref()?;
-    let is_wanted = |library: &Coordinates| wanted.is_same_library(&Artifact::from(library));
-    let request = build.dependencies.position(|request| !request.is_repeat && is_wanted(&request.library));
-    let library = match request {
-        Some(id) if !build.dependencies[id].files.is_empty() => return None,
-        Some(id) => {
-            branches.push(branch(build, id, Fate::OutOfScope));
-            build.dependencies[id].library.clone()
-        }
-        None => {
-            Coordinates { group: wanted.group.clone()?, name: wanted.name.clone(), version: wanted.version.clone()? }
-        }
+    let first = &build.dependencies[build.first_of(request)];
+    let decided_at = match fate {
+        Fate::Lost => None,
+        Fate::OutOfScope => first.declaration.clone().map(Place::Project),
+        _ => first.version_source.as_ref().map(Place::from),
     };
-    Some(Proposal { branches, change: Some(Change::Add(library)) })
+    Branch { steps: build.lineage(request).into_iter().map(step).collect(), fate, decided_at }
 }

@@ -1,15 +1,20 @@
-//! Finds the request whose version was omitted for conflict and so caused a finding, and the version to pin.
+//! Finds the request whose version was omitted for conflict and so caused a finding, and the versions to pin.
+//!
+//! It upgrades wherever it knows a version to go to. It downgrades only a library that nothing else needs.
 
-use super::{Branch, Change, Fate, Proposal, branch, dependency_of};
+use super::family::{self, in_use, is_newer, is_one_family, requested_versions};
+use super::{Branch, Change, Fate, Pin, Place, Proposal, branch, dependency_of};
+use crate::analysis::diagnosis::Cause;
 use crate::analysis::diagnostic::Diagnostic;
 use crate::facts::Artifact;
-use crate::model::name::{class_of_file, package_of};
-use crate::model::{Build, Choice, Coordinates, DependencyId, Kind, Tool, Version};
+use crate::link::{BrokenLink, Linker, live_classes};
+use crate::model::name::package_of;
+use crate::model::{Build, Choice, DependencyId, Tool, Version, VersionSource};
+use crate::resolve::find_class;
 use crate::world::{RootId, World};
-use std::cmp::Reverse;
 
-/// `com/google` is shared by unrelated libraries, `com/google/common` is not.
-const MIN_SHARED_PARTS: usize = 3;
+/// A root and the request that brought it.
+type Suspect = (RootId, DependencyId);
 
 /// `branches` are those of the suspects, which serve where no request lost.
 pub(super) fn conflict(
@@ -18,67 +23,130 @@ pub(super) fn conflict(
     diagnostic: &Diagnostic,
     branches: Vec<Branch>,
 ) -> Option<Proposal> {
-    if let Some(lost) = lost_request(world, build, diagnostic) {
-        let branches = vec![branch(build, lost, Fate::Lost), winning_branch(build, lost)];
-        return Some(Proposal { branches, change: Some(Change::Pin(pins(build, lost))) });
+    // A library that is missing has no version to change.
+    if diagnostic.cause == Some(Cause::Missing) {
+        return None;
     }
-    // A dependency that is optional or provided makes no request, but the caller's POM still names its version.
-    let wanted = diagnostic.wanted.as_ref()?;
-    let mut used = build.dependencies.iter().map(|request| &request.library);
-    let used = used.find(|library| wanted.is_same_library(&Artifact::from(*library)))?;
-    let version = wanted.version.as_ref().filter(|version| **version != used.version)?;
-    Some(Proposal { branches, change: Some(Change::Pin(vec![used.at(version)])) })
+    let suspects: Vec<Suspect> =
+        diagnostic.roots.iter().take(2).filter_map(|&root| Some((root, dependency_of(world, build, root)?))).collect();
+    let lost = match suspects[..] {
+        [one, other] => lost_request(build, other, one).or_else(|| lost_request(build, one, other)),
+        _ => None,
+    };
+    let branches =
+        lost.map_or(branches, |(_, lost)| vec![branch(build, lost, Fate::Lost), winning_branch(build, lost)]);
+
+    // A dependency that is optional or provided makes no request, but the caller's POM may still name its version.
+    let wanted = diagnostic.wanted.as_ref().and_then(|wanted| {
+        let (id, _) = in_use(build).find(|(_, used)| wanted.is_same_library(&Artifact::from(&used.library)))?;
+        Some((id, wanted.version.as_deref()?))
+    });
+    let asked = lost.map(|(_, lost)| (build.first_of(lost), build.dependencies[lost].requested()));
+    let is_an_upgrade =
+        |&(id, version): &(DependencyId, &str)| is_newer(version, &build.dependencies[id].library.version);
+    let change = match (wanted.filter(is_an_upgrade).or(asked.filter(is_an_upgrade)), lost) {
+        (Some((id, version)), _) => {
+            let mut pins = family::upgrade(build, id, version);
+            pins.extend(lost.into_iter().flat_map(|(user, _)| also_too_old_for(world, build, user)));
+            pins.sort_by_cached_key(|pin| {
+                (pin.library.name.clone(), pin.request, Version::parse(&pin.library.version))
+            });
+            pins.dedup_by_key(|pin| pin.request);
+            Some(Change::Pin(pins))
+        }
+        (None, Some(((_, user), lost))) => match with_an_old_part(build, user, lost) {
+            Some(version) => Some(Change::Pin(family::upgrade(build, user, version))),
+            None => downgrade(world, build, user, lost),
+        },
+        (None, None) => None,
+    };
+    // The jar to upgrade comes first, with the line that declares it.
+    let to_upgrade = lost.filter(|_| !matches!(change, Some(Change::Pin(_))));
+    let declared = to_upgrade.and_then(|((_, user), _)| Some(branch(build, *build.lineage(user).first()?, Fate::Used)));
+    Some(Proposal {
+        branches: declared.filter(|top| top.decided_at.is_some()).into_iter().chain(branches).collect(),
+        change,
+    })
 }
 
-/// A suspect's own request counts before one that its dependencies make.
-fn lost_request(world: &World, build: &Build, diagnostic: &Diagnostic) -> Option<DependencyId> {
-    // The module's own classes come from no dependency, and so stand for the top of the graph.
-    let is_built = |root: &&RootId| {
-        world.roots[**root].root.source.path().is_some_and(|path| build.class_path.iter().any(|own| own == path))
-    };
-    let requesters: Vec<Option<DependencyId>> =
-        diagnostic.roots.iter().filter(is_built).map(|&root| dependency_of(world, build, root)).collect();
-    let mut candidates = Vec::new();
-    for &requester in &requesters {
-        for id in build.requests_below(requester).into_iter().filter(|&id| build.dependencies[id].lost.is_some()) {
-            let request = &build.dependencies[id];
-            let is_suspect = requesters.contains(&Some(build.first_of(id)));
-            let is_wanted = diagnostic
-                .wanted
-                .as_ref()
-                .is_some_and(|wanted| wanted.is_same_library(&Artifact::from(&request.library)));
-            let nearness = nearness(world, build, id, diagnostic);
-            if is_suspect || is_wanted || nearness > 0 {
-                candidates.push((Reverse((is_wanted, is_suspect, nearness, request.parent == requester)), id));
-            }
-        }
-    }
-    candidates.into_iter().min_by_key(|&(rank, _)| rank).map(|(_, id)| id)
+/// The nearest request of `user` for another version of `library`.
+fn lost_request(build: &Build, user: Suspect, (_, library): Suspect) -> Option<(Suspect, DependencyId)> {
+    let request = build
+        .requests_below(Some(user.1))
+        .into_iter()
+        .find(|&id| build.dependencies[id].library.is_same_library(&build.dependencies[library].library))?;
+    build.dependencies[request].lost.is_some().then_some((user, request))
 }
 
-/// How well the jar in use fits a class that no root has: the most leading parts that one of its packages shares.
-fn nearness(world: &World, build: &Build, request: DependencyId, diagnostic: &Diagnostic) -> usize {
-    let Some(name) = diagnostic.name.as_ref().filter(|name| name.kind == Kind::Class) else { return 0 };
-    if crate::resolve::find(world, diagnostic.from, name.kind, &name.path).is_some() {
-        return 0;
-    }
-    let package = package_of(&name.path);
-    let jars = world.loaders[diagnostic.from]
-        .roots
-        .clone()
-        .filter(|&root| dependency_of(world, build, root) == Some(build.first_of(request)));
-    let listings = jars.filter_map(|root| world.roots[root].listing.as_deref());
-    let classes = listings.flat_map(|listing| listing.ids().filter_map(|id| class_of_file(listing.name(id))));
-    let shared = |class: &str| {
-        let own = package_of(class);
-        let parts = own.split('/').zip(package.split('/')).take_while(|(one, other)| one == other).count();
-        if parts >= MIN_SHARED_PARTS || parts == own.split('/').count() {
-            parts + usize::from(own == package)
-        } else {
-            0
-        }
+/// The version to bring `user` up to, if it is an old part of the family of the library that it asks for.
+fn with_an_old_part(build: &Build, user: DependencyId, lost: DependencyId) -> Option<&str> {
+    let (user, request) = (&build.dependencies[user].library, &build.dependencies[lost]);
+    (is_one_family(user, &request.library) && user.version == request.requested()).then_some(&request.library.version)
+}
+
+/// Pins for the other libraries that `user` asks for in a newer version and fails to link with. A log shows only the
+/// first failure, and a fix for that alone would lead straight to the next.
+fn also_too_old_for(world: &World, build: &Build, (root, user): Suspect) -> Vec<Pin> {
+    let is_outdated = |id: &DependencyId| {
+        let request = &build.dependencies[*id];
+        request.parent == Some(user) && request.is_in_scope && is_newer(request.requested(), &request.library.version)
     };
-    classes.map(shared).max().unwrap_or(0)
+    let outdated: Vec<DependencyId> = build.dependencies.indices().filter(is_outdated).collect();
+    if outdated.len() < 2 {
+        return Vec::new();
+    }
+    let linker = Linker::new(world);
+    let broken: Vec<BrokenLink> =
+        live_classes(world, &[root]).into_iter().flat_map(|class| linker.broken_links(class)).collect();
+    let breaks = |library: RootId| {
+        let has_package = |package| world.roots[library].facts.as_ref().is_some_and(|facts| facts.has_package(package));
+        broken.iter().any(|link| match link.missing_class() {
+            Some(class) => has_package(package_of(class.as_str())),
+            None => link.culprit().is_some_and(|culprit| culprit.root == library),
+        })
+    };
+    let at_fault = |&id: &DependencyId| jars_of(world, build, root, build.first_of(id)).any(breaks);
+    let pins = |id| family::upgrade(build, build.first_of(id), build.dependencies[id].requested());
+    outdated.into_iter().filter(at_fault).flat_map(pins).collect()
+}
+
+/// The roots that a request brought to the loader of `beside`.
+fn jars_of<'a>(
+    world: &'a World,
+    build: &'a Build,
+    beside: RootId,
+    id: DependencyId,
+) -> impl Iterator<Item = RootId> + 'a {
+    let roots = world.loaders[world.roots[beside].loader].roots.clone();
+    roots.filter(move |&root| dependency_of(world, build, root) == Some(id))
+}
+
+/// `None` unless `user` is the only reason for any version of the library.
+fn downgrade(world: &World, build: &Build, user: DependencyId, lost: DependencyId) -> Option<Change> {
+    let (id, version) = (build.first_of(lost), build.dependencies[lost].requested());
+    let used = &build.dependencies[id];
+    let library = &used.library;
+    let newer = requested_versions(build, library).filter(|other| is_newer(other, version)).count();
+    let is_needed = newer > usize::from(used.parent.is_none())
+        || matches!(used.version_source, Some(VersionSource::Published { .. }))
+        || in_use(build).any(|(other, one)| {
+            other != id && one.library.version == library.version && is_one_family(&one.library, library)
+        })
+        || is_used_by_own_classes(world, build, id);
+    let pin = Pin { request: id, library: library.at(version) };
+    (!is_needed).then(|| Change::Downgrade { pin, user: build.dependencies[user].library.clone() })
+}
+
+fn is_used_by_own_classes(world: &World, build: &Build, library: DependencyId) -> bool {
+    let is_own = |&root: &RootId| {
+        world.roots[root].root.source.path().is_some_and(|path| build.own_classes().any(|own| own == path))
+    };
+    let own: Vec<RootId> = world.roots.indices().filter(is_own).collect();
+    live_classes(world, &own).into_iter().any(|class| {
+        let mut used =
+            world.code(class).references().filter_map(|used| find_class(world, world.loader_of(class), used.owner()));
+        used.any(|item| dependency_of(world, build, item.root) == Some(library))
+    })
 }
 
 fn winning_branch(build: &Build, lost: DependencyId) -> Branch {
@@ -89,53 +157,15 @@ fn winning_branch(build: &Build, lost: DependencyId) -> Branch {
         Tool::Maven => Some(build.first_of(lost)).filter(|id| asks_for_it(id) && request.choice == Choice::Mediated),
         Tool::Gradle => build.dependencies.indices().find(asks_for_it),
     };
-    let Some(winner) = winner else { return Branch { steps: vec![request.library.clone()], fate: Fate::Pinned } };
+    let Some(winner) = winner else {
+        let decided_at = build.dependencies[build.first_of(lost)].version_source.as_ref().map(Place::from);
+        return Branch { steps: vec![request.library.clone()], fate: Fate::Pinned, decided_at };
+    };
     let fate = match build.tool {
         Tool::Maven if build.lineage(winner).len() < build.lineage(lost).len() => Fate::Nearer,
         Tool::Maven => Fate::First,
-        Tool::Gradle if is_newer(&request.library.version, request.lost.as_deref().unwrap_or_default()) => {
-            Fate::Highest
-        }
+        Tool::Gradle if is_newer(&request.library.version, request.requested()) => Fate::Highest,
         Tool::Gradle => Fate::Pinned,
     };
     branch(build, winner, fate)
-}
-
-fn pins(build: &Build, lost: DependencyId) -> Vec<Coordinates> {
-    let request = &build.dependencies[lost];
-    let (library, requested) = (&request.library, request.lost.as_deref().unwrap_or_default());
-    let all_lost = build.dependencies.iter().filter(|other| other.is_for_run_time);
-    let all_lost: Vec<Coordinates> =
-        all_lost.filter_map(|other| Some(other.library.at(other.lost.as_deref()?))).collect();
-    if !is_newer(requested, &library.version) {
-        // An old part of a family beside a new one is best brought up to it.
-        let requester = request.parent.map(|parent| &build.dependencies[parent].library);
-        return match requester.filter(|requester| requester.group == library.group && requester.version == requested) {
-            Some(requester) => vec![requester.at(&library.version)],
-            None => with_its_family(build, library.at(requested), &all_lost),
-        };
-    }
-    // One pin then serves every finding about this library.
-    let versions = all_lost.iter().filter(|other| other.is_same_library(library));
-    let newest = versions.max_by_key(|other| Version::parse(&other.version)).cloned();
-    with_its_family(build, newest.unwrap_or_else(|| library.at(requested)), &all_lost)
-}
-
-/// With the other jars of its group that lost the same version.
-fn with_its_family(build: &Build, pin: Coordinates, all_lost: &[Coordinates]) -> Vec<Coordinates> {
-    let mut pins = vec![pin];
-    for other in all_lost {
-        if other.group == pins[0].group && other.version == pins[0].version && !pins.contains(other) {
-            pins.push(other.clone());
-        }
-    }
-    pins.retain(|pin| {
-        build.dependencies.iter().any(|used| used.library.is_same_library(pin) && !used.files.is_empty())
-    });
-    pins.sort_by(|one, other| one.name.cmp(&other.name));
-    pins
-}
-
-fn is_newer(one: &str, other: &str) -> bool {
-    Version::parse(one) > Version::parse(other)
 }

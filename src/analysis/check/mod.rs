@@ -14,6 +14,7 @@ pub use context::CheckContext;
 pub use finding::Finding;
 pub use kind::{Check, Example, FindingKind};
 pub use severity::Severity;
+pub use simulation::harmless_fix;
 
 use super::coverage::Coverage;
 use super::duplicates::{self, Group};

@@ -2,12 +2,14 @@
 
 use super::checks::linkage::{self, Causes};
 use super::evidence::JarGrader;
-use super::{CheckContext, Finding, FindingKind, Severity};
+use super::{Analysis, CheckContext, Finding, FindingKind, Severity, analyse};
+use crate::analysis::diagnostic::Diagnostic;
 use crate::analysis::fix::{Fix, Remedy, Simulation};
-use crate::link::{BrokenLink, LinkFailure, Linker, Phase, Progress, Relinked, Trial};
+use crate::link::{BrokenLink, LinkFailure, Linker, Phase, Progress, Relinked, Roles, Trial};
 use crate::model::LoaderId;
 use crate::world::World;
 use rayon::prelude::*;
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// An error of a check that needs no linking, in a form that is the same in every world.
@@ -33,6 +35,7 @@ pub fn simulate_all(context: &CheckContext, findings: &mut [Finding], progress: 
     }
     let unlinked_errors = unlinked_errors(&CheckContext::unlinked(context.linker, context.initiators, context.roles));
     let mut outcomes: BTreeMap<Remedy, Outcome> = BTreeMap::new();
+    let neighbours = Neighbours::of(context.world, context.initiators);
     while untried.iter().any(|fixes| !fixes.is_empty()) && !progress.is_cancelled() {
         let next: BTreeSet<Remedy> = untried
             .iter()
@@ -44,7 +47,10 @@ pub fn simulate_all(context: &CheckContext, findings: &mut [Finding], progress: 
             progress.advance(1);
             (remedy, simulate(context, findings, &unlinked_errors, remedy))
         });
-        outcomes.extend(tried.collect::<Vec<_>>());
+        for (remedy, outcome) in tried.collect::<Vec<_>>() {
+            outcomes
+                .insert(remedy, Outcome { added: outcome.added.max(neighbours.errors_added_by(remedy)), ..outcome });
+        }
         for (at, fixes) in untried.iter_mut().enumerate() {
             let Some(fix) = fixes.pop() else { continue };
             let Some(outcome) = fix.remedy.and_then(|remedy| outcomes.get(&remedy)) else {
@@ -56,10 +62,77 @@ pub fn simulate_all(context: &CheckContext, findings: &mut [Finding], progress: 
             findings[at].fix = Fix { remedy: fix.remedy.filter(|_| works), simulation, ..fix };
             if works {
                 fixes.clear();
+            } else if outcome.added > 0 && fixes.is_empty() {
+                findings[at].fix = withdrawn(context.world, fix.remedy, findings[at].fix.clone());
             }
         }
     }
     agree_on_order(context.world, findings);
+}
+
+/// For a diagnostic that `check` did not make: its best fix that adds no error in any class loader.
+pub fn harmless_fix(world: &World, initiators: &[LoaderId], analysis: &Analysis, diagnostic: &Diagnostic) -> Fix {
+    let neighbours = Neighbours::of(world, initiators);
+    let added = |remedy| errors_added(world, initiators, analysis, remedy).max(neighbours.errors_added_by(remedy));
+    let Some(choice) = diagnostic.choice else {
+        let fix = diagnostic.fix.clone();
+        return match fix.remedy.map_or(0, added) {
+            0 => fix,
+            errors_added => {
+                let simulation = Some(Simulation { errors_fixed: 1, errors_added });
+                withdrawn(world, fix.remedy, Fix { remedy: None, simulation, ..fix })
+            }
+        };
+    };
+    let harmless = choice.fixes(world).into_iter().find(|fix| fix.remedy.is_none_or(|remedy| added(remedy) == 0));
+    harmless.unwrap_or_else(|| choice.irreconcilable(world))
+}
+
+/// What to say in place of a fix whose remedy breaks something else.
+fn withdrawn(world: &World, remedy: Option<Remedy>, fix: Fix) -> Fix {
+    match remedy {
+        Some(Remedy::MoveTo(root, loader)) => Fix::copy_to(world, root, loader),
+        _ => fix,
+    }
+}
+
+/// The applications of the target that were not asked about. A fix must not break them either.
+struct Neighbours<'w> {
+    world: &'w World,
+    loaders: Vec<LoaderId>,
+    /// The asked loaders and these, so that the analysis has no neighbours of its own.
+    all: Vec<LoaderId>,
+    analysis: OnceCell<Analysis>,
+}
+
+impl<'w> Neighbours<'w> {
+    fn of(world: &'w World, asked: &[LoaderId]) -> Self {
+        let mut loaders = world.modelled(&world.spec.initiators);
+        loaders.retain(|loader| !asked.contains(loader));
+        Self { world, all: [asked, &loaders].concat(), loaders, analysis: OnceCell::new() }
+    }
+
+    /// In all loaders together, or 0 if it affects no neighbour.
+    fn errors_added_by(&self, remedy: Remedy) -> usize {
+        let world = self.world;
+        let edited = match remedy {
+            Remedy::MoveTo(_, loader) => loader,
+            _ => world.roots[remedy.root()].loader,
+        };
+        if !self.loaders.iter().any(|&loader| world.descends_from(loader, edited)) {
+            return 0;
+        }
+        errors_added(world, &self.all, self.analysis.get_or_init(|| analyse(world, &self.all)), remedy)
+    }
+}
+
+fn errors_added(world: &World, initiators: &[LoaderId], analysis: &Analysis, remedy: Remedy) -> usize {
+    let (linker, roles, initiators) =
+        (Linker::new(world), Roles::of(world, &analysis.links), world.modelled(initiators));
+    let unlinked = CheckContext::unlinked(&linker, &initiators, &roles);
+    let errors_before = unlinked_errors(&unlinked);
+    let context = CheckContext { links: &analysis.links, reach: &analysis.reach, groups: &analysis.groups, ..unlinked };
+    simulate(&context, &[], &errors_before, remedy).added
 }
 
 /// One pair of jars gets one fix. Where each order has errors of its own, no order is a fix.

@@ -73,11 +73,10 @@ impl<'w> Slf4j<'w> {
         let (_, shadowed) = contest(world, self.scope.from, Kind::Class, LOGGER_FACTORY);
         match shadowed.into_iter().find(|&copy| uses_providers(self.scope, copy) != self.uses_providers) {
             Some(copy) => diagnostic.choosing(world, Choice::new(copy.root, self.api.root).for_user(binding)),
-            None => diagnostic.fixed_by(format!(
-                "Replace {} with a binding for SLF4J {own}, or {} with slf4j-api {other}.",
-                label(world, binding),
-                world.label(self.api)
-            )),
+            None if self.uses_providers => {
+                diagnostic.fixed_by(format!("Upgrade {} to a binding for SLF4J 2.", label(world, binding)))
+            }
+            None => diagnostic.fixed_by(format!("Upgrade {} to slf4j-api 2.", world.label(self.api))),
         }
     }
 
@@ -149,6 +148,8 @@ impl Check for SameGeneration {
         Vec::from_iter(unbound.map(|slf4j| {
             let diagnostic = slf4j
                 .diagnostic("SLF4J ignores its binding, so nothing is logged")
+                // The older of the two is the one to change.
+                .blaming((!slf4j.uses_providers).then_some(slf4j.api.root))
                 .blaming(slf4j.ignored.iter().copied().chain([slf4j.api.root]));
             scope.conflict(Effect::MisdirectsLogging, slf4j.ignoring(diagnostic, slf4j.ignored[0]))
         }))

@@ -1,5 +1,8 @@
 //! Compares the dependencies that jars declare with the libraries that are on the class path.
 
+mod graph;
+mod mismatch;
+mod owners;
 mod similarity;
 
 use crate::facts::{Artifact, Declarations, Dependency, Need};
@@ -8,6 +11,8 @@ use crate::model::name::dotted;
 use crate::model::packages::library_prefix;
 use crate::world::{RootId, World};
 use foldhash::{HashMap, HashSet};
+pub use graph::request_of;
+pub use mismatch::{Mismatch, Older, companions};
 pub use similarity::known_owner;
 use similarity::{PackageScorer, TIE_MARGIN, is_another_part};
 use std::sync::OnceLock;
@@ -238,16 +243,6 @@ impl<'w> Dependencies<'w> {
         older.or_else(|| holders.chain(declared_holder.filter(is_known_to_have_it)).find(is_declared))
     }
 
-    /// The library to add for this package: as `user` declares it, as any other jar does, or as it is known.
-    pub fn absent_library(&self, user: Option<RootId>, package: &str) -> Option<Artifact> {
-        let known = || known_owner(package).filter(|library| !self.present.contains_key(plain_name(library)));
-        let only_one = || {
-            let mut required = self.absent(user?).filter(|dependency| dependency.need == Need::Required);
-            Some(&required.next().filter(|_| required.next().is_none())?.artifact)
-        };
-        self.declared_library(user, package).or_else(known).or_else(only_one).cloned()
-    }
-
     fn declared_library(&self, user: Option<RootId>, package: &str) -> Option<&'w Artifact> {
         let is_this_part = |dependency: &&Dependency| !is_another_part(package, &dependency.artifact);
         let of_user = user.and_then(|user| self.absent_owner(user, package));
@@ -304,9 +299,15 @@ pub fn has_mixed_versions(world: &World, one: RootId, other: RootId) -> bool {
 /// The library in `root`, in the version that `user` was built against, where that is known and is another.
 pub fn built_against(world: &World, user: RootId, root: RootId) -> Option<Artifact> {
     let (present, declared) = (&world.identity(root).artifact, declaration_of(world, user, root));
-    let of_family = || world.identity(user).artifact.version.clone().filter(|_| has_mixed_versions(world, user, root));
-    let version = declared.and_then(|dependency| dependency.artifact.version.clone()).or_else(of_family)?;
-    let group = present.group.clone().or_else(|| declared?.artifact.group.clone());
-    Some(Artifact { group, name: present.name.clone(), version: Some(version) })
-        .filter(|needed| needed.version != present.version)
+    let by_the_jars = || {
+        let of_family =
+            || world.identity(user).artifact.version.clone().filter(|_| has_mixed_versions(world, user, root));
+        let version = declared.and_then(|dependency| dependency.artifact.version.clone()).or_else(of_family)?;
+        let group = present.group.clone().or_else(|| declared?.artifact.group.clone());
+        Some(Artifact { group, name: present.name.clone(), version: Some(version) })
+    };
+    // A classifier is part of the version in a file's name, but not in a build.
+    let resolved = request_of(world, root).map(|(build, id)| build.dependencies[id].library.version.clone());
+    let needed = graph::requested_version(world, user, root).or_else(by_the_jars);
+    needed.filter(|needed| needed.version != present.version && needed.version != resolved)
 }

@@ -1,9 +1,10 @@
 //! A class that is found but does not fit, where no other copy would do better.
 
 use super::{Cause, Search, missing};
-use crate::analysis::dependencies::{built_against, has_mixed_versions};
+use crate::analysis::dependencies::{Mismatch, Older};
 use crate::analysis::diagnostic::Diagnostic;
 use crate::analysis::fix::Fix;
+use crate::analysis::upgrade;
 use crate::analysis::wording::label;
 use crate::model::Name;
 use crate::model::name::{dotted, package_of};
@@ -32,19 +33,31 @@ pub fn wrong_version(world: &World, symptom: Diagnostic, culprit: Item, caller: 
 
 /// The library in `root` is not in the version that `user` needs.
 pub(super) fn of_library(world: &World, symptom: Diagnostic, root: RootId, user: Option<RootId>) -> Diagnostic {
-    let wanted = user.and_then(|user| built_against(world, user, root));
-    let is_platform = |root: RootId| world.roots[root].root.is_platform;
-    let fix = match user {
-        Some(user) if is_platform(root) && !is_platform(user) => Fix::adapt_to_platform(world, root, Some(user), root),
-        Some(user) if has_mixed_versions(world, user, root) => {
-            let [library, other] = [root, user].map(|root| &world.identity(root).artifact);
-            let family = other.family_shared_with(library).unwrap_or_default();
-            Fix::dependency(format!("Use one version for all {family} jars: {library} does not work with {other}."))
-                .in_builds("import the project's BOM in <dependencyManagement>", "depend on its BOM with platform()")
-        }
-        _ => Fix::change_version(world, root, user, wanted.as_ref()),
+    let symptom = symptom.caused_by(Cause::WrongVersion);
+    let Some(user) = user.filter(|&user| user != root) else {
+        return symptom.blaming([root]).fixed_by(Fix::change_version(world, root, user, None));
     };
-    symptom.caused_by(Cause::WrongVersion).wanting(wanted).blaming([root].into_iter().chain(user)).fixed_by(fix)
+    let mismatch = Mismatch::of(world, root, user);
+    if world.roots[root].root.is_platform && !world.roots[user].root.is_platform {
+        let fix = Fix::adapt_to_platform(world, root, Some(user), root);
+        return symptom.wanting(mismatch.needed).blaming([root, user]).fixed_by(fix);
+    }
+    of_mismatch(world, symptom, &mismatch)
+}
+
+fn of_mismatch(world: &World, symptom: Diagnostic, mismatch: &Mismatch) -> Diagnostic {
+    symptom.wanting(mismatch.target(world)).blaming(mismatch.by_fault(world)).fixed_by(upgrade::fix(world, mismatch))
+}
+
+/// A class in `user` lacks a method that its supertype `api` declares. Most often `user` is the older.
+pub(super) fn unimplemented(world: &World, symptom: Diagnostic, api: Item, user: RootId) -> Diagnostic {
+    let symptom = symptom.caused_by(Cause::WrongVersion).shown_by(Name::class(world.class_name(api)));
+    let mismatch = Mismatch::of(world, api.root, user);
+    match mismatch.target(world) {
+        Some(_) if mismatch.user_has_to_change(world) => of_mismatch(world, symptom, &mismatch),
+        Some(_) if mismatch.older == Older::Library => of_library(world, symptom, api.root, Some(user)),
+        _ => symptom.blaming([user, api.root]).fixed_by(Fix::build_against(world, user, api.root)),
+    }
 }
 
 /// For a class that is found and cannot be defined.

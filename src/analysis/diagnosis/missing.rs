@@ -83,7 +83,11 @@ fn by_declarations(
 ) -> Diagnostic {
     let (dependencies, package) = (Dependencies::new(world, symptom.from), package_of(&name.path));
     let lacks_it = |root| Row::root("Package in", world, root).fails("class missing");
-    if let Some(root) = user.and_then(|user| dependencies.too_old_for(user, package)) {
+    if let Some(root) = dependencies
+        .library_in_other_version(user, &name.path)
+        .filter(|_| unusable.is_none())
+        .or_else(|| dependencies.too_old_for(user?, package))
+    {
         let row = Row::root("Library", world, root).fails("this version lacks the class");
         return of_library(world, symptom.with([row]), root, user);
     }
@@ -96,7 +100,10 @@ fn by_declarations(
             .blaming([root])
             .fixed_by(format!("Restore {}, or add a jar that contains {name}.", label(world, root))),
         (_, Some(holder), _) => {
-            let fix = Fix::change_version(world, holder, user, None).and("If the class has moved, add its new jar.");
+            let fix = Fix::dependency(format!(
+                "Add a jar that contains {name} to {place}, or use a version of {} that has it.",
+                world.identity(holder).artifact.name
+            ));
             symptom.with([lacks_it(holder)]).blaming([holder]).fixed_by(fix)
         }
         (.., Some(library)) => symptom.fixed_by(Fix::dependency(format!("Add {library} to {place}."))),

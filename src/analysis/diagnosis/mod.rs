@@ -21,7 +21,6 @@ pub use shadowed::{copy_that_links, other_order, shadowed, with_what_ifs, workin
 pub use split_package::split_package;
 
 use super::diagnostic::Diagnostic;
-use super::fix::Fix;
 use crate::link::{BrokenLink, LinkFailure};
 use crate::model::Name;
 use crate::world::World;
@@ -41,12 +40,9 @@ pub fn of_unshadowed_link(world: &World, link: &BrokenLink, search: Search) -> D
         (LinkFailure::Constraint(_, copies), _) => defined_twice(world, symptom, **copies),
         (LinkFailure::Unloadable(failure), _) => of_failure(world, symptom, failure, search),
         (LinkFailure::Damaged(_), _) => incompatible::damaged(world, symptom, caller),
-        // The class that lacks the method is the one to replace.
-        (&LinkFailure::Unimplemented(api), _) if !world.roots[api.root].in_jdk => symptom
-            .caused_by(Cause::WrongVersion)
-            .shown_by(Name::class(world.class_name(api)))
-            .blaming([caller.root, api.root])
-            .fixed_by(Fix::build_against(world, caller.root, api.root)),
+        (&LinkFailure::Unimplemented(api), _) if !world.roots[api.root].in_jdk => {
+            incompatible::unimplemented(world, symptom, api, caller.root)
+        }
         (_, Some(culprit)) => wrong_version(world, symptom, culprit, Some(caller)),
         (_, None) => missing(world, symptom, &Name::class(link.owner.as_str()), Some(caller), search),
     }

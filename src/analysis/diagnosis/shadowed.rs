@@ -1,13 +1,15 @@
 //! Failures that another copy of the same class would not have.
 
-use super::Cause;
 use super::symptom::copy_row;
+use super::{Cause, Search, missing};
+use crate::analysis::dependencies::Dependencies;
 use crate::analysis::diagnostic::Diagnostic;
 use crate::analysis::fix::Choice;
 use crate::analysis::likeness::is_identical;
 use crate::analysis::wording::{member_kind, why_first};
 use crate::facts::ClassName;
 use crate::link::{BrokenLink, LinkFailure, Linker, Lookup, Trial};
+use crate::model::name::package_of;
 use crate::model::{Kind, LoaderId, Name};
 use crate::resolve::{contest, find_class};
 use crate::world::{Item, World};
@@ -75,10 +77,25 @@ pub(in crate::analysis) fn copy_shadowed_by_the_jdk(linker: &Linker, link: &Brok
 
 /// `loaded` gives the symptom, and `working` would not.
 pub fn shadowed(world: &World, symptom: Diagnostic, loaded: Item, working: Item) -> Diagnostic {
+    if let Some((caller, class)) = only_lacks_a_library(world, &symptom, loaded, working) {
+        return missing(world, symptom, &Name::class(class.as_str()), Some(caller), Search::Quick);
+    }
     let row = copy_row("Shadowed", world, working, known_class(world, &symptom, loaded)).works(remedy_note(&symptom));
     let symptom =
         symptom.caused_by(Cause::Shadowed).with([row]).row("Why", why_first(world, loaded.root, working.root));
     preferring(world, symptom, working, loaded)
+}
+
+/// The caller and the missing class, if the newer version of a library fails only for want of one of its dependencies.
+/// An old copy that does not need that dependency is no reason to go back to it.
+fn only_lacks_a_library(world: &World, symptom: &Diagnostic, loaded: Item, working: Item) -> Option<(Item, ClassName)> {
+    let link = symptom.link.as_deref()?;
+    let class = link.missing_class()?;
+    let [new, old] = [loaded, working].map(|copy| &world.identity(copy.root).artifact);
+    let is_a_downgrade = new.is_same_library(old) && new.parsed_version() > old.parsed_version();
+    let library =
+        || Dependencies::new(world, symptom.from).absent_library(Some(loaded.root), package_of(class.as_str()));
+    (is_a_downgrade && library().is_some()).then_some((loaded, class))
 }
 
 /// `working` is loaded here. The symptom is what happens on a machine that lists `failing` first.

@@ -1,8 +1,9 @@
 //! One error as seen from one loader, and what is computed once for all errors of a log.
 
-use crate::analysis::check::{Analysis, Severity, analyse};
+use crate::analysis::check::{Analysis, Severity, analyse, harmless_fix};
 use crate::analysis::conflicts::{Conflict, conflicts};
 use crate::analysis::diagnostic::Diagnostic;
+use crate::analysis::fix::Choice;
 use crate::link::{BrokenLink, CodeLocation, Linker};
 use crate::logs::{Frame, JavaError, LoggedProblem, Trace, classes_in};
 use crate::model::name::may_be_in_a_jdk;
@@ -86,17 +87,21 @@ impl<'w> LogContext<'w> {
             .collect()
     }
 
-    /// `check` simulates its remedies, so the fix that it found for the same roots applies here too.
+    /// `check` simulates its remedies, so the fix that it found for the same roots applies here too. Any other
+    /// remedy is simulated now.
     pub fn with_simulated_fix(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let Some(choice) = diagnostic.choice.filter(|_| diagnostic.fix.remedy.is_some()) else { return diagnostic };
-        let mut serious = self.analysis().findings.iter().filter(|finding| finding.severity != Severity::Note);
-        let same = serious.find(|finding| {
-            finding.choice.is_some_and(|other| (other.wanted, other.unwanted) == (choice.wanted, choice.unwanted))
-        });
-        match same {
-            Some(finding) => diagnostic.fixed_by(finding.fix.clone()),
-            None => diagnostic,
+        if diagnostic.fix.remedy.is_none() {
+            return diagnostic;
         }
+        let mut serious = self.analysis().findings.iter().filter(|finding| finding.severity != Severity::Note);
+        let pair = |choice: Choice| (choice.wanted, choice.unwanted);
+        let same =
+            serious.find(|finding| finding.choice.is_some() && finding.choice.map(pair) == diagnostic.choice.map(pair));
+        let fix = match same {
+            Some(finding) => finding.fix.clone(),
+            None => harmless_fix(self.world, self.initiators, self.analysis(), &diagnostic),
+        };
+        diagnostic.fixed_by(fix)
     }
 
     pub fn path_to(&self, link: &BrokenLink) -> Vec<CodeLocation> {

@@ -22,11 +22,12 @@ use super::conflicts::RULES;
 use super::diagnosis::Cause;
 use super::diagnostic::{Diagnostic, Row};
 use super::wording::with_simple_parameters;
-use crate::logs::{Log, LoggedProblem, Scanner, Trace, for_each_line};
+use crate::logs::{Gravity, Log, LoggedProblem, Scanner, Trace, for_each_line};
 use crate::model::LoaderId;
 use crate::resolve::walk;
 use crate::world::World;
 use case::{Case, LogContext};
+use std::cmp::Reverse;
 
 #[derive(Debug, Clone)]
 pub struct Explanation {
@@ -41,6 +42,7 @@ pub struct Explanation {
     pub frames: Vec<PlacedFrame>,
     /// True if a library only logged it and went on.
     pub is_remark: bool,
+    gravity: Gravity,
     /// True for a conflict between libraries, which they may report in several messages.
     is_conflict: bool,
 }
@@ -53,6 +55,11 @@ impl Explanation {
     pub fn blames_the_class_path(&self) -> bool {
         use Cause::{CannotTell, NotClassPath, NotReproduced, StaticInitializer};
         !matches!(self.cause(), StaticInitializer | NotClassPath | NotReproduced | CannotTell)
+    }
+
+    /// True if the log shows that the program expected it.
+    fn is_harmless(&self) -> bool {
+        self.is_remark || self.gravity == Gravity::Information
     }
 
     pub fn is_certain(&self) -> bool {
@@ -73,7 +80,8 @@ pub fn explain_text(world: &World, initiators: &[LoaderId], text: &str) -> Vec<E
     explain(world, initiators, &scanner.finish())
 }
 
-/// What the class path causes comes first. Other traces are included only if it causes nothing that is thrown.
+/// The answer that most likely ended the program comes first. A trace that is not about class loading is included only
+/// if it ended the program, or the class path causes nothing that matters.
 pub fn explain(world: &World, initiators: &[LoaderId], log: &Log) -> Vec<Explanation> {
     let context = LogContext::new(world, initiators);
     let firsts = log.errors.iter().filter(|trace| !initializers::follows_another(trace, log));
@@ -89,10 +97,10 @@ pub fn explain(world: &World, initiators: &[LoaderId], log: &Log) -> Vec<Explana
             None => explanations.push(explanation),
         }
     }
-    if !explanations.iter().any(|explanation| explanation.blames_the_class_path() && !explanation.is_remark) {
-        explanations.extend(log.other_traces.iter().map(|trace| explain_trace(&context, trace)));
-    }
-    explanations.sort_by_key(|explanation| (!explanation.blames_the_class_path(), explanation.is_remark));
+    let has_an_answer = explanations.iter().any(|one| one.blames_the_class_path() && !one.is_harmless());
+    let others = log.other_traces.iter().filter(|trace| !has_an_answer || trace.gravity == Gravity::Fatal);
+    explanations.extend(others.map(|trace| explain_trace(&context, trace)));
+    explanations.sort_by_key(|one| (one.is_harmless(), !one.blames_the_class_path(), Reverse(one.gravity)));
     explanations
 }
 
@@ -118,7 +126,10 @@ fn explain_trace(context: &LogContext, trace: &Trace) -> Explanation {
         subject,
         times: trace.times,
         frames: case.frames.clone(),
-        is_remark: is_phrase && trace.thrown.name.is_empty() && case.frames.is_empty(),
+        is_remark: case.frames.is_empty()
+            && (trace.gravity == Gravity::Information
+                || (is_phrase && (trace.thrown.name.is_empty() || trace.gravity == Gravity::Warning))),
+        gravity: trace.gravity,
         is_conflict: matches!(diagnostic.cause, Some(Cause::LibraryConflict | Cause::SplitPackage)),
         diagnostic,
     };

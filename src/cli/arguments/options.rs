@@ -1,9 +1,10 @@
 //! What every command takes: where to look, what to suppose, and how to write the answer.
 
+use crate::model::Scope;
 use crate::report::UserError;
 use crate::setup::{JdkChoice, MemoryUse, Request, Target, kinds};
 use crate::world::WhatIfs;
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -60,6 +61,9 @@ pub struct Options {
     /// The target is a Maven or Gradle project: run its build tool to learn the class path
     #[arg(long, global = true, conflicts_with_all = ["class_path", "pid", "demo", "kind"], help_heading = WHERE)]
     pub build: bool,
+    /// With --build: which class path [default: runtime; test, to explain the log of a test run]
+    #[arg(long, value_name = "SCOPE", value_parser = scopes(), requires = "build", global = true, ignore_case = true, help_heading = WHERE)]
+    pub scope: Option<Scope>,
     /// The built-in example
     #[arg(long, global = true, help_heading = WHERE)]
     demo: bool,
@@ -124,6 +128,11 @@ fn processes(text: &str) -> Result<Processes, &'static str> {
         true => Ok(Processes::All),
         false => text.parse().map(Processes::One).map_err(|_| "write a process id, or all"),
     }
+}
+
+fn scopes() -> impl TypedValueParser<Value = Scope> {
+    let scope = |name: String| if name.eq_ignore_ascii_case("test") { Scope::Test } else { Scope::Runtime };
+    PossibleValuesParser::new(["runtime", "test"]).map(scope)
 }
 
 fn kind_names() -> PossibleValuesParser {

@@ -67,6 +67,14 @@ fn data_offset(place: EntryLocation, header: &[u8]) -> io::Result<u64> {
     }
 }
 
+/// The year, month and day in an entry's local header.
+pub fn date_of(zip: &Blob, place: EntryLocation) -> Option<[u16; 3]> {
+    const DATE_OFFSET: u64 = 12;
+    let bytes = zip.read(place.offset.checked_add(DATE_OFFSET)?, 2, 2).ok()?;
+    let date = u16::from_le_bytes(*bytes.first_chunk()?);
+    Some([1980 + (date >> 9), (date >> 5) & 0xF, date & 0x1F])
+}
+
 /// An entry as a file of its own, which is never held whole.
 pub fn open_entry(zip: &Blob, place: EntryLocation, compressed: bool) -> io::Result<Blob> {
     let header = zip.read(place.offset, LOCAL_HEADER_LEN, LOCAL_HEADER_LEN)?;

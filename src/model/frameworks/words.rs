@@ -31,6 +31,17 @@ impl Word {
     }
 }
 
+/// The project of an artifact that shares its first word with a framework, but not its version numbers.
+pub fn separate_project_of(artifact: &str) -> Option<&'static str> {
+    const PROJECTS: &str = "hibernate-commons hibernate-models hibernate-search hibernate-validator micrometer-tracing \
+        netty-incubator netty-reactive netty-tcnative reactor-netty reactor-pool spring-ai spring-amqp spring-batch \
+        spring-boot spring-cloud spring-data spring-hateoas spring-integration spring-kafka spring-ldap spring-plugin \
+        spring-rabbit spring-retry spring-security spring-session spring-shell spring-ws";
+    PROJECTS
+        .split(' ')
+        .find(|project| artifact.strip_prefix(project).is_some_and(|rest| rest.is_empty() || rest.starts_with('-')))
+}
+
 pub fn is_android_package(package: &str) -> bool {
     matches!(package.split('/').next(), Some("android" | "dalvik" | "libcore"))
 }

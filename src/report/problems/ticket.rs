@@ -7,6 +7,7 @@ use crate::report::annotation::Annotation;
 use crate::report::diagnostic::{Body, severity_word};
 use crate::report::{Line, findings, markdown, verdict};
 use crate::world::World;
+use std::path::Path;
 
 /// A comment on a pull request is limited to 65,536 characters.
 const MAX_IN_FULL: usize = 10;
@@ -15,14 +16,25 @@ const MAX_IN_THE_TABLE: usize = 100;
 /// It points at the build file where there is one, else at the jar most at fault.
 pub fn annotation(world: &World, finding: &Finding, body: &Body) -> Annotation {
     let blamed = || finding.roots.first().and_then(|&root| Some(world.roots[root].root.source.path()?.to_owned()));
+    let in_advice = body.advice.as_ref().map(|advice| &advice.file);
     Annotation {
         rule: finding.kind.name,
         severity: finding.severity,
         subject: finding.subjects[0].clone(),
         message: [Line::new().plain(finding.headline())].into_iter().chain(body.lines()).collect(),
-        file: world.spec.builds.get(&finding.from).map(|build| build.file.clone()).or_else(blamed),
+        file: in_advice
+            .or(world.spec.builds.get(&finding.from).map(|build| &build.file))
+            .map(|file| file.path.clone())
+            .or_else(blamed),
         line: body.advice.as_ref().and_then(|advice| advice.line),
     }
+}
+
+/// The file that stands for the whole target: its build file, else its first class path entry.
+pub fn file_of_target(world: &World) -> Option<&Path> {
+    let mut roots = world.application_roots(&world.spec.initiators).into_iter().map(|root| &world.roots[root].root);
+    let first_root = || roots.find(|root| !root.is_platform)?.source.path();
+    world.spec.builds.values().next().map(|build| build.file.path.as_path()).or_else(first_root)
 }
 
 /// Unless `all`: the worst causes in full, other errors and warnings in a table, and notes only counted.

@@ -54,14 +54,15 @@ pub fn lines(world: &World, findings: &[Finding], coverage: &Coverage, all: bool
 enum SharedFix {
     Remedy(Remedy),
     /// The texts for one module's build file, which must not be pasted twice.
-    Paste(LoaderId, Vec<String>),
+    Paste(LoaderId, Vec<(usize, String)>),
 }
 
 fn shared_fix(world: &World, finding: &Finding) -> Option<SharedFix> {
     match for_diagnostic(world, finding).and_then(|advice| advice.change) {
-        Some((_, patches)) => {
-            Some(SharedFix::Paste(finding.from, patches.into_iter().map(|patch| patch.text).collect()))
-        }
+        Some((_, patches)) => Some(SharedFix::Paste(
+            finding.from,
+            patches.into_iter().map(|patch| (patch.start.line, patch.text)).collect(),
+        )),
         None => finding.fix.remedy.filter(|_| finding.severity != Severity::Note).map(SharedFix::Remedy),
     }
 }

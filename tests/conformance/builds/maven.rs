@@ -3,11 +3,11 @@
 use super::Project;
 use std::path::PathBuf;
 
-const GUICE: &str = "com.google.inject:guice:5.1.0";
-const USE_GUICE: &str = "com.google.inject.Guice.createInjector().getInstance(Object.class);";
+pub const GUICE: &str = "com.google.inject:guice:5.1.0";
+pub const USE_GUICE: &str = "com.google.inject.Guice.createInjector().getInstance(Object.class);";
 
 /// Each library is `group:name:version`, perhaps with `:scope`.
-fn dependencies(libraries: &[&str]) -> String {
+pub fn dependencies(libraries: &[&str]) -> String {
     let dependency = |library: &&str| {
         let fields = ["groupId", "artifactId", "version", "scope"].into_iter().zip(library.split(':'));
         let fields: String = fields.map(|(name, value)| format!("      <{name}>{value}</{name}>\n")).collect();
@@ -16,7 +16,7 @@ fn dependencies(libraries: &[&str]) -> String {
     format!("  <dependencies>\n{}  </dependencies>\n", libraries.iter().map(dependency).collect::<String>())
 }
 
-fn pom(name: &str, body: &str) -> String {
+pub fn pom(name: &str, body: &str) -> String {
     format!(
         "<project>\n  <modelVersion>4.0.0</modelVersion>\n  \
          <groupId>com.acme</groupId><artifactId>{name}</artifactId><version>1.0</version>\n  \
@@ -82,7 +82,7 @@ fn the_parts_of_netty_are_pinned_together() {
 
 #[test]
 #[ignore = "needs Maven and its repository"]
-fn a_version_that_the_parent_manages_is_overridden_in_the_module_that_breaks() {
+fn a_version_that_the_parent_manages_is_changed_in_the_parent() {
     let project = Project::new();
     let managed = format!(
         "<dependencyManagement>{}</dependencyManagement>",

@@ -5,6 +5,7 @@
 
 mod gradle;
 mod maven;
+mod shipping;
 
 use crate::jvm::{jdk, need};
 use crate::support::{BINARY, Reply, Site, finish};

@@ -30,9 +30,13 @@ impl Annotation {
 
     /// From `folder` on, if it lies there.
     fn path(&self, folder: &Path) -> Option<String> {
-        let file = self.file.as_deref()?;
-        Some(file.strip_prefix(folder).unwrap_or(file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+        self.file.as_deref().map(|file| relative(file, folder))
     }
+}
+
+fn relative(file: &Path, folder: &Path) -> String {
+    let path = file.strip_prefix(folder).unwrap_or(file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if path.is_empty() { ".".to_owned() } else { path }
 }
 
 /// One line. `folder` is the repository's top, where the workflow runs.
@@ -56,14 +60,14 @@ pub fn github(annotation: &Annotation, folder: &Path) -> String {
     )
 }
 
-/// A whole log, with one run.
-pub fn sarif(annotations: &[Annotation], folder: &Path) -> Log {
+/// A whole log, with one run. GitHub rejects a result that is in no file, so such a one is placed in `target`.
+pub fn sarif(annotations: &[Annotation], target: &Path, folder: &Path) -> Log {
     let mut rules: Vec<&'static str> = annotations.iter().map(|annotation| annotation.rule).collect();
     rules.sort_unstable();
     rules.dedup();
     let driver =
         Driver { name: "classwalk", version: env!("CARGO_PKG_VERSION"), rules: rules.into_iter().map(rule).collect() };
-    let results = annotations.iter().map(|annotation| result(annotation, folder)).collect();
+    let results = annotations.iter().map(|annotation| result(annotation, target, folder)).collect();
     Log { schema: SCHEMA, version: "2.1.0", runs: [Run { tool: Tool { driver }, results }] }
 }
 
@@ -78,13 +82,12 @@ fn rule(id: &'static str) -> Rule {
     }
 }
 
-fn result(annotation: &Annotation, folder: &Path) -> RunResult {
-    let physical_location = annotation.path(folder).map(|path| {
-        let scheme = if Path::new(&path).is_absolute() { "file:///" } else { "" };
-        let uri = format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED_IN_A_PATH));
-        let region = annotation.line.map(|start_line| Region { start_line });
-        PhysicalLocation { artifact_location: ArtifactLocation { uri }, region }
-    });
+fn result(annotation: &Annotation, target: &Path, folder: &Path) -> RunResult {
+    let path = relative(annotation.file.as_deref().unwrap_or(target), folder);
+    let scheme = if Path::new(&path).is_absolute() { "file:///" } else { "" };
+    let uri = format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED_IN_A_PATH));
+    let region = Region { start_line: annotation.line.unwrap_or(1) };
+    let physical_location = PhysicalLocation { artifact_location: ArtifactLocation { uri }, region };
     let logical_locations = [LogicalLocation { fully_qualified_name: annotation.subject.clone() }];
     let digest = Sha256::digest(format!("{} {}", annotation.rule, annotation.subject));
     RunResult {

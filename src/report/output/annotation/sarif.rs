@@ -64,8 +64,7 @@ pub struct Fingerprints {
 #[serde(rename_all = "camelCase")]
 pub struct Location {
     pub logical_locations: [LogicalLocation; 1],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub physical_location: Option<PhysicalLocation>,
+    pub physical_location: PhysicalLocation,
 }
 
 #[derive(Serialize)]
@@ -78,8 +77,7 @@ pub struct LogicalLocation {
 #[serde(rename_all = "camelCase")]
 pub struct PhysicalLocation {
     pub artifact_location: ArtifactLocation,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub region: Option<Region>,
+    pub region: Region,
 }
 
 #[derive(Serialize)]

@@ -208,8 +208,15 @@ impl<'s, 'w> Causes<'s, 'w> {
                 Origin::Shadowed { failing: found.failing.root, working: found.working.root, is_now: found.is_now() },
             ),
             (_, Some((loader, package)), _) => {
+                let class = link.missing_class().unwrap_or(link.owner);
                 let context = self.context;
-                (kind, self.absent.entry((loader, package)).or_insert_with(|| absent(context, user, package)).clone())
+                (
+                    kind,
+                    self.absent
+                        .entry((loader, package))
+                        .or_insert_with(|| absent(context, user, class.as_str()))
+                        .clone(),
+                )
             }
             (_, _, LinkFailure::Constraint(_, copies)) => (kind, Origin::DefinedTwice(copies[0].root, copies[1].root)),
             _ if [&TOO_NEW, &BROKEN_CLASS].contains(&kind) => (kind, Origin::Within(culprit)),
@@ -221,10 +228,10 @@ impl<'s, 'w> Causes<'s, 'w> {
     }
 }
 
-fn absent(context: &CheckContext, user: RootId, package: &str) -> Origin {
-    let loader = context.world.roots[user].loader;
+fn absent(context: &CheckContext, user: RootId, class: &str) -> Origin {
+    let (loader, package) = (context.world.roots[user].loader, package_of(class));
     let dependencies = context.dependencies(loader);
-    if let Some(holder) = dependencies.too_old_for(user, package) {
+    if let Some(holder) = dependencies.library_in_other_version(Some(user), class) {
         return Origin::Incompatible(holder);
     }
     let by_package = || dependencies.library_of(package).to_owned();
