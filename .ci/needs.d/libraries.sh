@@ -1,15 +1,15 @@
 # shellcheck shell=bash
-# Real libraries, for tests/conformance/conflicts.rs and apis.rs.
+# Real libraries, for tests/conformance/conflicts.rs, apis.rs and run_time.rs.
 command -v mvn >/dev/null || debian_packages maven
 
-# Fetches jars without their dependencies: maven_jars FOLDER GROUP:ARTIFACT:VERSION...
+# Fetches jars without their dependencies: maven_jars FOLDER GROUP:ARTIFACT:VERSION[:CLASSIFIER]...
 maven_jars() {
-    local folder=$1 items='' library group artifact version
+    local folder=$1 items='' library group artifact version classifier
     shift
     for library in "$@"; do
-        IFS=: read -r group artifact version <<<"$library"
-        [[ -f $folder/$artifact-$version.jar ]] ||
-            items+="<artifactItem><groupId>$group</groupId><artifactId>$artifact</artifactId><version>$version</version></artifactItem>"
+        IFS=: read -r group artifact version classifier <<<"$library"
+        [[ -f $folder/$artifact-$version${classifier:+-$classifier}.jar ]] ||
+            items+="<artifactItem><groupId>$group</groupId><artifactId>$artifact</artifactId><version>$version</version><classifier>$classifier</classifier></artifactItem>"
     done
     [[ $items ]] || return 0
     mkdir -p "$folder"
@@ -74,3 +74,12 @@ apis=(
     org.glassfish:javax.json:1.1.4
 )
 maven_jars apis "${apis[@]}"
+
+run_time=(
+    com.google.protobuf:protobuf-java:4.31.0
+    net.bytebuddy:byte-buddy:{1.15.11,1.17.8}
+    org.apache.lucene:lucene-core:9.10.0
+    org.lwjgl:lwjgl:3.3.3{,:natives-linux,:natives-linux-arm64,:natives-macos}
+    org.yaml:snakeyaml:{1.30,2.4}
+)
+maven_jars run-time "${run_time[@]}"

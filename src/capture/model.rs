@@ -54,7 +54,7 @@ record!(Spec {
     modules: Vec<Module>, off_path: Vec<Root>, mains: Vec<MainClass>, agents: Vec<MainClass>,
     job_mains: Vec<MainClass>, named: Vec<MainClass>, jar_release: Option<u16>, preview: bool, takes_bare_main: bool,
     provided: Vec<&'static str>, notices: Vec<Notice>,
-} without builds, spares, observed, pid);
+} without opt_ins, builds, spares, observed, pid);
 record!(Jdk { home: PathBuf, release: u16, version: String, is_model: bool });
 record!(MainClass { class: String, named_by: NamedBy, loader: LoaderId });
 

@@ -8,7 +8,7 @@ use super::class::{ClassFile, Declaration};
 use super::descriptor::{class_in, types};
 use super::flags::Flags;
 use super::opcode::*;
-use super::pool::{self, Pool};
+use super::pool::{self, Constant, Pool};
 use std::collections::BTreeMap;
 
 /// One slot of the stack or of the locals: a class's name, or anything that is no object of a known class.
@@ -25,11 +25,28 @@ struct Flow<'a> {
     frame: Frame,
     result: Slot,
     found: Vec<(String, String)>,
+    /// Each member that is used on an object of a known class, with that class.
+    receivers: Vec<(Constant, String)>,
 }
 
 /// Each pair of a value's class and the class that it is passed as, once.
 pub fn assignments(class: &ClassFile, method: &Declaration) -> Result<Vec<(String, String)>, Malformed> {
-    let Some(code) = method.code else { return Ok(Vec::new()) };
+    Ok(follow(class, method)?.map(|flow| flow.found).unwrap_or_default())
+}
+
+/// The classes of the objects on which the method uses the member with this owner, name and descriptor.
+pub fn receivers(class: &ClassFile, method: &Declaration, member: [&str; 3]) -> Result<Vec<String>, Malformed> {
+    let (pool, mut found) = (&class.pool, Vec::new());
+    for (used, receiver) in follow(class, method)?.into_iter().flat_map(|flow| flow.receivers) {
+        let used = pool.member(used)?;
+        let names = [pool.class_name(used.owner)?, pool.text(used.name)?, pool.text(used.descriptor)?];
+        found.extend((names == member).then_some(receiver));
+    }
+    Ok(found)
+}
+
+fn follow<'a>(class: &'a ClassFile, method: &Declaration) -> Result<Option<Flow<'a>>, Malformed> {
+    let Some(code) = method.code else { return Ok(None) };
     let (pool, body) = (&class.pool, Body::read(code)?);
     let descriptor = pool.text(method.descriptor)?;
     let mut parameters: Vec<&str> = types(&descriptor).collect();
@@ -40,7 +57,7 @@ pub fn assignments(class: &ClassFile, method: &Declaration) -> Result<Vec<(Strin
     let frame = Frame { locals: variables.concat(), stack: Vec::new() };
     let frames = frames(pool, &body, variables)?;
 
-    let mut flow = Flow { pool, frame, result, found: Vec::new() };
+    let mut flow = Flow { pool, frame, result, found: Vec::new(), receivers: Vec::new() };
     for instruction in body.instructions_from(0) {
         let instruction = instruction?;
         if let Some(declared) = frames.get(&instruction.at) {
@@ -55,7 +72,7 @@ pub fn assignments(class: &ClassFile, method: &Declaration) -> Result<Vec<(Strin
             flow.frame = Frame::default();
         }
     }
-    Ok(flow.found)
+    Ok(Some(flow))
 }
 
 fn slot_of(one_type: &str) -> Slot {
@@ -157,7 +174,9 @@ impl Flow<'_> {
         let given = if matches!(opcode, PUTSTATIC | PUTFIELD) { None } else { taken.pop() };
         self.pop_as(taken.into_iter().flat_map(slots_of).collect());
         if !matches!(opcode, GETSTATIC | PUTSTATIC | INVOKESTATIC | INVOKEDYNAMIC) {
-            self.pop_as(vec![slot_of_class(self.pool, member.owner)?]);
+            let receiver = self.frame.stack.pop().flatten();
+            self.receivers.extend(receiver.clone().map(|class| (constant, class)));
+            self.pass(receiver, slot_of_class(self.pool, member.owner)?);
         }
         self.frame.stack.extend(given.into_iter().flat_map(slots_of));
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::bytes::{Bytes, Malformed};
 use super::flags::Flags;
-use super::pool::{Constant, Pool};
+use super::pool::{self, Constant, MemberConstant, Pool};
 
 const USUAL_MEMBERS: usize = 24;
 
@@ -97,6 +97,21 @@ fn declaration<'a>(pool: &Pool, input: &mut Bytes<'a>, is_method: bool) -> Resul
 }
 
 impl<'a> ClassFile<'a> {
+    /// The method that a lambda implements. Its `owner` is the call's descriptor, whose result is the interface.
+    /// `None` for any other dynamic call, and for a lambda that has bridges or further interfaces.
+    pub fn lambda(&self, call: Constant) -> Result<Option<MemberConstant>, Malformed> {
+        const MAX_PLAIN_ARGUMENTS: usize = 5;
+        let (pool, call) = (&self.pool, self.pool.member(call)?);
+        let bootstrap = self.bootstraps.get(usize::from(call.owner)).ok_or(pool::BAD_INDEX)?;
+        let mut handle = pool.body(bootstrap.method, pool::METHOD_HANDLE)?;
+        let (_kind, factory) = (handle.u8()?, pool.member(handle.u16()?)?);
+        // Scala always gives a count of bridges, which is nearly always 0.
+        let is_plain = pool.class_bytes(factory.owner)? == b"java/lang/invoke/LambdaMetafactory"
+            && bootstrap.arguments.len() <= MAX_PLAIN_ARGUMENTS;
+        let Some(erased) = bootstrap.arguments().next().filter(|_| is_plain) else { return Ok(None) };
+        Ok(Some(MemberConstant { owner: call.descriptor, descriptor: pool.inner(erased, pool::METHOD_TYPE)?, ..call }))
+    }
+
     /// Reads one attribute of the class. The JVM ignores an attribute that is newer than the file's version.
     fn read_attribute(&mut self, attribute: Constant, mut body: Bytes<'a>) -> Result<(), Malformed> {
         let release = self.pool.major.saturating_sub(super::MAJOR_OFFSET);

@@ -18,7 +18,7 @@ const MAX_CHOICE_LENGTH: usize = 24;
 /// The guards that are in force while a method's instructions are read. A gate is a branch on a feature test.
 #[derive(Default)]
 pub struct Watch {
-    /// The code thavailablelers cover, and the guards that they give it.
+    /// The code that handlers cover, and the guards that they give it.
     covered: Vec<(Range<usize>, Guards)>,
     /// The code in which a failed `Class.forName` is caught.
     lookups_caught: Vec<Range<usize>>,
@@ -43,6 +43,13 @@ impl Watch {
                 b"LinkageError" => Guards::CATCHES_ABSENCE | Guards::CATCHES_MISMATCH,
                 b"Throwable" | b"Error" => Guards::CATCHES_ALL,
                 b"ClassNotFoundException" | b"ReflectiveOperationException" | b"Exception" => Guards::empty(),
+                // A lookup decides both whether the covered code is finished, and whether the handler runs.
+                b"NoSuchMethodException" | b"NoSuchFieldException" => {
+                    if let Some(end) = continues_at(pool, body, handler)? {
+                        self.covered.push((handler.covers.start..end.max(handler.covers.end), Guards::GATE));
+                    }
+                    continue;
+                }
                 _ => continue,
             };
             match continues_at(pool, body, handler)? {
@@ -142,9 +149,9 @@ fn feature_test(pool: &Pool, test: &Instruction, branch: u8) -> Result<Option<Fe
     let member = pool.member(test.constant())?;
     let descriptor = pool.bytes(member.descriptor)?;
     Ok(match (test.opcode, descriptor) {
-        (GETSTATIC, b"Z" | b"Ljava/lang/Class;" | b"Ljava/lang/reflect/Method;") | (INVOKESTATIC, b"()Z") => {
-            Some(FeatureTest::Flag)
-        }
+        (GETSTATIC, b"Z" | b"Ljava/lang/Class;" | b"Ljava/lang/invoke/MethodHandle;") => Some(FeatureTest::Flag),
+        (GETSTATIC, _) if descriptor.starts_with(b"Ljava/lang/reflect/") => Some(FeatureTest::Flag),
+        (INVOKESTATIC, b"()Z") => Some(FeatureTest::Flag),
         (_, [.., b'Z']) if !pool.class_bytes(member.owner)?.starts_with(b"java/") => {
             is_feature_test(pool.bytes(member.name)?).then_some(FeatureTest::ByName)
         }
@@ -166,7 +173,7 @@ fn tests_a_setting(pool: &Pool, test: &Instruction, branch: u8) -> Result<bool, 
 }
 
 /// The offset at which the method continues after the handler. `None` if it rethrows or ends the program.
-fn continues_at(pool: &Pool, body: &Body, handler: &Handler) -> Result<Option<usize>, Malformed> {
+pub(super) fn continues_at(pool: &Pool, body: &Body, handler: &Handler) -> Result<Option<usize>, Malformed> {
     let joined_at = jump_over(body, handler)?;
     let (mut branch_ends, mut has_tested_the_type) = (0, false);
     for instruction in body.instructions_from(handler.starts_at).take(MAX_HANDLER_LENGTH) {

@@ -10,8 +10,10 @@ mod class;
 pub mod descriptor;
 mod flags;
 mod guards;
+mod lookups;
 mod module_info;
 mod opcode;
+mod operands;
 mod pool;
 mod sites;
 #[cfg(test)]
@@ -19,11 +21,13 @@ mod tests;
 mod usage;
 
 pub use annotations::annotation_sites;
-pub use assignments::assignments;
+pub use assignments::{assignments, receivers};
 pub use bytes::Malformed;
-pub use class::{ClassFile, parse};
+pub use class::{ClassFile, Declaration, parse};
 pub use flags::Flags;
+pub use lookups::{Lookups, Mention, lookups};
 pub use module_info::parse_module;
+pub use operands::{calls_cast_to, integer_arguments};
 pub use pool::{Constant, MemberConstant, class_constants, decode, integer_constants};
 pub use sites::code_sites;
 pub use usage::{Dispatch, Guards, Site, Target, Usage};

@@ -1,6 +1,10 @@
 //! The instructions that we tell apart, and how long each instruction is.
 
 pub const ACONST_NULL: u8 = 0x01;
+pub const ICONST_0: u8 = 0x03;
+pub const ICONST_5: u8 = 0x08;
+pub const BIPUSH: u8 = 0x10;
+pub const SIPUSH: u8 = 0x11;
 pub const LDC: u8 = 0x12;
 pub const LDC_W: u8 = 0x13;
 pub const LDC2_W: u8 = 0x14;
@@ -76,8 +80,8 @@ const OPERAND_LENGTHS: [Option<u8>; 256] = {
     while opcode <= JSR_W {
         lengths[opcode as usize] = match opcode {
             TABLESWITCH | LOOKUPSWITCH | WIDE => None,
-            0x10 | LDC | 0x15..=ALOAD | 0x36..=ASTORE | 0xA9 | 0xBC => Some(1),
-            0x11 | LDC_W | LDC2_W | IINC | IFEQ..=JSR | GETSTATIC..=INVOKESTATIC => Some(2),
+            BIPUSH | LDC | 0x15..=ALOAD | 0x36..=ASTORE | 0xA9 | 0xBC => Some(1),
+            SIPUSH | LDC_W | LDC2_W | IINC | IFEQ..=JSR | GETSTATIC..=INVOKESTATIC => Some(2),
             NEW | ANEWARRAY | CHECKCAST | INSTANCEOF | IFNULL | IFNONNULL => Some(2),
             MULTIANEWARRAY => Some(3),
             INVOKEINTERFACE | INVOKEDYNAMIC | GOTO_W | JSR_W => Some(4),

@@ -19,15 +19,24 @@ const LONGEST_ARGUMENT_LIST: usize = 16;
 
 /// By the opcode from `getstatic` on, and by the constant's tag from `FIELD` on: the number of the usage.
 const MEMBER_USAGES: [[Option<u8>; 3]; 8] = {
-    const fn field(is_static: bool) -> [Option<u8>; 3] {
-        [Some(Usage::Field { is_static }.number()), None, None]
+    const fn field(is_static: bool, is_write: bool) -> [Option<u8>; 3] {
+        [Some(Usage::Field { is_static, is_write }.number()), None, None]
     }
     const fn call(dispatch: Dispatch) -> [Option<u8>; 3] {
         let on_class = Usage::Call { dispatch, on_interface: false };
         [None, Some(on_class.number()), Some(Usage::Call { dispatch, on_interface: true }.number())]
     }
     use Dispatch::*;
-    [field(true), field(true), field(false), field(false), call(Virtual), call(Direct), call(Static), call(Virtual)]
+    [
+        field(true, false),
+        field(true, true),
+        field(false, false),
+        field(false, true),
+        call(Virtual),
+        call(Direct),
+        call(Static),
+        call(Virtual),
+    ]
 };
 
 struct Scan<'a, 'f> {
@@ -175,8 +184,10 @@ impl Scan<'_, '_> {
         let (kind, member) = (body.u8()?, body.u16()?);
         let guards = guards | Guards::BRANCH;
         match kind {
-            1 | 3 => self.member(GETFIELD, member, guards),
-            2 | 4 => self.member(GETSTATIC, member, guards),
+            1 => self.member(GETFIELD, member, guards),
+            2 => self.member(GETSTATIC, member, guards),
+            3 => self.member(PUTFIELD, member, guards),
+            4 => self.member(PUTSTATIC, member, guards),
             5 | 9 => self.member(INVOKEVIRTUAL, member, guards),
             6 => self.member(INVOKESTATIC, member, guards),
             7 => self.member(INVOKESPECIAL, member, guards),
@@ -194,7 +205,10 @@ impl Scan<'_, '_> {
         let bootstrap =
             class.bootstraps.get(usize::from(call.owner)).ok_or(Malformed::Invalid("a bad bootstrap index"))?;
         self.handle(bootstrap.method, guards)?;
-        self.add(Target::Descriptor(call.descriptor), Usage::Type, guards);
+        match class.lambda(constant)? {
+            Some(_) => self.add(Target::Lambda(constant), Usage::Lambda, guards),
+            None => self.add(Target::Descriptor(call.descriptor), Usage::Type, guards),
+        }
         bootstrap.arguments().try_for_each(|argument| self.constant(argument, Usage::Type, guards, depth))
     }
 }

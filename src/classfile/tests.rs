@@ -66,6 +66,7 @@ fn a_site_knows_how_it_is_used_and_what_guards_it() {
             Target::Class(constant) => class.pool.class_name(constant),
             Target::Member(constant) => class.pool.class_name(class.pool.member(constant)?.owner),
             Target::Dotted(text) | Target::Descriptor(text) => class.pool.text(text),
+            Target::Lambda(call) => class.pool.text(class.pool.member(call)?.descriptor),
             Target::ReactiveMark => unreachable!(),
         };
         let site = sites.iter().find(|site| name(site).unwrap().replace('.', "/") == "b/B").unwrap();

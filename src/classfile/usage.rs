@@ -13,7 +13,7 @@ pub enum Dispatch {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Usage {
-    /// A cast, a test or an array of the type, or a lambda that implements it.
+    /// A cast, a test or an array of the type.
     Type,
     /// `C.class`.
     Literal,
@@ -22,6 +22,7 @@ pub enum Usage {
     Catch,
     Field {
         is_static: bool,
+        is_write: bool,
     },
     Call {
         dispatch: Dispatch,
@@ -42,17 +43,21 @@ pub enum Usage {
     Imported,
     /// The verifier loads it before any method of the class runs, to check a value that is passed on.
     Verified,
+    /// A lambda or a method reference implements the interface, with this one method.
+    Lambda,
+    /// A member's descriptor names it, and a framework lists that class's members by reflection.
+    Introspected,
 }
 
 impl Usage {
     /// Each has its place here as its number. Captures store it, so new ones go last.
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 24] = [
         Self::Type,
         Self::Literal,
         Self::New,
         Self::Catch,
-        Self::Field { is_static: false },
-        Self::Field { is_static: true },
+        Self::Field { is_static: false, is_write: false },
+        Self::Field { is_static: true, is_write: false },
         Self::Call { dispatch: Dispatch::Static, on_interface: false },
         Self::Call { dispatch: Dispatch::Static, on_interface: true },
         Self::Call { dispatch: Dispatch::Direct, on_interface: false },
@@ -67,6 +72,10 @@ impl Usage {
         Self::Nested,
         Self::Imported,
         Self::Verified,
+        Self::Field { is_static: false, is_write: true },
+        Self::Field { is_static: true, is_write: true },
+        Self::Lambda,
+        Self::Introspected,
     ];
 
     #[inline]
@@ -76,7 +85,7 @@ impl Usage {
             Self::Literal => 1,
             Self::New => 2,
             Self::Catch => 3,
-            Self::Field { is_static } => 4 + is_static as u8,
+            Self::Field { is_static, is_write: false } => 4 + is_static as u8,
             Self::Call { dispatch, on_interface } => 6 + 2 * dispatch as u8 + on_interface as u8,
             Self::ForName => 12,
             Self::Probe => 13,
@@ -86,12 +95,24 @@ impl Usage {
             Self::Nested => 17,
             Self::Imported => 18,
             Self::Verified => 19,
+            Self::Field { is_static, is_write: true } => 20 + is_static as u8,
+            Self::Lambda => 22,
+            Self::Introspected => 23,
         }
     }
 
     /// Whether the JVM itself resolves it, and throws a `LinkageError` where that fails.
     pub fn is_linked(self) -> bool {
-        matches!(self, Self::Type | Self::Literal | Self::New | Self::Catch | Self::Field { .. } | Self::Call { .. })
+        matches!(
+            self,
+            Self::Type
+                | Self::Literal
+                | Self::New
+                | Self::Catch
+                | Self::Lambda
+                | Self::Field { .. }
+                | Self::Call { .. }
+        )
     }
 }
 
@@ -135,6 +156,8 @@ pub enum Target {
     Dotted(Constant),
     /// A text constant such as `La/b/C;`, or a method's descriptor, whose result is meant.
     Descriptor(Constant),
+    /// A dynamic call that creates a lambda.
+    Lambda(Constant),
     /// `REACTIVE_MARKER_CLASS`, which an annotation stands for without naming it.
     ReactiveMark,
 }
@@ -144,7 +167,7 @@ impl Target {
     #[inline]
     pub fn constant(self) -> Constant {
         match self {
-            Self::Class(at) | Self::Member(at) | Self::Dotted(at) | Self::Descriptor(at) => at,
+            Self::Class(at) | Self::Member(at) | Self::Dotted(at) | Self::Descriptor(at) | Self::Lambda(at) => at,
             Self::ReactiveMark => 0,
         }
     }

@@ -6,7 +6,8 @@ use super::declarations::Declarations;
 use super::listed::{Listed, listed_classes};
 use super::packed::Unpacked;
 use super::reader::{read_assignments, read_shape, read_shape_and_code};
-use super::shape::{ClassError, Shape};
+use super::shape::{ClassError, MemberId, Shape};
+use crate::classfile::{ClassFile, Declaration, Malformed, parse};
 use crate::model::Source;
 use crate::model::name::{class_of_file, package_of};
 use crate::source::{EntryId, EntryReader, Listing};
@@ -123,6 +124,18 @@ impl Facts {
         }
         let assignments = read_assignments(&self.listing, entry).unwrap_or_default();
         known().entry(entry).or_insert(assignments.into()).clone()
+    }
+
+    /// Parses the class file again, for what no fact keeps. `None` in a capture, which has no class files.
+    pub fn read_method<T>(
+        &self,
+        entry: EntryId,
+        method: MemberId,
+        read: impl FnOnce(&ClassFile, &Declaration) -> Result<T, Malformed>,
+    ) -> Option<T> {
+        let bytes = self.listing.contents(entry).ok()?;
+        let class = parse(&bytes).ok()?;
+        read(&class, class.members.get(method.index())?).ok()
     }
 
     /// The packages that it has classes in, as `a/b`, sorted.

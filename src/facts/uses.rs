@@ -139,6 +139,14 @@ impl Draft {
                 }
                 (element_of(constants.class, member.owner)?, Usage::Type.number())
             }
+            Target::Lambda(call) => {
+                let method = constants.class.lambda(call)?.ok_or(Malformed::Invalid("a bad lambda"))?;
+                if let Some(owner) = class_in(result_of(&pool.text(method.owner)?)).map(ClassName::of) {
+                    let member = constants.want(method)?;
+                    self.referring.push(Referring { place, owner, member, usage_number: site.usage_number });
+                }
+                return Ok(());
+            }
             Target::Class(class) => match constants.plain_class(class)? {
                 Some(name) => (Some(name), site.usage_number),
                 None => (element_of(constants.class, class)?, Usage::Type.number()),

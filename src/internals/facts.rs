@@ -1,5 +1,6 @@
 //! What tests compare with another reader.
 
+use crate::classfile::Usage;
 use crate::facts::{ClassName, Facts, Signature, Used};
 use crate::files::Files;
 use crate::model::Source;
@@ -19,6 +20,7 @@ pub fn members_used_in(jar: &Path) -> BTreeMap<String, BTreeSet<String>> {
         let written = |owner: ClassName, member: Signature| format!("{owner:?}.{member:?}");
         let uses = shape.numbered_members().flat_map(|(member, _)| code.uses_of(member));
         let members = uses.filter_map(|one| match one.used() {
+            Used::Reference(reference) if reference.usage() == Usage::Lambda => None,
             Used::Reference(reference) => Some(written(reference.owner(), reference.member()?)),
             Used::OwnMethod { method, .. } => Some(written(shape.name, shape.members[method.index()].signature)),
         });

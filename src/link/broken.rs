@@ -48,8 +48,20 @@ pub enum LinkFailure {
     Staticness(Item),
     Inaccessible(Item),
     Uninstantiable(Item),
-    /// The caller inherits this abstract method and has no body for it.
+    /// The caller writes to this class's field, which is final.
+    FinalField(Item),
+    /// The caller uses this class's protected member on an object that is not of the caller's own class.
+    ProtectedReceiver(Item),
+    /// The caller creates a lambda of this sealed interface.
+    Sealed(Item),
+    /// The caller, or a lambda that it creates, inherits this abstract method and has no body for it.
     Unimplemented(Item),
+    /// The caller calls this abstract method with `super`.
+    AbstractSuper(Item),
+    /// Both interfaces have a default for the method, and nothing overrides them.
+    ConflictingDefaults(Item, Item),
+    /// The second class implements the interface's method with one that is not public.
+    NotPublic(Item, Item),
     /// The two loaders disagree on a class in the member's signature: the caller's, then the other's.
     Constraint(Item, Box<[Item; 2]>),
     /// The caller passes it as this other class, which it does not extend.
@@ -73,6 +85,12 @@ impl BrokenLink {
             | LinkFailure::Inaccessible(item)
             | LinkFailure::Uninstantiable(item)
             | LinkFailure::Unimplemented(item)
+            | LinkFailure::FinalField(item)
+            | LinkFailure::ProtectedReceiver(item)
+            | LinkFailure::Sealed(item)
+            | LinkFailure::AbstractSuper(item)
+            | LinkFailure::ConflictingDefaults(item, _)
+            | LinkFailure::NotPublic(item, _)
             | LinkFailure::Constraint(item, _)
             | LinkFailure::NotASubclass(item, _)
             | LinkFailure::NotAnImplementation(item, _) => Some(*item),
@@ -88,6 +106,18 @@ impl BrokenLink {
         }
     }
 
+    /// The supertype whose method has no usable body in the caller, or in a lambda that it creates. Such a link fails
+    /// when the method is called on that object.
+    pub fn unimplemented_type(&self) -> Option<Item> {
+        match self.failure {
+            _ if matches!(self.usage, Some(Usage::Call { .. })) => None,
+            LinkFailure::Unimplemented(item)
+            | LinkFailure::ConflictingDefaults(item, _)
+            | LinkFailure::NotPublic(item, _) => Some(item),
+            _ => None,
+        }
+    }
+
     pub fn is_on_a_field(&self) -> bool {
         self.member.is_some_and(|member| !member.is_method())
     }
@@ -95,12 +125,15 @@ impl BrokenLink {
     /// True if it fails verification, so that no method of the caller's class can run.
     pub fn stops_the_class(&self) -> bool {
         matches!(self.usage, Some(Usage::Catch | Usage::Verified))
-            || matches!(self.failure, LinkFailure::NotASubclass(..) | LinkFailure::Damaged(_))
+            || matches!(
+                self.failure,
+                LinkFailure::NotASubclass(..) | LinkFailure::ProtectedReceiver(_) | LinkFailure::Damaged(_)
+            )
     }
 
     /// True if `Linker::unverifiable_links` finds it.
     pub(super) fn is_the_verifiers(&self) -> bool {
-        self.usage == Some(Usage::Verified)
+        matches!(self.usage, Some(Usage::Verified | Usage::Introspected))
             || matches!(self.failure, LinkFailure::NotASubclass(..) | LinkFailure::NotAnImplementation(..))
     }
 
@@ -123,15 +156,22 @@ impl BrokenLink {
             LinkFailure::Unloadable(failure) => failure.kind.java_error(world.release()),
             LinkFailure::MissingMember(_) if self.is_on_a_field() => "NoSuchFieldError",
             LinkFailure::MissingMember(_) => "NoSuchMethodError",
-            LinkFailure::WrongKind(_) | LinkFailure::Staticness(_) | LinkFailure::NotAnImplementation(..) => {
-                "IncompatibleClassChangeError"
+            LinkFailure::WrongKind(_) if self.usage == Some(Usage::Lambda) => "LambdaConversionException",
+            LinkFailure::WrongKind(_)
+            | LinkFailure::Staticness(_)
+            | LinkFailure::Sealed(_)
+            | LinkFailure::ConflictingDefaults(..)
+            | LinkFailure::NotAnImplementation(..) => "IncompatibleClassChangeError",
+            LinkFailure::Inaccessible(_) | LinkFailure::FinalField(_) | LinkFailure::NotPublic(..) => {
+                "IllegalAccessError"
             }
-            LinkFailure::Inaccessible(_) => "IllegalAccessError",
             LinkFailure::Uninstantiable(_) => "InstantiationError",
-            LinkFailure::Unimplemented(_) => "AbstractMethodError",
+            LinkFailure::Unimplemented(_) | LinkFailure::AbstractSuper(_) => "AbstractMethodError",
             LinkFailure::Constraint(..) => "LinkageError",
             LinkFailure::Damaged(defect) if matches!(**defect, Defect::Annotations(_)) => "AnnotationFormatError",
-            LinkFailure::NotASubclass(..) | LinkFailure::Damaged(_) => "VerifyError",
+            LinkFailure::NotASubclass(..) | LinkFailure::ProtectedReceiver(_) | LinkFailure::Damaged(_) => {
+                "VerifyError"
+            }
         }
     }
 
@@ -147,12 +187,19 @@ impl BrokenLink {
             LinkFailure::MissingClass | LinkFailure::Damaged(_) => {}
             LinkFailure::Unloadable(failure) => failure.translate(translate),
             LinkFailure::Constraint(item, twins) => (*item, **twins) = (translate(*item), twins.map(&translate)),
+            LinkFailure::ConflictingDefaults(one, other) | LinkFailure::NotPublic(one, other) => {
+                (*one, *other) = (translate(*one), translate(*other));
+            }
             LinkFailure::MissingMember(item)
             | LinkFailure::WrongKind(item)
             | LinkFailure::Staticness(item)
             | LinkFailure::Inaccessible(item)
             | LinkFailure::Uninstantiable(item)
             | LinkFailure::Unimplemented(item)
+            | LinkFailure::FinalField(item)
+            | LinkFailure::ProtectedReceiver(item)
+            | LinkFailure::Sealed(item)
+            | LinkFailure::AbstractSuper(item)
             | LinkFailure::NotASubclass(item, _)
             | LinkFailure::NotAnImplementation(item, _) => *item = translate(*item),
         }

@@ -142,9 +142,31 @@ impl<'w> Hierarchy<'w> {
                 };
             (!is_not_inherited).then_some(Lookup::Found(item, id, member))
         });
+        let inherited = match inherited {
+            Some(Lookup::Found(declarer, ..)) if !signature.is_method() => {
+                self.field_of_an_interface(owner, declarer, signature).or(inherited)
+            }
+            _ => inherited,
+        };
         inherited.unwrap_or_else(|| match self.is_complete(owner) && !self.may_be_objects(signature) {
             true => Lookup::Missing,
             false => Lookup::Unknown,
+        })
+    }
+
+    /// A field is searched in a class's interfaces before its superclass. This searches those of the classes below
+    /// `superclass`, which is where the field was found among the classes.
+    fn field_of_an_interface(&self, owner: Item, superclass: Item, field: Signature) -> Option<Lookup> {
+        let world = self.world;
+        let classes = std::iter::once(owner).chain(self.supertypes(owner)).take_while(|&item| item != superclass);
+        let classes =
+            classes.map_while(|item| Some((item, world.class(item).ok().filter(|class| !class.is_interface())?)));
+        let direct = classes.flat_map(|(item, class)| {
+            class.interfaces().iter().filter_map(move |&name| find_class(world, world.loader_of(item), name))
+        });
+        direct.flat_map(|interface| &self.lineage(interface).types).find_map(|&item| {
+            let interface = world.class(item).ok()?;
+            interface.member_id(field).map(|id| Lookup::Found(item, id, interface.members[id.index()]))
         })
     }
 }

@@ -4,8 +4,9 @@ use super::broken::{BrokenLink, CodeLocation, LinkFailure};
 use super::configuration::broken_imports;
 use super::hierarchy::{Hierarchy, Lookup};
 use super::resolution::{LinksFor, Resolution, Resolutions};
+use super::selection::RepeatedDefaults;
 use crate::classfile::{Dispatch, Flags, Guards, Usage};
-use crate::facts::{ClassName, Code, Defect, Member, Reference, Shape, Signature};
+use crate::facts::{ClassName, Code, Defect, Member, Reference, Shape, Signature, Use, Used};
 use crate::model::name::package_of;
 use crate::model::{LoaderId, Policy};
 use crate::resolve::{
@@ -19,6 +20,7 @@ pub struct Linker<'w> {
     pub world: &'w World,
     pub hierarchy: Hierarchy<'w>,
     resolutions: IndexVec<LoaderId, Resolutions>,
+    pub(super) repeated_defaults: RepeatedDefaults,
 }
 
 /// The class that makes a reference, or a group of classes with the same access rights.
@@ -34,7 +36,7 @@ enum Caller {
 impl<'w> Linker<'w> {
     pub fn new(world: &'w World) -> Self {
         let resolutions = world.loaders.iter().map(|_| Resolutions::default()).collect();
-        Self { world, hierarchy: Hierarchy::new(world), resolutions }
+        Self { world, hierarchy: Hierarchy::new(world), resolutions, repeated_defaults: Default::default() }
     }
 
     #[inline]
@@ -71,6 +73,7 @@ impl<'w> Linker<'w> {
         }
         let Ok(class) = world.class(caller) else { return Vec::new() };
         let mut broken = self.broken_references(caller, class, code);
+        broken.extend(self.missing_lambda_types(caller, class, code));
         broken.extend(broken_imports(world, caller));
         broken.extend(self.inheritance_failures(caller, class));
         broken.extend(code.defect().map(|defect| damaged(caller, class, defect)));
@@ -97,13 +100,57 @@ impl<'w> Linker<'w> {
         for (method, reference, guards) in suspects {
             let place = CodeLocation { class: caller, method: Some(class.members[method.index()].signature) };
             let Some(link) = self.link(place, reference, self.resolve(loader, reference), guards) else { continue };
-            let mut in_method = broken.iter().rev().take_while(|known| known.caller == place);
-            let is_repeat = |known: &BrokenLink| {
-                (known.owner, known.member, known.guards) == (link.owner, link.member, link.guards)
-                    && known.stops_the_class() == link.stops_the_class()
+            for link in self.for_each_method_of_a_lambda(link, reference) {
+                let mut in_method = broken.iter().rev().take_while(|known| known.caller == place);
+                let is_repeat = |known: &BrokenLink| {
+                    (known.owner, known.member, known.guards) == (link.owner, link.member, link.guards)
+                        && known.stops_the_class() == link.stops_the_class()
+                };
+                if !in_method.any(is_repeat) {
+                    broken.push(link);
+                }
+            }
+        }
+        broken
+    }
+
+    /// A lambda may lack several methods, and each fails only if it is called. Any other link stays as it is.
+    fn for_each_method_of_a_lambda(&self, link: BrokenLink, reference: Reference) -> Vec<BrokenLink> {
+        let of_lambda = || {
+            let implemented =
+                reference.member().filter(|_| link.member.is_some() && link.usage == Some(Usage::Lambda))?;
+            let interface = find_class(self.world, self.world.loader_of(link.caller.class), link.owner)?;
+            let failures = self.lambda_failures(interface, implemented).into_iter();
+            Some(
+                failures
+                    .map(|(method, failure)| BrokenLink { member: Some(method), failure, ..link.clone() })
+                    .collect(),
+            )
+        };
+        of_lambda().unwrap_or_else(|| vec![link])
+    }
+
+    /// Creating a lambda resolves every class in the descriptor of its body (JVMS 5.4.3.5), as no plain call does.
+    fn missing_lambda_types(&self, caller: Item, class: &Shape, code: &Code) -> Vec<BrokenLink> {
+        let (world, mut broken) = (self.world, Vec::new());
+        let is_absent = |name: &ClassName| {
+            find_class(world, world.loader_of(caller), *name).is_none() && !world.spec.may_be_provided(name.as_str())
+        };
+        let members = class.numbered_members();
+        for (body, member) in members.filter(|(_, member)| member.flags.contains(Flags::PRIVATE | Flags::SYNTHETIC)) {
+            let Some(owner) =
+                member.signature.classes().find(is_absent).filter(|_| member.name().starts_with("lambda$"))
+            else {
+                continue;
             };
-            if !in_method.any(is_repeat) {
-                broken.push(link);
+            for (id, creator) in class.numbered_members() {
+                let creates_it = |one: &&Use| matches!(one.used(), Used::OwnMethod { method, .. } if method == body);
+                broken.extend(code.uses_of(id).iter().find(creates_it).map(|one| BrokenLink {
+                    caller: CodeLocation { class: caller, method: Some(creator.signature) },
+                    usage: Some(Usage::Type),
+                    guards: one.guards(),
+                    ..of_class(caller, owner, None, LinkFailure::MissingClass)
+                }));
             }
         }
         broken
@@ -158,6 +205,10 @@ impl<'w> Linker<'w> {
         if let Some(failure) = self.class_failure(caller, owner, usage) {
             return Some((failure, None));
         }
+        if usage == Usage::Lambda {
+            let (method, failure) = self.lambda_failures(owner, reference.member()?).into_iter().next()?;
+            return Some((failure, Some(method)));
+        }
         Some((self.member_failure(caller, owner, reference, lookup?)?, reference.member()))
     }
 
@@ -182,8 +233,19 @@ impl<'w> Linker<'w> {
         if !may_name_it {
             return Some(LinkFailure::Inaccessible(owner));
         }
-        (usage == Usage::New && world.class(owner).ok()?.flags.intersects(Flags::ABSTRACT))
-            .then_some(LinkFailure::Uninstantiable(owner))
+        let class = || world.class(owner).ok();
+        match usage {
+            Usage::New if class()?.flags.intersects(Flags::ABSTRACT) => Some(LinkFailure::Uninstantiable(owner)),
+            Usage::Lambda if !class()?.is_interface() => Some(LinkFailure::WrongKind(owner)),
+            Usage::Lambda if !class()?.permitted_subclasses().is_empty() => Some(LinkFailure::Sealed(owner)),
+            Usage::Catch => {
+                let throwable = ClassName::of("java/lang/Throwable");
+                let is_throwable = self.hierarchy.types(owner).iter().any(|(_, class)| class.name == throwable);
+                (!is_throwable && self.hierarchy.is_complete(owner))
+                    .then_some(LinkFailure::NotASubclass(owner, throwable))
+            }
+            _ => None,
+        }
     }
 
     fn member_failure(&self, caller: Caller, owner: Item, reference: Reference, lookup: Lookup) -> Option<LinkFailure> {
@@ -193,18 +255,43 @@ impl<'w> Linker<'w> {
                 return Some(LinkFailure::WrongKind(owner));
             }
             Usage::Call { dispatch, .. } => dispatch == Dispatch::Static,
-            _ => usage == Usage::Field { is_static: true },
+            _ => matches!(usage, Usage::Field { is_static: true, .. }),
         };
         match lookup {
             Lookup::Unknown => None,
             Lookup::Missing => Some(LinkFailure::MissingMember(self.should_declare(caller, owner, reference))),
-            Lookup::Found(declarer, _, member) if !self.may_use(caller, declarer, member) => {
+            Lookup::Found(declarer, _, member) if !self.may_use(caller, owner, declarer, member) => {
                 Some(LinkFailure::Inaccessible(declarer))
             }
             Lookup::Found(declarer, _, member) if member.flags.intersects(Flags::STATIC) != is_static => {
                 Some(LinkFailure::Staticness(declarer))
             }
-            Lookup::Found(declarer, _, member) => self.constraint(self.loader_of(caller), declarer, member),
+            Lookup::Found(declarer, _, member) => self
+                .constraint(self.loader_of(caller), declarer, member)
+                .or_else(|| self.instruction_failure(caller, owner, reference, (declarer, member))),
+        }
+    }
+
+    /// What the instruction itself asks of a member that resolves (JVMS 6.5).
+    fn instruction_failure(
+        &self,
+        caller: Caller,
+        owner: Item,
+        reference: Reference,
+        (declarer, member): (Item, Member),
+    ) -> Option<LinkFailure> {
+        match (reference.usage(), caller) {
+            (_, Caller::Class(caller)) if caller == declarer => None,
+            (Usage::Field { is_write: true, .. }, _) if member.flags.intersects(Flags::FINAL) => {
+                Some(LinkFailure::FinalField(declarer))
+            }
+            (Usage::Call { dispatch: Dispatch::Direct, .. }, _) if !member.is_constructor() => {
+                self.super_call_failure(owner, declarer, member)
+            }
+            (_, Caller::Class(caller)) => self
+                .is_protected_from(caller, owner, reference, (declarer, member))
+                .then_some(LinkFailure::ProtectedReceiver(declarer)),
+            _ => None,
         }
     }
 
@@ -225,7 +312,8 @@ impl<'w> Linker<'w> {
             .unwrap_or(owner)
     }
 
-    fn may_use(&self, caller: Caller, declarer: Item, member: Member) -> bool {
+    /// Access control (JVMS 5.4.4). `owner` is the class that the reference names.
+    fn may_use(&self, caller: Caller, owner: Item, declarer: Item, member: Member) -> bool {
         match caller {
             _ if member.flags.intersects(Flags::PUBLIC) => true,
             Caller::Unrelated(_) => false,
@@ -236,7 +324,12 @@ impl<'w> Linker<'w> {
                 are_nestmates(self.world, caller, declarer)
             }
             Caller::Class(caller) => {
-                let inherits_it = || self.hierarchy.is_subtype(caller, declarer) || !self.hierarchy.is_complete(caller);
+                let is_subtype = |item, of| self.hierarchy.is_subtype(item, of) || !self.hierarchy.is_complete(item);
+                let inherits_it = || {
+                    let is_static = member.flags.intersects(Flags::STATIC);
+                    is_subtype(caller, declarer)
+                        && (is_static || is_subtype(caller, owner) || is_subtype(owner, caller))
+                };
                 (member.flags.intersects(Flags::PROTECTED) && inherits_it())
                     || self.world.share_a_package(caller, declarer)
             }
@@ -244,12 +337,12 @@ impl<'w> Linker<'w> {
     }
 
     /// True if the two loaders may resolve a name differently. The JVM's own loaders delegate first, so they cannot.
-    fn may_disagree(&self, loader: LoaderId, declarer: Item) -> bool {
+    pub(super) fn may_disagree(&self, loader: LoaderId, declarer: Item) -> bool {
         loader != self.world.loader_of(declarer) && self.world.loaders[loader].policy != Policy::Builtin
     }
 
     /// Checks the loader constraints (JVMS 5.3.4): both loaders must resolve the member's signature alike.
-    fn constraint(&self, loader: LoaderId, declarer: Item, member: Member) -> Option<LinkFailure> {
+    pub(super) fn constraint(&self, loader: LoaderId, declarer: Item, member: Member) -> Option<LinkFailure> {
         let world = self.world;
         if !self.may_disagree(loader, declarer) {
             return None;
@@ -261,55 +354,6 @@ impl<'w> Linker<'w> {
                 .then(|| LinkFailure::Constraint(declarer, Box::new([own, theirs])))
         })
     }
-
-    /// Finds unimplemented abstract methods, and overrides that violate a loader constraint, between different jars.
-    fn inheritance_failures(&self, item: Item, class: &Shape) -> Vec<BrokenLink> {
-        let (world, loader) = (self.world, self.world.loader_of(item));
-        let is_concrete = !class.flags.intersects(Flags::ABSTRACT) && self.hierarchy.is_complete(item);
-        let is_abstract = |member: &Member| member.flags.intersects(Flags::ABSTRACT);
-        let has_an_abstract_method =
-            |other| world.class(other).is_ok_and(|other| other.members.iter().any(is_abstract));
-        let is_suspect = |other: Item| {
-            other.root != item.root
-                && (self.may_disagree(loader, other) || (is_concrete && has_an_abstract_method(other)))
-        };
-        if !self.hierarchy.supertypes(item).any(is_suspect) {
-            return Vec::new();
-        }
-        let (types, mut broken) = (self.hierarchy.types(item), Vec::<BrokenLink>::new());
-        for &(declarer, supertype) in types.iter().filter(|&&(other, _)| is_suspect(other)) {
-            let may_disagree = self.may_disagree(loader, declarer);
-            for &method in supertype.members.iter().filter(|member| member.is_virtual()) {
-                let lacks_body =
-                    is_concrete && method.flags.intersects(Flags::ABSTRACT) && !has_body(&types, method.signature);
-                let failure = if lacks_body && !self.hierarchy.may_be_objects(method.signature) {
-                    Some(LinkFailure::Unimplemented(declarer))
-                } else if may_disagree && class.member(method.signature).is_some() {
-                    self.constraint(loader, declarer, method)
-                } else {
-                    None
-                };
-                let is_new = |_: &LinkFailure| broken.iter().all(|known| known.member != Some(method.signature));
-                let link = failure
-                    .filter(is_new)
-                    .map(|failure| of_class(item, supertype.name, Some(method.signature), failure));
-                broken.extend(link);
-            }
-        }
-        broken
-    }
-}
-
-/// True if the method is implemented. The nearest class decides; among interfaces, any default method will do.
-fn has_body(types: &[(Item, &Shape)], method: Signature) -> bool {
-    for (_, class) in types {
-        match class.member(method).filter(Member::is_virtual) {
-            Some(found) if !found.flags.intersects(Flags::ABSTRACT) => return true,
-            Some(_) if !class.is_interface() => return false,
-            _ => {}
-        }
-    }
-    false
 }
 
 pub(super) fn of_class(class: Item, owner: ClassName, member: Option<Signature>, failure: LinkFailure) -> BrokenLink {

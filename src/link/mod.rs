@@ -3,6 +3,7 @@
 //! It reports which references fail and how surely they run. `analysis` decides their severity.
 
 mod broken;
+mod callers;
 mod configuration;
 mod hierarchy;
 mod linker;
@@ -14,16 +15,18 @@ mod referrers;
 mod resolution;
 mod resolved;
 mod roles;
+mod selection;
 #[cfg(test)]
 mod tests;
 mod trial;
 mod verifier;
 
 pub use broken::{BrokenLink, CodeLocation, LinkFailure, subject};
+pub use callers::Caller;
 pub use hierarchy::Lookup;
 pub use linker::Linker;
 pub use links::{Links, is_required_lookup, live_classes};
 pub use progress::{Phase, Progress};
 pub use reach::{Found, Likelihood, Reach, Reached, Stage};
-pub use roles::{Role, Roles};
+pub use roles::{Role, Roles, is_fat_jar};
 pub use trial::{Relinked, Trial, links_alike};

@@ -17,7 +17,12 @@ impl BrokenLink {
         match (&self.failure, self.member) {
             (LinkFailure::Unloadable(failure), _) if failure.class == self.caller.class => true,
             // These fail after resolution, when the code runs or its annotations are read.
-            (LinkFailure::Damaged(_) | LinkFailure::Unimplemented(_), _) => false,
+            _ if self.unimplemented_type().is_some() => false,
+            (LinkFailure::Damaged(_) | LinkFailure::AbstractSuper(_) | LinkFailure::ConflictingDefaults(..), _) => {
+                false
+            }
+            // A read of the field resolves the same constant.
+            (LinkFailure::FinalField(_), _) => false,
             (LinkFailure::Uninstantiable(_) | LinkFailure::NotAnImplementation(..), _) => false,
             // A class is verified before it is initialized.
             _ if self.is_the_verifiers() => caller.state == ClassState::Initialized,

@@ -69,7 +69,7 @@ impl Roles {
     }
 }
 
-fn is_fat_jar(world: &World, root: RootId) -> bool {
+pub fn is_fat_jar(world: &World, root: RootId) -> bool {
     let Some(facts) = world.roots[root].facts.as_deref() else { return false };
     // `org/acme` is one vendor, and so is `scala`.
     let vendor = |package: &str| {

@@ -1,9 +1,11 @@
-//! Finds the verification failures that occur where a method passes a value of one class as another.
+//! Finds the verification failures that depend on the class of a value: one that is passed as another class, or
+//! whose protected member is used.
 
 use super::broken::{BrokenLink, CodeLocation, LinkFailure};
+use super::configuration::missing_in_signatures;
 use super::linker::{Linker, of_class};
-use crate::classfile::Usage;
-use crate::facts::{Assignment, ClassName, Shape};
+use crate::classfile::{Flags, Usage, receivers};
+use crate::facts::{Assignment, ClassName, Member, Reference, Shape};
 use crate::model::{Kind, LoaderId};
 use crate::resolve::{FailureKind, copies, define, find_class};
 use crate::world::Item;
@@ -21,7 +23,7 @@ impl Linker<'_> {
                     usage: Some(Usage::Verified),
                     ..of_class(caller, name, None, LinkFailure::MissingClass)
                 },
-                None if let Some(failure) = self.lost_supertype(loader, assignment) => {
+                None if let Some(failure) = self.lost_supertype(caller, assignment) => {
                     of_class(caller, assignment.value, None, failure)
                 }
                 None => continue,
@@ -29,8 +31,48 @@ impl Linker<'_> {
             let method = Some(class.members[assignment.method.index()].signature);
             broken.push(BrokenLink { caller: CodeLocation { class: caller, method }, ..link });
         }
+        broken.extend(missing_in_signatures(world, caller));
         broken.retain(|link| !link.rests_on_a_guess(world) && !link.is_resolved_in_jvm(world));
         broken
+    }
+
+    /// True if the caller uses a protected member of a superclass in another package, on an object that is not of
+    /// the caller's own class (JVMS 4.10.1.8).
+    pub(super) fn is_protected_from(
+        &self,
+        caller: Item,
+        owner: Item,
+        reference: Reference,
+        (declarer, member): (Item, Member),
+    ) -> bool {
+        let world = self.world;
+        // A jar was compiled against itself, and `Object.clone` has always been protected.
+        let is_suspect = member.flags & (Flags::PROTECTED | Flags::STATIC) == Flags::PROTECTED
+            && owner != caller
+            && declarer.root != caller.root
+            && !world.roots[declarer.root].in_jdk
+            && !world.share_a_package(caller, declarer)
+            && self.hierarchy.is_subtype(caller, owner);
+        if !is_suspect || (member.is_constructor() && !self.instantiates(caller, reference.owner())) {
+            return false;
+        }
+        let is_foreign = |name: &String| {
+            find_class(world, world.loader_of(caller), ClassName::of(name))
+                .is_some_and(|class| self.hierarchy.is_complete(class) && !self.hierarchy.is_subtype(class, caller))
+        };
+        let (owner, descriptor) = (reference.owner().as_str(), member.descriptor());
+        let mut users = world.code(caller).references_by_member(|used| used == reference);
+        users.any(|(method, ..)| {
+            let found = world.facts(caller).read_method(caller.entry, method, |class, method| {
+                receivers(class, method, [owner, member.name(), &descriptor])
+            });
+            found.is_some_and(|found| found.iter().any(is_foreign))
+        })
+    }
+
+    fn instantiates(&self, caller: Item, class: ClassName) -> bool {
+        let creation = Reference::of(class, None, Usage::New);
+        self.world.code(caller).references().any(|used| used == creation)
     }
 
     /// The class that the verifier cannot load. It loads the expected class and, unless that is an interface, the value's.
@@ -49,8 +91,8 @@ impl Linker<'_> {
         }
     }
 
-    fn lost_supertype(&self, loader: LoaderId, assignment: &Assignment) -> Option<LinkFailure> {
-        let world = self.world;
+    fn lost_supertype(&self, caller: Item, assignment: &Assignment) -> Option<LinkFailure> {
+        let (world, loader) = (self.world, self.world.loader_of(caller));
         let loaded = |name| find_class(world, loader, name).filter(|&item| define(world, item).is_ok());
         let (value, expected) = loaded(assignment.value).zip(loaded(assignment.expected))?;
         // The verifier compares classes by name.
@@ -66,6 +108,13 @@ impl Linker<'_> {
             world.class(*copy).is_ok_and(|copy| copy.supertypes().any(|name| name == assignment.expected))
         };
         let has_a_copy_that_does = copies(world, Kind::Class, assignment.value.as_str()).iter().any(implements_it);
-        has_a_copy_that_does.then_some(LinkFailure::NotAnImplementation(value, assignment.expected))
+        // No cast would help where the value cannot be of a subclass.
+        let is_exact = || {
+            let is_final = world.class(value).is_ok_and(|class| class.flags.intersects(Flags::FINAL));
+            value.root != caller.root
+                && !world.roots[value.root].in_jdk
+                && (is_final || self.instantiates(caller, assignment.value))
+        };
+        (has_a_copy_that_does || is_exact()).then_some(LinkFailure::NotAnImplementation(value, assignment.expected))
     }
 }

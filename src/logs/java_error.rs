@@ -23,11 +23,15 @@ pub enum JavaError {
     ModuleResolution,
     ModuleFind,
     LayerInstantiation,
+    LambdaConversion,
+    UnsatisfiedLink,
+    InaccessibleObject,
+    ReflectiveAccess,
     /// No throwable: the `java` command itself gave up.
     Launcher,
 }
 
-const NAMES: [(JavaError, &str); 22] = [
+const NAMES: [(JavaError, &str); 26] = [
     (JavaError::ClassNotFound, "ClassNotFoundException"),
     (JavaError::NoClassDefFound, "NoClassDefFoundError"),
     (JavaError::NoSuchMethod, "NoSuchMethodError"),
@@ -49,6 +53,10 @@ const NAMES: [(JavaError, &str); 22] = [
     (JavaError::ModuleResolution, "ResolutionException"),
     (JavaError::ModuleFind, "FindException"),
     (JavaError::LayerInstantiation, "LayerInstantiationException"),
+    (JavaError::LambdaConversion, "LambdaConversionException"),
+    (JavaError::UnsatisfiedLink, "UnsatisfiedLinkError"),
+    (JavaError::InaccessibleObject, "InaccessibleObjectException"),
+    (JavaError::ReflectiveAccess, "IllegalAccessException"),
     (JavaError::Launcher, "launcher"),
 ];
 

@@ -29,7 +29,7 @@ pub enum Announced {
     MissingMethod,
 }
 
-const MARKS: [(&str, Mark); 30] = [
+const MARKS: [(&str, Mark); 33] = [
     ("Exception", Mark::Suffix),
     ("Error", Mark::Suffix),
     ("Throwable", Mark::Suffix),
@@ -50,6 +50,9 @@ const MARKS: [(&str, Mark); 30] = [
     (" does not have member field '", Mark::FollowsClass(JavaError::NoSuchField)),
     (" has been compiled by a more recent version", Mark::FollowsClass(JavaError::UnsupportedClassVersion)),
     (" tried to access ", Mark::FollowsClass(JavaError::IllegalAccess)),
+    (" does not \"opens ", Mark::FollowsClass(JavaError::InaccessibleObject)),
+    (" does not \"exports ", Mark::FollowsClass(JavaError::InaccessibleObject)),
+    ("Invalid signature file digest for ", Mark::Starts(JavaError::Security)),
     ("Main method not found in class ", Mark::Starts(JavaError::Launcher)),
     ("Main method is not static in class ", Mark::Starts(JavaError::Launcher)),
     ("Main method must return a value of type void", Mark::Starts(JavaError::Launcher)),

@@ -1,6 +1,6 @@
 //! What an error's message says, in the wordings of HotSpot 8 to 25 and of OpenJ9.
 
-use super::{JavaError, Member, words};
+use super::{JavaError, Member, NativeProblem, words};
 use crate::classfile::MAJOR_OFFSET;
 use crate::classfile::descriptor::class_in;
 
@@ -50,10 +50,26 @@ pub enum LoggedProblem {
         phrase: &'static str,
         next_word: String,
     },
+    Encapsulated(Encapsulation),
+    Native(NativeProblem),
+    /// The manifest of some jar is not the one that was signed.
+    StaleSignature,
     /// The start of a message that a summary cut short.
     CutShort(String),
     /// Any other message, up to its details in parentheses.
     Worded(String),
+}
+
+/// A package that reflection may not enter.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Encapsulation {
+    pub module: String,
+    /// With dots.
+    pub package: String,
+    /// The module that tried. `None` for code on a class path.
+    pub reader: Option<String>,
+    /// False if it is enough to export the package.
+    pub needs_opening: bool,
 }
 
 impl LoggedProblem {
@@ -83,6 +99,9 @@ impl LoggedProblem {
             ModuleResolution | LayerInstantiation => split_package(message).or_else(worded),
             ModuleFind | Launcher => Some(Self::Worded(message.to_owned())),
             AbstractMethod | IllegalAccess | Instantiation | ClassFormat | ClassCircularity => worded(),
+            LambdaConversion => worded(),
+            UnsatisfiedLink => Some(Self::Native(NativeProblem::of(message))),
+            InaccessibleObject | ReflectiveAccess => encapsulation(message).map(Self::Encapsulated),
         }
     }
 }
@@ -214,8 +233,25 @@ fn security(message: &str) -> Option<LoggedProblem> {
         let (package, _) = after(message, "class ")?.rsplit_once('.')?;
         return Some(LoggedProblem::GuardedPackage(package.to_owned()));
     }
+    if message.contains("signature file digest for Manifest main attributes") {
+        return Some(LoggedProblem::StaleSignature);
+    }
     let is_from_loading = message.contains("Prohibited package") || message.contains("digest");
     is_from_loading.then(|| LoggedProblem::Worded(message.to_owned()))
+}
+
+/// Takes `M does not "opens P" to unnamed module @1f` and `M does not export P to module R`.
+fn encapsulation(message: &str) -> Option<Encapsulation> {
+    let (before, rest) = message.rsplit_once(" does not ")?;
+    let rest: Vec<&str> = words(rest).collect();
+    let (verb, package, reader) = match rest[..] {
+        [verb, package, "to", "module", reader, ..] => (verb, package, Some(reader.to_owned())),
+        [verb, package, "to", "unnamed", ..] => (verb, package, None),
+        _ => return None,
+    };
+    let needs_opening = verb.starts_with("open");
+    let module = words(before).last().filter(|_| needs_opening || verb.starts_with("export"))?;
+    Some(Encapsulation { module: module.to_owned(), package: package.to_owned(), reader, needs_opening })
 }
 
 /// The module system has five ways to say it.

@@ -39,11 +39,37 @@ fn the_way_that_a_log_was_kept_changes_no_line() {
         ("{\"log\":\"one é\\r\\n\",\"stream\":\"stderr\"}\n{\"log\":\"\\u001b[1mtwo b\\n\"}\n".into(), "Docker"),
         ("{\"level\":\"INFO\",\"message\":\"one é\\ntwo b\"}".into(), "a JSON layout"),
         ("one é#012two b".into(), "syslog"),
+        (
+            "2026-01-02T03:04:05.1Z stderr P on\n2026-01-02T03:04:05.1Z stderr P e \n2026-01-02T03:04:05.2Z stderr F é\n\
+             2026-01-02T03:04:06.1+01:00 stdout P two b"
+                .into(),
+            "Kubernetes' partial lines",
+        ),
+        ("2026-01-02T03:04:05Z stdout P two\n2026-01-02T03:04:05Z stderr F one é\n2026-01-02T03:04:05Z stdout F  b".into(), "two streams"),
+        ("{\n  \"level\" : \"INFO\",\n  \"message\" : \"one \\u00e9\\ntwo \\u0062\"\n}\n".into(), "pretty JSON"),
+        (
+            "{\"_CMDLINE\":\"java -jar a.jar\",\"MESSAGE\":[27,91,109,111,110,101,32,195,169]}\n\
+             {\n\t\"_PID\" : \"1\",\n\t\"MESSAGE\" : [\n\t\t116,\n\t\t119,\n\t\t111,\n\t\t32,\n\t\t98\n\t]\n}"
+                .into(),
+            "the journal's arrays of bytes",
+        ),
         ([gzip("one é\n"), gzip("two b\n")].concat(), "gzip files joined"),
         (utf_16, "PowerShell"),
     ] {
         assert_eq!(lines(&bytes), ["one é", "two b"], "{how}");
     }
+}
+
+#[test]
+fn a_brace_that_starts_no_json_loses_no_line() {
+    assert_eq!(lines(b"{\n  one\ntwo\n{\n  three"), ["{", "  one", "two", "{", "  three"]);
+}
+
+#[test]
+fn an_escaped_name_is_read_in_a_field_without_its_object() {
+    let field = r#"shop |   "trace": "java.lang.NoSuchMethodError: \u0027void a.B.\u003cinit\u003e()\u0027","#;
+    let member = Member { owner: Some("a/B".into()), name: "<init>".into(), descriptor: Some("()V".into()) };
+    assert_eq!(only_error(field).problem, Some(LoggedProblem::MissingMember(member)));
 }
 
 #[test]

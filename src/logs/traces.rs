@@ -24,6 +24,13 @@ pub struct Trace {
     pub gravity: Gravity,
 }
 
+impl Trace {
+    /// The last throwable of the chain.
+    pub fn innermost(&self) -> &Thrown {
+        self.root_cause.as_ref().unwrap_or(&self.thrown)
+    }
+}
+
 /// Both lists are in the order of the log.
 #[derive(Debug, Clone, Default)]
 pub struct Log {

@@ -63,6 +63,36 @@ impl MainClass {
     }
 }
 
+/// A system property that allows what would otherwise throw.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OptIn {
+    SecurityManager,
+    ExperimentalByteBuddy,
+}
+
+impl OptIn {
+    pub const ALL: [Self; 2] = [Self::SecurityManager, Self::ExperimentalByteBuddy];
+
+    pub fn property(self) -> &'static str {
+        match self {
+            Self::SecurityManager => "java.security.manager",
+            Self::ExperimentalByteBuddy => "net.bytebuddy.experimental",
+        }
+    }
+
+    pub fn is_given_by(self, value: &str) -> bool {
+        match self {
+            Self::SecurityManager => value != "disallow",
+            Self::ExperimentalByteBuddy => value.eq_ignore_ascii_case("true"),
+        }
+    }
+
+    /// The option that gives it.
+    pub fn option(self) -> String {
+        format!("-D{}={}", self.property(), if self == Self::SecurityManager { "allow" } else { "true" })
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Spec {
     /// The container that made the loaders below `app`, as `--as` names it.
@@ -90,6 +120,8 @@ pub struct Spec {
     /// The release whose Multi-Release entries are used; `None` uses none.
     pub jar_release: Option<u16>,
     pub preview: bool,
+    /// `None` in a capture, which does not record them.
+    pub opt_ins: Option<Vec<OptIn>>,
     /// The launcher below `app` also calls a static `main` that has no parameters.
     pub takes_bare_main: bool,
     /// Prefixes of the classes that a container provides, where its jars are not available.
@@ -108,6 +140,11 @@ pub struct Spec {
 impl Spec {
     pub fn release(&self) -> Option<u16> {
         self.jdk.as_ref().map(|jdk| jdk.release)
+    }
+
+    /// `None` if it is not known.
+    pub fn opts_in(&self, opt_in: OptIn) -> Option<bool> {
+        Some(self.opt_ins.as_ref()?.contains(&opt_in))
     }
 
     pub fn multi_release(&self) -> MultiRelease {

@@ -77,9 +77,14 @@ pub fn compile(node: &Node) -> Result<File, ScenarioError> {
                 let host = u2s(&[pool.named(CLASS, name)]);
                 attributes.push(pool.attribute("NestHost", &host));
             }
-            ("nest", names) => {
+            (kind @ ("nest" | "permits"), names) => {
                 let members: Vec<_> = names.split_whitespace().map(|name| u2s(&[pool.named(CLASS, name)])).collect();
-                attributes.push(pool.attribute("NestMembers", &table(&members)));
+                attributes.push(
+                    pool.attribute(
+                        if kind == "nest" { "NestMembers" } else { "PermittedSubclasses" },
+                        &table(&members),
+                    ),
+                );
             }
             (kind @ ("release" | "preview"), number) => {
                 release = number.parse::<u8>().map_err(|_| child.error(Expected::Release))?;

@@ -24,7 +24,9 @@ const GOTO: u8 = 0xA7;
 const ARETURN: u8 = 0xB0;
 const RETURN: u8 = 0xB1;
 const GET_STATIC: u8 = 0xB2;
+const PUT_STATIC: u8 = 0xB3;
 const GET_FIELD: u8 = 0xB4;
+const PUT_FIELD: u8 = 0xB5;
 const INVOKE_VIRTUAL: u8 = 0xB6;
 const INVOKE_SPECIAL: u8 = 0xB7;
 const INVOKE_STATIC: u8 = 0xB8;
@@ -134,6 +136,7 @@ impl Code<'_> {
             ("call" | "get", rest) => {
                 self.use_member(rest).ok_or_else(|| node.error(Expected::MemberUse))?;
             }
+            ("set", rest) => self.set_field(rest).ok_or_else(|| node.error(Expected::MemberUse))?,
             ("load", class) => {
                 let name = self.pool.string(class);
                 self.emit(LDC_W, name);
@@ -141,9 +144,10 @@ impl Code<'_> {
                 self.bytes.push(POP);
             }
             ("service", class) => self.load_provider(class),
-            ("lambda", method) => {
+            ("lambda", rest) => {
+                let (method, interface) = rest.split_once(" as ").unwrap_or((rest, "java.lang.Runnable"));
                 let (owner, name) = method.rsplit_once('.').ok_or_else(|| node.error(Expected::Lambda))?;
-                let call = self.pool.lambda(owner, name);
+                let call = self.pool.lambda(owner, name, interface);
                 self.emit(INVOKE_DYNAMIC, call);
                 self.bytes.extend([0, 0, ASTORE, LAST_OBJECT]);
             }
@@ -235,6 +239,19 @@ impl Code<'_> {
         Some(self.pool.attribute("StackMapTable", &table(&frames)))
     }
 
+    fn set_field(&mut self, text: &str) -> Option<()> {
+        let (head, java) = text.split_once(':')?;
+        let (name, descriptor) = member_from_java(java).filter(|(_, descriptor)| !descriptor.starts_with('('))?;
+        let (opcode, owner) = head.strip_prefix("static ").map_or((PUT_FIELD, head), |owner| (PUT_STATIC, owner));
+        if opcode == PUT_FIELD {
+            self.push_last_object(owner);
+        }
+        self.bytes.push(zero_and_return(&descriptor).0);
+        let field = self.pool.member(FIELD, owner, name, &descriptor);
+        self.emit(opcode, field);
+        Some(())
+    }
+
     fn use_member(&mut self, text: &str) -> Option<()> {
         let (head, java) = text.split_once(':')?;
         let (how, owner) = head.trim().rsplit_once(' ').unwrap_or(("", head.trim()));
@@ -245,10 +262,13 @@ impl Code<'_> {
             (true, "") => (METHOD, INVOKE_VIRTUAL),
             (true, "static") => (METHOD, INVOKE_STATIC),
             (true, "interface") => (INTERFACE_METHOD, INVOKE_INTERFACE),
+            (true, "super") => (METHOD, INVOKE_SPECIAL),
             _ => return None,
         };
-        if how != "static" {
-            self.push_last_object(owner);
+        match how {
+            "static" => {}
+            "super" => self.bytes.push(ALOAD_0),
+            _ => self.push_last_object(owner),
         }
         let all: Vec<&str> = types(&descriptor).collect();
         let (&result, parameters) = all.split_last()?;

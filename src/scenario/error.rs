@@ -39,7 +39,7 @@ pub enum Expected {
     Lambda,
     #[error("expected the form `pass a.B as a.C`")]
     Pass,
-    #[error("expected new, cast, call, get, load, service, lambda, pass, if or try")]
+    #[error("expected new, cast, call, get, set, load, service, lambda, pass, if or try")]
     Statement,
     #[error("expected `if always`, `if never` or `if a.B.flag`")]
     Condition,

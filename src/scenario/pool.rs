@@ -70,8 +70,8 @@ impl Pool {
         self.add(METHOD_HANDLE, &[&[INVOKE_STATIC][..], &u2s(&[method])].concat())
     }
 
-    /// The `invokedynamic` constant that creates a `Runnable` from a static method.
-    pub fn lambda(&mut self, owner: &str, name: &str) -> u16 {
+    /// The `invokedynamic` constant that implements an interface's `void run()` with a static method.
+    pub fn lambda(&mut self, owner: &str, name: &str, interface: &str) -> u16 {
         let [lookup, kind, handle, site] = ["MethodHandles$Lookup", "MethodType", "MethodHandle", "CallSite"]
             .map(|name| format!("Ljava/lang/invoke/{name};"));
         let descriptor = format!("({lookup}Ljava/lang/String;{kind}{kind}{handle}{kind}){site}");
@@ -79,7 +79,7 @@ impl Pool {
         let no_arguments = u2s(&[self.text("()V")]);
         let (kind, body) = (self.add(METHOD_TYPE, &no_arguments), self.static_handle(owner, name, "()V"));
         self.bootstraps.push(u2s(&[factory, 3, kind, body, kind]));
-        let signature = u2s(&[self.text("run"), self.text("()Ljava/lang/Runnable;")]);
+        let signature = u2s(&[self.text("run"), self.text(&format!("()L{};", interface.replace('.', "/")))]);
         let call = u2s(&[self.bootstraps.len() as u16 - 1, self.add(NAME_AND_TYPE, &signature)]);
         self.add(INVOKE_DYNAMIC, &call)
     }

@@ -6,8 +6,8 @@ use super::launch::Launch;
 use super::request::JdkChoice;
 use super::{class_path, jdk, jdk8, modules};
 use crate::model::{
-    APP, Assumption, BOOTSTRAP, Feature, Loader, NoticeDetail, NoticeKind, Opener, Origin, PLATFORM, Policy, Refusal,
-    Root, Spec,
+    APP, Assumption, BOOTSTRAP, Feature, Loader, NoticeDetail, NoticeKind, Opener, OptIn, Origin, PLATFORM, Policy,
+    Refusal, Root, Spec,
 };
 use crate::source::url;
 
@@ -25,6 +25,8 @@ pub fn assemble(host: &Host, launch: &Launch) -> Result<Spec, SetupError> {
         spec.notice(notice.clone());
     }
     spec.mains.extend(launch.main.clone());
+    let is_given = |opt_in: &OptIn| launch.property(opt_in.property()).is_some_and(|value| opt_in.is_given_by(value));
+    spec.opt_ins = Some(OptIn::ALL.into_iter().filter(is_given).collect());
     spec.jar_release = jar_release(launch, spec.release());
 
     match spec.jdk.clone() {

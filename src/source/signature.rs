@@ -1,9 +1,9 @@
-//! Who signed a jar, and whether it was altered since. Only SHA-256 digests are compared, and
+//! Who signed a jar, and whether it was altered since. Only SHA-2 digests are compared, and
 //! the signature itself is not verified: the question is what breaks loading, not whom to trust.
 
 use super::{Entries, Manifest};
 use base64::Engine;
-use sha2::{Digest, Sha256};
+use sha2::{Digest, Sha256, Sha384, Sha512};
 
 #[derive(Debug, Clone, Default)]
 pub struct Signature {
@@ -26,8 +26,12 @@ impl Signature {
             signature.certificates.push(Sha256::digest(certificates).to_vec());
             let claims = Manifest::parse(&read(entries.stored_name(id))?);
             let manifest = read("META-INF/MANIFEST.MF")?;
-            let main_claim = claims.header("SHA-256-Digest-Manifest-Main-Attributes");
-            signature.stale |= main_claim.is_some_and(|claim| claim != digest(main_section(&manifest)));
+            let algorithms =
+                [(256, digest as fn(&[u8]) -> String), (384, digest_by::<Sha384>), (512, digest_by::<Sha512>)];
+            signature.stale |= algorithms.iter().any(|(bits, digest)| {
+                let claim = claims.header(&format!("SHA-{bits}-Digest-Manifest-Main-Attributes"));
+                claim.is_some_and(|claim| claim != digest(main_section(&manifest)))
+            });
         }
         signature.certificates.sort();
         (!signature.certificates.is_empty()).then_some(signature)
@@ -35,7 +39,11 @@ impl Signature {
 }
 
 pub(super) fn digest(bytes: &[u8]) -> String {
-    base64::engine::general_purpose::STANDARD.encode(Sha256::digest(bytes))
+    digest_by::<Sha256>(bytes)
+}
+
+fn digest_by<D: Digest>(bytes: &[u8]) -> String {
+    base64::engine::general_purpose::STANDARD.encode(D::digest(bytes))
 }
 
 /// Up to and including the first blank line.

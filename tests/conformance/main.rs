@@ -40,6 +40,7 @@ mod random;
 mod reach;
 mod reports;
 mod rules;
+mod run_time;
 mod sarif;
 mod spark;
 mod spark_jobs;

@@ -40,6 +40,7 @@ mod off_path;
 mod projects;
 mod properties;
 mod rules;
+mod run_time;
 mod screens;
 #[cfg(unix)]
 mod scripts;

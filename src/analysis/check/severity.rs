@@ -130,7 +130,7 @@ pub(super) fn severity(gap: Gap, exposure: Exposure, declared: Declared) -> Seve
         (Incompatible, Remote,    Implied)               => Error,   // nor about its version
         (_,            Guessed,   Required | Imported)   => Error,   // whatever starts, that jar is incomplete
         (_,            Gated,     Required)              => Warning, // a setting decides
-        (_,            Remote,    Imported | Implied)    => Warning,
+        (_,            Remote,    Implied)               => Warning,
         (Incompatible, _,         _)                     => Warning,
         (Missing,      _,         _)                     => Note,
     }

@@ -2,10 +2,12 @@
 //!
 //! `table.rs` has all that is known about particular libraries. `check` and `explain` both use it.
 
+mod byte_buddy;
 mod drivers;
 mod fragments;
 mod implemented;
 mod named;
+mod protobuf;
 mod scala;
 mod slf4j;
 mod stamps;
@@ -35,6 +37,8 @@ pub enum Effect {
     PreventsStartup,
     /// It throws once this class is initialized.
     FailsOnUse(Item),
+    /// Some uses of this class throw.
+    MayFailOnUse(Item),
     /// The first root throws when any of these classes is used.
     Rejects(Vec<Item>),
     /// Some of the first root's links to this package fail.

@@ -2,10 +2,12 @@
 //! `analysis::apis` says where its own are.
 
 use super::Check;
+use super::byte_buddy::KnownJava;
 use super::drivers::DriverScan;
 use super::fragments::FragmentNames;
 use super::implemented::Implemented;
 use super::named::NamedProvider;
+use super::protobuf::GeneratedCode;
 use super::scala::ScalaVersions;
 use super::slf4j::{BridgeLoop, ExpectedBinding, OneBinding, SameGeneration};
 use super::stamps::{ParserFormat, Stamped, VisitorApi};
@@ -21,7 +23,7 @@ pub struct Rule {
     pub(super) check: &'static dyn Check,
 }
 
-pub static RULES: [Rule; 22] = [
+pub static RULES: [Rule; 24] = [
     Rule {
         subject: "jackson-module-scala",
         phrases: &["requires Jackson Databind version", "Incompatible Jackson version", "Jackson version is too old"],
@@ -113,6 +115,16 @@ pub static RULES: [Rule; 22] = [
         subject: "asm",
         phrases: &["IllegalArgumentException: Unsupported api "],
         check: &Stamped { stamping: &VisitorApi, group: "org.ow2.asm", name: "asm" },
+    },
+    Rule {
+        subject: "protobuf-java",
+        phrases: &["Detected incompatible Protobuf Gencode/Runtime versions"],
+        check: &Stamped { stamping: &GeneratedCode, group: "com.google.protobuf", name: "protobuf-java" },
+    },
+    Rule {
+        subject: "byte-buddy",
+        phrases: &["is not supported by the current version of Byte Buddy"],
+        check: &KnownJava,
     },
     Rule { subject: "scala-library", phrases: &[], check: &ScalaVersions },
     Rule {

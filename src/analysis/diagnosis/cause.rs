@@ -35,6 +35,9 @@ causes! {
     SplitPackage "split-package" "split-package" "two modules of one layer cannot contain the same package";
     Launch "launch" "start-refused" "the launcher or container would reject this configuration";
     LibraryConflict "library-conflict" "known-conflict" "these jars match a known conflict that gives this error";
+    FatJarLoss "fat-jar-loss" "lost-in-packing" "the fat jar has the classes, and has lost what leads to them";
+    NativeLibrary "native-library" "native-library" "the JVM cannot load a native library";
+    JdkChange "jdk-change" "always-throws" "this works on an earlier JDK, and always throws on a later one";
     ChangedOnDisk "changed-on-disk" "file-replaced" "the file changed under the JVM, which may now mix two versions";
     LeakedLoader "leaked-loader" "stopped-loader" "the class loader of a webapp that was stopped is still in use";
     StaticInitializer "static-initializer" "initializer-threw" "the class loads, and the files show no reason to fail";

@@ -75,7 +75,11 @@ pub fn of_failure(world: &World, symptom: Diagnostic, failure: &Failure, search:
         }
         (FailureKind::StaleSignature | FailureKind::AlteredSinceSigning, _) => {
             let fix = format!("Restore the original {jar}, or delete its META-INF/*.SF, *.RSA and *.DSA files.");
-            (Cause::BrokenClass, fix.into())
+            let fix = Fix::from(fix).in_builds(
+                "in a fat jar, a Shade <filter> for *:* that excludes those files",
+                "in a fat jar, exclude 'META-INF/*.SF', 'META-INF/*.RSA', 'META-INF/*.DSA'",
+            );
+            (Cause::BrokenClass, fix)
         }
         (&FailureKind::WrongName(declared), _) => {
             let (name, path) = (dotted(declared.as_str()), declared.as_str());

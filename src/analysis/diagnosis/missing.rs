@@ -2,6 +2,7 @@
 
 use super::Cause;
 use super::incompatible::of_library;
+use crate::analysis::check::checks::fat_jar_loss::multi_release;
 use crate::analysis::dependencies::Dependencies;
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::fix::Fix;
@@ -61,6 +62,9 @@ pub fn missing(world: &World, symptom: Diagnostic, name: &Name, caller: Option<I
             let jar = world.label(item);
             let fix = format!("Use versions of {caller} and {jar} that both use javax, or both use jakarta.");
             (Cause::WrongVersion, Some(item.root), fix.into())
+        }
+        Some(Hint::OtherRelease(_, item)) if multi_release::lacks_the_header(world, item) => {
+            (Cause::FatJarLoss, Some(item.root), multi_release::add_the_header(world, item.root))
         }
         Some(Hint::Removed { fix, .. }) => (Cause::Missing, None, fix.into()),
         Some(Hint::Similar(item) | Hint::Unrelated(item)) if user.is_none() => {

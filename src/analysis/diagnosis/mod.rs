@@ -40,7 +40,7 @@ pub fn of_unshadowed_link(world: &World, link: &BrokenLink, search: Search) -> D
         (LinkFailure::Constraint(_, copies), _) => defined_twice(world, symptom, **copies),
         (LinkFailure::Unloadable(failure), _) => of_failure(world, symptom, failure, search),
         (LinkFailure::Damaged(_), _) => incompatible::damaged(world, symptom, caller),
-        (&LinkFailure::Unimplemented(api), _) if !world.roots[api.root].in_jdk => {
+        (_, Some(api)) if link.unimplemented_type().is_some() && !world.roots[api.root].in_jdk => {
             incompatible::unimplemented(world, symptom, api, caller.root)
         }
         (_, Some(culprit)) => wrong_version(world, symptom, culprit, Some(caller)),

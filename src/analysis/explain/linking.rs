@@ -3,6 +3,7 @@
 use super::case::Case;
 use crate::analysis::diagnosis::{self, symptom, with_what_ifs, working_copy};
 use crate::analysis::diagnostic::Diagnostic;
+use crate::classfile::Usage;
 use crate::classfile::descriptor::member_to_java;
 use crate::facts::{ClassName, Signature};
 use crate::link::{BrokenLink, LinkFailure, Linker, Lookup, Trial};
@@ -82,8 +83,12 @@ fn throws_it(case: &Case, link: &BrokenLink) -> bool {
     };
     // JVMs differ on which of these the verifier reports.
     let may_be_the_verifiers = extends_final || matches!(link.failure, LinkFailure::Constraint(..));
+    // HotSpot reports conflicting defaults as a missing body if the call is on an interface.
+    let may_lack_a_body = matches!(link.failure, LinkFailure::ConflictingDefaults(..));
     case.trace.error.is_some_and(|error| {
-        link.java_error(case.world) == error.name() || (may_be_the_verifiers && error == JavaError::Verify)
+        link.java_error(case.world) == error.name()
+            || (may_be_the_verifiers && error == JavaError::Verify)
+            || (may_lack_a_body && error == JavaError::AbstractMethod)
     })
 }
 
@@ -101,11 +106,18 @@ fn matches_the_log(case: &Case, link: &BrokenLink) -> bool {
             logged.name == member.name() && has_its_type && is_on_its_owner
         }
         _ if names_nothing(message) => true,
+        // The verifier's message does not always name the member.
+        _ if matches!(link.failure, LinkFailure::ProtectedReceiver(_)) => {
+            message.contains("protected") && is_named(caller)
+        }
         // OpenJ9 names the two classes of an illegal access, and not the member.
         _ if message.contains(" illegally accessing ") => is_named(caller),
         (_, Some(member)) if !matches!(link.failure, LinkFailure::WrongKind(_)) => {
-            let is_about_it =
-                Some(link.caller.class) == case.caller || is_named(caller) || is_named(link.owner.as_str());
+            let is_about_it = Some(link.caller.class) == case.caller
+                || is_named(caller)
+                || is_named(link.owner.as_str())
+                || (link.usage == Some(Usage::Lambda)
+                    && dotted(message).contains(&format!("{}$$Lambda", dotted(caller))));
             is_about_it && words(message).any(|word| word.rsplit('.').next() == Some(member.name()))
         }
         _ => is_named(link.owner.as_str()) || is_named(caller),

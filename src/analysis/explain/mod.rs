@@ -8,12 +8,17 @@ mod casts;
 mod conflicts;
 mod inconclusive;
 mod initializers;
+mod jdk_changes;
 mod launcher;
 mod linking;
 mod loading;
+mod natives;
+mod packing;
 mod running;
 mod stopped;
 mod subject;
+mod system_loader;
+mod version_checks;
 
 pub use case::PlacedFrame;
 
@@ -24,6 +29,7 @@ use super::diagnostic::{Diagnostic, Row};
 use super::wording::with_simple_parameters;
 use crate::logs::{Gravity, Log, LoggedProblem, Scanner, Trace, for_each_line};
 use crate::model::LoaderId;
+use crate::model::frameworks::indexes::LOGGED_SIGNS;
 use crate::resolve::walk;
 use crate::world::World;
 use case::{Case, LogContext};
@@ -69,7 +75,9 @@ impl Explanation {
 
 /// Takes the lines of a log, and knows what libraries write when they reject something.
 pub fn scanner() -> Scanner {
-    Scanner::new(RULES.iter().flat_map(|rule| rule.phrases.iter().copied()).chain([stopped::ILLEGAL_ACCESS]))
+    Scanner::new(
+        RULES.iter().flat_map(|rule| rule.phrases.iter().copied()).chain([stopped::ILLEGAL_ACCESS]).chain(LOGGED_SIGNS),
+    )
 }
 
 /// For a log that is in memory already.
@@ -130,7 +138,7 @@ fn explain_trace(context: &LogContext, trace: &Trace) -> Explanation {
             && (trace.gravity == Gravity::Information
                 || (is_phrase && (trace.thrown.name.is_empty() || trace.gravity == Gravity::Warning))),
         gravity: trace.gravity,
-        is_conflict: matches!(diagnostic.cause, Some(Cause::LibraryConflict | Cause::SplitPackage)),
+        is_conflict: matches!(diagnostic.cause, Some(Cause::LibraryConflict | Cause::SplitPackage | Cause::NativeLibrary)),
         diagnostic,
     };
     let is_blamed = explanation.blames_the_class_path();
@@ -159,6 +167,19 @@ fn relate_to_the_log(diagnostic: &mut Diagnostic, error: &str, subject: &str) {
 
 /// `None` where the files show no cause.
 fn diagnose(case: &Case) -> Option<Diagnostic> {
+    let by_its_kind = || {
+        let diagnostic = diagnose_problem(case);
+        let is_of_no_kind = match &diagnostic {
+            Some(diagnostic) => diagnostic.cause == Some(Cause::StaticInitializer),
+            None => matches!(case.trace.problem, None | Some(LoggedProblem::Phrase { .. })),
+        };
+        let by_other_signs = || packing::diagnose(case).or_else(|| version_checks::diagnose(case));
+        is_of_no_kind.then(by_other_signs).flatten().or(diagnostic)
+    };
+    jdk_changes::diagnose(case).or_else(|| system_loader::diagnose(case)).or_else(by_its_kind)
+}
+
+fn diagnose_problem(case: &Case) -> Option<Diagnostic> {
     let Some(problem) = &case.trace.problem else { return conflicts::among_frames(case) };
     match problem {
         LoggedProblem::Absent(class) => absence::diagnose(case, class),
@@ -179,6 +200,9 @@ fn diagnose(case: &Case) -> Option<Diagnostic> {
         LoggedProblem::SplitPackage { package, modules } => launcher::split_package(case, package, modules),
         LoggedProblem::Phrase { phrase: stopped::ILLEGAL_ACCESS, .. } => Some(stopped::illegal_access(case)),
         LoggedProblem::Phrase { phrase, next_word } => conflicts::behind_phrase(case, phrase, next_word),
+        LoggedProblem::Encapsulated(closed) => Some(jdk_changes::encapsulated(case, closed)),
+        LoggedProblem::Native(problem) => natives::diagnose(case, problem),
+        LoggedProblem::StaleSignature => packing::stale_signature(case),
         LoggedProblem::CutShort(start) => linking::cut_short(case, start),
         LoggedProblem::Worded(_) if launcher::is_the_launchers(case.trace) => launcher::diagnose(case),
         LoggedProblem::Worded(_) => linking::diagnose(case).or_else(|| loading::unloadable(case)),

@@ -3,7 +3,7 @@
 use crate::analysis::conflicts::rule_with;
 use crate::facts::Signature;
 use crate::link;
-use crate::logs::{JavaError, LoggedProblem, Member, Trace, words};
+use crate::logs::{JavaError, LoggedProblem, Member, NativeFailure, NativeProblem, Trace, words};
 use crate::model::name::{dotted, simple_name};
 
 pub fn of(trace: &Trace) -> String {
@@ -22,6 +22,11 @@ pub fn of(trace: &Trace) -> String {
         LoggedProblem::MissingMember(member) => of_member(member),
         LoggedProblem::GuardedPackage(package) | LoggedProblem::SplitPackage { package, .. } => package.clone(),
         LoggedProblem::Phrase { phrase, .. } => rule_with(phrase).map_or(*phrase, |rule| rule.subject).into(),
+        LoggedProblem::Encapsulated(closed) => format!("{}/{}", closed.module, closed.package),
+        LoggedProblem::Native(NativeProblem { failure: NativeFailure::Unbound(method), .. }) => of_member(method),
+        LoggedProblem::Native(problem) if problem.library.is_empty() => "a native library".into(),
+        LoggedProblem::Native(problem) => problem.library.clone(),
+        LoggedProblem::StaleSignature => "a jar's signature".into(),
         LoggedProblem::CutShort(start) => format!("{start}..."),
         LoggedProblem::Worded(message) if message.is_empty() => thrower(),
         LoggedProblem::Worded(message) => of_message(trace.error, message).unwrap_or_else(|| message.clone()),

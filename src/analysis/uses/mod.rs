@@ -43,6 +43,7 @@ impl Way {
             Usage::Call { .. } => Self::Call,
             Usage::Field { .. } => Self::Field,
             Usage::Type | Usage::Literal | Usage::New | Usage::Catch | Usage::Verified => Self::Type,
+            Usage::Lambda | Usage::Introspected => Self::Type,
             Usage::Annotation => Self::Annotation,
             Usage::ForName | Usage::Probe | Usage::Named | Usage::Condition | Usage::Imported => Self::Name,
             Usage::Nested => return None,

@@ -65,7 +65,10 @@ pub fn link(world: &World, link: &BrokenLink) -> String {
 /// What the caller does with the class or member: as a verb, and as the label of the caller's row.
 pub fn link_role(link: &BrokenLink) -> (&'static str, &'static str) {
     match (&link.failure, link.usage) {
-        (LinkFailure::Unimplemented(_), _) => ("inherits", "Subclass"),
+        (_, Some(Usage::Lambda)) => ("has a lambda for", "Lambda in"),
+        (_, Some(Usage::Introspected)) => ("is declared with", "Needed by"),
+        (LinkFailure::FinalField(_), _) => ("writes", "Written by"),
+        _ if link.unimplemented_type().is_some() => ("inherits", "Subclass"),
         (LinkFailure::Constraint(..), _) if link.caller.method.is_none() => ("overrides", "Subclass"),
         _ if link.member.is_some() && !link.is_on_a_field() => ("calls", "Called by"),
         (_, Some(Usage::Imported)) => ("has an @Import of", "@Import in"),
@@ -116,6 +119,21 @@ pub fn link_note(world: &World, link: &BrokenLink) -> String {
             format!("not accessible to the caller{why}")
         }
         LinkFailure::Uninstantiable(_) => "is abstract, so it cannot be instantiated".to_owned(),
+        LinkFailure::FinalField(_) => "field is final, so only its own class may write it".to_owned(),
+        LinkFailure::ProtectedReceiver(_) => {
+            format!("{member_kind} is protected, so a subclass may use it only on its own objects")
+        }
+        LinkFailure::Sealed(_) => "is sealed, so no lambda may implement it".to_owned(),
+        LinkFailure::AbstractSuper(_) => "method is abstract, so it cannot be called with super".to_owned(),
+        LinkFailure::ConflictingDefaults(_, other) => {
+            format!("{} has the same default method, and nothing overrides both", class_in_root(world, *other))
+        }
+        LinkFailure::NotPublic(_, owner) => {
+            format!("{} implements it with a method that is not public", class(world, *owner))
+        }
+        LinkFailure::Unimplemented(_) if link.usage == Some(Usage::Lambda) => {
+            "method is abstract, and the lambda implements another".to_owned()
+        }
         LinkFailure::Unimplemented(_) => "method is abstract, and the subclass does not implement it".to_owned(),
         LinkFailure::Constraint(_, copies) => format!(
             "the signature uses {}, which {} and {} each load for themselves",

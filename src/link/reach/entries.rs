@@ -2,7 +2,7 @@
 
 use super::likelihood::Likelihood;
 use crate::classfile::Usage;
-use crate::facts::ClassName;
+use crate::facts::{ClassName, Reference};
 use crate::link::links::Links;
 use crate::link::roles::{Role, Roles};
 use crate::model::name::package_of;
@@ -90,7 +90,7 @@ impl Finder<'_> {
         self.add([main], EntryKind::Launched, Likelihood::Certain);
         if !is_annotated(world, main) {
             return self.add(
-                has_an_annotated_method(world, main).then_some(main),
+                (has_an_annotated_method(world, main) || passes_itself(world, main)).then_some(main),
                 EntryKind::Instantiated,
                 Likelihood::Reflected,
             );
@@ -194,6 +194,14 @@ impl Finder<'_> {
 pub fn is_annotated(world: &World, class: Item) -> bool {
     let mut references = world.code(class).uses_of_class().iter().filter_map(|one| one.reference());
     references.any(|reference| reference.usage() == Usage::Annotation)
+}
+
+/// True if `main` has its own class as a literal, as in `SpringApplication.run(Shop.class)`.
+fn passes_itself(world: &World, main: Item) -> bool {
+    let Ok(class) = world.class(main) else { return false };
+    let literal = Reference::of(class.name, None, Usage::Literal);
+    let mut users = world.code(main).references_by_member(|used| used == literal);
+    users.any(|(method, ..)| class.members[method.index()].name() == "main")
 }
 
 /// True for a class such as a test, a command or a listener.

@@ -13,7 +13,7 @@ mod search;
 pub use likelihood::{Likelihood, Reached};
 pub use marks::Stage;
 
-use super::broken::{BrokenLink, CodeLocation, LinkFailure};
+use super::broken::{BrokenLink, CodeLocation};
 use super::linker::Linker;
 use super::links::Links;
 use super::progress::Progress;
@@ -21,6 +21,7 @@ use super::roles::Roles;
 use crate::classfile::Usage;
 use crate::facts::Signature;
 use crate::model::LoaderId;
+use crate::resolve::find_class;
 use crate::world::{Item, World};
 use dispatch::Calls;
 use marks::{Marks, Node};
@@ -81,14 +82,20 @@ impl Reach {
     /// How surely the JVM executes a broken reference, taking its own guards into account.
     pub fn link(&self, linker: &Linker, link: &BrokenLink) -> Option<Found<'_>> {
         let (world, class) = (linker.world, link.caller.class);
-        match (&link.failure, link.member) {
+        match (link.unimplemented_type(), link.member) {
             _ if link.stops_the_class() => self.class(world, class, Stage::Initialized),
-            (LinkFailure::Unimplemented(_), Some(method)) => {
-                let instantiated = self.class(world, class, Stage::Instantiated)?;
-                let called = self.call_on(linker, class, method)?;
-                Some(Found { reached: called.reached.max(instantiated.reached).at_most(Likelihood::Called), ..called })
+            (Some(_), Some(method)) => {
+                let (created, receiver) = match link.usage {
+                    Some(Usage::Lambda) => (
+                        self.place(world, link.caller)?.reached.behind(link.guards),
+                        find_class(world, world.loader_of(class), link.owner)?,
+                    ),
+                    _ => (self.class(world, class, Stage::Instantiated)?.reached, class),
+                };
+                let called = self.call_on(linker, receiver, method)?;
+                Some(Found { reached: called.reached.max(created).at_most(Likelihood::Called), ..called })
             }
-            _ if link.usage == Some(Usage::Imported) => self
+            _ if matches!(link.usage, Some(Usage::Imported | Usage::Introspected)) => self
                 .class(world, class, Stage::Reflected)
                 .map(|found| Found { reached: found.reached.behind(link.guards), ..found }),
             _ => self

@@ -51,6 +51,20 @@ pub fn is_negated_element(name: &[u8]) -> bool {
     NEGATED_ELEMENTS.iter().any(|start| name.starts_with(start))
 }
 
+/// True for an annotation, as `a/B`, that makes its class a Spring bean.
+pub fn is_component_annotation(annotation: &str) -> bool {
+    const NAMES: [&str; 7] = [
+        "Component",
+        "Service",
+        "Repository",
+        "Controller",
+        "RestController",
+        "Configuration",
+        "SpringBootApplication",
+    ];
+    annotation.starts_with("org/springframework/") && NAMES.contains(&simple_name(annotation))
+}
+
 pub fn is_late_condition(annotation: &str) -> bool {
     LATE_CONDITIONS.iter().any(|end| annotation.ends_with(end))
 }

@@ -13,6 +13,18 @@ pub fn is_feature_test(method: &[u8]) -> bool {
     FEATURE_WORDS.is_match(method)
 }
 
+pub fn is_class_lookup(method: &[u8]) -> bool {
+    matches!(method, b"forName" | b"loadClass")
+}
+
+/// True for the descriptor of a method that finds a method or a field by its name: the JDK's, or a helper's.
+pub fn is_member_lookup(descriptor: &[u8]) -> bool {
+    const RESULTS: [&[u8]; 3] =
+        [b")Ljava/lang/reflect/Method;", b")Ljava/lang/reflect/Field;", b")Ljava/lang/invoke/MethodHandle;"];
+    RESULTS.iter().any(|result| descriptor.ends_with(result))
+        && memchr::memmem::find(descriptor, b"Ljava/lang/String;").is_some()
+}
+
 /// True if the method ends the program or throws its argument.
 pub fn never_returns(method: &[u8]) -> bool {
     matches!(method, b"exit" | b"halt") || method.starts_with(b"rethrow") || method.starts_with(b"sneakyThrow")

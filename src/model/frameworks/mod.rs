@@ -5,4 +5,6 @@
 pub mod annotations;
 pub mod apis;
 pub mod calls;
+pub mod indexes;
+pub mod start_up;
 pub mod words;

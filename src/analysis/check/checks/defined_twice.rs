@@ -91,7 +91,7 @@ fn handlers(
 
 fn roles(world: &World, item: Item) -> impl Iterator<Item = (ClassName, Role)> {
     let in_code = world.code(item).references().filter_map(|used| match used.usage() {
-        Usage::New => Some((used.owner(), Role::Creates)),
+        Usage::New | Usage::Lambda => Some((used.owner(), Role::Creates)),
         Usage::Type | Usage::Literal | Usage::Catch => Some((used.owner(), Role::Casts)),
         _ => None,
     });

@@ -5,12 +5,15 @@ use super::{Check, FindingKind};
 pub mod changed_on_disk;
 mod defined_twice;
 pub mod failed_initializer;
+pub mod fat_jar_loss;
 mod hidden_by_jdk;
 mod javax_servlet;
+pub mod jdk_change;
 pub mod launch;
 pub mod leaked_loader;
 mod library_conflicts;
 pub mod linkage;
+pub mod native_library;
 pub mod packages;
 pub mod providers;
 mod servlet_api;
@@ -27,7 +30,10 @@ pub static CHECKS: &[&Check] = &[
     &javax_servlet::CHECK,
     &servlet_api::CHECK,
     &library_conflicts::CHECK,
+    &fat_jar_loss::CHECK,
     &linkage::CHECK,
+    &jdk_change::CHECK,
+    &native_library::CHECK,
     &packages::CHECK,
     &providers::CHECK,
     &two_versions::CHECK,

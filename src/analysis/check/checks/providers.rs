@@ -1,5 +1,7 @@
 //! Service providers that fail, or that no service file lists.
 
+use super::fat_jar_loss::FAT_JAR_LOSS;
+use super::fat_jar_loss::indexes::is_unreferenced;
 use crate::analysis::check::{Check, CheckContext, Example, Finding, FindingKind, Severity};
 use crate::analysis::diagnosis::{self, Cause, Search};
 use crate::analysis::diagnostic::{Diagnostic, Row};
@@ -31,7 +33,7 @@ static SERVICE_PROVIDER: FindingKind = FindingKind {
     ..FindingKind::DEFAULT
 };
 
-static UNLISTED_PROVIDER: FindingKind = FindingKind {
+pub static UNLISTED_PROVIDER: FindingKind = FindingKind {
     name: "unlisted-provider",
     summary: "a service provider is present, but no service file lists it",
     meaning: "When jars are merged into one, service files of the same name overwrite each other. The other providers \
@@ -184,10 +186,19 @@ fn unlisted(
                 .iter()
                 .any(|provider| is_intended(world.class_name(item), provider) || is_base_of(item, provider))
     };
-    let left_out = candidates.iter().filter(is_left_out);
-    let subjects: Vec<String> = left_out.map(|&item| wording::class(world, item)).collect();
+    let left_out = || candidates.iter().filter(is_left_out);
+    let subjects: Vec<String> = left_out().map(|&item| wording::class(world, item)).collect();
     subjects.first()?;
     let diagnostic = unlisted_providers(world, from, world.class_name(service), root, &subjects);
+    let is_lost = || {
+        let is_requested = context.reach.class(world, service, Stage::Reflected).is_some();
+        is_requested && left_out().any(|&item| is_unreferenced(context, item))
+    };
+    if role == Role::FatJar && !world.roots[root].root.is_platform && is_lost() {
+        let reason = "code asks for the service, and nothing else leads to one of these providers";
+        let diagnostic = diagnostic.caused_by(Cause::FatJarLoss).graded(Severity::Warning, "lost-providers", reason);
+        return Some(Finding::of_all(&FAT_JAR_LOSS, subjects, diagnostic));
+    }
     let diagnostic = match role {
         Role::Own => diagnostic.graded(Severity::Warning, "own-provider", "the application's own jar is affected"),
         _ => diagnostic.graded(Severity::Note, "library-provider", "a library may leave providers out on purpose"),

@@ -3,6 +3,7 @@
 #[cfg(feature = "internals")]
 pub mod ablation;
 mod exposure;
+mod fallback;
 #[cfg(test)]
 mod manual;
 mod missing;

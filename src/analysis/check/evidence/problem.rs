@@ -109,6 +109,12 @@ impl JarGrader<'_, '_> {
         counts.get(&library).copied().unwrap_or_default()
     }
 
+    /// True if the jar tests for a missing class in the package of this one.
+    pub(super) fn tests_for_package_of(&self, class: ClassName) -> bool {
+        let mut probes = self.context.links.probes.get(&self.root).into_iter().flatten();
+        probes.any(|probe| package_of(probe.as_str()) == package_of(class.as_str()))
+    }
+
     /// True if the jar is a launcher's or a container's, and a child loader has the class.
     pub(super) fn is_for_child_loader(&self, class: ClassName) -> bool {
         let world = self.context.world;

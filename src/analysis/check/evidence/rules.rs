@@ -12,6 +12,7 @@ use crate::classfile::{Guards, Usage};
 use crate::facts::Need;
 use crate::link::{BrokenLink, LinkFailure};
 use crate::model::frameworks::words::{is_android_package, is_specification};
+use crate::model::name::package_of;
 use crate::resolve::FailureKind;
 use crate::world::RootId;
 
@@ -101,6 +102,58 @@ pub(super) static RULES: &[Rule] = &[
         test: Test::Reference(|_, link, _| {
             matches!(&link.failure, LinkFailure::Unloadable(failure)
                 if matches!(failure.kind, FailureKind::WrongName(_)) && failure.class == link.caller.class)
+        }),
+    },
+    Rule {
+        name: "reflective-fallback",
+        reason: "a reflective lookup decides whether the code runs, and here it does not",
+        documentation: "The method first looks the same member up by reflection. Or the code runs only if a lookup \
+            fails, and none of the method's lookups is known to.",
+        declared: Declared::Optional,
+        test: Test::Reference(|jar, link, _| jar.depends_on_a_lookup(link)),
+    },
+    Rule {
+        name: "optional-plugin",
+        reason: "the library loads the class by name and handles its absence, and its POM does not require it",
+        documentation: "A library calls `Class.forName` and catches `ClassNotFoundException`, if only to say what to \
+            add. It has a POM, which does not require the class's library.",
+        declared: Declared::Optional,
+        test: Test::Reference(|jar, link, _| {
+            let has_a_pom = || !jar.context.world.facts(link.caller.class).declarations().poms.is_empty();
+            let in_pom = || jar.dependencies.claims(jar.root, package_of(link.owner.as_str())).in_pom;
+            jar.is_expected_to_fail(link) && has_a_pom() && in_pom() != Some(Need::Required)
+        }),
+    },
+    Rule {
+        name: "handled-lookup",
+        reason: "the library loads the class by name and handles its absence",
+        documentation: "As `optional-plugin`, in a jar without a POM.",
+        declared: Declared::Doubtful,
+        test: Test::Reference(|jar, link, _| {
+            jar.is_expected_to_fail(link) && jar.context.world.facts(link.caller.class).declarations().poms.is_empty()
+        }),
+    },
+    Rule {
+        name: "version-tested-for",
+        reason: "the calling jar tests which version of the library is present",
+        documentation: "Another jar has the missing class's package, the calling jar tests for a class that this \
+            package lacks, and the reference is behind a guard.",
+        declared: Declared::Optional,
+        test: Test::Reference(|jar, link, problem| {
+            matches!(problem, Problem::Incompatible(_))
+                && link.missing_class().is_some_and(|class| jar.tests_for_package_of(class))
+                && jar.exposure(link) > Exposure::Reached
+        }),
+    },
+    Rule {
+        name: "for-later-java",
+        reason: "the container has this jar for a later Java, and uses it only there",
+        documentation: "A jar of the container needs a later Java, and no unguarded path leads to it.",
+        declared: Declared::Optional,
+        test: Test::Reference(|jar, link, _| {
+            let is_too_new = matches!(&link.failure, LinkFailure::Unloadable(failure)
+                if matches!(failure.kind, FailureKind::TooNew(_)));
+            is_too_new && jar.context.world.roots[jar.root].root.is_platform && jar.exposure(link) > Exposure::Guessed
         }),
     },
     Rule {
@@ -326,6 +379,17 @@ pub(super) static RULES: &[Rule] = &[
         test: Test::Missing(|missing| {
             let is_all_guarded = missing.users.count_up_to(Exposure::Guessed) == 0;
             missing.is_widely_used() && (!is_all_guarded || missing.jar.dependencies.has_project_of(missing.package))
+        }),
+    },
+    Rule {
+        name: "container-extra",
+        reason: "the container is shipped without the library, and uses it only behind a guard",
+        documentation: "A container's own jar uses a project of which no part is present, and only behind a guard.",
+        declared: Declared::Optional,
+        test: Test::Missing(|missing| {
+            missing.jar.context.world.roots[missing.jar.root].root.is_platform
+                && missing.users.count_up_to(Exposure::Reached) == 0
+                && !missing.jar.dependencies.has_project_of(missing.package)
         }),
     },
     Rule {

@@ -62,9 +62,9 @@ impl Search<'_> {
             return Reached::new(Likelihood::Certain, false);
         };
         match usage {
-            Usage::Type => self.note_cast(owner, guarded),
+            Usage::Type | Usage::Lambda => self.note_cast(owner, guarded),
             Usage::New => self.offer(owner, Stage::Instantiated, guarded),
-            Usage::Field { is_static: true } | Usage::Call { .. }
+            Usage::Field { is_static: true, .. } | Usage::Call { .. }
                 if let Some((declarer, member)) = self.linker.resolve(loader, reference).member =>
             {
                 if declarer != owner {
@@ -101,6 +101,10 @@ impl Search<'_> {
                 let first = if usage == Usage::ForName { Stage::Initialized } else { Stage::Loaded };
                 if matches!(usage, Usage::Literal | Usage::ForName) {
                     self.offer(owner, first, guarded);
+                }
+                // A launcher runs another program by the name of its main class.
+                if matches!(usage, Usage::ForName | Usage::Named) && self.is_of_the_program(user) {
+                    self.enter_main(owner, guarded.at_most(Likelihood::Reflected));
                 }
                 // A class names itself to get a logger or a resource.
                 if owner != user || is_annotated(world, owner) {

@@ -6,6 +6,7 @@ mod code;
 mod followed;
 mod objects;
 mod reflection;
+mod start_up;
 
 use super::dispatch::{Calls, Dispatcher};
 use super::entries::{Entries, Entry, EntryKind};
@@ -52,6 +53,9 @@ struct Search<'a> {
     world: &'a World,
     linker: &'a Linker<'a>,
     initiator: LoaderId,
+    /// The classes that a launcher starts, without a container's own if there is another.
+    mains: Vec<Item>,
+    switched_on: Vec<start_up::SwitchedOn>,
     providers: &'a HashMap<ClassName, Vec<Item>>,
     for_the_jdk: HashMap<&'static str, Vec<Item>>,
     services_asked: HashSet<(ClassName, Likelihood)>,
@@ -73,10 +77,18 @@ pub fn search<'a>(
     entries: &'a Entries,
     progress: &Progress,
 ) -> (Marks, Calls) {
+    let launched = entries.known.iter().filter(|entry| entry.kind == EntryKind::Launched).map(|entry| entry.class);
+    let mut mains: Vec<Item> = launched.collect();
+    let is_a_containers = |main: &Item| linker.world.roots[main.root].root.is_platform;
+    if !mains.iter().all(is_a_containers) {
+        mains.retain(|main| !is_a_containers(main));
+    }
     let mut search = Search {
         world: linker.world,
         linker,
         initiator,
+        mains,
+        switched_on: start_up::switched_on(linker.world, initiator),
         providers: &entries.providers,
         for_the_jdk: entries.for_the_jdk.clone(),
         services_asked: HashSet::default(),
@@ -179,6 +191,7 @@ impl Search<'_> {
                 self.offer_by_id(id, Stage::Loaded, edge);
                 class.superclass.into_iter().for_each(|name| self.offer_named(item, name, Stage::Initialized, edge));
                 class.initializer().into_iter().for_each(|method| self.offer_by_id(id, Stage::Runs(method), edge));
+                self.start_framework(item, edge);
             }
             Stage::Instantiated => self.instantiate(item, edge),
             Stage::Reflected => self.reflect(item, class, edge),

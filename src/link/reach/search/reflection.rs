@@ -2,14 +2,16 @@
 
 use super::{Edge, Search};
 use crate::classfile::{Flags, Guards, Usage};
-use crate::facts::{ClassName, Shape, Use};
+use crate::facts::{ClassName, Shape, Signature, Use};
 use crate::link::configuration::conditions_hold;
 use crate::link::links::Links;
 use crate::link::reach::entries::part_of_the_jdk;
 use crate::link::reach::likelihood::{Likelihood, Reached};
 use crate::link::reach::marks::Stage;
+use crate::model::packages::is_same_project;
 use crate::resolve::find_class;
 use crate::world::Item;
+use std::sync::LazyLock;
 
 impl Search<'_> {
     /// Acts as a framework would: instantiates the class, calls its annotated methods, and instantiates their types.
@@ -30,11 +32,28 @@ impl Search<'_> {
                 let edge = gated_by(uses, edge);
                 self.offer(item, Stage::Runs(id), edge);
                 member.signature.classes().for_each(|needed| self.offer_named(item, needed, Stage::Reflected, edge));
-            } else if (member.is_constructor() && is_concrete)
-                || (member.flags.intersects(Flags::STATIC) && member.name() == "main")
-            {
+            } else if member.is_constructor() && is_concrete {
                 self.offer(item, Stage::Runs(id), edge);
             }
+        }
+        if self.is_of_the_program(item) {
+            self.enter_main(item, edge);
+        }
+    }
+
+    /// True for a class of a main class's jar or project, and for any class if no main class is known. Many libraries
+    /// have a `main` of their own, which no application runs.
+    pub(super) fn is_of_the_program(&self, class: Item) -> bool {
+        let world = self.world;
+        let is_with =
+            |main: &Item| main.root == class.root || is_same_project(world.class_name(*main), world.class_name(class));
+        self.mains.is_empty() || self.mains.iter().any(is_with)
+    }
+
+    pub(super) fn enter_main(&mut self, item: Item, edge: Edge) {
+        static MAIN: LazyLock<Signature> = LazyLock::new(|| Signature::of("main", "([Ljava/lang/String;)V"));
+        if let Some(main) = self.world.class(item).ok().and_then(|class| class.member_id(*MAIN)) {
+            self.offer(item, Stage::Runs(main), edge);
         }
     }
 

@@ -59,6 +59,11 @@ fn finding(context: &CheckContext, Conflict { subject, diagnostic, effect }: Con
     let diagnostic = match effect {
         Effect::PreventsStartup => diagnostic.graded(Error, "start-refused", "the webapp does not start at all"),
         Effect::FailsOnUse(class) => by_reachability(context, diagnostic, way_to_class(context, class)),
+        Effect::MayFailOnUse(class) => {
+            let (_, path) = way_to_class(context, class)?;
+            let reason = "the library is used, and only some of its features run into its check";
+            Diagnostic { path, ..diagnostic }.graded(Warning, "conflict-possible", reason)
+        }
         Effect::Rejects(_) if context.is_simulation() => by_reachability(context, diagnostic, None),
         Effect::Rejects(classes) => as_a_broken_link(context, diagnostic, &classes),
         Effect::BreaksLinksTo(package) => {

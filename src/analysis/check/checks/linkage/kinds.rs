@@ -17,11 +17,16 @@ pub(super) fn kind_of(link: &BrokenLink) -> &'static FindingKind {
         LinkFailure::Damaged(_) => &BROKEN_CLASS,
         LinkFailure::MissingMember(_) if link.is_on_a_field() => &MISSING_FIELD,
         LinkFailure::MissingMember(_) => &MISSING_METHOD,
-        LinkFailure::Inaccessible(_) => &ILLEGAL_ACCESS,
-        LinkFailure::Unimplemented(_) => &ABSTRACT_METHOD,
+        LinkFailure::Inaccessible(_)
+        | LinkFailure::FinalField(_)
+        | LinkFailure::ProtectedReceiver(_)
+        | LinkFailure::NotPublic(..) => &ILLEGAL_ACCESS,
+        LinkFailure::Unimplemented(_) | LinkFailure::AbstractSuper(_) => &ABSTRACT_METHOD,
         LinkFailure::Constraint(..) => &LOADER_CONSTRAINT,
         LinkFailure::WrongKind(_)
         | LinkFailure::Staticness(_)
+        | LinkFailure::Sealed(_)
+        | LinkFailure::ConflictingDefaults(..)
         | LinkFailure::Uninstantiable(_)
         | LinkFailure::NotASubclass(..)
         | LinkFailure::NotAnImplementation(..) => &INCOMPATIBLE_CHANGE,
@@ -74,8 +79,9 @@ pub static MISSING_FIELD: FindingKind = FindingKind {
 pub static INCOMPATIBLE_CHANGE: FindingKind = FindingKind {
     name: "incompatible-change",
     summary: "a class or member has changed in a way that breaks compiled code",
-    meaning: "A class became an interface, abstract or final, a member changed between static and instance, or a class \
-              lost a supertype. The JVM throws `IncompatibleClassChangeError`, `InstantiationError` or `VerifyError`. \
+    meaning: "A class became an interface, abstract, final or sealed, a member changed between static and instance, \
+              two interfaces have the same default method, or a class lost a supertype. The JVM throws \
+              `IncompatibleClassChangeError`, `InstantiationError` or `VerifyError`. \
               A lost supertype is detected in your own code, and wherever a shadowed copy still has it.",
     how_to_fix: USE_THE_RIGHT_VERSION,
     example: Example::Program { main: "new pdf.Page", jars: "jar pdf-3.0.jar\n abstract class pdf.Page" },
@@ -85,8 +91,9 @@ pub static INCOMPATIBLE_CHANGE: FindingKind = FindingKind {
 pub static ILLEGAL_ACCESS: FindingKind = FindingKind {
     name: "illegal-access",
     summary: "a class or member is not accessible to the code that uses it",
-    meaning: "It is less visible than it was at compile time, its module does not export its package, or its package \
-              is split between two class loaders. The JVM throws `IllegalAccessError`.",
+    meaning: "It is less visible than it was at compile time, a field that is written became final, its module does \
+              not export its package, or its package is split between two class loaders. The JVM throws \
+              `IllegalAccessError`, or `VerifyError` for some protected members.",
     how_to_fix: "Use versions of the two jars that belong together. For a JDK class, upgrade the caller or add \
                  `--add-exports`.",
     example: Example::Program { main: "new pdf.Page", jars: "jar pdf-3.0.jar\n package-private class pdf.Page" },
@@ -96,8 +103,8 @@ pub static ILLEGAL_ACCESS: FindingKind = FindingKind {
 pub static ABSTRACT_METHOD: FindingKind = FindingKind {
     name: "abstract-method",
     summary: "a concrete class does not implement an abstract method",
-    meaning: "The interface or superclass gained a method after the class was compiled. Calling it throws \
-              `AbstractMethodError`.",
+    meaning: "The interface or superclass gained an abstract method, or lost a method's body, after the class or \
+              lambda was compiled. Calling it throws `AbstractMethodError`.",
     how_to_fix: "Upgrade the implementation to a version that was built against this version of the API.",
     example: Example::Program {
         main: "new disk.Store\ncall interface cache.Cache: void clear()",

@@ -3,7 +3,7 @@
 mod kinds;
 mod loaded;
 
-pub(in crate::analysis) use kinds::TOO_NEW;
+pub(in crate::analysis) use kinds::{MIXED_VERSIONS, TOO_NEW};
 pub use loaded::InJvm;
 
 use super::changed_on_disk::with_fix_on_disk;
@@ -222,7 +222,7 @@ impl<'s, 'w> Causes<'s, 'w> {
             _ if [&TOO_NEW, &BROKEN_CLASS].contains(&kind) => (kind, Origin::Within(culprit)),
             _ if culprit == user || world.roots[culprit].in_jdk => (kind, Origin::Within(user)),
             _ if has_mixed_versions(world, user, culprit) => (&MIXED_VERSIONS, Origin::Incompatible(culprit)),
-            (_, _, LinkFailure::Unimplemented(_)) => (kind, Origin::Within(user)),
+            _ if link.unimplemented_type().is_some() => (kind, Origin::Within(user)),
             _ => (kind, Origin::Incompatible(culprit)),
         }
     }
