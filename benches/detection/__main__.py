@@ -10,6 +10,7 @@ import ablation
 import comparison
 import jvm
 import tables
+import unused
 from answers import Classwalk
 from applications import HALVES, PROJECT, Application, applications
 from breakage import breakages
@@ -28,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--verbose", "-v", action="store_true", help="list each miss, and each finding as shipped")
     parser.add_argument("--peers", action="store_true", help="add the table of other checkers")
     parser.add_argument("--ablation", action="store_true", help="only measure what each severity rule contributes")
+    parser.add_argument("--unused", action="store_true", help="only delete what `unused` lists; fail if safe breaks")
     parser.add_argument("--jobs", type=int, default=1, help="applications to score at a time")
     parser.add_argument("--fetch", action="store_true", help="only fetch and build the applications")
     parser.add_argument("--prepare", action="store_true", help="only run the copies on the JVM, and list its verdicts")
@@ -57,6 +59,8 @@ def main() -> int:
         print(ablation.table(arguments.binary.resolve().parent / "examples/ablation", chosen))
         return 0
     classwalk = Classwalk(arguments.binary.resolve(), arguments.folders)
+    if arguments.unused:
+        return unused.main(classwalk, chosen, arguments.jobs, arguments.verbose)
     scores = []
     with ThreadPoolExecutor(arguments.jobs) as pool:
         for result in pool.map(partial(score, classwalk), chosen):

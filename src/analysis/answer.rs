@@ -1,8 +1,10 @@
 //! A walk, with all that is worth saying around it.
 
+use super::config_files::{self, Search};
 use super::launch::{LaunchFailure, MainMethod, launches};
 use super::likeness::{Relation, relation};
 use super::misses::{self, Hint};
+use super::replaced_providers::{Replacement, replacement_of};
 use super::services::{self, Provider};
 use crate::model::{Kind, MainClass};
 use crate::resolve::{FailureKind, Outcome, Walk, all_resources, variants};
@@ -18,6 +20,10 @@ pub struct Answer {
     pub listed: Vec<Item>,
     /// For a service file.
     pub providers: Option<Vec<Provider>>,
+    /// For a configuration file: what its framework does with it.
+    pub config: Option<Search>,
+    /// For one of the JDK's factories, or its service file: the provider that takes the place of the JDK's own.
+    pub replacement: Option<Replacement>,
     /// The winner's Multi-Release variants.
     pub variants: Vec<(Option<u16>, Item)>,
     /// For a main class: the method that is called, or the launcher's error.
@@ -39,6 +45,8 @@ impl Answer {
             hints: if walk.outcome == Outcome::NotFound { misses::quick_hints(world, from, name) } else { Vec::new() },
             listed: if is_resource && is_modelled { all_resources(world, from, &name.path) } else { Vec::new() },
             providers: service.map(|service| services::providers(world, from, &service.replace('.', "/"))),
+            config: winner.filter(|_| is_resource).and_then(|file| config_files::search_for(world, from, file)),
+            replacement: replacement_of(world, from, name),
             variants: winner.map(|item| variants(world, item)).unwrap_or_default(),
             launch: launch.map(|launch| (launch.main, launch.verdict)),
             walk,

@@ -9,9 +9,9 @@ const AROUND_A_SHELL_WORD: (&str, &str) = ("only running it would tell ", "; --p
 /// And a whole option after this.
 const BEFORE_AN_OPTION: &str = "Jetty's ";
 
-/// Format 2 adds fields only at the ends of blocks: two to a listing, and two to the head. Postcard encodes an empty
+/// Format 2 adds fields only at the ends of blocks: three to a listing, and three to the head. Postcard encodes an empty
 /// list and a `None` as a zero, and ignores what follows the last field.
-pub const ADDED_FIELDS: [u8; 2] = [0, 0];
+pub const ADDED_FIELDS: [u8; 3] = [0; 3];
 
 pub fn convert(spec: &mut Spec, host: &mut CapturedHost) {
     spec.pid = spec.title.strip_prefix("process ").and_then(|rest| rest.split(' ').next()?.parse().ok());

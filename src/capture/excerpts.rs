@@ -1,5 +1,6 @@
 //! All that a capture keeps of any file's contents. Whatever is not picked here stays on the host.
 
+use super::framework_excerpts;
 use crate::classfile;
 use crate::facts::Facts;
 use crate::files::decode_text;
@@ -69,7 +70,7 @@ pub fn of_entry(library: &Library, source: &Source, listing: &Listing, entry: En
         }
         _ if simple_name(name).ends_with("Driver.class") => constants(&bytes()?, jdbc_scheme),
         _ if name.ends_with("Lexer.class") || name.ends_with("Parser.class") => constants(&bytes()?, generator_version),
-        _ => None,
+        _ => framework_excerpts::selecting_properties(listing, entry),
     }
 }
 
@@ -86,6 +87,13 @@ pub fn add_api_levels(kept: &mut KeptListing, listing: &Listing, facts: &Facts, 
     let of_vendor = || levels_in(listing.read_named(&format!("{}.class", around_anonymous(class)?))?);
     if let Some(levels) = listing.contents(entry).ok().and_then(levels_in).or_else(of_vendor) {
         add_lines(kept, entry, levels.iter().map(u32::to_string).collect());
+    }
+}
+
+pub fn add_xml_property(kept: &mut KeptListing, listing: &Listing, facts: &Facts, entry: EntryId) {
+    let is_a_class = listing.name(entry).ends_with(".class");
+    if let Some(property) = is_a_class.then(|| framework_excerpts::xml_property(listing, facts, entry)).flatten() {
+        add_lines(kept, entry, vec![property.to_owned()]);
     }
 }
 

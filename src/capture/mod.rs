@@ -6,6 +6,7 @@ mod checksums;
 mod earlier;
 mod envelope;
 mod excerpts;
+mod framework_excerpts;
 mod model;
 mod observed;
 mod read;

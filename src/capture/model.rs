@@ -5,7 +5,7 @@ use crate::files::{Gap, GapCause, Layer};
 use crate::model::{
     ClassMatcher, Extent, GivenBy, Grant, Import, Jdk, JettyRules, LayoutRule, LeftOut, Loader, LoaderId, MainClass,
     Module, NamedBy, Notice, NoticeDetail, NoticeKind, NoticeLevel, Opener, Order, Origin, Policy, Problem,
-    ProblemCause, ProblemKind, Redacted, Requirement, Root, Sensitive, Source, Spec, TomcatVersion,
+    ProblemCause, ProblemKind, Property, Redacted, Requirement, Root, Sensitive, Source, Spec, TomcatVersion,
 };
 use crate::source::stored::{Stored, choice, converted, record};
 use crate::source::{EntryId, KeptListing, Manifest, ManifestFault, Oddity, Signature};
@@ -18,9 +18,10 @@ use std::path::PathBuf;
 pub struct Head {
     pub spec: Spec,
     pub sources: Vec<KeptSource>,
-    /// These two are parts of the spec. They come last, since format 1 ends before them.
+    /// These are parts of the spec. They come last, since format 1 ends before them.
     pub pid: Option<u32>,
     pub observed: Option<KeptObserved>,
+    pub properties: Vec<Property>,
 }
 
 pub struct KeptSource {
@@ -43,7 +44,10 @@ pub enum Contents {
     },
 }
 
-record!(Head { spec: Spec, sources: Vec<KeptSource>, pid: Option<u32>, observed: Option<KeptObserved> });
+record!(Head {
+    spec: Spec, sources: Vec<KeptSource>, pid: Option<u32>, observed: Option<KeptObserved>, properties: Vec<Property>,
+});
+record!(Property { name: String, set_by: String, value: Redacted, file: Option<PathBuf> });
 record!(KeptSource {
     source: Source, contents: Contents, real_path: Option<PathBuf>, layer: Option<Layer>, web_xml: Option<String>,
 });
@@ -54,7 +58,7 @@ record!(Spec {
     modules: Vec<Module>, off_path: Vec<Root>, mains: Vec<MainClass>, agents: Vec<MainClass>,
     job_mains: Vec<MainClass>, named: Vec<MainClass>, jar_release: Option<u16>, preview: bool, takes_bare_main: bool,
     provided: Vec<&'static str>, notices: Vec<Notice>,
-} without opt_ins, builds, spares, observed, pid);
+} without opt_ins, builds, spares, observed, pid, properties);
 record!(Jdk { home: PathBuf, release: u16, version: String, is_model: bool });
 record!(MainClass { class: String, named_by: NamedBy, loader: LoaderId });
 

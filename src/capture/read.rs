@@ -22,8 +22,8 @@ fn decode<T: Stored>(block: &[u8]) -> Option<T> {
 }
 
 fn unpack(format: u32, blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
-    let Head { mut spec, sources, pid, observed } = decode(blocks.last()?)?;
-    spec.pid = pid;
+    let Head { mut spec, sources, pid, observed, properties } = decode(blocks.last()?)?;
+    (spec.pid, spec.properties) = (pid, properties);
     if let Some(kept) = observed {
         spec.observed = Some(Arc::new(kept.into_observed(spec.loaders.len())?));
     }

@@ -51,6 +51,7 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
             if facts.is_some() { keep(library, source, listing, withheld.get(source)) } else { names_of(listing) };
         if let Some(facts) = facts_of(source).filter(|_| depth == Depth::Code) {
             listing.ids().for_each(|entry| excerpts::add_api_levels(&mut kept, listing, &facts, entry));
+            listing.ids().for_each(|entry| excerpts::add_xml_property(&mut kept, listing, &facts, entry));
         }
         let sample = samples.get(source).into_iter().flatten();
         sample.for_each(|&entry| excerpts::add_class_names(&mut kept, listing, entry));
@@ -62,7 +63,8 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
 
     let mut distinct = Distinct::default();
     let observed = spec.observed.as_deref().map(|observed| KeptObserved::of(observed, jdk, &classes));
-    let mut head = Head { spec: spec.clone(), sources: Vec::new(), pid: spec.pid, observed };
+    let mut head =
+        Head { spec: spec.clone(), sources: Vec::new(), pid: spec.pid, observed, properties: spec.properties.clone() };
     // These are words from XML files and program arguments. One that names no class may be a key or a token.
     head.spec.named.retain(|named| classes.contains(named.class.as_str()));
     head.spec.job_mains.retain(|main| main.named_by != NamedBy::CommandLine || classes.contains(main.class.as_str()));

@@ -17,6 +17,7 @@ mod overview;
 mod progress;
 mod project;
 mod save;
+mod unused;
 mod uses;
 mod what_if;
 
@@ -93,6 +94,7 @@ fn run(command: Option<Command>, place: &TargetArguments, options: &Options, out
             })
         }),
         Command::Uses { name, place } => uses::run(&open(&place, options, output)?, &name, options, output),
+        Command::Unused { place } => unused::run(&open(&place, options, output)?, options, output),
         Command::Cat { name, inside, place } => {
             cat::run(&open(&place, options, output)?, &name, inside.as_deref(), options, output)
         }

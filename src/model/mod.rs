@@ -17,6 +17,7 @@ mod origin;
 pub mod packages;
 pub mod platform;
 mod problem;
+mod property;
 mod refusal;
 mod root;
 mod routing;
@@ -43,6 +44,7 @@ pub use observed::{
 };
 pub use origin::{GivenBy, LayoutRule, LeftOut, Origin};
 pub use problem::{Problem, ProblemCause, ProblemKind};
+pub use property::{JDBC_SCHEME, Property, PropertyKey, jdbc_schemes};
 pub use refusal::{DescriptorFault, JarFlaw, ModuleFault, Refusal};
 pub use root::{Opener, Order, Root, Source};
 pub use routing::{ModuleDependency, ModuleSystem, PathFilter, PathPattern, Route, RouteTarget, Routing, Via};

@@ -2,8 +2,8 @@
 
 use super::name::may_be_in_a_jdk;
 use super::{
-    Build, IdRange, LeftOut, Loader, LoaderId, Module, MultiRelease, Notice, Observed, Origin, Policy, Root, Sensitive,
-    Source,
+    Build, IdRange, LeftOut, Loader, LoaderId, Module, MultiRelease, Notice, Observed, Origin, Policy, Property, Root,
+    Sensitive, Source,
 };
 use oxc_index::IndexVec;
 use std::collections::BTreeMap;
@@ -115,7 +115,7 @@ pub struct Spec {
     /// The main classes that the manifests of a job's jars name, where no option picks one. They
     /// are entry points, but a launch does not depend on them.
     pub job_mains: Vec<MainClass>,
-    /// The classes that a webapp's `WEB-INF/*.xml` name. They are entry points, if they exist.
+    /// The classes that a webapp's `WEB-INF/*.xml` or the command line name. They are entry points, if they exist.
     pub named: Vec<MainClass>,
     /// The release whose Multi-Release entries are used; `None` uses none.
     pub jar_release: Option<u16>,
@@ -135,6 +135,8 @@ pub struct Spec {
     pub observed: Option<Arc<Observed>>,
     /// The running process that it describes.
     pub pid: Option<u32>,
+    /// What the launch sets of the properties that select a configuration file, a provider or a driver.
+    pub properties: Vec<Property>,
 }
 
 impl Spec {

@@ -7,10 +7,12 @@ mod target;
 mod teaching;
 
 pub use crate::analysis::wording::{self, count, grouped, some_of};
+pub use lookup::frameworks;
 pub use lookup::{class, contents, diff, launch, loader_code, picture, search, steps, verify, walk};
 pub use output::text::{Line, Tone, ascii_for};
 pub use output::user_error::UserError;
 pub use output::{annotation, java, json, markdown, progress, prose, text};
 pub use problems::{advice, changes, checks, compare, diagnostic, duplicates, explain, findings, ticket, verdict};
+pub use target::unused;
 pub use target::{coverage, inventory, loaded, observed, processes, tree, uses, which_library};
 pub use teaching::{handout, lesson, listing};

@@ -14,6 +14,7 @@ mod detect;
 mod enterprise;
 mod error;
 mod extent;
+mod framework_properties;
 mod host;
 mod image;
 mod installed;

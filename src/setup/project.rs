@@ -27,6 +27,7 @@ pub fn of_builds(host: &Host, builds: &[Build]) -> Result<Spec, SetupError> {
         };
         add_module(host, build, loader, &mut spec);
     }
+    super::framework_properties::add(host, &launch, &mut spec);
     spec.title = builds.first().map(|build| format!("{} project", build.tool)).unwrap_or_default();
     Ok(spec)
 }

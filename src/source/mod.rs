@@ -15,6 +15,7 @@ mod memo;
 mod reader;
 pub mod search;
 mod service_file;
+pub mod settings_file;
 mod signature;
 mod store;
 pub mod stored;

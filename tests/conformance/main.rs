@@ -38,6 +38,7 @@ mod observed;
 mod process;
 mod random;
 mod reach;
+mod real_frameworks;
 mod reports;
 mod rules;
 mod run_time;

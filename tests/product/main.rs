@@ -17,6 +17,7 @@ mod captures;
 mod checks;
 mod commands;
 mod compare;
+mod config_files;
 mod conflicts;
 mod containers;
 mod damaged_images;
@@ -39,6 +40,7 @@ mod off_path;
 #[cfg(unix)]
 mod projects;
 mod properties;
+mod replaced_providers;
 mod rules;
 mod run_time;
 mod screens;
@@ -50,6 +52,7 @@ mod terminal;
 #[cfg(target_os = "linux")]
 mod tight_host;
 mod unknown_loaders;
+mod unused;
 mod uses;
 mod verdicts;
 mod walks;

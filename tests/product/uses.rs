@@ -80,13 +80,13 @@ fn each_kind_of_name_gets_its_users_from_outside_with_the_reached_ones_first() {
 fn the_verdict_says_whether_it_can_go_and_what_cannot_be_seen() {
     let site = shop();
     for (question, status, words) in [
-        ("money-1.0.jar", 0, &["it is reached from an entry point", "Main.main"][..]),
+        ("money-1.0.jar", 0, &["the application's own code uses it", "path: Main.main"][..]),
         (
             "spare-1.0.jar",
             0,
             &["nothing reaches it", "cannot see", "its 1 resource", "report.Sheet.print calls Part.fit()"],
         ),
-        ("spare-1.0.jar --entry report.Sheet", 0, &["it is reached"]),
+        ("spare-1.0.jar --entry report.Sheet", 0, &["it is called from an entry point, through a-report-1.0.jar"]),
         ("a-report-1.0.jar", 1, &["nothing on the class path refers to it, and nothing reaches it", "cannot see"]),
         ("shop.jar", 1, &["no code outside it names it, but it is reached"]),
         ("spare", 0, &["nothing reaches it"]),

@@ -32,6 +32,7 @@ causes! {
     SealedPackage "sealed-package" "sealed-package" "all classes of a sealed package must come from one jar";
     MixedSigners "mixed-signers" "mixed-signers" "all classes of a package must have the same signers";
     ServiceFile "service-file" "service-file" "the service file does not match the classes that are present";
+    ReplacedProvider "replaced-provider" "jdk-property" "the JDK's own provider has this property, and a jar replaces it";
     SplitPackage "split-package" "split-package" "two modules of one layer cannot contain the same package";
     Launch "launch" "start-refused" "the launcher or container would reject this configuration";
     LibraryConflict "library-conflict" "known-conflict" "these jars match a known conflict that gives this error";

@@ -14,6 +14,7 @@ mod linking;
 mod loading;
 mod natives;
 mod packing;
+mod providers;
 mod running;
 mod stopped;
 mod subject;
@@ -30,6 +31,7 @@ use super::wording::with_simple_parameters;
 use crate::logs::{Gravity, Log, LoggedProblem, Scanner, Trace, for_each_line};
 use crate::model::LoaderId;
 use crate::model::frameworks::indexes::LOGGED_SIGNS;
+use crate::model::frameworks::xml_factories::JDK_PROPERTIES;
 use crate::resolve::walk;
 use crate::world::World;
 use case::{Case, LogContext};
@@ -75,9 +77,8 @@ impl Explanation {
 
 /// Takes the lines of a log, and knows what libraries write when they reject something.
 pub fn scanner() -> Scanner {
-    Scanner::new(
-        RULES.iter().flat_map(|rule| rule.phrases.iter().copied()).chain([stopped::ILLEGAL_ACCESS]).chain(LOGGED_SIGNS),
-    )
+    let of_libraries = RULES.iter().flat_map(|rule| rule.phrases.iter().copied());
+    Scanner::new(of_libraries.chain([stopped::ILLEGAL_ACCESS]).chain(LOGGED_SIGNS).chain(JDK_PROPERTIES))
 }
 
 /// For a log that is in memory already.
@@ -126,6 +127,7 @@ fn explain_trace(context: &LogContext, trace: &Trace) -> Explanation {
     diagnostic.path = link.map(|link| context.path_to(link)).unwrap_or_default();
     diagnostic.doubts =
         diagnostic.name.iter().flat_map(|name| walk(context.world, diagnostic.from, name).doubts).collect();
+    diagnostic.rows.extend(trace.problem.is_none().then(|| providers::remark(case)).flatten());
     let subject = subject::of(trace);
     relate_to_the_log(&mut diagnostic, &trace.thrown.name, &subject);
     let is_phrase = matches!(trace.problem, Some(LoggedProblem::Phrase { .. }));
@@ -199,6 +201,7 @@ fn diagnose_problem(case: &Case) -> Option<Diagnostic> {
         LoggedProblem::Service { service, .. } => loading::service(case, service),
         LoggedProblem::SplitPackage { package, modules } => launcher::split_package(case, package, modules),
         LoggedProblem::Phrase { phrase: stopped::ILLEGAL_ACCESS, .. } => Some(stopped::illegal_access(case)),
+        LoggedProblem::Phrase { phrase, .. } if JDK_PROPERTIES.contains(phrase) => providers::rejected_property(case),
         LoggedProblem::Phrase { phrase, next_word } => conflicts::behind_phrase(case, phrase, next_word),
         LoggedProblem::Encapsulated(closed) => Some(jdk_changes::encapsulated(case, closed)),
         LoggedProblem::Native(problem) => natives::diagnose(case, problem),

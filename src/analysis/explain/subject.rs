@@ -1,9 +1,11 @@
 //! What an error is about, as the JSON and the headline name it.
 
+use super::providers::property_in;
 use crate::analysis::conflicts::rule_with;
 use crate::facts::Signature;
 use crate::link;
 use crate::logs::{JavaError, LoggedProblem, Member, NativeFailure, NativeProblem, Trace, words};
+use crate::model::frameworks::xml_factories::JDK_PROPERTIES;
 use crate::model::name::{dotted, simple_name};
 
 pub fn of(trace: &Trace) -> String {
@@ -21,6 +23,7 @@ pub fn of(trace: &Trace) -> String {
         LoggedProblem::InitializerFailed => "a static initializer".into(),
         LoggedProblem::MissingMember(member) => of_member(member),
         LoggedProblem::GuardedPackage(package) | LoggedProblem::SplitPackage { package, .. } => package.clone(),
+        LoggedProblem::Phrase { phrase, .. } if JDK_PROPERTIES.contains(phrase) => property_in(trace).to_owned(),
         LoggedProblem::Phrase { phrase, .. } => rule_with(phrase).map_or(*phrase, |rule| rule.subject).into(),
         LoggedProblem::Encapsulated(closed) => format!("{}/{}", closed.module, closed.package),
         LoggedProblem::Native(NativeProblem { failure: NativeFailure::Unbound(method), .. }) => of_member(method),

@@ -1,10 +1,16 @@
 //! Who refers to a class, a member, a package or a root from outside it, and whether that code is reached.
 
+mod data_sources;
 mod off_path;
+mod outgoing;
+mod route;
 mod scan;
 mod topic;
 
+pub use data_sources::{Driver, Pool, driver, pool};
 pub use off_path::{OffPathReference, OffPathUser, off_path_users};
+pub use outgoing::{Dependency, Outgoing, dependencies, outgoing};
+pub use route::{Route, is_the_application};
 pub use topic::{MemberPattern, Topic};
 
 use super::coverage::Coverage;
@@ -79,6 +85,9 @@ pub struct Uses {
     /// Those that are reached come first; then by root and by caller.
     pub uses: Vec<Use>,
     pub standing: Standing,
+    /// For a root: why it is needed, and what it depends on.
+    pub route: Option<Route>,
+    pub dependencies: Vec<Dependency>,
     pub coverage: Coverage,
 }
 
@@ -118,7 +127,15 @@ pub fn uses_from(linker: &Linker, links: &Links, reach: &Reach, from: LoaderId, 
     let mut coverage = Coverage::of_files(world);
     let is_unreadable = |&class: &Item| world.class(class).is_err() || world.code(class).defect().is_some();
     coverage.skip_classes(classes.iter().copied().filter(is_unreadable));
-    Uses { from, standing: standing(linker, reach, &classes, from, topic, &uses), uses, coverage }
+    let standing = standing(linker, reach, &classes, from, topic, &uses);
+    let roots = if let Topic::Roots(roots) = topic { &roots[..] } else { &[] };
+    // Of a library's several jars, the one that is not shadowed.
+    let is_live =
+        |&&root: &&RootId| world.descends_from(from, world.roots[root].loader) && !links.classes_of(root).is_empty();
+    let root = roots.iter().find(is_live).copied();
+    let route = root.and_then(|root| route::route(linker, &Roles::of(world, links), from, root, &standing, &uses));
+    let dependencies = root.map(|root| dependencies(world, links, reach, root)).unwrap_or_default();
+    Uses { from, uses, standing, route, dependencies, coverage }
 }
 
 /// Of a root whose loader is not modelled, all: none is known to be shadowed.

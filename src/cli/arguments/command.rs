@@ -64,6 +64,11 @@ pub enum Command {
         #[command(flatten)]
         place: TargetArguments,
     },
+    /// List the jars that nothing reaches or that nothing was loaded from, and how safely each can be deleted
+    Unused {
+        #[command(flatten)]
+        place: TargetArguments,
+    },
     /// Print the resource that is loaded, or a class's declarations
     Cat {
         #[command(flatten)]

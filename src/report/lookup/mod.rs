@@ -3,6 +3,7 @@
 pub mod class;
 pub mod contents;
 pub mod diff;
+pub mod frameworks;
 pub mod launch;
 pub mod loader_code;
 pub mod picture;

@@ -134,6 +134,7 @@ pub fn remarks(world: &World, answer: &Answer) -> Vec<Line> {
         lines.extend(walk.candidates.iter().map(place));
     }
     lines.extend(crate::report::observed::remarks(world, walk));
+    lines.extend(crate::report::frameworks::remarks(world, answer));
     if let Some((main, verdict)) = &answer.launch {
         let named = format!("the main class, named by {}: ", main.named_by);
         lines.push(match verdict {

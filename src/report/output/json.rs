@@ -144,6 +144,8 @@ pub struct Which<'a> {
     state: Option<&'static str>,
     on_disk: Option<&'static str>,
     predicted: Option<Predicted<'a>>,
+    config: Option<crate::report::frameworks::ConfigRecord<'a>>,
+    replaced_by: Option<crate::report::frameworks::ReplacementRecord>,
 }
 
 #[derive(Serialize)]
@@ -217,6 +219,8 @@ pub fn which<'a>(world: &'a World, answer: &Answer) -> Which<'a> {
         state: loaded.map(|class| crate::report::loaded::state_word(class.state)),
         on_disk: loaded.and_then(|class| class.on_disk).map(crate::report::loaded::on_disk_word),
         predicted: walked.disagreement.map(predicted),
+        config: crate::report::frameworks::config_record(world, answer),
+        replaced_by: crate::report::frameworks::replacement_record(world, answer),
         name: walked.name.to_string(),
         kind: kind(&walked.name),
         from: &world.loaders[walked.from].name,

@@ -6,6 +6,8 @@ pub mod inventory;
 pub mod loaded;
 pub mod observed;
 pub mod processes;
+mod routes;
 pub mod tree;
+pub mod unused;
 pub mod uses;
 pub mod which_library;

@@ -1,5 +1,6 @@
 //! Who uses something, in words and as JSON. The verdict comes first: can it go?
 
+use super::routes;
 use crate::analysis::uses::{OffPathReference, OffPathUser, Standing, Topic, Use, Uses, Way};
 use crate::link::{CodeLocation, Likelihood, Reached, subject};
 use crate::model::name::dotted;
@@ -58,6 +59,7 @@ pub fn lines(world: &World, topic: &Topic, found: &Uses, all: bool) -> Vec<Line>
     let mut lines =
         vec![Line::new().strong(title(world, topic)).dim("  from ").accent(&world.loaders[found.from].name)];
     lines.extend(verdict(world, topic, found));
+    lines.extend(routes::dependencies(world, &found.dependencies, all));
     lines.extend(coverage::skipped_lines(world, &found.coverage, "not searched", all));
     let (reached, others) = found.uses.split_at(found.uses.partition_point(|one| one.reached.is_some()));
     for (heading, uses) in [("reached", reached), ("not reached", others)] {
@@ -131,6 +133,28 @@ pub fn row(world: &World, one: &Use) -> Line {
 
 /// Whether it is needed, and what that rests on.
 pub fn verdict(world: &World, topic: &Topic, found: &Uses) -> Vec<Line> {
+    let roots = if let Topic::Roots(roots) = topic { &roots[..] } else { &[] };
+    let loaded = routes::loaded(world, roots).filter(|_| !roots.is_empty());
+    let is_loaded = roots.iter().any(|&root| world.loaded_count(root).unwrap_or(0) > 0);
+    let mut lines = match (&found.route, &found.standing) {
+        (Some(route), Standing::Reached(_, path)) if routes::has_a_telling_path(route) => {
+            vec![routes::headline(world, route), path_line(world, path)]
+        }
+        (Some(route), _) => vec![routes::headline(world, route)],
+        (None, Standing::Unreached | Standing::Shadowed) if is_loaded => {
+            vec![Line::new().warn("● ").hang().strong("it is in use").plain(", though no known path leads to it")]
+        }
+        (None, _) => by_reachability(world, topic, found),
+    };
+    lines.extend(loaded);
+    lines
+}
+
+fn path_line(world: &World, path: &[CodeLocation]) -> Line {
+    Line::new().dim("path: ").hang().dim(call_steps(world, path, false)).indent(2)
+}
+
+fn by_reachability(world: &World, topic: &Topic, found: &Uses) -> Vec<Line> {
     let unsure = |text: &str| Line::new().warn("? ").hang().plain(text);
     let unneeded = |text: &str| Line::new().good("○ ").hang().plain(text);
     let bad = |text: &str| Line::new().bad("✗ ").hang().plain(text);
@@ -175,7 +199,7 @@ fn needed(world: &World, reached: Reached, path: &[CodeLocation], is_unnamed: bo
     let unnamed = if is_unnamed { "no code outside it names it, but " } else { "" };
     vec![
         Line::new().warn("● ").hang().plain(unnamed).strong("it is reached").plain(format!(" from {start}{how}")),
-        Line::new().dim("path: ").hang().dim(call_steps(world, path, false)).indent(2),
+        path_line(world, path),
     ]
 }
 
@@ -221,6 +245,7 @@ pub struct Record<'a> {
     caller_class: String,
     how: &'static str,
     entry_guessed: Option<bool>,
+    route: Option<&'static str>,
 }
 
 impl<'a> Record<'a> {
@@ -237,6 +262,7 @@ impl<'a> Record<'a> {
             caller_class: dotted(world.class_name(one.caller.class)),
             how: way_word(one.way),
             entry_guessed: one.reached.map(|reached| reached.is_guessed),
+            route: found.route.as_ref().map(routes::word),
         }
     }
 
@@ -252,6 +278,7 @@ impl<'a> Record<'a> {
             caller_class: dotted(&reference.caller),
             how: "off-path",
             entry_guessed: None,
+            route: None,
         }
     }
 }

@@ -108,5 +108,6 @@ fn assemble(host: &Host, mut launch: Launch, opened: Option<&Container>) -> Resu
             unplaced::add(host, launch.unplaced.clone(), &unplaced::found_below(home), &mut spec);
         }
     }
+    super::framework_properties::add(host, &launch, &mut spec);
     Ok(spec)
 }

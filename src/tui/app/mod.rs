@@ -258,7 +258,7 @@ impl App {
             None => self.view().sheet(scene),
         });
         self.place.details.refresh(sheet, scene, self.areas.details.unwrap_or_default());
-        if self.place.details.is_at(details::USERS) {
+        if self.place.details.is_at(details::USERS) || self.place.details.is_at(details::DEPENDENCIES) {
             self.session.scene.iter_mut().for_each(Scene::analyse);
         }
         if self.place.details.is_empty() && self.place.focus == Focus::Details {

@@ -3,6 +3,7 @@
 mod class;
 pub mod contents;
 mod copies;
+mod dependencies;
 mod hierarchy;
 mod loaded;
 mod loader;
@@ -29,6 +30,7 @@ pub const COPIES: &str = "Copies";
 const CONTENTS: &str = "Contents";
 const MEMBERS: &str = "Members";
 pub const DIFF: &str = "Diff";
+pub const DEPENDENCIES: &str = "Depends on";
 pub const USERS: &str = "Used by";
 
 pub fn sheet(subject: &Subject, scene: &Scene) -> Sheet {
@@ -64,6 +66,14 @@ fn users_tab(used: Subject, scene: &Scene) -> Tab {
     }
 }
 
+fn dependencies_tab(root: RootId, scene: &Scene) -> Tab {
+    let waiting = scene.waiting();
+    match scene.analysis().cloned() {
+        Some(analysis) => Tab::new(DEPENDENCIES, move |study, _| dependencies::table(&study.world, &analysis, root)),
+        None => Tab::new(DEPENDENCIES, move |_, _| vec![waiting]),
+    }
+}
+
 fn root_tabs(root: RootId, scene: &Scene) -> Vec<Tab> {
     let (known, loader, analysis) =
         (scene.groups().cloned(), scene.world.roots[root].loader, scene.analysis().cloned());
@@ -81,6 +91,7 @@ fn root_tabs(root: RootId, scene: &Scene) -> Vec<Tab> {
             Tab::new("Manifest", move |study, _| root::manifest(&study.world, root)),
             Tab::new("Shadows", move |study, _| root::shadows(&study.world, root, hiding(study))),
             Tab::new("Shadowed by", move |study, _| root::shadowed_by(&study.world, root, hidden(study))),
+            dependencies_tab(root, scene),
         ]);
     }
     tabs

@@ -16,7 +16,9 @@ pub mod linkage;
 pub mod native_library;
 pub mod packages;
 pub mod providers;
+mod replaced_provider;
 mod servlet_api;
+mod shadowed_config;
 mod two_versions;
 mod unusable_roots;
 
@@ -36,6 +38,8 @@ pub static CHECKS: &[&Check] = &[
     &native_library::CHECK,
     &packages::CHECK,
     &providers::CHECK,
+    &replaced_provider::CHECK,
+    &shadowed_config::CHECK,
     &two_versions::CHECK,
     &defined_twice::CHECK,
     &hidden_by_jdk::CHECK,
