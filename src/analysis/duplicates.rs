@@ -1,7 +1,9 @@
 //! Names that more than one root contains, grouped by those roots and graded by what they cause.
 
 use super::check::checks::HIDDEN_BY_JDK;
+use super::check::checks::different_code::DIFFERENT_CODE;
 use super::check::{Finding, Severity, analyse_with_groups};
+use super::code::{CodeComparison, Comparisons};
 use super::contest::{ContestedLink, Rivalry, contested_links, suspects_for_the_verifier};
 use super::likeness::{Relation, relation};
 use crate::link::{Linker, Links, Progress};
@@ -30,7 +32,7 @@ const CONFIGURATION_ENDINGS: [&str; 8] = [".xml", ".properties", ".yml", ".yaml"
 pub enum Harm {
     /// A reference links with one copy and not with another.
     Breaks,
-    /// The copies differ in their API, or are different configuration files.
+    /// The copies differ in their API or their code, or are different configuration files.
     Risky,
     Harmless,
 }
@@ -41,6 +43,8 @@ pub struct Duplicate {
     pub winner: Item,
     /// In the order of the group's roots.
     pub shadowed: Vec<(Item, Relation)>,
+    /// How the winner's code compares with that of each shadowed copy. Empty for a resource.
+    pub code: Vec<CodeComparison>,
 }
 
 impl Duplicate {
@@ -50,6 +54,18 @@ impl Duplicate {
 
     pub fn relation(&self) -> Relation {
         self.shadowed.iter().map(|&(_, relation)| relation).max().unwrap_or(Relation::Identical)
+    }
+
+    pub fn code_in(&self, root: RootId) -> Option<&CodeComparison> {
+        self.code.get(self.shadowed.iter().position(|(copy, _)| copy.root == root)?)
+    }
+
+    pub fn has_different_code(&self) -> bool {
+        self.code.iter().any(|code| matches!(code, CodeComparison::Differs(_)))
+    }
+
+    pub fn has_unknown_code(&self) -> bool {
+        self.code.contains(&CodeComparison::Unknown)
     }
 }
 
@@ -90,6 +106,11 @@ impl Group {
 
     fn causes(&self, world: &World, finding: &Finding) -> bool {
         let winner = self.roots[0];
+        if finding.kind == &DIFFERENT_CODE {
+            return finding.roots[0] == winner
+                && self.roots.contains(&finding.roots[1])
+                && self.members.iter().any(|member| is_a_subject(world, member, finding));
+        }
         let pair = match (finding.choice, finding.versus, &finding.roots[..]) {
             (Some(choice), ..) => [choice.wanted, choice.unwanted],
             (_, Some(_), &[one, other, ..]) => [one, other],
@@ -109,8 +130,16 @@ impl Group {
     }
 }
 
+fn is_a_subject(world: &World, member: &Duplicate, finding: &Finding) -> bool {
+    member.has_different_code() && finding.subjects.contains(&member.name(world).to_string())
+}
+
 /// Graded by comparing the copies alone, which is quick.
 pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
+    groups_remembering(world, from, &Comparisons::default())
+}
+
+fn groups_remembering(world: &World, from: LoaderId, comparisons: &Comparisons) -> Vec<Group> {
     // Among loaders that are not modelled, nothing is known to shadow anything.
     let from = world.modelled(&[from])[0];
     let repeated = world.index.repeated();
@@ -147,7 +176,12 @@ pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
         others.retain(|other| !(world.roots[other.root].in_jdk && world.roots[winner.root].in_jdk));
         let shadowed: Vec<_> =
             others.into_iter().map(|other| (other, relation(world, name.kind, winner, other))).collect();
-        (!shadowed.is_empty()).then_some(Duplicate { kind: name.kind, winner, shadowed })
+        let code_of = |&(other, relation): &(Item, Relation)| match relation {
+            Relation::Identical => CodeComparison::Same,
+            _ => comparisons.of(world, winner, other),
+        };
+        let code = shadowed.iter().filter(|_| name.kind == Kind::Class).map(code_of).collect();
+        (!shadowed.is_empty()).then_some(Duplicate { kind: name.kind, winner, shadowed, code })
     };
     let duplicates: Vec<Duplicate> = files.into_par_iter().filter_map(duplicate).collect();
     let mut by_roots: BTreeMap<Vec<RootId>, Vec<Duplicate>> = BTreeMap::new();
@@ -164,7 +198,8 @@ pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
 /// For each initiating loader in turn.
 pub fn groups_of_all(world: &World, initiators: &[LoaderId]) -> Vec<Group> {
     world.index.repeated();
-    initiators.par_iter().flat_map_iter(|&from| groups(world, from)).collect()
+    let comparisons = Comparisons::default();
+    initiators.par_iter().flat_map_iter(|&from| groups_remembering(world, from, &comparisons)).collect()
 }
 
 /// Graded by the findings of `check`, for which every class is read unless the copies cannot matter.
@@ -182,6 +217,9 @@ pub(super) fn grade(world: &World, groups: &mut [Group], findings: &[Finding]) {
     for group in groups.iter_mut() {
         let mut serious = findings.iter().take_while(|finding| finding.severity != Severity::Note);
         group.finding = serious.find(|finding| group.causes(world, finding)).cloned().map(Box::new);
+        if let Some(finding) = group.finding.as_ref().filter(|finding| finding.kind == &DIFFERENT_CODE) {
+            group.members.sort_by_cached_key(|member| !is_a_subject(world, member, finding));
+        }
     }
     groups.chunk_by_mut(|a, b| a.from == b.from).for_each(sort);
 }
@@ -248,16 +286,19 @@ fn sort(groups: &mut [Group]) {
     groups.sort_by_cached_key(|group| {
         let is_now = group.breaks.iter().any(|found| found.is_now());
         let callers: BTreeSet<RootId> = group.breaks.iter().map(|found| found.link.caller.class.root).collect();
-        let weight =
-            (is_now, callers.len(), group.count(|member| member.relation() == Relation::Api), group.members.len());
+        let api = group.count(|member| member.relation() == Relation::Api);
+        let weight = (is_now, callers.len(), api, group.count(Duplicate::has_different_code), group.members.len());
         (group.severity(), group.harm, std::cmp::Reverse(weight), group.roots.clone())
     });
 }
 
 fn group(world: &World, from: LoaderId, roots: Vec<RootId>, mut members: Vec<Duplicate>) -> Group {
-    members.sort_by_key(|member| (member.kind, std::cmp::Reverse(member.relation()), world.file_name(member.winner)));
+    members.sort_by_key(|member| {
+        let difference = (member.relation(), member.has_different_code());
+        (member.kind, std::cmp::Reverse(difference), world.file_name(member.winner))
+    });
     let is_risky = |member: &Duplicate| match member.kind {
-        Kind::Class => member.relation() == Relation::Api,
+        Kind::Class => member.relation() == Relation::Api || member.has_different_code() || member.has_unknown_code(),
         Kind::Resource => {
             let file = world.file_name(member.winner);
             member.relation() != Relation::Identical

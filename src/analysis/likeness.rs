@@ -1,9 +1,12 @@
 //! How two copies of a class or resource compare.
 
+use super::code::{ClassIn, CodeComparison, compare_code};
 use crate::classfile::Flags;
 use crate::facts::{ClassName, Member, Shape};
 use crate::files::decode_text;
 use crate::model::Kind;
+use crate::model::name::around_anonymous;
+use crate::search::MemberName;
 use crate::world::{Item, World};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -54,9 +57,15 @@ pub fn relation(world: &World, kind: Kind, one: Item, other: Item) -> Relation {
 /// The same kind of type, with the same supertypes.
 fn same_shape(a: &Shape, b: &Shape) -> bool {
     let interfaces = |class: &Shape| class.interfaces().iter().copied().collect::<BTreeSet<_>>();
-    a.flags.links_like(b.flags)
+    kind_of(a) == kind_of(b)
         && a.superclass == b.superclass
         && (a.interfaces() == b.interfaces() || interfaces(a) == interfaces(b))
+}
+
+/// The flags that linking looks at. Nothing extends an anonymous class, which only javac 8 makes final.
+fn kind_of(class: &Shape) -> Flags {
+    let is_anonymous = around_anonymous(class.name.as_str()).is_some();
+    if is_anonymous { class.flags.linked() - Flags::FINAL } else { class.flags.linked() }
 }
 
 /// The members that one has and the other lacks or declares otherwise.
@@ -87,17 +96,50 @@ pub enum Aspect {
     Line(String),
 }
 
+/// What two copies declare differently. For a resource, its lines stand in for declarations.
+#[derive(Debug, Clone, Default)]
+pub struct Declarations {
+    pub only_in_first: Vec<Aspect>,
+    pub only_in_second: Vec<Aspect>,
+    /// The first copy's form, then the second's.
+    pub changed: Vec<(Aspect, Aspect)>,
+}
+
+impl Declarations {
+    pub fn are_equal_but_for_the_version(&self) -> bool {
+        self.only_in_first.is_empty()
+            && self.only_in_second.is_empty()
+            && self.changed.iter().all(|(aspect, _)| matches!(aspect, Aspect::Version(_)))
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Diff {
     pub winner: Item,
     pub shadowed: Item,
     pub relation: Relation,
-    pub only_in_winner: Vec<Aspect>,
-    pub only_in_shadowed: Vec<Aspect>,
-    /// The winner's form, then the shadowed copy's.
-    pub changed: Vec<(Aspect, Aspect)>,
+    /// The winner is the first copy.
+    pub declarations: Declarations,
+    /// `None` for a resource.
+    pub code: Option<CodeComparison>,
     /// For a text that is not too long: a unified diff.
     pub lines: Vec<String>,
+}
+
+impl Diff {
+    /// Only what concerns the members of one name.
+    pub fn of_member(mut self, class: &str, wanted: &MemberName) -> Self {
+        let is_wanted =
+            |one: &Aspect| matches!(one, Aspect::Member(_, member) if wanted.matches(class, member.signature));
+        self.declarations.changed.retain(|(one, _)| is_wanted(one));
+        self.declarations.only_in_first.retain(is_wanted);
+        self.declarations.only_in_second.retain(is_wanted);
+        if let Some(CodeComparison::Differs(changed)) = &self.code {
+            let own = changed.iter().filter(|one| one.signature.is_some_and(|member| wanted.matches(class, member)));
+            self.code = Some(CodeComparison::of(own.cloned().collect()));
+        }
+        self
+    }
 }
 
 pub fn diff(world: &World, kind: Kind, winner: Item, shadowed: Item) -> Diff {
@@ -105,41 +147,49 @@ pub fn diff(world: &World, kind: Kind, winner: Item, shadowed: Item) -> Diff {
         winner,
         shadowed,
         relation: relation(world, kind, winner, shadowed),
-        only_in_winner: Vec::new(),
-        only_in_shadowed: Vec::new(),
-        changed: Vec::new(),
+        declarations: Declarations::default(),
+        code: (kind == Kind::Class).then_some(CodeComparison::Same),
         lines: Vec::new(),
     };
     match (kind, diff.relation) {
         (_, Relation::Identical) => {}
         (Kind::Resource, _) => compare_resources(world, &mut diff),
-        (Kind::Class, _) => match (world.class(winner), world.class(shadowed)) {
-            (Ok(a), Ok(b)) => compare_classes(a, b, &mut diff),
-            (a, b) => diff.changed.push((Aspect::Validity(a.is_ok()), Aspect::Validity(b.is_ok()))),
-        },
+        (Kind::Class, _) => {
+            let [first, second] = [winner, shadowed].map(|item| ClassIn { world, item });
+            (diff.declarations, diff.code) = (compare_declarations(first, second), Some(compare_code(first, second)));
+        }
     }
     diff
 }
 
-fn compare_classes(a: &Shape, b: &Shape, diff: &mut Diff) {
-    let head = |class: &Shape| {
-        [Aspect::Version(class.major), Aspect::Kind(class.flags.linked()), Aspect::Extends(class.superclass)]
+pub fn compare_declarations(first: ClassIn, second: ClassIn) -> Declarations {
+    let mut diff = Declarations::default();
+    let (a, b) = match (first.world.class(first.item), second.world.class(second.item)) {
+        (Ok(a), Ok(b)) => (a, b),
+        (a, b) => {
+            return Declarations { changed: vec![(Aspect::Validity(a.is_ok()), Aspect::Validity(b.is_ok()))], ..diff };
+        }
     };
+    let head =
+        |class: &Shape| [Aspect::Version(class.major), Aspect::Kind(kind_of(class)), Aspect::Extends(class.superclass)];
     diff.changed.extend(head(a).into_iter().zip(head(b)).filter(|(one, other)| one != other));
-    diff.only_in_winner = only_in(a, b);
-    diff.only_in_shadowed = only_in(b, a);
-    for &member in &a.members {
+    diff.only_in_first = only_in(a, b);
+    diff.only_in_second = only_in(b, a);
+    for &member in a.members.iter().filter(|member| is_written(member)) {
         let twin = b.member(member.signature).filter(|twin| !twin.flags.links_like(member.flags));
         diff.changed.extend(twin.map(|twin| (Aspect::Member(a.name, member), Aspect::Member(b.name, twin))));
     }
+    diff
+}
+
+/// False for what only the compiler knows of.
+fn is_written(member: &Member) -> bool {
+    member.name() != "<clinit>" && (member.flags.intersects(VISIBLE) || !member.flags.intersects(Flags::SYNTHETIC))
 }
 
 fn only_in(one: &Shape, other: &Shape) -> Vec<Aspect> {
     let interfaces =
         one.interfaces().iter().filter(|name| !other.interfaces().contains(name)).map(|&name| Aspect::Implements(name));
-    let is_written = |member: &Member| {
-        member.name() != "<clinit>" && (member.flags.intersects(VISIBLE) || !member.flags.intersects(Flags::SYNTHETIC))
-    };
     let mut own: Vec<Member> = one
         .members
         .iter()
@@ -158,23 +208,24 @@ fn compare_resources(world: &World, diff: &mut Diff) {
             let [one, other] = contents.map(|read| {
                 read.map_or_else(|error| Aspect::Unread(error.to_string()), |bytes| Aspect::Binary(bytes.len()))
             });
-            return diff.changed.push((one, other));
+            return diff.declarations.changed.push((one, other));
         }
     };
     let [before, after] = [&one, &other].map(|bytes| decode_text(bytes).replace("\r\n", "\n"));
     if before.contains('\0') || after.contains('\0') {
-        return diff.changed.push((Aspect::Binary(one.len()), Aspect::Binary(other.len())));
+        return diff.declarations.changed.push((Aspect::Binary(one.len()), Aspect::Binary(other.len())));
     }
     if before.lines().count().max(after.lines().count()) > MAX_LINES_ALIGNED {
-        (diff.only_in_winner, diff.only_in_shadowed) = (surplus_lines(&before, &after), surplus_lines(&after, &before));
+        (diff.declarations.only_in_first, diff.declarations.only_in_second) =
+            (surplus_lines(&before, &after), surplus_lines(&after, &before));
         return;
     }
     let compared = similar::TextDiff::from_lines(&before, &after);
     for change in compared.iter_all_changes() {
         let line = Aspect::Line(change.value().trim_end_matches('\n').to_owned());
         match change.tag() {
-            similar::ChangeTag::Delete => diff.only_in_winner.push(line),
-            similar::ChangeTag::Insert => diff.only_in_shadowed.push(line),
+            similar::ChangeTag::Delete => diff.declarations.only_in_first.push(line),
+            similar::ChangeTag::Insert => diff.declarations.only_in_second.push(line),
             similar::ChangeTag::Equal => {}
         }
     }

@@ -7,6 +7,7 @@ pub mod answer;
 pub mod apis;
 pub mod changes;
 pub mod check;
+pub mod code;
 pub mod compare;
 pub mod config_files;
 mod conflicts;

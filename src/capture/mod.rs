@@ -3,6 +3,7 @@
 //! Reading one fills a `Library`, so that nothing above can tell it from the target, but for files' contents.
 
 mod checksums;
+mod code_digests;
 mod earlier;
 mod envelope;
 mod excerpts;

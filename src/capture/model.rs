@@ -1,6 +1,7 @@
 //! Format 2, but for `observed` and `facts::packed`. A `choice!` may grow at its end, and nothing else here may change.
 
 use super::observed::KeptObserved;
+use crate::classfile::disassembly::MemberForm;
 use crate::files::{Gap, GapCause, Layer};
 use crate::model::{
     ClassMatcher, Extent, GivenBy, Grant, Import, Jdk, JettyRules, LayoutRule, LeftOut, Loader, LoaderId, MainClass,
@@ -115,7 +116,9 @@ record!(KeptListing {
     names: Vec<String>, sizes: Vec<u32>, checksums: Vec<Option<u32>>, is_archive: bool, has_versions: bool,
     excerpts: BTreeMap<EntryId, String>, manifest: Option<Manifest>, signature: Option<Signature>, altered: BTreeSet<EntryId>,
     oddities: Vec<Oddity>, gaps: Vec<Gap>, copy_groups: BTreeMap<EntryId, u32>, month_built: Option<u16>,
+    code_digests: BTreeMap<EntryId, Vec<MemberForm>>,
 });
+record!(MemberForm { name: String, descriptor: String, is_optional: bool, form: Vec<u8> });
 record!(Manifest {
     main: BTreeMap<String, String>, sealing: Vec<(String, bool)>, digests: Digests, malformed: Option<ManifestFault>,
     dropped_line: Option<String>, repeats_a_header: bool, mentions_class_path: bool, mentions_class_path_loosely: bool,

@@ -3,7 +3,7 @@
 use super::checksums::{self, Withheld};
 use super::model::{Contents, Head, KeptSource};
 use super::observed::KeptObserved;
-use super::{envelope, excerpts, searched_sources};
+use super::{code_digests, envelope, excerpts, searched_sources};
 use crate::facts::packed::{Depth, pack};
 use crate::facts::{ClassName, join_equal_jars};
 use crate::index::Index;
@@ -44,6 +44,7 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
         listings.iter().map(|(source, _)| *source).zip(checksums::withheld(spec, &listings)).collect();
     let exists = |class: ClassName| classes.contains(class.as_str());
     let is_a_class_name = |class: ClassName| first_packages.contains(first_package(class.as_str()));
+    let code_digests = code_digests::of_duplicates(index, jdk);
     let blocks_of = |source: &Source, listing: &Listing| {
         let depth = if jdk.contains(source) { Depth::Shapes } else { Depth::Code };
         let facts = facts_of(source).map(|facts| pack(&facts, listing, depth, &is_a_class_name, &exists));
@@ -53,6 +54,7 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
             listing.ids().for_each(|entry| excerpts::add_api_levels(&mut kept, listing, &facts, entry));
             listing.ids().for_each(|entry| excerpts::add_xml_property(&mut kept, listing, &facts, entry));
         }
+        kept.code_digests = index.source(source).and_then(|(id, _)| code_digests.get(&id)).cloned().unwrap_or_default();
         let sample = samples.get(source).into_iter().flatten();
         sample.for_each(|&entry| excerpts::add_class_names(&mut kept, listing, entry));
         Blocks { listing: to_block(&kept.to_form()), facts }

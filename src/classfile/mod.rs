@@ -8,6 +8,7 @@ mod body;
 mod bytes;
 mod class;
 pub mod descriptor;
+pub mod disassembly;
 mod flags;
 mod guards;
 mod lookups;

@@ -1,25 +1,45 @@
 //! `cat`.
 
-use super::arguments::{Format, NameArgument};
+use super::arguments::{CatArguments, Format, NameArgument};
+use super::names::{NameList, declares, name_and_member};
 use super::{Opened, Options, Output, Status};
 use crate::analysis::answer::Answer;
-use crate::analysis::interpret;
+use crate::analysis::code::references::References;
+use crate::classfile::disassembly::signature::Names;
 use crate::model::{Kind, LoaderId, Name};
+use crate::report::code::listing::{self, Listing, NoCode};
+use crate::report::code::records;
 use crate::report::{self, Line, UserError, contents, some_of};
 use crate::resolve::{candidates, copies, find, walk};
-use crate::world::{Item, RootId};
+use crate::search::MemberName;
+use crate::world::{Item, RootId, World};
 use std::io::IsTerminal;
 
 pub fn run(
     opened: &Opened,
     argument: &NameArgument,
-    inside: Option<&str>,
+    wanted: &CatArguments,
     options: &Options,
     output: &mut Output,
 ) -> Status {
-    let (world, name) = (opened.world, interpret(opened.world, &argument.name, argument.kind()));
-    super::names::refuse_a_target(opened, argument, &name)?;
-    let copy = match inside {
+    let mut has_all = true;
+    for typed in NameList::of(opened, argument)?.in_batches().flatten() {
+        let (name, member) = name_and_member(opened.world, &typed, argument);
+        has_all &= print(opened, name, member.as_ref(), wanted, options, output)?;
+    }
+    Ok(has_all)
+}
+
+fn print(
+    opened: &Opened,
+    name: Name,
+    member: Option<&MemberName>,
+    wanted: &CatArguments,
+    options: &Options,
+    output: &mut Output,
+) -> Status {
+    let world = opened.world;
+    let copy = match &wanted.inside {
         Some(root) => copy_in(opened, &name, &opened.world.roots_named(root, &opened.folder)?, output),
         None => {
             refuse_to_choose(opened, &name)?;
@@ -36,7 +56,14 @@ pub fn run(
     let bytes = || {
         world.contents(item).map_err(|error| UserError::new(format!("cannot read {name} in {source}")).because(error))
     };
+    if member.is_some_and(|member| !declares(world, &[item], member, output)) {
+        return Ok(false);
+    }
     match name.kind {
+        Kind::Class if wanted.source => return print_source(world, &name, (from, item), options, output),
+        Kind::Class if wanted.code || member.is_some() => {
+            print_code(world, &name, (from, item), member, options, output)?
+        }
         Kind::Class if options.json => output.json([contents::json(world, &name, from, item, bytes().ok())]),
         Kind::Resource if options.json => output.json([contents::json(world, &name, from, item, Some(bytes()?))]),
         Kind::Class => output.lines(contents::outline(world, item).ok_or_else(|| {
@@ -48,6 +75,52 @@ pub fn run(
             output.lines(contents::for_a_terminal(&bytes()?));
         }
         Kind::Resource => output.raw(&bytes()?),
+    }
+    Ok(true)
+}
+
+fn print_code(
+    world: &World,
+    name: &Name,
+    (from, item): (LoaderId, Item),
+    only: Option<&MemberName>,
+    options: &Options,
+    output: &mut Output,
+) -> Result<(), UserError> {
+    let error = |cause: NoCode| {
+        UserError::new(format!("cannot show the code of {name} in {}", world.label(item))).because(cause)
+    };
+    let listing = Listing { world, item, references: &References::of(world, item), names: Names::Qualified, only };
+    let lines: Vec<Line> = listing.lines().map_err(error)?.into_iter().map(|listed| listed.line).collect();
+    if options.json {
+        let bytes = world.contents(item).map_err(|cause| error(cause.into()))?;
+        let members = records::members(&bytes, only).map_err(|cause| error(NoCode::Damaged(cause)))?;
+        let text = lines.iter().map(|line| line.text() + "\n").collect();
+        output.json([contents::json(world, name, from, item, Some(bytes)).showing(text, Some(members))]);
+    } else {
+        output.lines(lines);
+    }
+    Ok(())
+}
+
+fn print_source(
+    world: &World,
+    name: &Name,
+    (from, item): (LoaderId, Item),
+    options: &Options,
+    output: &mut Output,
+) -> Status {
+    let Some(source) = listing::source(world, item) else {
+        let text = format!("no source of {name} is beside {} or in the local Maven or Gradle cache", world.label(item));
+        output.warn(&Line::new().plain(text).plain("; --code shows its bytecode"));
+        return Ok(false);
+    };
+    output.warn(&listing::source_heading(&source));
+    if options.json {
+        output.json([contents::json(world, name, from, item, None).showing(source.text, None)]);
+    } else {
+        output.width = None;
+        output.lines(contents::for_a_terminal(source.text.as_bytes()));
     }
     Ok(true)
 }

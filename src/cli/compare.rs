@@ -3,10 +3,13 @@
 use super::arguments::{FailOn, Format, TargetArguments};
 use super::{Options, Output, Status, formats, progress, project};
 use crate::analysis::check::Severity;
+use crate::analysis::code::patch::{Patch, lone_roots};
 use crate::analysis::compare::{Both, Checked, Comparison, Side};
 use crate::model::LoaderId;
-use crate::report::UserError;
+use crate::report::code::comparison::Layout;
+use crate::report::code::patch::{self, Detail};
 use crate::report::compare::{self, records};
+use crate::report::{Line, UserError};
 use crate::setup::{Request, Target};
 use crate::tui;
 use crate::world::{WhatIfs, World};
@@ -67,12 +70,22 @@ fn initiators(worlds: Both<&World>, options: &Options) -> Result<Both<Vec<Loader
 }
 
 fn write(comparison: &Comparison, folder: &Path, options: &Options, output: &mut Output) {
+    let worlds = Both::of(|side| comparison.world(side));
+    let patch = || Patch::between(worlds, lone_roots(comparison).filter(|_| !comparison.is_empty())?);
     match options.format {
-        Format::Text | Format::Markdown => return output.lines(compare::lines(comparison, options.all)),
-        Format::Json => output.json(records::all(comparison)),
-        Format::Sarif | Format::Github => {
-            formats::annotate(records::annotations(comparison), comparison.world(Side::New), folder, options, output)
+        Format::Text | Format::Markdown => {
+            let layout = Layout { width: output.width, ..Layout::default() };
+            let detail = if options.all { Detail::Code(layout) } else { Detail::Brief };
+            let changes = patch().map(|patch| [patch::lines(worlds, &patch, detail), vec![Line::new()]].concat());
+            let mut lines = compare::lines(comparison, options.all);
+            let summary = lines.pop();
+            return output.lines(lines.into_iter().chain(changes.unwrap_or_default()).chain(summary));
         }
+        Format::Json => {
+            output.json(records::all(comparison));
+            output.json(patch().iter().flat_map(|patch| patch::records(worlds, patch)));
+        }
+        Format::Sarif | Format::Github => formats::annotate(records::annotations(comparison), comparison.world(Side::New), folder, options, output),
     }
     compare::doubts(comparison, options.all).iter().for_each(|doubt| output.warn(doubt));
 }

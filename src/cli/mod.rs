@@ -6,6 +6,7 @@ mod cat;
 mod check;
 mod compare;
 mod formats;
+mod grep;
 mod input;
 mod learn;
 mod libraries;
@@ -95,8 +96,11 @@ fn run(command: Option<Command>, place: &TargetArguments, options: &Options, out
         }),
         Command::Uses { name, place } => uses::run(&open(&place, options, output)?, &name, options, output),
         Command::Unused { place } => unused::run(&open(&place, options, output)?, options, output),
-        Command::Cat { name, inside, place } => {
-            cat::run(&open(&place, options, output)?, &name, inside.as_deref(), options, output)
+        Command::Cat { name, wanted, place } => {
+            cat::run(&open(&place, options, output)?, &name, &wanted, options, output)
+        }
+        Command::Grep { text, ignore_case, place } => {
+            grep::text(&open(&place, options, output)?, &text, ignore_case, options, output)
         }
         Command::Check { gate, place } => {
             check::check_destination(&gate)?;

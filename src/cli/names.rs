@@ -7,11 +7,14 @@ use crate::analysis::coverage::Coverage;
 use crate::analysis::inventory::Owners;
 use crate::analysis::{interpret, likeness, relevant};
 use crate::files::{Files, Format};
-use crate::model::Name;
+use crate::link::Linker;
+use crate::model::{Kind, Name};
+use crate::report::code::comparison::Layout;
 use crate::report::wording;
 use crate::report::{self, Line, UserError, json};
 use crate::resolve::{self, contest, walk};
-use crate::search::search_once;
+use crate::search::{MemberName, search_once};
+use crate::world::{Item, World};
 use rayon::prelude::*;
 use std::path::Path;
 
@@ -24,6 +27,9 @@ const FEW: usize = 100;
 
 pub fn find(opened: &Opened, query: &str, limit: usize, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
+    if let Some((class, member)) = MemberName::split(query) {
+        return super::grep::member(opened, class, &member, limit, options, output);
+    }
     let hits = search_once(world, query, limit);
     if options.json {
         output.json(hits.iter().flat_map(|hit| report::search::records(world, hit, &opened.initiators)));
@@ -39,13 +45,13 @@ pub fn find(opened: &Opened, query: &str, limit: usize, options: &Options, outpu
 }
 
 /// Names as they were typed, a line each. There may be millions, so each block is freed once it is answered.
-struct NameList {
+pub struct NameList {
     blocks: Vec<String>,
     count: usize,
 }
 
 impl NameList {
-    fn of(opened: &Opened, argument: &NameArgument) -> Result<Self, UserError> {
+    pub fn of(opened: &Opened, argument: &NameArgument) -> Result<Self, UserError> {
         let text = if argument.name == "-" { input::text(Path::new("-"))? } else { argument.name.clone() };
         let typed = names_in(&text);
         match typed[..] {
@@ -56,7 +62,7 @@ impl NameList {
         Ok(Self { blocks: typed.chunks(BLOCK).map(|names| names.join("\n")).collect(), count: typed.len() })
     }
 
-    fn in_batches(self) -> impl Iterator<Item = Vec<String>> {
+    pub fn in_batches(self) -> impl Iterator<Item = Vec<String>> {
         let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
         self.blocks.into_iter().flat_map(move |block| Vec::from_iter(names_in(&block).chunks(BATCH).map(owned)))
     }
@@ -67,7 +73,7 @@ fn names_in(text: &str) -> Vec<&str> {
 }
 
 /// In `diff old/lib new/lib`, the first word is no name at all, and "not found" would be no answer.
-pub fn refuse_a_target(opened: &Opened, argument: &NameArgument, name: &Name) -> Result<(), UserError> {
+fn refuse_a_target(opened: &Opened, argument: &NameArgument, name: &Name) -> Result<(), UserError> {
     let (files, path) = (Files::default(), opened.folder.join(&argument.name));
     let is_a_target =
         files.is_folder(&path) || matches!(files.format_of(&path), Ok(Format::Zip | Format::Tar | Format::Gzip));
@@ -75,6 +81,35 @@ pub fn refuse_a_target(opened: &Opened, argument: &NameArgument, name: &Name) ->
         return Err(UserError::target_in_place_of_a_name(&argument.name));
     }
     Ok(())
+}
+
+/// Reads `a.b.C#m` as a member of a class, unless a resource has that very name.
+pub fn name_and_member(world: &World, typed: &str, argument: &NameArgument) -> (Name, Option<MemberName>) {
+    let whole = interpret(world, typed, argument.kind());
+    let is_a_resource =
+        argument.kind() == Some(Kind::Resource) || !resolve::copies(world, whole.kind, &whole.path).is_empty();
+    match MemberName::split(typed).filter(|_| !is_a_resource) {
+        Some((class, member)) => (interpret(world, class, Some(Kind::Class)), Some(member)),
+        None => (whole, None),
+    }
+}
+
+/// Whether any of these copies of a class declares the member. If none does, it says so on stderr.
+pub fn declares(world: &World, copies: &[Item], member: &MemberName, output: &Output) -> bool {
+    let has_it = |&class: &Item| {
+        let mut members = world.class(class).into_iter().flat_map(|shape| &shape.members);
+        members.any(|own| member.matches(world.class_name(class), own.signature))
+    };
+    if copies.iter().any(has_it) {
+        return true;
+    }
+    let class = wording::class(world, copies[0]);
+    let hint = match Linker::new(world).hierarchy.supertypes(copies[0]).find(has_it) {
+        Some(supertype) => format!("it is inherited from {}", wording::class(world, supertype)),
+        None => format!("`classwalk find '{class}#'` lists its members"),
+    };
+    output.warn(&Line::new().plain(format!("{class} declares no such member as {}; {hint}", member.name)));
+    false
 }
 
 pub fn which(opened: &Opened, argument: &NameArgument, options: &Options, output: &mut Output) -> Status {
@@ -121,7 +156,8 @@ pub fn which(opened: &Opened, argument: &NameArgument, options: &Options, output
 pub fn diff(opened: &Opened, argument: &NameArgument, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
     for typed in NameList::of(opened, argument)?.in_batches().flatten() {
-        let name = interpret(world, &typed, argument.kind());
+        let (name, member) = name_and_member(world, &typed, argument);
+        let layout = Layout { width: output.width, all: options.all, only: member.as_ref() };
         let (mut compared, mut only) = (Vec::new(), None);
         for &from in &opened.initiators {
             let candidates = resolve::candidates(world, from, name.kind, &name.path);
@@ -136,13 +172,15 @@ pub fn diff(opened: &Opened, argument: &NameArgument, options: &Options, output:
                     continue;
                 }
                 let diff = likeness::diff(world, name.kind, winner, other);
+                let diff = member.iter().fold(diff, |diff, member| diff.of_member(&name.path, member));
                 match options.json {
+                    _ if member.as_ref().is_some_and(|member| !declares(world, &[winner, other], member, output)) => {}
                     true => output.json([json::diff(world, &name, from, &diff)]),
                     false => output.lines(
                         (!compared.is_empty())
                             .then(Line::new)
                             .into_iter()
-                            .chain(report::diff::lines(world, &name, &diff)),
+                            .chain(report::diff::lines(world, &name, &diff, layout)),
                     ),
                 }
                 compared.push((winner, other));

@@ -1,5 +1,6 @@
 //! The words and the JSON for each result, shared by the commands and the explorer.
 
+pub mod code;
 mod lookup;
 mod output;
 mod problems;

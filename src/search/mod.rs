@@ -6,6 +6,7 @@
 mod catalog;
 mod jars;
 mod matching;
+mod members;
 mod pasted;
 mod popularity;
 mod reading;
@@ -15,6 +16,7 @@ mod word;
 mod words;
 
 pub use catalog::Catalog;
+pub use members::{MAX_CLASSES, MemberHit, MemberName, find_members, member_after_class};
 pub use popularity::{is_jdk_internal, samples};
 
 use crate::model::Name;

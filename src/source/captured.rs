@@ -4,6 +4,7 @@ use super::listing::{Listing, Oddity};
 use super::signature::Signature;
 use super::store::{Captured, Store};
 use super::{Entries, EntryId, Listed, Manifest};
+use crate::classfile::disassembly::MemberForm;
 use crate::files::zip::EntryLocation;
 use crate::files::{Gap, Layer};
 use crate::model::Source;
@@ -19,6 +20,8 @@ pub struct KeptListing {
     pub checksums: Vec<Option<u32>>,
     /// For entries whose checksum is left out: a number that identical copies of one name share.
     pub copy_groups: BTreeMap<EntryId, u32>,
+    /// For classes with a copy whose bytes differ: a digest of each member.
+    pub code_digests: BTreeMap<EntryId, Vec<MemberForm>>,
     pub is_archive: bool,
     /// Whether names below `META-INF/versions` count as versions.
     pub has_versions: bool,
@@ -54,8 +57,8 @@ impl KeptListing {
         for (name, &size) in self.names.iter().zip(&self.sizes) {
             entries.push(&[name], EntryLocation { size, ..EntryLocation::default() }, false, self.has_versions).ok()?;
         }
-        let Self { checksums, copy_groups, is_archive, excerpts, altered, month_built, .. } = self;
-        let captured = Captured { checksums, copy_groups, is_archive, excerpts, altered, month_built, packed_facts };
+        let Self { checksums, copy_groups, code_digests, is_archive, excerpts, altered, month_built, .. } = self;
+        let captured = Captured { checksums, copy_groups, code_digests, is_archive, excerpts, altered, month_built, packed_facts };
         let listing = Listing::new(Store::Captured(Arc::new(captured)), entries.finish().into());
         let mut listing = listing.declaring(self.manifest, self.signature);
         (listing.oddities, listing.gaps) = (self.oddities, self.gaps);

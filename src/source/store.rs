@@ -1,6 +1,7 @@
 //! What stands behind a listing's names.
 
 use super::{EntryId, image};
+use crate::classfile::disassembly::MemberForm;
 use crate::files::{Blob, Files};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -25,6 +26,7 @@ pub struct Captured {
     pub(super) checksums: Vec<Option<u32>>,
     /// For entries whose checksum is left out: a number that identical copies of one name share.
     pub(super) copy_groups: BTreeMap<EntryId, u32>,
+    pub code_digests: BTreeMap<EntryId, Vec<MemberForm>>,
     pub(super) is_archive: bool,
     pub(super) month_built: Option<u16>,
     pub(super) excerpts: BTreeMap<EntryId, String>,

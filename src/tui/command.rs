@@ -13,6 +13,8 @@ use std::sync::Arc;
 pub enum Command {
     Go(Destination),
     FocusDetails,
+    /// Shows the details of the selection over the whole window, at this tab.
+    Zoom(&'static str),
     /// Shown in place of the key bar, until the next key.
     Say(Line),
     Pick(Box<Picker<Command>>),

@@ -13,13 +13,23 @@ pub enum Command {
         #[command(flatten)]
         place: TargetArguments,
     },
-    /// Search for classes, resources and jars by part of their name, best match first
+    /// Search for classes, members, resources and jars by part of their name, best match first
     Find {
-        /// Such as ObjMap, "hadoop conf", guava-14 or a stack frame
+        /// Such as ObjMap, "hadoop conf", guava-14, '#checkNotNull' or a stack frame
         query: String,
         /// Show at most this many names
         #[arg(long, value_name = "N", default_value_t = 20)]
         limit: usize,
+        #[command(flatten)]
+        place: TargetArguments,
+    },
+    /// Search string constants and text resources, to find the jar that prints a message
+    Grep {
+        /// The text as it is, not a pattern
+        text: String,
+        /// Ignore the case of ASCII letters
+        #[arg(short, long)]
+        ignore_case: bool,
         #[command(flatten)]
         place: TargetArguments,
     },
@@ -69,13 +79,12 @@ pub enum Command {
         #[command(flatten)]
         place: TargetArguments,
     },
-    /// Print the resource that is loaded, or a class's declarations
+    /// Print the resource that is loaded, or a class's declarations, code or source
     Cat {
         #[command(flatten)]
         name: NameArgument,
-        /// Print the copy in this jar or folder
-        #[arg(long = "in", value_name = "ROOT")]
-        inside: Option<String>,
+        #[command(flatten)]
+        wanted: CatArguments,
         #[command(flatten)]
         place: TargetArguments,
     },
@@ -158,6 +167,19 @@ impl NameArgument {
     pub fn kind(&self) -> Option<Kind> {
         self.class.then_some(Kind::Class).or(self.resource.then_some(Kind::Resource))
     }
+}
+
+#[derive(Debug, Args)]
+pub struct CatArguments {
+    /// Print the copy in this jar or folder
+    #[arg(long = "in", value_name = "ROOT")]
+    pub inside: Option<String>,
+    /// Print a class with its bytecode; 'a.b.C#m' prints one method
+    #[arg(long, conflicts_with = "source")]
+    pub code: bool,
+    /// Print a class's source file, from a -sources.jar beside its jar or in the Maven or Gradle cache
+    #[arg(long)]
+    pub source: bool,
 }
 
 #[derive(Debug, Args)]

@@ -3,7 +3,7 @@
 mod command;
 mod options;
 
-pub use command::{Command, FailOn, Gate, NameArgument};
+pub use command::{CatArguments, Command, FailOn, Gate, NameArgument};
 pub use options::{Format, Options, TargetArguments};
 
 use clap::error::ErrorKind;

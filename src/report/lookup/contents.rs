@@ -3,6 +3,7 @@
 use crate::files::decode_text;
 use crate::model::name::dotted;
 use crate::model::{Kind, LoaderId, Name};
+use crate::report::code::records::MemberRecord;
 use crate::report::java::{kind_in_java, member_in_java, written_members};
 use crate::report::{Line, count};
 use crate::world::{Item, World};
@@ -50,6 +51,14 @@ pub struct ContentsRecord {
     root: String,
     text: Option<String>,
     base64: Option<String>,
+    members: Option<Vec<MemberRecord>>,
+}
+
+impl ContentsRecord {
+    /// With a class's code or source in place of its outline.
+    pub fn showing(self, text: String, members: Option<Vec<MemberRecord>>) -> Self {
+        Self { text: Some(text), members, ..self }
+    }
 }
 
 pub fn json(world: &World, name: &Name, from: LoaderId, item: Item, bytes: Option<Vec<u8>>) -> ContentsRecord {
@@ -63,6 +72,7 @@ pub fn json(world: &World, name: &Name, from: LoaderId, item: Item, bytes: Optio
         from: world.loaders[from].name.clone(),
         root: world.roots[item.root].root.source.to_string(),
         text,
+        members: None,
         base64: bytes.map(|bytes| base64::engine::general_purpose::STANDARD.encode(bytes)),
     }
 }

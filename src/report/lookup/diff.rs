@@ -1,9 +1,11 @@
 //! Two copies, compared in words.
 
-use crate::analysis::likeness::{Aspect, Diff, Relation};
+use crate::analysis::code::{ClassIn, CodeComparison};
+use crate::analysis::likeness::{Aspect, Declarations, Diff, Relation};
 use crate::classfile::MAJOR_OFFSET;
 use crate::model::Name;
 use crate::model::name::dotted;
+use crate::report::code::comparison::{self, Layout};
 use crate::report::java::{kind_in_java, member_in_java};
 use crate::report::{Line, count, walk};
 use crate::world::World;
@@ -25,32 +27,59 @@ pub fn aspect(aspect: &Aspect) -> String {
     }
 }
 
-pub fn lines(world: &World, name: &Name, diff: &Diff) -> Vec<Line> {
-    let mut lines = vec![
-        Line::new().strong(name.to_string()).plain("  ").join(walk::relation(diff.relation)),
+/// The relation, and for copies of a class with the same API whether their code differs.
+pub fn verdict(relation: Relation, code: &[CodeComparison]) -> Line {
+    match relation {
+        Relation::Differs if code.iter().any(|one| !one.changed().is_empty()) => Line::new().warn("code differs"),
+        Relation::Differs if !code.is_empty() && !code.contains(&CodeComparison::Unknown) => {
+            Line::new().dim("same code")
+        }
+        _ => walk::relation(relation),
+    }
+}
+
+pub fn lines(world: &World, name: &Name, diff: &Diff, layout: Layout) -> Vec<Line> {
+    let heading = vec![
+        Line::new()
+            .strong(name.to_string())
+            .strong(layout.only.map(|only| format!("#{}", only.name)).unwrap_or_default())
+            .plain("  ")
+            .join(verdict(diff.relation, diff.code.as_slice())),
         Line::new().bad("- ").plain(world.label(diff.winner)).dim("  wins"),
         Line::new().good("+ ").plain(world.label(diff.shadowed)).dim("  shadowed"),
-        Line::new(),
     ];
+    let remark = |text| vec![Line::new().dim(text)];
+    let declarations = declarations(diff);
+    let rest = match &diff.code {
+        _ if diff.relation == Relation::Identical => remark("The same bytes."),
+        Some(CodeComparison::Same) if layout.only.is_none() && diff.declarations.are_equal_but_for_the_version() => {
+            remark("The same declarations and code; only debug data or the compiler's choices differ.")
+        }
+        Some(code) => comparison::lines([diff.winner, diff.shadowed].map(|item| ClassIn { world, item }), code, layout),
+        None if declarations.is_empty() => remark("The same text; only the line endings or the encoding differ."),
+        None => Vec::new(),
+    };
+    let parts: Vec<Vec<Line>> = [heading, declarations, rest].into_iter().filter(|part| !part.is_empty()).collect();
+    parts.join(&Line::new())
+}
+
+/// For a resource, its lines.
+fn declarations(diff: &Diff) -> Vec<Line> {
     let removed = |text: &str| Line::new().bad("- ").hang().bad(text);
     let added = |text: &str| Line::new().good("+ ").hang().good(text);
-    if diff.lines.is_empty() {
-        lines.extend(diff.changed.iter().flat_map(|(before, after)| [removed(&aspect(before)), added(&aspect(after))]));
-        lines.extend(diff.only_in_winner.iter().map(|only| removed(&aspect(only))));
-        lines.extend(diff.only_in_shadowed.iter().map(|only| added(&aspect(only))));
+    if !diff.lines.is_empty() {
+        let styled = |line: &String| match line.split_at_checked(1) {
+            Some(("-", rest)) => removed(rest),
+            Some(("+", rest)) => added(rest),
+            Some((" ", rest)) => Line::indented(2).plain(rest),
+            _ => Line::new().dim(line),
+        };
+        return diff.lines.iter().map(styled).collect();
     }
-    lines.extend(diff.lines.iter().map(|line| match line.split_at_checked(1) {
-        Some(("-", rest)) => removed(rest),
-        Some(("+", rest)) => added(rest),
-        Some((" ", rest)) => Line::indented(2).plain(rest),
-        _ => Line::new().dim(line),
-    }));
-    if lines.len() == 4 {
-        lines.push(Line::new().dim(match (diff.relation, name.kind) {
-            (Relation::Identical, _) => "The same bytes.",
-            (_, crate::model::Kind::Class) => "The same declarations; only the code or the debug data differs.",
-            _ => "The same text; only the line endings or the encoding differ.",
-        }));
-    }
+    let Declarations { changed, only_in_first, only_in_second } = &diff.declarations;
+    let mut lines: Vec<Line> =
+        changed.iter().flat_map(|(before, after)| [removed(&aspect(before)), added(&aspect(after))]).collect();
+    lines.extend(only_in_first.iter().map(|only| removed(&aspect(only))));
+    lines.extend(only_in_second.iter().map(|only| added(&aspect(only))));
     lines
 }

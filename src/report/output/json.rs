@@ -5,6 +5,7 @@ use crate::analysis::likeness::{Diff, Relation};
 use crate::analysis::verify::Disagreement;
 use crate::model::name::dotted;
 use crate::model::{Kind, LoaderId, Name, ObservedIn, OnDisk, Order};
+use crate::report::code::records::CodeRecord;
 use crate::report::diff::aspect;
 use crate::report::{launch, steps, text, tree, walk, wording};
 use crate::resolve::{Basis, Outcome};
@@ -259,6 +260,8 @@ pub struct DiffRecord {
     only_in_shadowed: Vec<String>,
     changed: Vec<String>,
     from: String,
+    #[serde(flatten)]
+    code: CodeRecord,
 }
 
 pub fn diff(world: &World, name: &Name, from: LoaderId, diff: &Diff) -> DiffRecord {
@@ -268,9 +271,10 @@ pub fn diff(world: &World, name: &Name, from: LoaderId, diff: &Diff) -> DiffReco
         winner: path(world, diff.winner.root),
         root: path(world, diff.shadowed.root),
         relation: relation(diff.relation),
-        only_in_winner: diff.only_in_winner.iter().map(aspect).collect(),
-        only_in_shadowed: diff.only_in_shadowed.iter().map(aspect).collect(),
-        changed: diff.changed.iter().map(change).collect(),
+        only_in_winner: diff.declarations.only_in_first.iter().map(aspect).collect(),
+        only_in_shadowed: diff.declarations.only_in_second.iter().map(aspect).collect(),
+        changed: diff.declarations.changed.iter().map(change).collect(),
+        code: CodeRecord::of(diff.code.as_slice()),
         from: world.loaders[from].name.clone(),
     }
 }

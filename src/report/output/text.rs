@@ -110,6 +110,10 @@ impl Line {
         Self { hang: self.width(), ..self }
     }
 
+    pub fn hanging_at(self, column: usize) -> Self {
+        Self { hang: column, ..self }
+    }
+
     pub fn width(&self) -> usize {
         self.spans.iter().map(|(_, text)| text.width()).sum()
     }

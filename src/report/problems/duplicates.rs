@@ -1,6 +1,7 @@
 //! Groups of duplicates: as diagnostics, as the text of `dups`, and as JSON.
 
 use crate::analysis::check::Severity;
+use crate::analysis::code::{ChangedMember, ClassIn};
 use crate::analysis::contest::ContestedLink;
 use crate::analysis::coverage::Coverage;
 use crate::analysis::diagnostic::{Diagnostic, Row};
@@ -8,9 +9,12 @@ use crate::analysis::duplicates::{Duplicate, Group, Harm};
 use crate::analysis::likeness::Relation;
 use crate::facts::Artifact;
 use crate::model::Kind;
+use crate::report::code::comparison::not_compared;
+use crate::report::code::records::CodeRecord;
 use crate::report::coverage::{all_clear, skipped_lines};
 use crate::report::diagnostic::{self, Body, LibraryRecord, Summary, fix_text, severity_word};
-use crate::report::{Line, count, grouped, json, some_of, walk, wording};
+use crate::report::diff::verdict;
+use crate::report::{Line, count, grouped, json, some_of, wording};
 use crate::world::{RootId, World};
 use serde::Serialize;
 
@@ -36,6 +40,13 @@ pub fn diagnostic(world: &World, group: &Group, limit: usize) -> Diagnostic {
             Diagnostic { error: None, title, rows: Vec::new(), evidence: Vec::new(), ..finding.diagnostic.clone() }
                 .with([Row::new("Causes", finding.headline()).note(finding.kind.name)])
         }
+        None if group.breaks.is_empty() && group.count(Duplicate::has_different_code) > 0 => {
+            let reason = match group.defined_twice {
+                true => "each class loader runs its own copy",
+                false => "the code that differs is not known to be reachable",
+            };
+            Diagnostic::new(group.from, title).graded(Severity::Note, "code-differs", reason)
+        }
         None if group.breaks.is_empty() => {
             Diagnostic::new(group.from, title).graded(Severity::Note, "no-failure", "no reference fails because of it")
         }
@@ -47,9 +58,11 @@ pub fn diagnostic(world: &World, group: &Group, limit: usize) -> Diagnostic {
     };
     let differing =
         group.members.iter().filter(|member| limit == usize::MAX || member.relation() != Relation::Identical);
-    let name_row = |member: &Duplicate| {
-        Row::new("Copies", member.name(world).to_string()).note(walk::relation(member.relation()).text())
-    };
+    let unknown = group.members.iter().find(|member| member.has_unknown_code()).map(|member| {
+        let copies = [member.winner, member.shadowed[0].0].map(|item| ClassIn { world, item });
+        Row::new("Code", format!("not compared: {}", not_compared(copies)))
+    });
+    let name_row = |member: &Duplicate| Row::new("Copies", member.name(world).to_string()).note(difference(member));
     let other_loader =
         shadowed.iter().map(|&root| world.roots[root].loader).find(|&other| other != world.roots[winner].loader);
     let defined_twice = other_loader.filter(|_| group.defined_twice).map(|loader| {
@@ -64,8 +77,19 @@ pub fn diagnostic(world: &World, group: &Group, limit: usize) -> Diagnostic {
         .with(crate::report::observed::loaded_copies(world, group).map(|text| Row::new("Loaded", text)))
         .row("Copies", counts(group))
         .with(differing.take(limit).map(name_row))
+        .with(unknown)
         .with(libraries(world, group))
         .blaming(group.roots.iter().copied())
+}
+
+/// `API differs`, or `code differs: rate() and check(String)`.
+fn difference(member: &Duplicate) -> String {
+    let verdict = verdict(member.relation(), &member.code).text();
+    let changed = member.code.iter().map(|code| code.changed()).find(|changed| !changed.is_empty());
+    match changed.filter(|_| member.relation() == Relation::Differs) {
+        Some(changed) => format!("{verdict}: {}", some_of(changed.iter().map(ChangedMember::short_name), 2)),
+        None => verdict,
+    }
 }
 
 /// `3 classes and 1 file, 1 with a different API`.
@@ -74,10 +98,11 @@ fn counts(group: &Group) -> String {
         Some(group.count(|member| member.kind == kind)).filter(|&number| number > 0).map(|number| count(number, noun))
     };
     let names = some_of([(Kind::Class, "class"), (Kind::Resource, "file")].into_iter().filter_map(of_kind), 2);
-    match group.count(|member| member.relation() == Relation::Api) {
-        0 => names,
-        api => format!("{names}, {} with a different API", grouped(api)),
-    }
+    let api = group.count(|member| member.relation() == Relation::Api);
+    let code = group.count(|member| member.relation() != Relation::Api && member.has_different_code());
+    let differences =
+        [(api, "a different API"), (code, "different code")].into_iter().filter(|&(number, _)| number > 0);
+    differences.fold(names, |text, (number, what)| format!("{text}, {} with {what}", grouped(number)))
 }
 
 pub fn failing_reference(world: &World, found: &ContestedLink) -> String {
@@ -113,13 +138,13 @@ fn libraries(world: &World, group: &Group) -> Vec<Row> {
 }
 
 pub fn member(world: &World, member: &Duplicate) -> (Line, Line) {
-    (Line::new().plain(member.name(world).to_string()), walk::relation(member.relation()))
+    (Line::new().plain(member.name(world).to_string()), verdict(member.relation(), &member.code))
 }
 
 pub fn harmless_counts(groups: &[&Group]) -> String {
     let is_identical = groups.iter().all(|group| group.count(|member| member.relation() != Relation::Identical) == 0);
     let names: usize = groups.iter().map(|group| group.members.len()).sum();
-    let how = if is_identical { "all identical" } else { "identical or with the same API" };
+    let how = if is_identical { "all identical" } else { "identical or with the same code" };
     format!("{}, {}, {how}", count(groups.len(), "group"), count(names, "name"))
 }
 
@@ -171,6 +196,8 @@ struct FindingRecord {
 struct NameRecord {
     name: String,
     relation: &'static str,
+    #[serde(flatten)]
+    code: Option<CodeRecord>,
     /// Whether the JVM has loaded the winning copy.
     #[serde(skip_serializing_if = "Option::is_none")]
     loaded: Option<bool>,
@@ -195,6 +222,7 @@ pub fn record<'a>(world: &'a World, group: &Group) -> Record<'a> {
     let name = |member: &Duplicate| NameRecord {
         name: member.name(world).to_string(),
         relation: json::relation(member.relation()),
+        code: (member.kind == Kind::Class).then(|| CodeRecord::of(&member.code)),
         loaded: world.is_loaded(member.winner).filter(|_| member.kind == Kind::Class),
     };
     let names = |kind| group.members.iter().filter(|member| member.kind == kind).map(name).collect();

@@ -188,6 +188,7 @@ impl App {
             Command::Go(destination) => self.go(destination),
             Command::FocusDetails if self.areas.details.is_some() => self.place.focus = Focus::Details,
             Command::FocusDetails => self.zoom(None),
+            Command::Zoom(tab) => self.zoom(Some(tab)),
             Command::Say(line) => self.message = Some(line),
             Command::Pick(picker) => self.overlay = Some(Overlay::Picker(picker)),
             Command::Ask(prompt) => self.overlay = Some(Overlay::Prompt(prompt)),

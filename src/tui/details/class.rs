@@ -1,6 +1,7 @@
 //! The details of a class or a resource.
 
-use super::sheet::Text;
+use super::code::{Detail, Focus};
+use super::sheet::{Content, Text};
 use super::{USERS, loaded};
 use crate::model::name::dotted;
 use crate::model::{Kind, LoaderId, Name};
@@ -94,9 +95,11 @@ pub fn members(world: &World, item: Item) -> Table<Destination> {
     Table::new(&MEMBER_COLUMNS, rows).or_else([Line::new().dim("It declares no members.")])
 }
 
-pub fn content(world: &World, item: Item) -> Vec<Line> {
-    match world.contents(item) {
+pub fn content(world: &World, item: Item, focus: &Focus) -> Content {
+    let start = if let Some(Detail::SourceLine(line)) = focus.detail { usize::from(line).saturating_sub(1) } else { 0 };
+    let lines = match world.contents(item) {
         Ok(bytes) => preview(&bytes),
         Err(cause) => vec![Line::new().bad(format!("✗ cannot be read: {cause}"))],
-    }
+    };
+    Content::Text { entries: lines.into_iter().map(Entry::from).collect(), start }
 }

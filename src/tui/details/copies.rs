@@ -1,8 +1,10 @@
 //! The copies of one name, and how they differ.
 
-use crate::analysis::likeness::{self, relation};
-use crate::model::{LoaderId, Name};
-use crate::report::{self, Line, walk, wording};
+use crate::analysis::code::{ClassIn, compare_code};
+use crate::analysis::likeness::{self, Relation, relation};
+use crate::model::{Kind, LoaderId, Name};
+use crate::report::code::comparison::Layout;
+use crate::report::{self, Line, wording};
 use crate::resolve::{contest, copies};
 use crate::tui::live;
 use crate::tui::subject::{Destination, Subject};
@@ -36,7 +38,9 @@ pub fn table(world: &World, from: LoaderId, item: Item) -> Table<Destination> {
             true => Cell::from(Line::new().accent("this one")),
             false => {
                 let relation = relation(world, name.kind, item, copy);
-                Cell::weighing(relation as usize, walk::relation(relation))
+                let is_comparable = name.kind == Kind::Class && relation == Relation::Differs;
+                let code = is_comparable.then(|| compare_code(ClassIn { world, item }, ClassIn { world, item: copy }));
+                Cell::weighing(relation as usize, report::diff::verdict(relation, code.as_slice()))
             }
         };
         let (root, loader) =
@@ -48,7 +52,7 @@ pub fn table(world: &World, from: LoaderId, item: Item) -> Table<Destination> {
 }
 
 /// Compares the loaded copy with `item` or, if that is the loaded copy, with each copy that it shadows.
-pub fn diff(world: &World, from: LoaderId, item: Item) -> Vec<Line> {
+pub fn diff(world: &World, from: LoaderId, item: Item, width: usize) -> Vec<Line> {
     let name = Name::of_file(world.file_name(item));
     let from = if world.descends_from(from, world.loader_of(item)) { from } else { world.loader_of(item) };
     let (winner, mut losers) = contest(world, from, name.kind, &name.path);
@@ -58,7 +62,9 @@ pub fn diff(world: &World, from: LoaderId, item: Item) -> Vec<Line> {
     let Some(winner) = winner.filter(|_| !losers.is_empty()) else {
         return vec![Line::new().plain(format!("{name} has no shadowed copy to compare."))];
     };
-    let compared = |&loser: &Item| report::diff::lines(world, &name, &likeness::diff(world, name.kind, winner, loser));
+    let layout = Layout { width: Some(width), ..Layout::default() };
+    let compared =
+        |&loser: &Item| report::diff::lines(world, &name, &likeness::diff(world, name.kind, winner, loser), layout);
     let mut lines = losers.iter().take(MAX_DIFFS).map(compared).collect::<Vec<_>>().join(&Line::new());
     if losers.len() > MAX_DIFFS {
         lines.push(Line::new().dim("The Copies tab lists the others; open one to compare it."));

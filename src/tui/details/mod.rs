@@ -1,6 +1,7 @@
 //! The details of whatever is selected: the pane, and the tabs of each kind of subject.
 
 mod class;
+pub mod code;
 pub mod contents;
 mod copies;
 mod dependencies;
@@ -20,11 +21,16 @@ use super::session::{Scene, Study};
 use super::subject::Subject;
 use super::widgets::list::RowKey;
 use crate::analysis::duplicates;
+use crate::facts::Signature;
+use crate::link::CodeLocation;
 use crate::model::{Kind, Name};
 use crate::resolve::copies;
 use crate::world::{Item, RootId};
+use code::Focus;
 
 pub const ABOUT: &str = "About";
+pub const CODE: &str = "Code";
+const SOURCE: &str = "Source";
 pub const CONTENT: &str = "Content";
 pub const COPIES: &str = "Copies";
 const CONTENTS: &str = "Contents";
@@ -51,7 +57,10 @@ pub fn tabs(subject: &Subject, scene: &Scene) -> Vec<Tab> {
         Subject::Package(root, package) => {
             vec![Tab::new(CONTENTS, move |study, _| contents::of_package(&study.world, root, &package))]
         }
-        Subject::Item(item) | Subject::Member { class: item, .. } => item_tabs(item, scene),
+        Subject::Item(item) => item_tabs(item, Focus::default(), scene),
+        Subject::Member { class, name, descriptor } => {
+            item_tabs(class, Focus { member: Some(Signature::of(&name, &descriptor)), detail: None }, scene)
+        }
     };
     // It comes last, since to pass over it is to start reading every class.
     tabs.extend(subject.can_be_used(&scene.world).then(|| users_tab(subject.clone(), scene)));
@@ -97,20 +106,31 @@ fn root_tabs(root: RootId, scene: &Scene) -> Vec<Tab> {
     tabs
 }
 
-fn item_tabs(item: Item, scene: &Scene) -> Vec<Tab> {
-    let name = Name::of_file(scene.world.file_name(item));
+/// The details of a place inside a class or a resource. The tab that shows the place comes first.
+pub fn sheet_at(item: Item, focus: &Focus, key: RowKey, scene: &Scene) -> Sheet {
+    let mut tabs = item_tabs(item, focus.clone(), scene);
+    tabs.sort_by_key(|tab| tab.name != CODE);
+    let subject = Subject::from(CodeLocation { class: item, method: focus.member });
+    tabs.extend(subject.can_be_used(&scene.world).then(|| users_tab(subject, scene)));
+    Sheet { key, tabs }
+}
+
+fn item_tabs(item: Item, focus: Focus, scene: &Scene) -> Vec<Tab> {
+    let (name, member) = (Name::of_file(scene.world.file_name(item)), focus.member);
     let mut tabs = match name.kind {
         Kind::Class => vec![
             Tab::new(ABOUT, move |study, from| class::about(&study.world, from, item)),
             Tab::new(MEMBERS, move |study, _| class::members(&study.world, item)),
+            code::tab(item, focus.clone()),
             Tab::new("Supertypes", move |study, _| hierarchy::supertypes(&study.world, item)),
             Tab::new("Subtypes", move |study, _| hierarchy::subtypes(&study.world, item)).slow(),
         ],
-        Kind::Resource => vec![Tab::new(CONTENT, move |study, _| class::content(&study.world, item))],
+        Kind::Resource => vec![Tab::new(CONTENT, move |study, _| class::content(&study.world, item, &focus))],
     };
     tabs.push(Tab::new(COPIES, move |study, from| copies::table(&study.world, from, item)));
     if copies(&scene.world, name.kind, &name.path).len() > 1 {
-        tabs.push(Tab::new(DIFF, move |study, from| copies::diff(&study.world, from, item)));
+        tabs.push(Tab::fitted(DIFF, move |study, from, width| copies::diff(&study.world, from, item, width)));
     }
+    tabs.extend((name.kind == Kind::Class).then(|| code::source_tab(item, member)));
     tabs
 }

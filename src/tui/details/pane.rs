@@ -28,7 +28,7 @@ pub struct Details {
     tabs: Vec<&'static str>,
     /// The user's choice, which holds for each later sheet that has such a tab.
     chosen: Option<&'static str>,
-    content: Derived<(Revision, PageKey), Content>,
+    content: Derived<(Revision, PageKey, usize), Content>,
     is_slow: bool,
     /// The page on screen. It stays until the next one is ready, which saves a frame on a slow link.
     page: Option<(PageKey, Page)>,
@@ -46,11 +46,13 @@ impl Details {
         let tab = tabs.swap_remove(self.position());
         let (wanted, revision) = ((key, tab.name), scene.revision());
         self.is_slow = tab.lane != Lane::Lookup;
-        let is_same_page = |(old, page): &(Revision, PageKey)| old.stamp == revision.stamp && *page == wanted;
+        let is_same_page = |(old, page, _): &(Revision, PageKey, usize)| old.stamp == revision.stamp && *page == wanted;
         if self.is_slow && !self.content.key().is_some_and(is_same_page) {
             self.page = None;
         }
-        self.content.follow((revision, wanted), || scene.start(tab.lane, tab.fill));
+        let width = if tab.depends_on_width { Reader::<Destination>::row_width(area) } else { 0 };
+        let fill = move || scene.start(tab.lane, move |study, from| (tab.fill)(study, from, width));
+        self.content.follow((revision, wanted, width), fill);
         if let Some(content) = self.content.collect().cloned() {
             self.show(wanted, content);
         }
@@ -65,9 +67,14 @@ impl Details {
     fn show(&mut self, key: PageKey, content: Content) {
         let old = self.page.take().filter(|(old, _)| *old == key).map(|(_, page)| page);
         let page = match content {
-            Content::Text(entries) => {
+            Content::Text { entries, start } => {
+                let is_new = old.is_none();
                 let mut reader = if let Some(Page::Text(reader)) = old { reader } else { Reader::default() };
+                reader.place(self.area);
                 reader.set(entries);
+                if is_new {
+                    reader.open_at(start);
+                }
                 Page::Text(reader)
             }
             Content::Table(table) => {
@@ -172,7 +179,8 @@ impl Details {
     pub fn hints(&self) -> Vec<Hint> {
         let opening = match self.link() {
             Some(Destination::Walk { .. }) => "walk",
-            Some(Destination::Details(..)) => "its users",
+            Some(Destination::Details(_, super::USERS)) => "its users",
+            Some(Destination::Details(_, super::CODE)) => "its code",
             _ => "follow",
         };
         let mut hints = match self.current() {

@@ -13,19 +13,23 @@ pub type Text = Vec<Entry<Destination>>;
 
 #[derive(Clone)]
 pub enum Content {
-    Text(Arc<[Entry<Destination>]>),
+    /// `start` is the entry at which it opens.
+    Text {
+        entries: Arc<[Entry<Destination>]>,
+        start: usize,
+    },
     Table(Table<Destination>),
 }
 
 impl From<Text> for Content {
     fn from(entries: Text) -> Self {
-        Self::Text(entries.into())
+        Self::Text { entries: entries.into(), start: 0 }
     }
 }
 
 impl From<Vec<Line>> for Content {
     fn from(lines: Vec<Line>) -> Self {
-        Self::Text(lines.into_iter().map(Entry::from).collect())
+        Self::Text { entries: lines.into_iter().map(Entry::from).collect(), start: 0 }
     }
 }
 
@@ -35,13 +39,14 @@ impl From<Table<Destination>> for Content {
     }
 }
 
-type Fill = Box<dyn FnOnce(&Study, LoaderId) -> Content + Send>;
+type Fill = Box<dyn FnOnce(&Study, LoaderId, usize) -> Content + Send>;
 
 pub struct Tab {
     pub name: &'static str,
     pub lane: Lane,
-    /// Makes the tab's content in the background, given the initiating loader.
+    /// Makes the tab's content in the background, given the initiating loader and the width of a row.
     pub fill: Fill,
+    pub depends_on_width: bool,
 }
 
 impl Tab {
@@ -49,7 +54,21 @@ impl Tab {
         name: &'static str,
         fill: impl FnOnce(&Study, LoaderId) -> C + Send + 'static,
     ) -> Self {
-        Self { name, lane: Lane::Lookup, fill: Box::new(move |study, from| fill(study, from).into()) }
+        Self {
+            name,
+            lane: Lane::Lookup,
+            depends_on_width: false,
+            fill: Box::new(move |study, from, _| fill(study, from).into()),
+        }
+    }
+
+    /// A tab that is laid out for the width of the pane, and filled again when that changes.
+    pub fn fitted(
+        name: &'static str,
+        fill: impl FnOnce(&Study, LoaderId, usize) -> Vec<Line> + Send + 'static,
+    ) -> Self {
+        let fill: Fill = Box::new(move |study, from, width| fill(study, from, width).into());
+        Self { name, lane: Lane::Lookup, depends_on_width: true, fill }
     }
 
     /// Marks a tab that has to read every class.

@@ -72,14 +72,22 @@ impl<T> Reader<T> {
         }
     }
 
+    /// The width at which text wraps in this area.
+    pub fn row_width(area: Rect) -> usize {
+        Pane::inside(area).width.min(LONGEST_ROW).into()
+    }
+
+    /// Selects an entry, and scrolls so that a few rows above it are on view.
+    pub fn open_at(&mut self, entry: usize) {
+        let row = self.rows.partition_point(|row| row.entry < entry);
+        self.cursor.scroll(row.saturating_sub(usize::from(Pane::inside(self.area).height) / 4) as isize);
+        self.cursor.select(row);
+    }
+
     fn wrap(&mut self) {
         let inside = Pane::inside(self.area);
         let rows_of = |(at, entry): (usize, &Entry<T>)| {
-            entry
-                .line
-                .wrapped(inside.width.min(LONGEST_ROW).into())
-                .into_iter()
-                .map(move |line| Row { entry: at, line })
+            entry.line.wrapped(Self::row_width(self.area)).into_iter().map(move |line| Row { entry: at, line })
         };
         let entries = self.entries.iter().enumerate().filter(|_| !inside.is_empty());
         self.rows = entries.flat_map(rows_of).collect();

@@ -4,6 +4,7 @@ use super::{Check, FindingKind};
 
 pub mod changed_on_disk;
 mod defined_twice;
+pub mod different_code;
 pub mod failed_initializer;
 pub mod fat_jar_loss;
 mod hidden_by_jdk;
@@ -41,6 +42,7 @@ pub static CHECKS: &[&Check] = &[
     &replaced_provider::CHECK,
     &shadowed_config::CHECK,
     &two_versions::CHECK,
+    &different_code::CHECK,
     &defined_twice::CHECK,
     &hidden_by_jdk::CHECK,
 ];

@@ -6,6 +6,7 @@
 //! │ ● winner   ▸ shop.Money +2  money-2.0.jar → money-1.4.jar             │
 //! ```
 
+mod patch;
 mod rows;
 mod walks;
 
@@ -192,7 +193,9 @@ impl View for Differences {
         let (comparison, node) = (self.comparison.clone(), *self.list.selected()?);
         Some(Sheet {
             key: self.list.selected_key()?,
-            tabs: vec![Tab::new(ABOUT, move |_, _| about(&comparison, node))],
+            tabs: patch::tabs(&self.comparison, node)
+                .chain([Tab::new(ABOUT, move |_, _| about(&comparison, node))])
+                .collect(),
         })
     }
 

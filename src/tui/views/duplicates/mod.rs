@@ -129,8 +129,7 @@ impl Tabular for Duplicates {
                 tabs
             }
             (_, None) => {
-                let text =
-                    "Their copies are identical, or have the same API, so it matters little which one is loaded.";
+                let text = "Their copies are identical, or have the same API and the same code.";
                 vec![Tab::new(ABOUT, move |_, _| vec![Line::new().plain(text)])]
             }
         }

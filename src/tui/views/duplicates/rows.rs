@@ -13,9 +13,9 @@ use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
 use crate::world::World;
 use std::sync::Arc;
 
-const RELATION_WIDTH: usize = 13;
+const RELATION_WIDTH: usize = 14;
 
-const fn columns(winner: &'static str) -> [Column; 6] {
+const fn columns(winner: &'static str) -> [Column; 7] {
     [
         Column::word("severity"),
         Column::text(winner, Cut::Apart).outline(),
@@ -23,12 +23,13 @@ const fn columns(winner: &'static str) -> [Column; 6] {
         Column::number("loaded"),
         Column::number("names").optional(),
         Column::number("API").optional(),
+        Column::number("code").optional(),
     ]
 }
 
-const COLUMNS: [Column; 6] = columns("loaded");
+const COLUMNS: [Column; 7] = columns("loaded");
 /// In a JVM that was observed, "loaded" is a count, and the winner may not be loaded at all.
-const OBSERVED_COLUMNS: [Column; 6] = columns("wins");
+const OBSERVED_COLUMNS: [Column; 7] = columns("wins");
 
 /// With indices into the scene's groups, and into a group's members.
 #[derive(Debug, Clone, Copy)]
@@ -84,6 +85,7 @@ fn group_row(world: &Arc<World>, groups: &Arc<[Group]>, at: usize, marks: &Marks
         live::share(loaded_count(world, group), group.count(|member| member.kind == Kind::Class)),
         Cell::number(group.members.len(), Tone::Plain),
         Cell::number(group.count(|member| member.relation() == Relation::Api), Tone::Warn),
+        Cell::number(group.count(Duplicate::has_different_code), Tone::Warn),
     ];
     let (key, groups, marks) = (RowKey::of(&labels), groups.clone(), marks.clone());
     let members = move |world: &Arc<World>| {

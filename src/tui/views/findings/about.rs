@@ -5,7 +5,7 @@ use crate::analysis::wording::shortened;
 use crate::link::CodeLocation;
 use crate::report::Line;
 use crate::report::diagnostic::{Body, label};
-use crate::tui::details::Text;
+use crate::tui::details::{CODE, Text};
 use crate::tui::subject::{Destination, Subject};
 use crate::tui::widgets::Entry;
 use crate::world::{RootId, World};
@@ -49,7 +49,7 @@ fn call_path(world: &World, path: &[CodeLocation]) -> Text {
         let step = Line::new().dim(if at == 0 { "" } else { "└ " }).plain(name);
         let step = if at + 1 == path.len() { step.bad(" ✗") } else { step };
         let line = label(if at == 0 { "Call path" } else { "" }).join(step.tab_to(column + 2));
-        Entry::linked(line.dim(world.label(place.class)), Subject::from(*place).into())
+        Entry::linked(line.dim(world.label(place.class)), Destination::Details((*place).into(), CODE))
     };
     path.iter().zip(names).enumerate().map(step).collect()
 }

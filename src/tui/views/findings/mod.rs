@@ -125,6 +125,7 @@ impl Tabular for Findings {
             return vec![Tab::new(ABOUT, move |_, _| vec![Line::new().plain(text)])];
         };
         let explained = if let Node::Explanation(at) = *node { self.explained().get(at).cloned() } else { None };
+        let code = details::code::tab_of_diagnostic(&diagnostic);
         let mut tabs = vec![Tab::new(ABOUT, move |study, _| match explained {
             Some(Explained { is_fixed: true, .. }) => vec![
                 Line::new().good("✓ With the what-if, this error is gone.").into(),
@@ -133,6 +134,7 @@ impl Tabular for Findings {
             Some(one) => about(&study.world, &diagnostic, explain::trace(&study.world, &one.explanation, false)),
             None => about(&study.world, &diagnostic, Vec::new()),
         })];
+        tabs.extend(code);
         let of_class = self.selection(node, scene).subject.into_iter().flat_map(|class| details::tabs(&class, scene));
         tabs.extend(of_class.filter(|tab| [details::COPIES, details::DIFF].contains(&tab.name)));
         tabs

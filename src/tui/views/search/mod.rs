@@ -1,4 +1,4 @@
-//! Classes, resources and jars, as their name is typed.
+//! Classes, members, resources and jars as their name is typed, and the text inside them.
 //!
 //! ```text
 //! ╭ / ObjMap▏ ──────────────────────────────── 1/3 ╮
@@ -6,6 +6,7 @@
 //! │ org.example.json.ObjectMapper  json-2.17.jar   │
 //! ```
 
+mod inside;
 mod rows;
 
 use crate::report::Line;
@@ -22,6 +23,7 @@ use crate::tui::widgets::list::{List, RowKey, Table};
 use crate::tui::widgets::{Canvas, Field, MOVES, Move, Pane, Reply, Typed};
 use ratatui::layout::{Position, Rect};
 use rows::Hit;
+use std::sync::Arc;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Mode {
@@ -40,6 +42,8 @@ pub struct Search {
     results: Derived<(Stamp, LiveRevision, String), Table<Hit>>,
     /// The query that the rows answer.
     answered: String,
+    /// Replaced for each query, which tells a slow search for the last one to stop.
+    is_wanted: Arc<()>,
     list: List<Hit>,
     width: u16,
 }
@@ -47,7 +51,7 @@ pub struct Search {
 impl Search {
     fn open(&mut self, context: &mut Context) {
         if let Some(hit) = self.list.selected() {
-            context.send(hit.destination());
+            context.send(hit.command());
             self.mode = Mode::Browsing;
         }
     }
@@ -111,7 +115,7 @@ impl View for Search {
     fn refresh(&mut self, context: &mut Context) {
         let (scene, query) = (&*context.scene, self.query.text().trim().to_owned());
         if query.is_empty() {
-            self.results = Derived::default();
+            (self.results, self.is_wanted) = Default::default();
             return self.list.start_over(rows::examples());
         }
         // The last rows stay while the next are moments away, unless they name the roots of another world.
@@ -119,8 +123,20 @@ impl View for Search {
             self.list.set(Table::saying(Line::new()));
         }
         let (text, marks) = (query.clone(), Marks::of(scene));
-        let search = || scene.start(Lane::Search, move |study, from| rows::table(study, from, &text, &marks));
-        self.results.follow((scene.stamp(), scene.live_revision(), query.clone()), search);
+        let inside = inside::Query::of(&query);
+        let is_slow = inside.as_ref().is_some_and(inside::Query::reads_every_class);
+        let search = || {
+            self.is_wanted = Arc::default();
+            let is_wanted = Arc::downgrade(&self.is_wanted);
+            scene.start(if is_slow { Lane::Names } else { Lane::Search }, move |study, from| match inside {
+                Some(inside) => inside.table(study, from, &marks, &is_wanted),
+                None => rows::table(study, from, &text, &marks),
+            })
+        };
+        let is_new = self.results.follow((scene.stamp(), scene.live_revision(), query.clone()), search);
+        if is_new && is_slow && self.answered != query {
+            self.list.start_over(Table::saying(Line::new().dim("Reading every class…")));
+        }
         if let Some(table) = self.results.collect().cloned() {
             let is_same_query = std::mem::replace(&mut self.answered, query) == self.answered;
             if is_same_query && !self.list.is_at_top() { self.list.set(table) } else { self.list.start_over(table) }
@@ -179,6 +195,14 @@ impl View for Search {
                 .plain("No class or resource has exactly this name. Press Enter to see where it is looked up.");
             Sheet { key: RowKey::of("as typed"), tabs: vec![Tab::new(details::ABOUT, move |_, _| vec![text])] }
         };
+        if let Hit::Inside(item, focus) = self.list.selected()? {
+            return Some(details::sheet_at(
+                *item,
+                focus,
+                RowKey::of((self.list.selected_key(), &self.answered)),
+                scene,
+            ));
+        }
         let subject = self.list.selected()?.selection(scene).subject;
         Some(subject.map_or_else(as_typed, |subject| details::sheet(&subject, scene)))
     }

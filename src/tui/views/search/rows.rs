@@ -1,12 +1,18 @@
 //! The rows that a query comes to.
 
+use super::inside;
 use crate::analysis::coverage::Coverage;
 use crate::analysis::interpret;
+use crate::link::CodeLocation;
 use crate::model::{Kind, LoaderId, Name};
+use crate::report::code::members::with_member;
 use crate::report::coverage::no_result;
 use crate::report::{self, Line, Tone};
 use crate::resolve::{copies, find, walk};
-use crate::search::{self, Found};
+use crate::search::{self, Found, MAX_CLASSES};
+use crate::tui::command::Command;
+use crate::tui::details::CODE;
+use crate::tui::details::code::Focus;
 use crate::tui::live::{self, Marks};
 use crate::tui::session::{Scene, Study};
 use crate::tui::subject::{Destination, Selection, Subject};
@@ -28,6 +34,8 @@ pub enum Hit {
     /// A name, with the copy that is loaded, or else one that is not visible.
     Name(Name, Option<Item>),
     Root(RootId),
+    /// A member or a text inside a class or a resource.
+    Inside(Item, Focus),
 }
 
 impl Hit {
@@ -35,18 +43,24 @@ impl Hit {
         match self {
             Self::Name(name, _) => name.to_string(),
             Self::Root(root) => world.roots[*root].label.clone(),
+            Self::Inside(item, focus) => with_member(&Name::of_file(world.file_name(*item)), focus.member).text(),
         }
     }
 
     /// What Enter does.
     pub fn opening(&self) -> &'static str {
-        if matches!(self, Self::Name(..)) { "walk" } else { "go to it" }
+        match self {
+            Self::Name(..) => "walk",
+            Self::Root(_) => "go to it",
+            Self::Inside(..) => "read",
+        }
     }
 
-    pub fn destination(&self) -> Destination {
+    pub fn command(&self) -> Command {
         match self {
-            Self::Name(name, _) => Destination::walk(name.clone()),
-            Self::Root(root) => Subject::Root(*root).into(),
+            Self::Name(name, _) => Destination::walk(name.clone()).into(),
+            Self::Root(root) => Command::Go(Subject::Root(*root).into()),
+            Self::Inside(..) => Command::Zoom(CODE),
         }
     }
 
@@ -54,6 +68,9 @@ impl Hit {
         match self {
             Self::Name(name, copy) => Selection::of_name(name.clone(), *copy),
             Self::Root(root) => Selection::of(&scene.world, Subject::Root(*root)),
+            Self::Inside(class, focus) => {
+                Selection::of(&scene.world, CodeLocation { class: *class, method: focus.member }.into())
+            }
         }
     }
 }
@@ -65,6 +82,8 @@ pub fn examples() -> Table<Hit> {
         ("oahcConf", "the package's initials first"),
         ("guava preconditions", "words of a class, its package or its jar"),
         ("Dataset.collect", "a member, a stack frame or an import, pasted"),
+        ("#checkNotNull", "a method or a field, in any class"),
+        ("grep timed out", "text in a string constant or a resource"),
         ("guava-14", "a jar, or a library inside one"),
         ("a.b.Missing", "any whole name, to see why it is not found"),
     ];
@@ -84,6 +103,15 @@ pub fn table(study: &Study, from: LoaderId, query: &str, marks: &Marks) -> Table
         Found::Name(_) => true,
     });
     let mut rows: Vec<Row<Hit>> = hits.iter().map(|hit| row(world, from, hit, marks)).collect();
+    for row in rows.iter_mut().take(MAX_CLASSES) {
+        if let Hit::Name(_, Some(class)) = row.value
+            && let Some(focus) = inside::focus_in(world, class, query)
+        {
+            let member = focus.member.map(|member| format!("#{}", member.name())).unwrap_or_default();
+            row.cells[0].line = std::mem::take(&mut row.cells[0].line).with(Tone::Match, member);
+            row.value = Hit::Inside(class, focus);
+        }
+    }
     let typed = interpret(world, query, None);
     if marks.only_loaded && world.observed().is_some_and(|observed| observed.named(&typed.path).next().is_none()) {
         return Table::new(&COLUMNS, rows).or_else([live::nothing_loaded()]);
