@@ -3,6 +3,7 @@
 mod commands;
 mod corpus;
 mod explorer;
+mod grep;
 mod listing;
 mod live;
 mod measure;
@@ -17,7 +18,7 @@ const BINARY: &str = env!("CARGO_BIN_EXE_classwalk");
 
 type Work = fn(&mut Table, &Corpus);
 
-const WORK: [(&str, Work); 10] = [
+const WORK: [(&str, Work); 11] = [
     ("listing", listing::libraries),
     ("find", commands::find),
     ("start", explorer::start),
@@ -26,6 +27,7 @@ const WORK: [(&str, Work); 10] = [
     ("which", commands::which),
     ("check", commands::check),
     ("capture", commands::capture),
+    ("grep", grep::text),
     ("wars", packed::wars),
     ("image", packed::image),
 ];

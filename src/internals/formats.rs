@@ -145,6 +145,7 @@ pub(super) fn ask_everything(world: &World, log: &str) -> String {
         let class = answer.walk.outcome.item().and_then(|item| world.class(item).ok());
         lines.extend(class.into_iter().flat_map(report::class::declarations).map(|member| member.line()));
     }
+    lines.extend(super::code::read_all_code(world));
     lines.extend(
         explain::explain_text(world, initiators, log)
             .iter()

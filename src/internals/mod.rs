@@ -2,6 +2,7 @@
 
 mod ablation;
 mod captures;
+mod code;
 mod facts;
 mod formats;
 pub mod live;

@@ -112,7 +112,7 @@ pub fn find_members(
                 class_rank,
                 is_hidden: !member.flags.intersects(Flags::PUBLIC)
                     || member.flags.intersects(Flags::SYNTHETIC)
-                    || is_jdk_internal(class_name),
+                    || is_jdk_internal(world, class.root, package_of(class_name)),
                 is_nested: class_name.contains('$'),
                 package_depth: package_of(class_name).matches('/').count(),
                 class_name,

@@ -15,6 +15,7 @@ mod apis;
 mod bad_input;
 mod captures;
 mod checks;
+mod code;
 mod commands;
 mod compare;
 mod config_files;
