@@ -42,7 +42,7 @@ def live() -> None:
     """A Tomcat that is followed while one of its jars is replaced, and another webapp is reloaded."""
     needs = TARGET / "needs"
     with running_tomcat(needs) as server, explorer("--pid", str(server.pid), size=(120, 26)) as terminal:
-        terminal.press(until="● live").press("F", until="following")
+        terminal.press(until="● live").press("1", "F", until="following")
         server.reload("examples")
         library = server.base / "webapps/shop/WEB-INF/lib"
         (library / "jackson-core-2.17.2.jar").unlink()
@@ -53,8 +53,10 @@ def live() -> None:
 
 def demo() -> None:
     with explorer("--demo", size=(100, 26)) as terminal:
-        save(terminal.press(until="1 error").press("j", "j", until="It shadows"), "loaders")
+        save(terminal.press(until="NoSuchMethodError"), "overview")
+        save(terminal.press("1", "j", "j", until="It shadows"), "loaders")
         save(terminal.press("5", until="Fix"), "findings")
+        save(terminal.press(":", "sim", until="simulate the proposed fix"), "menu")
 
 
 def walk() -> None:

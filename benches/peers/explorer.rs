@@ -4,8 +4,9 @@ use crate::corpus::Corpus;
 use crate::measure::{Sample, call, in_turns, process};
 use crate::{BINARY, Table};
 use classwalk::internals::{Catalog, Explorer, Found, JdkChoice, Request, Start, Target, World};
-use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
 use std::cell::Cell;
+use std::io::{Read, Write};
 use std::time::Instant;
 
 /// fzf forgives no typo, so it cannot agree on this one.
@@ -19,31 +20,53 @@ fn request(corpus: &Corpus) -> Request {
     Request { target: Target::Paths(vec![corpus.jars.clone()]), jdk: JdkChoice::None, ..Request::default() }
 }
 
-/// The real binary in a pseudo-terminal: until its first frame, and from a key pressed then to the answer.
+/// The real binary in a pseudo-terminal.
+pub struct OnTerminal {
+    child: Box<dyn Child + Send + Sync>,
+    keys: Box<dyn Write + Send>,
+    screen: Box<dyn Read + Send>,
+    parser: vt100::Parser,
+}
+
+impl OnTerminal {
+    pub fn start(arguments: &[&str]) -> Self {
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(BINARY);
+        command.args(arguments);
+        command.env("TERM", "xterm");
+        let (screen, keys) = (pair.master.try_clone_reader().unwrap(), pair.master.take_writer().unwrap());
+        Self { child: pair.slave.spawn_command(command).unwrap(), keys, screen, parser: vt100::Parser::default() }
+    }
+
+    /// The time from these keys until the screen has this text.
+    pub fn press(&mut self, keys: &str, text: &str) -> Sample {
+        let start = Instant::now();
+        self.keys.write_all(keys.as_bytes()).unwrap();
+        while !self.parser.screen().contents().contains(text) {
+            let mut bytes = [0; 4096];
+            let count = self.screen.read(&mut bytes).unwrap();
+            self.parser.process(&bytes[..count]);
+        }
+        Sample { time: start.elapsed(), ..Sample::default() }
+    }
+}
+
+impl Drop for OnTerminal {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+/// Until the first frame, and from a key pressed then to the answer.
 pub fn start(table: &mut Table, corpus: &Corpus) {
     let key = Cell::new(Sample::default());
     let mut first_frame = || {
-        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
-        let mut command = CommandBuilder::new(BINARY);
-        command.arg(&corpus.jars);
-        command.env("TERM", "xterm");
-        let (mut screen, mut parser) = (pair.master.try_clone_reader().unwrap(), vt100::Parser::default());
-        let mut keys = pair.master.take_writer().unwrap();
-        let mut until = |start: Instant, text: &str| {
-            while !parser.screen().contents().contains(text) {
-                let mut bytes = [0; 4096];
-                let count = screen.read(&mut bytes).unwrap();
-                parser.process(&bytes[..count]);
-            }
-            Sample { time: start.elapsed(), ..Sample::default() }
-        };
         let start = Instant::now();
-        let mut child = pair.slave.spawn_command(command).unwrap();
-        let frame = until(start, "Loaders");
-        keys.write_all(b"?").unwrap();
-        key.set(until(Instant::now(), "switch view"));
-        child.kill().unwrap();
-        child.wait().unwrap();
+        let mut explorer = OnTerminal::start(&[corpus.jars.to_str().unwrap()]);
+        explorer.press("", "Loaders");
+        let frame = Sample { time: start.elapsed(), ..Sample::default() };
+        key.set(explorer.press("?", "Help"));
         frame
     };
     let [frame, key] = in_turns([&mut first_frame, &mut || key.take()]);
@@ -72,6 +95,7 @@ pub fn search(table: &mut Table, corpus: &Corpus) {
 
 pub fn scroll(table: &mut Table, corpus: &Corpus) {
     let mut explorer = Explorer::new(Start::Target(Box::new(request(corpus))), (160, 50));
+    explorer.press("1l");
     let [frames] = in_turns([&mut || {
         explorer.press("g");
         call(|| (0..SCROLLED_ROWS).map(|_| explorer.press("j").frame()).count().to_string())

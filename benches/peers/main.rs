@@ -8,7 +8,9 @@ mod listing;
 mod live;
 mod measure;
 mod packed;
+mod scaling;
 mod shapes;
+mod what_if;
 
 use corpus::Corpus;
 use measure::Sample;
@@ -32,6 +34,17 @@ const WORK: [(&str, Work); 11] = [
     ("image", packed::image),
 ];
 
+type WorkOnOwnTargets = fn(&Table);
+
+/// These need none of the large corpora.
+const ON_OWN_TARGETS: [(&str, WorkOnOwnTargets); 5] = [
+    ("live", live::loaded),
+    ("shapes", shapes::all),
+    ("scaling", scaling::all),
+    ("what-if", what_if::in_the_explorer),
+    ("replace", what_if::replace),
+];
+
 #[derive(Default)]
 struct Table {
     at_smallest: HashMap<&'static str, Sample>,
@@ -48,8 +61,12 @@ impl Table {
         println!("| {work} | {} | {ours} | {peer} | {growth} |", corpus.title);
     }
 
-    fn peer_row(&self, command: &str, shape: &str, ours: &Sample, (name, peer): (&str, &Sample)) {
-        println!("| `{command}` | {shape} | {ours} | {name}: {peer} | {:.2}× | |", peer.times(ours));
+    fn peer_row(&self, command: &str, shape: &str, ours: &Sample, peer: (&str, &Sample)) {
+        self.work_row(&format!("`{command}`"), shape, ours, peer);
+    }
+
+    fn work_row(&self, work: &str, shape: &str, ours: &Sample, (name, peer): (&str, &Sample)) {
+        println!("| {work} | {shape} | {ours} | {name}: {peer} | {:.2}× | |", peer.times(ours));
     }
 
     /// `tenth` is the same work on a tenth of the size.
@@ -69,10 +86,5 @@ fn main() {
     for (_, work) in WORK.iter().filter(|(name, _)| is_wanted(name)) {
         corpus::all().iter().for_each(|corpus| work(&mut table, corpus));
     }
-    if is_wanted("live") {
-        live::loaded(&table);
-    }
-    if is_wanted("shapes") {
-        shapes::all(&table);
-    }
+    ON_OWN_TARGETS.iter().filter(|(name, _)| is_wanted(name)).for_each(|(_, work)| work(&table));
 }

@@ -25,7 +25,7 @@ const LIBRARIES: [&str; 9] = [
     "javax.jdo",
 ];
 
-fn made(name: &str, scenario: impl FnOnce() -> String, more: impl FnOnce(&Path)) -> PathBuf {
+pub fn made(name: &str, scenario: impl FnOnce() -> String, more: impl FnOnce(&Path)) -> PathBuf {
     built(&format!("shapes/{name}"), |folder| {
         build(&scenario()).unwrap().into_iter().for_each(|file| write(&folder.join(file.path), &file.bytes));
         more(folder);
@@ -77,15 +77,6 @@ fn missing_classes(count: usize) -> PathBuf {
     made(&format!("missing-{count}"), || (0..count).map(user).collect(), |_| ())
 }
 
-fn tiny_jars() -> PathBuf {
-    let jar = |number| {
-        format!(
-            "jar j{number}.jar\n class p.C\n  void m{number}()\n class u.User{number}\n  void run()\n   call p.C: void none()\n"
-        )
-    };
-    made("tiny-jars", || (0..120).map(jar).collect(), |_| ())
-}
-
 fn run(command: &str, target: &Path) -> Sample {
     let jdk = in_target("needs/jdk17");
     process(&[BINARY, command, "--all", target.to_str().unwrap(), "--jdk", jdk.to_str().unwrap()], None)
@@ -99,10 +90,6 @@ pub fn all(table: &Table) {
     };
     grown("dups", "50 webapps with the same libraries", [5, 50].map(webapps), "from webapp");
     grown("check", "50 webapps with the same libraries", [5, 50].map(webapps), "from webapp");
-    grown("dups", "300 sibling loaders", [30, 300].map(siblings), "hides");
+    grown("dups", "300 sibling loaders", [30, 300].map(siblings), "shadows");
     grown("check", "5,000 missing classes", [500, 5000].map(missing_classes), "missing-class");
-    let tiny_jars = tiny_jars();
-    let [sample] = in_turns([&mut || run("check", &tiny_jars)]);
-    assert!(sample.output.contains("p.C.none()"));
-    table.shape_row("check", "120 jars, each with another `p.C`", &sample, None);
 }

@@ -1,26 +1,39 @@
 //! What a what-if changes.
 
-use super::check::{Finding, Severity};
+use super::check::{Finding, FindingKind, Severity};
 use super::coverage::Coverage;
-use crate::model::name::class_of_file;
+use crate::link::{Delta, Links, newly_broken};
 use crate::model::{Kind, LoaderId, Source};
 use crate::resolve::find;
 use crate::world::{Item, World};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
-/// One subject of an error or a warning.
+/// The subjects of one error or warning that come or go.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Breakage {
     pub severity: Severity,
+    /// The first of them.
     pub subject: String,
+    pub subjects: usize,
 }
 
+/// The effect on loading and linking, which is known before any finding is.
 #[derive(Debug, Clone, Default)]
-pub struct Changes {
+pub struct LinkChanges {
     /// Classes that now come from another root or loader.
     pub moved: usize,
     pub lost: usize,
     pub gained: usize,
+    /// How many references no longer link, whatever their severity.
+    pub unresolved: usize,
+    /// The labels of the roots that make them.
+    pub callers: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Changes {
+    pub links: LinkChanges,
     /// One for each finding that goes or comes, worst first.
     pub fixed: Vec<Breakage>,
     pub new: Vec<Breakage>,
@@ -28,52 +41,83 @@ pub struct Changes {
     pub coverage: Coverage,
 }
 
-/// The two worlds have the same loaders. A class counts once, however many of `initiators` see it change.
-pub fn between(before: (&World, &[Finding]), after: (&World, &[Finding]), initiators: &[LoaderId]) -> Changes {
-    let mut changes = Changes {
-        fixed: only_in(before.1, after.1),
-        new: only_in(after.1, before.1),
-        coverage: Coverage::of_loaders(after.0, initiators),
-        ..Changes::default()
-    };
-    let mut names: Vec<&str> =
-        [before.0, after.0].into_iter().flat_map(|world| class_names(world, initiators)).collect();
-    names.par_sort_unstable();
-    names.dedup();
-    let first_change = |name: &&str| {
-        let mut origins = initiators.iter().map(|&from| (origin(before.0, from, name), origin(after.0, from, name)));
-        origins.find(|(old, new)| old != new)
-    };
-    for change in names.par_iter().filter_map(first_change).collect::<Vec<_>>() {
-        match change {
-            (None, _) => changes.gained += 1,
-            (_, None) => changes.lost += 1,
-            _ => changes.moved += 1,
+impl LinkChanges {
+    /// A class counts once, however many of `initiators` see it change.
+    pub fn between(before: (&World, &Links), after: (&World, &Links), initiators: &[LoaderId]) -> Self {
+        let Some(delta) = Delta::between(before.0, after.0) else { return Self::default() };
+        let broken = newly_broken(&delta, before.1, after.1);
+        let by_root = broken.chunk_by(|a, b| a.caller.class.root == b.caller.class.root);
+        let callers = by_root.map(|links| after.0.label(links[0].caller.class).to_owned()).collect();
+        let mut changes = Self { unresolved: broken.len(), callers, ..Self::default() };
+        let first_change = |name: &str| {
+            let mut origins =
+                initiators.iter().map(|&from| (origin(before.0, from, name), origin(after.0, from, name)));
+            origins.find(|(old, new)| old != new)
+        };
+        for change in
+            Vec::from_iter(delta.names_at_stake()).into_par_iter().filter_map(first_change).collect::<Vec<_>>()
+        {
+            match change {
+                (None, _) => changes.gained += 1,
+                (_, None) => changes.lost += 1,
+                _ => changes.moved += 1,
+            }
         }
+        changes
     }
-    changes
 }
 
-/// The first of an error's or a warning's subjects that `others` lack, or have only as something milder.
-pub fn news_in<'f>(finding: &'f Finding, others: &[Finding]) -> Option<&'f String> {
-    let is_alike = |other: &&Finding| {
-        (other.kind, other.from) == (finding.kind, finding.from) && other.severity <= finding.severity
-    };
-    let known: foldhash::HashSet<&String> = others.iter().filter(is_alike).flat_map(|other| &other.subjects).collect();
-    finding.subjects.iter().find(|subject| finding.severity != Severity::Note && !known.contains(subject))
+impl Changes {
+    /// `world` is the one with the what-if, and `after` are its findings.
+    pub fn new(
+        links: LinkChanges,
+        before: &[Finding],
+        after: &[Finding],
+        world: &World,
+        initiators: &[LoaderId],
+    ) -> Self {
+        let coverage = Coverage::of_loaders(world, initiators);
+        Self { links, fixed: only_in(before, after), new: only_in(after, before), coverage }
+    }
+}
+
+/// The subjects of some findings, each with its worst severity.
+pub struct KnownSubjects<'f>(HashMap<(&'static FindingKind, LoaderId, &'f str), Severity>);
+
+impl<'f> KnownSubjects<'f> {
+    /// `findings` are sorted, the worst first.
+    pub fn of(findings: &'f [Finding]) -> Self {
+        let mut known = HashMap::default();
+        for finding in findings {
+            for subject in &finding.subjects {
+                known.entry((finding.kind, finding.from, subject.as_str())).or_insert(finding.severity);
+            }
+        }
+        Self(known)
+    }
+
+    /// The subjects of an error or a warning that are unknown, or known only as something milder.
+    fn news_in(&self, finding: &'f Finding) -> impl Iterator<Item = &'f String> {
+        let is_new = move |subject: &&'f String| {
+            self.0.get(&(finding.kind, finding.from, subject.as_str())).is_none_or(|&known| known > finding.severity)
+        };
+        finding.subjects.iter().filter(move |_| finding.severity != Severity::Note).filter(is_new)
+    }
+
+    pub fn is_new(&self, finding: &'f Finding) -> bool {
+        self.news_in(finding).next().is_some()
+    }
 }
 
 fn only_in(findings: &[Finding], others: &[Finding]) -> Vec<Breakage> {
-    let serious = findings.iter().filter(|finding| finding.severity != Severity::Note);
-    serious
-        .filter_map(|finding| Some(Breakage { severity: finding.severity, subject: news_in(finding, others)?.clone() }))
-        .collect()
-}
-
-fn class_names<'w>(world: &'w World, initiators: &[LoaderId]) -> Vec<&'w str> {
-    let listings =
-        world.application_roots(initiators).into_iter().filter_map(|root| world.roots[root].listing.as_deref());
-    listings.flat_map(|listing| listing.ids().filter_map(|id| class_of_file(listing.name(id)))).collect()
+    let (known, mut breakages) = (KnownSubjects::of(others), Vec::new());
+    for finding in findings {
+        let news: Vec<&String> = known.news_in(finding).collect();
+        let breakage =
+            |&first: &&String| Breakage { severity: finding.severity, subject: first.clone(), subjects: news.len() };
+        breakages.extend(news.first().map(breakage));
+    }
+    breakages
 }
 
 fn origin<'w>(world: &'w World, from: LoaderId, class: &str) -> Option<(LoaderId, &'w Source)> {

@@ -2,6 +2,7 @@
 
 use super::diagnosis::{copy_shadowed_by_the_jdk, with_what_ifs};
 use super::likeness::{Relation, is_identical};
+use super::rivals::worth_trying;
 use crate::facts::ClassName;
 use crate::link::{BrokenLink, LinkFailure, Linker, Links, Progress, links_alike};
 use crate::world::{Item, RootId, World};
@@ -43,14 +44,22 @@ pub struct Rivalry {
 impl Rivalry {
     /// One for each different copy.
     pub fn all_of(world: &World, winner: Item, shadowed: &[(Item, Relation)]) -> Vec<Self> {
-        let mut rivalries: Vec<Self> = Vec::new();
+        let (mut rivalries, mut without_checksum, mut checksums) = (Vec::new(), Vec::new(), HashSet::default());
         for &(rival, _) in shadowed.iter().filter(|(_, relation)| *relation != Relation::Identical) {
             let new = Self { winner, rival };
             let is_alike = |known: &Self| {
                 known.is_fragile(world) == new.is_fragile(world) && is_identical(world, known.rival, rival)
             };
-            if !rivalries.iter().any(is_alike) {
+            // Copies in archives are told apart by their checksums, which saves comparing each with each.
+            let listing = world.listing(rival);
+            let checksum = listing.crc(rival.entry).map(|crc| (new.is_fragile(world), crc, listing.size(rival.entry)));
+            let is_known = match checksum {
+                Some(checksum) => !checksums.insert(checksum) || without_checksum.iter().any(is_alike),
+                None => rivalries.iter().any(is_alike),
+            };
+            if !is_known {
                 rivalries.push(new);
+                without_checksum.extend(checksum.is_none().then_some(new));
             }
         }
         rivalries
@@ -101,7 +110,8 @@ pub fn contested_links(
 
     // One trial puts a root first in its loader, or takes away a root that shadows another loader's.
     let mut by_trial: BTreeMap<(RootId, bool), Vec<Rivalry>> = BTreeMap::new();
-    for &rivalry in rivalries.iter().filter(|rivalry| !world.roots[rivalry.winner.root].in_jdk) {
+    let rivalries = Vec::from_iter(rivalries.iter().copied().filter(|it| !world.roots[it.winner.root].in_jdk));
+    for rivalry in rivalries.chunk_by(|a, b| a.winner == b.winner).flat_map(|all| worth_trying(world, links, all)) {
         let is_one_loader = world.loader_of(rivalry.winner) == world.loader_of(rivalry.rival);
         let edited = if is_one_loader { rivalry.rival.root } else { rivalry.winner.root };
         by_trial.entry((edited, is_one_loader)).or_default().push(rivalry);

@@ -28,6 +28,7 @@ pub mod misses;
 pub mod properties;
 pub mod relevant;
 pub mod replaced_providers;
+mod rivals;
 pub mod services;
 pub mod unused;
 mod upgrade;

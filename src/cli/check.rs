@@ -21,9 +21,13 @@ pub fn run(opened: &Opened, gate: &Gate, options: &Options, output: &mut Output)
         Baseline::parse(&input::text(file)?).map_err(|cause| UserError::new(file.display()).because(cause))
     };
     let mut baseline = gate.baseline.as_ref().map(read).transpose()?;
-    let analysis = progress::watch(|progress| analyse_watched(opened.world, &opened.initiators, progress));
+    let analyses = match what_if::has_summary(opened, options).then(|| what_if::analyse(opened)) {
+        Some(both) => (Some(both.edited), Some(both.original)),
+        None => (progress::watch(|progress| analyse_watched(opened.world, &opened.initiators, progress)), None),
+    };
     // Never freed: the process ends sooner.
-    let Analysis { findings, coverage, .. } = Box::leak(Box::new(analysis.unwrap_or_default()));
+    let (analysis, original) = Box::leak(Box::new(analyses));
+    let Analysis { findings, coverage, links, .. } = analysis.get_or_insert_default();
     let mut findings = std::mem::take(findings);
     output.still_holds()?;
     if coverage.classes == 0 && findings.iter().all(|finding| finding.severity != Severity::Error) {
@@ -35,8 +39,8 @@ pub fn run(opened: &Opened, gate: &Gate, options: &Options, output: &mut Output)
         output.warn(&Line::new().plain(format!("wrote {}", file.display())));
         baseline = None;
     }
-    if what_if::has_summary(opened, options) {
-        what_if::summarize(opened, &mut findings, output);
+    if let Some(original) = original {
+        what_if::summarize(opened, original, &mut findings, links, output);
     }
     if let Some(baseline) = baseline {
         warn_of_stale_entries(&baseline, &findings, options, output);

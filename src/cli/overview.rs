@@ -9,7 +9,8 @@ use crate::setup::process::running_jvms;
 pub fn tree(opened: &Opened, options: &Options, output: &mut Output) -> Status {
     let world = opened.world;
     if what_if::has_summary(opened, options) {
-        what_if::summarize(opened, &mut what_if::findings_of(world, opened), output);
+        let what_if::Analyses { mut edited, original } = what_if::analyse(opened);
+        what_if::summarize(opened, &original, &mut edited.findings, &edited.links, output);
     }
     match options.json {
         true => output.json(world.tree_order().into_iter().map(|(loader, _)| json::loader(world, loader))),

@@ -20,6 +20,16 @@ impl<T> Default for Paged<T> {
     }
 }
 
+impl<T> Paged<T> {
+    /// The slots of the pages that exist, each with its index.
+    pub fn slots(&self) -> impl Iterator<Item = (usize, &T)> {
+        let books = self.0.iter().enumerate().filter_map(|(at, book)| Some((at * PAGES_IN_A_BOOK, book.get()?)));
+        let pages = books.flat_map(|(first, book)| (first..).zip(book.iter()));
+        let pages = pages.filter_map(|(at, page)| Some((at * SLOTS_IN_A_PAGE, page.get()?)));
+        pages.flat_map(|(first, page)| (first..).zip(page.iter()))
+    }
+}
+
 impl<T: Default> Paged<T> {
     #[inline]
     pub fn slot(&self, index: usize) -> &T {

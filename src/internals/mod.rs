@@ -7,6 +7,7 @@ mod facts;
 mod formats;
 pub mod live;
 mod live_captures;
+mod what_ifs;
 
 pub use crate::analysis::compare::{Both, Checked, Comparison};
 pub use crate::lesson::{
@@ -24,3 +25,4 @@ pub use captures::{exercise_capture, parts_of_capture, sample_capture};
 pub use facts::members_used_in;
 pub use formats::{PARSED_FILES, every_format, exercise, parse_alone};
 pub use live_captures::{Event, live_capture};
+pub use what_ifs::{LinkedTwice, linked_twice};

@@ -52,5 +52,8 @@ pub fn titles() -> impl Iterator<Item = (&'static str, String)> {
 pub fn demo() -> Request {
     let example =
         InMemoryTarget::new(include_str!("../../assets/demo.txt"), 17, "java -cp shop.jar:lib/* com.example.shop.Main");
-    example.expect("the demo is a valid scenario").request().expect("there is a model of Java 17")
+    let request = example.expect("the demo is a valid scenario").request().expect("there is a model of Java 17");
+    let story = "This shop compiles and starts, and then crashes at checkout. Its lib folder has two versions of \
+                 money.jar, and the old one comes first. Press Enter to see the cause, t to try the fix, and u to undo.";
+    Request { story: Some(story), ..request }
 }

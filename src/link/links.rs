@@ -15,13 +15,14 @@ use foldhash::{HashSet, HashSetExt};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The number of classes in one piece of work, and in one entry of `Referrers`.
 const BATCH_SIZE: usize = 128;
 const TYPICAL_NAMES_IN_BATCH: usize = 400;
 const SEEN_CACHE_SIZE: usize = 4096;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Links {
     /// The linked roots, without the JDK's.
     pub roots: Vec<RootId>,
@@ -33,15 +34,29 @@ pub struct Links {
     pub used_roots: BTreeSet<RootId>,
     /// For each root, the missing classes that its code tests for.
     pub probes: BTreeMap<RootId, Vec<ClassName>>,
-    referrers: Referrers,
+    pub(super) referrers: Referrers,
+    /// Sorted by root, and kept for `read_reusing`.
+    pub(super) batches: Vec<(RootId, Arc<Batch>)>,
 }
 
-/// What the classes of one batch refer to.
-#[derive(Default)]
-struct Batch {
+/// What the classes of one batch refer to. It is the same in every world.
+#[derive(Debug, Default)]
+pub(super) struct Batch {
+    /// The names that the JVM links come first.
     names: Vec<ClassName>,
-    used_roots: Vec<RootId>,
-    probes: Vec<ClassName>,
+    linked: usize,
+    /// The names that the code tests for.
+    tested: Vec<ClassName>,
+}
+
+impl Batch {
+    /// The other roots that it links against, and the missing classes that it tests for.
+    fn resolve(&self, world: &World, root: RootId) -> (HashSet<RootId>, Vec<ClassName>) {
+        let find = |name: &ClassName| find_class(world, world.roots[root].loader, *name);
+        let holders = self.names[..self.linked].iter().filter_map(find).map(|item| item.root);
+        let missing = self.tested.iter().copied().filter(|name| find(name).is_none());
+        (holders.filter(|&holder| holder != root).collect(), missing.collect())
+    }
 }
 
 /// The classes of these roots that are not shadowed in their own loader.
@@ -67,21 +82,49 @@ impl Links {
 
     /// Fills in all but `broken`. Reachability does not need that, so the two can be computed in parallel.
     pub fn read(world: &World, initiators: &[LoaderId], progress: &Progress) -> Self {
+        Self::read_reusing(world, initiators, progress, |_| None)
+    }
+
+    /// For a root that loads the same classes in another world, `known` gives that world's links and its id there.
+    pub(super) fn read_reusing<'k>(
+        world: &World,
+        initiators: &[LoaderId],
+        progress: &Progress,
+        known: impl Fn(RootId) -> Option<(&'k Self, RootId)> + Sync,
+    ) -> Self {
         let roots = world.application_roots(initiators);
         join_equal_jars(roots.iter().filter_map(|&root| world.roots[root].facts.as_deref()));
-        let classes = live_classes(world, &roots);
+        let classes_of = |&root: &RootId| match known(root) {
+            Some((links, old)) => links.classes_of(old).iter().map(|&class| Item { root, ..class }).collect(),
+            None => live_classes(world, &[root]),
+        };
+        let classes: Vec<Item> = roots.par_iter().with_max_len(1).flat_map_iter(classes_of).collect();
         let ranges = batches(&classes);
         progress.begin(Phase::Reading, ranges.len());
+        let batch_of = |range: Range<usize>| {
+            let root = classes[range.start].root;
+            let batch = match known(root) {
+                Some((links, old)) => {
+                    let position = (range.start - classes.partition_point(|class| class.root < root)) / BATCH_SIZE;
+                    links.batches[links.batches.partition_point(|&(own, _)| own < old) + position].1.clone()
+                }
+                None => Arc::new(read(world, &classes[range.clone()])),
+            };
+            (batch.resolve(world, root), batch, range)
+        };
         let mut links = Self { roots, ..Self::default() };
         let ranges = ranges.into_par_iter().with_max_len(1).filter(|_| progress.take_step());
-        for (batch, range) in ranges.map(|range| (read(world, &classes[range.clone()]), range)).collect::<Vec<_>>() {
-            links.used_roots.extend(batch.used_roots);
-            if !batch.probes.is_empty() {
-                links.probes.entry(classes[range.start].root).or_default().extend(batch.probes);
+        let read: Vec<_> = ranges.map(batch_of).collect();
+        links.referrers =
+            Referrers::new(read.iter().map(|(_, batch, range)| (range.clone(), &batch.names[..])).collect());
+        for ((used_roots, probes), batch, range) in read {
+            let root = classes[range.start].root;
+            links.used_roots.extend(used_roots);
+            if !probes.is_empty() {
+                links.probes.entry(root).or_default().extend(probes);
             }
-            links.referrers.add(range, batch.names);
+            links.batches.push((root, batch));
         }
-        links.referrers.finish();
         Self { classes, ..links }
     }
 
@@ -200,14 +243,13 @@ pub fn is_required_lookup(world: &World, caller: Item, name: ClassName, guards: 
 /// Reads one batch. It opens no other class, since one that is read for its shape alone would be read again later.
 fn read(world: &World, classes: &[Item]) -> Batch {
     world.facts(classes[0]).read_all(classes.iter().map(|class| class.entry));
-    let (root, loader) = (classes[0].root, world.loader_of(classes[0]));
-    let mut batch = Batch::default();
+    let (mut tested, mut is_tested) = (Vec::new(), HashSet::default());
     let (mut linked, mut mentioned) = (HashSet::with_capacity(TYPICAL_NAMES_IN_BATCH), HashSet::default());
     // A small cache of the references already seen. A miss costs only time.
     let mut seen = vec![None; SEEN_CACHE_SIZE];
     let mut note_test_for = |name| {
-        if find_class(world, loader, name).is_none() && !batch.probes.contains(&name) {
-            batch.probes.push(name);
+        if is_tested.insert(name) {
+            tested.push(name);
         }
     };
     for &class in classes {
@@ -239,9 +281,7 @@ fn read(world: &World, classes: &[Item]) -> Batch {
             optional_lookups(world, class).for_each(&mut note_test_for);
         }
     }
-    let holders = linked.iter().filter_map(|&name| find_class(world, loader, name)).map(|item| item.root);
-    batch.used_roots = Vec::from_iter(holders.filter(|&holder| holder != root).collect::<HashSet<_>>());
-    linked.extend(mentioned);
-    batch.names = linked.into_iter().collect();
-    batch
+    let linked_count = linked.len();
+    mentioned.retain(|name| !linked.contains(name));
+    Batch { names: linked.into_iter().chain(mentioned).collect(), linked: linked_count, tested }
 }

@@ -5,7 +5,9 @@
 mod broken;
 mod callers;
 mod configuration;
+mod delta;
 mod hierarchy;
+mod incremental;
 mod linker;
 mod links;
 mod observed;
@@ -23,7 +25,9 @@ mod verifier;
 
 pub use broken::{BrokenLink, CodeLocation, LinkFailure, subject};
 pub use callers::Caller;
+pub use delta::Delta;
 pub use hierarchy::Lookup;
+pub use incremental::newly_broken;
 pub use linker::Linker;
 pub use links::{Links, is_required_lookup, live_classes};
 pub use progress::{Phase, Progress};

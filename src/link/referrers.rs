@@ -7,12 +7,10 @@ use crate::world::{Item, World};
 use foldhash::HashSet;
 use std::ops::Range;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Referrers {
     /// Each batch, as a range of the live classes.
     batches: Vec<Range<usize>>,
-    /// The names of each batch. `finish` inverts them.
-    unsorted: Vec<Vec<ClassName>>,
     /// By a name's number, where its batches begin in `holders`.
     starts: Vec<u32>,
     holders: Vec<u32>,
@@ -25,29 +23,24 @@ pub fn names_in(world: &World, class: Item) -> impl Iterator<Item = ClassName> {
 }
 
 impl Referrers {
-    pub(super) fn add(&mut self, batch: Range<usize>, names: Vec<ClassName>) {
-        self.batches.push(batch);
-        self.unsorted.push(names);
-    }
-
-    /// Builds the index, by a counting sort.
-    pub(super) fn finish(&mut self) {
-        let unsorted = std::mem::take(&mut self.unsorted);
-        let indexes = || unsorted.iter().flatten().map(|name| name.index());
-        self.starts = vec![0; indexes().max().map_or(0, |last| last + 2)];
-        indexes().for_each(|index| self.starts[index] += 1);
+    /// Builds the index from each batch and its names, by a counting sort.
+    pub(super) fn new(batches: Vec<(Range<usize>, &[ClassName])>) -> Self {
+        let indexes = || batches.iter().flat_map(|(_, names)| *names).map(|name| name.index());
+        let mut starts = vec![0; indexes().max().map_or(0, |last| last + 2)];
+        indexes().for_each(|index| starts[index] += 1);
         let mut total = 0;
-        for start in &mut self.starts {
+        for start in &mut starts {
             total += *start;
             *start = total;
         }
-        self.holders = vec![0; total as usize];
-        for (batch, names) in (0..).zip(unsorted) {
-            for name in names {
-                self.starts[name.index()] -= 1;
-                self.holders[self.starts[name.index()] as usize] = batch;
+        let mut holders = vec![0; total as usize];
+        for (batch, (_, names)) in (0..).zip(&batches) {
+            for name in *names {
+                starts[name.index()] -= 1;
+                holders[starts[name.index()] as usize] = batch;
             }
         }
+        Self { batches: batches.into_iter().map(|(range, _)| range).collect(), starts, holders }
     }
 
     /// The classes that may name one of these, in order.

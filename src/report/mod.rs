@@ -8,8 +8,7 @@ mod target;
 mod teaching;
 
 pub use crate::analysis::wording::{self, count, grouped, some_of};
-pub use lookup::frameworks;
-pub use lookup::{class, contents, diff, launch, loader_code, picture, search, steps, verify, walk};
+pub use lookup::{class, contents, diff, frameworks, launch, loader_code, picture, search, steps, syntax, verify, walk};
 pub use output::text::{Line, Tone, ascii_for};
 pub use output::user_error::UserError;
 pub use output::{annotation, java, json, markdown, progress, prose, text};

@@ -64,4 +64,6 @@ pub struct Request {
     pub environment: Environment,
     /// The files of the demo or a lesson.
     pub files: Option<Arc<MemoryFiles>>,
+    /// What the explorer's first screen says about the demo.
+    pub story: Option<&'static str>,
 }

@@ -68,6 +68,11 @@ impl Listing {
         Ok(Self::new(self.store.clone(), self.below(prefix)?.into()))
     }
 
+    /// The size of the archive that holds the entries. `None` for a folder, and in a capture.
+    pub fn archive_size(&self) -> Option<u64> {
+        if let Store::Archive(blob) = &self.store { Some(blob.len()) } else { None }
+    }
+
     /// Known without reading only in a zip.
     pub fn crc(&self, id: EntryId) -> Option<u32> {
         match &self.store {

@@ -5,7 +5,7 @@ use super::keys::{BACK_TAB, ESCAPE, Keymap, TAB, bind, letter};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
-    /// Switches to a view, counted from zero.
+    /// Switches to the view with this number.
     Show(usize),
     Pane(isize),
     Tab(isize),
@@ -13,15 +13,20 @@ pub enum Action {
     Back,
     Forward,
     Help,
+    Menu,
     Quit,
     Search,
     ChooseLoader,
+    WorstLoader,
     Inspect,
     Diff,
     Users,
     Explain,
     Copy,
     Save,
+    SaveFile,
+    ExportView,
+    ExportSelection,
     Rescan,
     StopOrStart,
     OnlyLoaded,
@@ -42,25 +47,26 @@ pub enum Change {
 
 #[rustfmt::skip]
 pub const ANYWHERE: Keymap<Action> = Keymap { topic: "Anywhere", bindings: &[
-    bind("1-6", "switch view", &[
-        (letter('1'), Action::Show(0)), (letter('2'), Action::Show(1)), (letter('3'), Action::Show(2)),
-        (letter('4'), Action::Show(3)), (letter('5'), Action::Show(4)), (letter('6'), Action::Show(5)),
-        (letter('7'), Action::Show(6)), (letter('8'), Action::Show(7)), (letter('9'), Action::Show(8)),
+    bind("0-6", "switch view", &[
+        (letter('0'), Action::Show(0)), (letter('1'), Action::Show(1)), (letter('2'), Action::Show(2)),
+        (letter('3'), Action::Show(3)), (letter('4'), Action::Show(4)), (letter('5'), Action::Show(5)),
+        (letter('6'), Action::Show(6)), (letter('7'), Action::Show(7)),
     ]),
+    bind(":", "find any action", &[(letter(':'), Action::Menu)]),
     bind("Tab", "next pane", &[(TAB, Action::Pane(1)), (BACK_TAB, Action::Pane(-1))]),
     bind("[ ]", "previous, next details tab", &[(letter(']'), Action::Tab(1)), (letter('['), Action::Tab(-1))]),
     bind("Esc ^O", "back", &[(ESCAPE, Action::Escape), (Control('o'), Action::Back)]),
     bind("^N", "forward again", &[(Control('n'), Action::Forward)]),
-    bind("/", "search, in views 1, 2 and 4", &[(letter('/'), Action::Search)]),
-    bind("f", "choose the class loader", &[(letter('f'), Action::ChooseLoader)]),
+    bind("/", "search, in views 0, 1, 2, 4", &[(letter('/'), Action::Search)]),
+    bind("f W", "choose a loader; the worst", &[(letter('f'), Action::ChooseLoader), (letter('W'), Action::WorstLoader)]),
     bind("i d U", "zoom details, diff, users", &[
         (letter('i'), Action::Inspect), (letter('d'), Action::Diff), (letter('U'), Action::Users),
     ]),
     bind("e", "explain an error (or paste)", &[(letter('e'), Action::Explain)]),
-    bind("y Y r", "copy, save to file, rescan", &[
-        (letter('y'), Action::Copy), (letter('Y'), Action::Save), (letter('r'), Action::Rescan),
-    ]),
-    bind("X", "stop or start the check", &[(letter('X'), Action::StopOrStart)]),
+    bind("y Y", "copy; save that text", &[(letter('y'), Action::Copy), (letter('Y'), Action::Save)]),
+    bind("E ^E", "export the view; selection", &[(letter('E'), Action::ExportView), (Control('e'), Action::ExportSelection)]),
+    bind("D", "save a class or resource", &[(letter('D'), Action::SaveFile)]),
+    bind("r X", "rescan; stop, start check", &[(letter('r'), Action::Rescan), (letter('X'), Action::StopOrStart)]),
     bind("L F", "only what is loaded; follow", &[
         (letter('L'), Action::OnlyLoaded), (Control('t'), Action::OnlyLoaded), (letter('F'), Action::Follow),
     ]),

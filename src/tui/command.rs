@@ -1,5 +1,6 @@
 //! What a view, a picker or a prompt can ask of the explorer as a whole.
 
+use super::keys::Key;
 use super::session::WhatIf;
 use super::subject::Destination;
 use super::widgets::{Picker, Prompt};
@@ -10,7 +11,12 @@ use crate::world::World;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// Makes a file's bytes. It runs in the background.
+pub type MakeFile = Box<dyn FnOnce() -> std::io::Result<Vec<u8>> + Send>;
+
 pub enum Command {
+    /// Does what this key does.
+    Press(Key),
     Go(Destination),
     FocusDetails,
     /// Shows the details of the selection over the whole window, at this tab.
@@ -29,10 +35,10 @@ pub enum Command {
         from: LoaderId,
     },
     BeginLesson(&'static str),
-    /// Writes the text to a new file.
+    /// Writes a new file.
     Save {
         file: PathBuf,
-        text: String,
+        make: MakeFile,
     },
 }
 

@@ -1,11 +1,12 @@
 //! The real explorer without a terminal or threads, for tests and benchmarks.
 
 use super::app::App;
-use super::event::Event;
+use super::event::{Effect, Event};
 use super::jobs::{Job, Lane};
 use super::{Settings, Start};
 use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::buffer::Buffer;
+use std::cell::Cell;
 
 pub struct Explorer {
     app: App,
@@ -33,6 +34,35 @@ impl Explorer {
     /// What a user sees of a large target in the seconds before every class is read.
     pub fn settle_all_but_the_analysis(&mut self) {
         self.run_jobs(|job| !matches!(job.lane, Lane::Analysis | Lane::Timer));
+    }
+
+    /// Runs jobs one at a time, those of a what-if first, until the screen has this text.
+    pub fn settle_until(&mut self, text: &str) -> &mut Self {
+        while !self.screen().contains(text) {
+            self.put_off.extend(self.app.take_jobs());
+            let first_in = |lane| self.put_off.iter().position(|job| job.lane == lane);
+            let next = [Lane::Edit, Lane::Load, Lane::Analysis, Lane::Lookup, Lane::Names, Lane::Search]
+                .into_iter()
+                .find_map(first_in);
+            let Some(next) = next else { panic!("`{text}` never appears:\n{}", self.screen()) };
+            self.put_off.remove(next).run(&|| {});
+            self.app.update(Event::Wake);
+        }
+        self
+    }
+
+    /// Runs the jobs that were put off, and returns how many had a result that someone waited for.
+    pub fn settle_counting_results(&mut self) -> usize {
+        let results = Cell::new(0);
+        self.put_off.drain(..).for_each(|job| job.run(&|| results.set(results.get() + 1)));
+        self.app.update(Event::Wake);
+        results.get()
+    }
+
+    /// The text that was last sent to the clipboard.
+    pub fn copied(&mut self) -> Option<String> {
+        let text = |effect| if let Effect::Copy(text) = effect { Some(text) } else { None };
+        self.app.take_effects().into_iter().rev().find_map(text)
     }
 
     /// Lets the time between two reads of a followed JVM pass. Returns how many analyses have started since.

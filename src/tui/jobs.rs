@@ -9,6 +9,8 @@ use std::time::Duration;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Lane {
     Load,
+    /// Applies a simulated change to a world that is read already. It needs no pool, so it waits for none.
+    Edit,
     /// Reads every class.
     Analysis,
     /// Goes through every name, and reads some of the files.
@@ -21,9 +23,9 @@ pub enum Lane {
 }
 
 impl Lane {
-    /// Whether a user sits and waits for it.
+    /// Whether it runs in the pool for work that a user waits for.
     pub fn is_urgent(self) -> bool {
-        !matches!(self, Self::Load | Self::Analysis | Self::Timer)
+        !matches!(self, Self::Load | Self::Edit | Self::Analysis | Self::Timer)
     }
 }
 
@@ -140,6 +142,32 @@ impl<K, T> Default for Derived<K, T> {
 impl<K: Clone, T> Clone for Derived<K, T> {
     fn clone(&self) -> Self {
         Self { current: self.current.clone(), is_collected: self.is_collected }
+    }
+}
+
+/// As `Derived`, but the last value stays, with its key, until the next one is there.
+pub struct Latest<K, T> {
+    next: Derived<K, T>,
+    last: Option<(K, T)>,
+}
+
+impl<K: PartialEq + Clone, T: Clone> Latest<K, T> {
+    /// Starts the work if the key is new, and collects its result.
+    pub fn follow(&mut self, key: K, start: impl FnOnce() -> Task<T>) {
+        self.next.follow(key.clone(), start);
+        if let Some(value) = self.next.collect() {
+            self.last = Some((key, value.clone()));
+        }
+    }
+
+    pub fn get(&self) -> Option<&(K, T)> {
+        self.last.as_ref()
+    }
+}
+
+impl<K, T> Default for Latest<K, T> {
+    fn default() -> Self {
+        Self { next: Derived::default(), last: None }
     }
 }
 

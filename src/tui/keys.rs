@@ -83,11 +83,17 @@ pub struct Hint {
     pub label: &'static str,
     /// Comes after the keys that follow from the selection.
     pub is_minor: bool,
+    /// The topic of the keymap that gives the key its meaning, since several may bind it.
+    keymap: Option<&'static str>,
 }
 
 impl Hint {
     pub fn new(key: Key, label: &'static str) -> Self {
-        Self { key, label, is_minor: false }
+        Self { key, label, is_minor: false, keymap: None }
+    }
+
+    pub fn means_the_same(&self, other: &Self) -> bool {
+        (self.key, self.keymap) == (other.key, other.keymap)
     }
 
     pub fn minor(self) -> Self {
@@ -114,7 +120,12 @@ impl<A: Copy + PartialEq> Keymap<A> {
     /// The key bar's entry for an action, with the first key that is bound to it.
     pub fn hint(&self, action: A, label: &'static str) -> Hint {
         let (key, _) = self.pairs().find(|&(_, bound)| bound == action).expect("only bound actions are hinted at");
-        Hint::new(key, label)
+        Hint { keymap: Some(self.topic), ..Hint::new(key, label) }
+    }
+
+    /// The action of a hint that this keymap has made.
+    pub fn meaning(&self, hint: &Hint) -> Option<A> {
+        self.action(hint.key).filter(|_| hint.keymap == Some(self.topic))
     }
 
     pub fn help(&self) -> Help {

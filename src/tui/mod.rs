@@ -9,6 +9,7 @@ mod choosers;
 mod command;
 mod details;
 mod event;
+mod help;
 mod jobs;
 mod keys;
 mod live;

@@ -2,18 +2,15 @@
 
 use super::actions::{ANYWHERE, Action};
 use super::command::Command;
+use super::help::HelpPage;
 use super::jobs::Jobs;
-use super::keys::{ENTER, ESCAPE, Help, Hint, Key, TAB};
+use super::keys::{ENTER, ESCAPE, Hint, Key, TAB};
 use super::widgets::{Canvas, Entry, MOVES, Move, Pane, Picker, Prompt, Reader, Reply};
 use crate::report::Line;
 use ratatui::layout::{Constraint, Position, Rect};
 
-const HELP_COLUMN: usize = 38;
-const HELP_INDENT: usize = 9;
-const MAX_HELP_COLUMNS: usize = 3;
-
 pub enum Overlay {
-    Help { sections: Vec<Help>, reader: Box<Reader<()>> },
+    Help { page: HelpPage, reader: Box<Reader<()>> },
     Picker(Box<Picker<Command>>),
     Prompt(Box<Prompt<Command>>),
 }
@@ -28,15 +25,14 @@ pub enum Outcome {
 }
 
 impl Overlay {
-    pub fn help(sections: Vec<Help>) -> Self {
-        Self::Help { sections, reader: Box::default() }
+    pub fn help(page: HelpPage) -> Self {
+        Self::Help { page, reader: Box::default() }
     }
 
     pub fn refresh(&mut self, jobs: &Jobs, area: Rect) {
         match self {
-            Self::Help { sections, reader } => {
-                let columns = (usize::from(Pane::inside(area).width) / HELP_COLUMN).clamp(1, MAX_HELP_COLUMNS);
-                let lines = help_lines(sections, columns);
+            Self::Help { page, reader } => {
+                let lines = page.lines(Pane::inside(area).width.into());
                 let width = lines.iter().map(Line::width).max().unwrap_or(0) as u16 + 4;
                 reader.place(area.centered(Constraint::Length(width), Constraint::Length(lines.len() as u16 + 2)));
                 reader.set(lines.into_iter().map(Entry::from).collect());
@@ -95,6 +91,9 @@ impl Overlay {
         let (moving, finding) = (MOVES.hint(Move::Rows(1), "move"), MOVES.hint(Move::Filter, "find"));
         match self {
             Self::Help { .. } => vec![moving, finding, Hint::new(ESCAPE, "close")],
+            Self::Picker(picker) if picker.is_typing() => {
+                vec![moving, Hint::new(ENTER, "choose"), Hint::new(ESCAPE, "cancel")]
+            }
             Self::Picker(_) => vec![moving, Hint::new(ENTER, "choose"), finding, Hint::new(ESCAPE, "cancel")],
             Self::Prompt(prompt) => {
                 let completing = prompt.completes().then(|| [Hint::new(TAB, "complete"), moving]);
@@ -106,29 +105,9 @@ impl Overlay {
 
     pub fn draw(&self, canvas: &mut Canvas) {
         match self {
-            Self::Help { reader, .. } => reader.draw_plain(canvas, Pane::new(Line::new().strong("Keys"), true)),
+            Self::Help { page, reader } => reader.draw_plain(canvas, Pane::new(page.title.clone(), true)),
             Self::Picker(picker) => picker.draw(canvas),
             Self::Prompt(prompt) => prompt.draw(canvas),
         }
     }
-}
-
-/// The lines of the help. Each section goes into the column that is shortest so far.
-fn help_lines(sections: &[Help], columns: usize) -> Vec<Line> {
-    let mut columns: Vec<Vec<Line>> = vec![Vec::new(); columns];
-    for section in sections {
-        let Some(column) = columns.iter_mut().min_by_key(|column| column.len()) else { break };
-        column.push(Line::new().strong(section.topic));
-        column.extend(
-            section.rows.iter().map(|(keys, help)| Line::new().accent(keys).plain(" ").pad_to(HELP_INDENT).plain(help)),
-        );
-        column.push(Line::new());
-    }
-    let height = columns.iter().map(Vec::len).max().unwrap_or(0);
-    let row = |at: usize| {
-        let cells = columns.iter().map(|column| column.get(at).cloned().unwrap_or_default()).enumerate();
-        cells.fold(Line::new(), |line, (index, cell)| line.pad_to(index * HELP_COLUMN).join(cell)).trimmed()
-    };
-    let mouse = Line::new().dim("Drag once to release the mouse for selecting text. Ctrl-Z suspends.");
-    (0..height).map(row).chain([mouse]).collect()
 }

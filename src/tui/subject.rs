@@ -1,5 +1,6 @@
 //! The things that can be selected and followed. Each belongs to one world.
 
+use crate::analysis::diagnostic::Diagnostic;
 use crate::analysis::fix::Remedy;
 use crate::classfile::descriptor::member_to_java;
 use crate::facts::Signature;
@@ -95,6 +96,12 @@ pub enum Destination {
     Lesson(Arc<Lesson>),
     /// An index into the analysis's findings.
     Finding(usize),
+    Findings,
+    /// The group of these roots, among the duplicates that `from` sees.
+    Duplicates {
+        from: LoaderId,
+        roots: Vec<RootId>,
+    },
     Search(String),
     /// A stack trace, to be explained.
     Trace(Arc<str>),
@@ -112,6 +119,7 @@ impl Destination {
     pub fn initiator(&self, world: &World, from: LoaderId) -> Option<LoaderId> {
         match self {
             Self::Walk { from, .. } => *from,
+            Self::Duplicates { from, .. } => Some(*from),
             Self::Subject(subject) => Some(subject.loader(world)).filter(|&own| !world.descends_from(from, own)),
             _ => None,
         }
@@ -134,6 +142,9 @@ impl From<Subject> for Destination {
     }
 }
 
+/// Makes the diagnostic of a finding or a duplicate. That may read files, so only jobs call it.
+pub type Describe = Arc<dyn Fn(&World) -> Diagnostic + Send + Sync>;
+
 /// What the keys that work in every view act on.
 #[derive(Clone, Default)]
 pub struct Selection {
@@ -146,6 +157,8 @@ pub struct Selection {
     pub remedy: Option<Remedy>,
     /// The text to copy to the clipboard.
     pub text: Option<String>,
+    /// What is copied or exported in place of `text`.
+    pub diagnostic: Option<Describe>,
 }
 
 impl Selection {
@@ -155,6 +168,7 @@ impl Selection {
             root: subject.root(),
             loader: Some(subject.loader(world)),
             remedy: None,
+            diagnostic: None,
             text: Some(subject.text(world)),
             subject: Some(subject),
         }

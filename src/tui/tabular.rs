@@ -5,7 +5,7 @@ use super::details::{Sheet, Tab};
 use super::keys::{Hint, Key};
 use super::session::Scene;
 use super::subject::{Destination, Selection};
-use super::view::{Context, Input, Room, Status, View};
+use super::view::{Context, Export, Input, Room, Status, View};
 use super::widgets::list::List;
 use super::widgets::{Canvas, MOVES, Move, Pane, Reply};
 use crate::report::Line;
@@ -24,6 +24,11 @@ pub trait Tabular: Clone + 'static {
     fn tab(&self, scene: Option<&Scene>) -> Line;
 
     fn title(&self, scene: &Scene) -> Line;
+
+    /// A remark for the bottom of its frame.
+    fn footer(&self, _scene: &Scene) -> Line {
+        Line::new()
+    }
 
     /// Updates the list's rows if needed. No row of an earlier world may remain.
     fn refresh(&mut self, list: &mut List<Self::Value>, context: &mut Context);
@@ -103,12 +108,14 @@ impl<T: Tabular> View for TableView<T> {
     }
 
     fn draw(&self, scene: &Scene, canvas: &mut Canvas, is_focused: bool) {
-        self.list.draw(canvas, Pane::new(self.content.title(scene), is_focused));
+        let pane = Pane::new(self.content.title(scene), is_focused);
+        self.list.draw(canvas, Pane { footer: self.content.footer(scene), ..pane });
     }
 
     fn handle(&mut self, input: Input, context: &mut Context) -> bool {
         match input {
             Input::Key(key) => return self.press(key, context),
+            Input::Entered => self.list.rest_at_top(),
             Input::Click(position) => self.click(position, context),
             Input::Scroll(_, rows) => drop(self.list.apply(Move::Rows(rows))),
             Input::GoTo(destination) => self.content.go_to(destination, &mut self.list, context),
@@ -135,5 +142,10 @@ impl<T: Tabular> View for TableView<T> {
 
     fn hints(&self, _: &Scene) -> Vec<Hint> {
         self.list.hints(T::OPENING)
+    }
+
+    fn export(&self, scene: &Scene) -> Option<Export> {
+        let diagnostics = self.list.values().filter_map(|value| self.content.selection(value, scene).diagnostic);
+        Some(Export::new(self.list.markdown(&self.content.title(scene)), diagnostics))
     }
 }

@@ -8,7 +8,7 @@ use super::details::Sheet;
 use super::keys::{Help, Hint, Key};
 use super::session::Scene;
 use super::settings::Settings;
-use super::subject::{Destination, Selection};
+use super::subject::{Describe, Destination, Selection};
 use super::widgets::Canvas;
 use crate::report::Line;
 use ratatui::layout::{Position, Rect};
@@ -33,6 +33,8 @@ pub enum Room {
     #[default]
     All,
     Most,
+    /// As `Most` in a large window, and as `All` in a small one.
+    Spare,
     /// It has no use for more rows than these, and the details matter as much as it does.
     Rows(u16),
 }
@@ -73,6 +75,20 @@ pub struct Status {
     pub heading: Option<Line>,
 }
 
+/// A view, for a ticket.
+pub struct Export {
+    pub markdown: String,
+    /// The first of its findings or duplicates, which follow in full.
+    pub diagnostics: Vec<Describe>,
+}
+
+impl Export {
+    pub fn new(markdown: String, diagnostics: impl IntoIterator<Item = Describe>) -> Self {
+        const MAX_IN_FULL: usize = 10;
+        Self { markdown, diagnostics: diagnostics.into_iter().take(MAX_IN_FULL).collect() }
+    }
+}
+
 pub trait View: Snapshot {
     /// Its name in the row of tabs, with a count where it has one.
     fn tab(&self, scene: Option<&Scene>) -> Line;
@@ -106,6 +122,11 @@ pub trait View: Snapshot {
 
     /// For the key bar, the most useful first. The keys that follow from the selection are added.
     fn hints(&self, scene: &Scene) -> Vec<Hint>;
+
+    /// `None` if there is no more to it than its selection.
+    fn export(&self, _scene: &Scene) -> Option<Export> {
+        None
+    }
 
     fn help(&self) -> Vec<Help> {
         Vec::new()

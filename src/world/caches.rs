@@ -38,18 +38,40 @@ impl Winners {
         match slot.load(Relaxed) {
             NOT_ASKED => {
                 let winner = find();
-                slot.store(
-                    winner
-                        .map_or(NOT_FOUND, |item| (u64::from(item.root.raw()) + 1) << 32 | u64::from(item.entry.raw())),
-                    Relaxed,
-                );
+                slot.store(winner.map_or(NOT_FOUND, pack), Relaxed);
                 winner
             }
             NOT_FOUND => None,
-            packed => Some(Item {
-                root: RootId::from_raw((packed >> 32) as u32 - 1),
-                entry: EntryId::from_raw(packed as u32),
-            }),
+            packed => Some(unpack(packed)),
         }
     }
+
+    /// Copies the answers of the same loader in another world, for the names whose number passes `is_unchanged`.
+    pub fn inherit(
+        &self,
+        other: &Self,
+        is_unchanged: impl Fn(usize) -> bool,
+        translate: impl Fn(Item) -> Option<Item>,
+    ) {
+        for (name, slot) in other.0.slots() {
+            let answer = match slot.load(Relaxed) {
+                NOT_ASKED => None,
+                NOT_FOUND => Some(NOT_FOUND),
+                packed => translate(unpack(packed)).map(pack),
+            };
+            if let Some(answer) = answer.filter(|_| is_unchanged(name)) {
+                self.0.slot(name).store(answer, Relaxed);
+            }
+        }
+    }
+}
+
+#[inline]
+fn pack(item: Item) -> u64 {
+    (u64::from(item.root.raw()) + 1) << 32 | u64::from(item.entry.raw())
+}
+
+#[inline]
+fn unpack(packed: u64) -> Item {
+    Item { root: RootId::from_raw((packed >> 32) as u32 - 1), entry: EntryId::from_raw(packed as u32) }
 }

@@ -81,6 +81,11 @@ impl PlacedRoot {
         self.problem().is_some_and(|problem| problem.kind != ProblemKind::Replaced) && !self.is_missing_as_usual()
     }
 
+    /// The size of its file. `None` if it is no jar, or is known only from a capture.
+    pub fn jar_size(&self) -> Option<usize> {
+        self.listing.as_ref().filter(|_| self.root.source.is_jar())?.archive_size()?.try_into().ok()
+    }
+
     pub fn class_count(&self) -> usize {
         self.listing.as_ref().map_or(0, |listing| listing.class_count())
     }
@@ -311,8 +316,10 @@ impl World {
 
     /// The roots that any of these loaders can see, the JDK's left out.
     pub fn application_roots(&self, initiators: &[LoaderId]) -> Vec<RootId> {
-        let loaders = self.loaders.iter().zip(self.loaders_seen_from(initiators)).filter(|&(_, is_seen)| is_seen);
-        loaders.flat_map(|(loader, _)| loader.roots.clone()).filter(|&root| !self.roots[root].in_jdk).collect()
+        let loaders: std::collections::BTreeSet<LoaderId> =
+            initiators.iter().flat_map(|&id| self.spec.ancestry(id)).collect();
+        let roots = loaders.into_iter().flat_map(|loader| self.loaders[loader].roots.clone());
+        roots.filter(|&root| !self.roots[root].in_jdk).collect()
     }
 
     /// Whether the loader only stands for loaders that are not modelled, so that its jars are mere candidates.

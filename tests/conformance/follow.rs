@@ -23,7 +23,7 @@ fn follow_shows_a_loader_come_grow_and_go_and_then_the_end_of_the_process() {
 
     let mut explorer = Session::start(&["--pid", &jvm.id().to_string()], &[]);
     explorer.press("", "● live");
-    explorer.press("F", "▶ following");
+    explorer.press("1F", "▶ following");
     let wait_for_row = |explorer: &mut Session, parts: [&str; 2]| {
         let has_all = |row: &str| parts.iter().all(|part| row.contains(part));
         explorer.until(|explorer| explorer.parser.screen().contents().lines().any(has_all));

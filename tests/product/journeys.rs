@@ -7,8 +7,15 @@ use crossterm::event::Event;
 
 pub const SIZES: [(u16, u16); 2] = [(80, 24), (160, 50)];
 
+/// In the Loaders view.
 pub fn on_demo(size: (u16, u16)) -> Explorer {
-    Explorer::new(Start::Target(Box::new(demo())), size)
+    let mut explorer = Explorer::new(Start::Target(Box::new(demo())), size);
+    explorer.press("1");
+    explorer
+}
+
+pub fn staged(files: &str, target: &str) -> Start {
+    Start::Target(Box::new(InMemoryTarget::new(files, 17, target).unwrap().request().unwrap()))
 }
 
 pub fn in_lesson(name: &str, size: (u16, u16)) -> Explorer {
@@ -139,15 +146,6 @@ fn a_rescan_sees_a_replaced_jar() {
     site.add("jar a.jar\n class a.New");
     assert_has(&explorer.press("wa.New<Enter><End>").screen(), &["ClassNotFoundException"]);
     assert_has(&explorer.press("r").screen(), &["defined by app"]);
-}
-
-#[test]
-fn an_empty_folder_offers_the_demo() {
-    let site = Site::new("");
-    let mut explorer =
-        Explorer::new(Start::Target(Box::new(Request { folder: site.root.clone(), ..Request::default() })), SIZES[0]);
-    assert_has(&explorer.screen(), &["No jars here"]);
-    assert_has(&explorer.press("Gk<Enter>").screen(), &["money-1.4.jar"]);
 }
 
 #[test]

@@ -64,7 +64,9 @@ impl Logged {
             folder: root.clone(),
             ..Request::default()
         };
-        Explorer::new(Start::Target(Box::new(request)), size)
+        let mut explorer = Explorer::new(Start::Target(Box::new(request)), size);
+        explorer.press("1");
+        explorer
     }
 }
 
@@ -137,7 +139,7 @@ fn follow_marks_new_classes_and_keeps_the_cursor_the_folds_and_the_analysis() {
 
     logged.load("shop.Cart", "main.jar");
     logged.append("[0.2s][info][class,load] shop.CartView source: file:/srv/sh");
-    assert_eq!(explorer.wait_for_next_read(), 0, "a class that loads as predicted changes no finding");
+    assert_eq!(explorer.wait_for_next_read(), 0, "more classes may follow");
     let screen = explorer.screen();
     assert_has(&screen, &["following +1", "class shop.Cart", "state       ● loaded"]);
     assert_row(&screen, &["main.jar", "2/3", "+1"]);
@@ -169,6 +171,28 @@ fn follow_marks_a_loader_that_comes_and_goes_and_checks_once_it_is_quiet() {
     explorer.wait_for_next_read();
     assert_row(&explorer.screen(), &["- unknown", "unloaded", "-1"]);
     assert_has(&explorer.press("G").screen(), &["Unloaded classes", "x.Extra"]);
+}
+
+#[test]
+fn the_findings_keep_up_with_the_classes_that_are_loaded() {
+    for is_quiet in [true, false] {
+        let logged = Logged::new();
+        logged.0.add(
+            "jar unused.jar\n maven shop:unused:1.0\n class u.Rare\n  void run()\n   call a.Idle: void gone()\n \
+             class u.A\n class u.B\njar main.jar\n class shop.Main\n  static void main(java.lang.String[])\n   new u.A",
+        );
+        let mut explorer = logged.explorer(SIZES[1]);
+        let before = explorer.press("F5").screen();
+        assert_lacks(&before, "the JVM has loaded the calling class");
+        for class in if is_quiet { &["u.Rare"][..] } else { &["u.Rare", "u.A", "u.B"] } {
+            logged.load(class, "unused.jar");
+            explorer.wait_for_next_read();
+        }
+        if is_quiet {
+            assert_eq!([(); 2].map(|()| explorer.wait_for_next_read()), [1, 0]);
+        }
+        assert_has(&explorer.press("/Idle.gone").screen(), &["▶ following", "the JVM has loaded the calling class"]);
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod reach_cases;
 #[path = "../support/pty.rs"]
 mod pty;
 
+mod actions;
 mod advice;
 mod apis;
 mod bad_input;
@@ -38,6 +39,7 @@ mod live_journeys;
 mod load_log;
 mod navigation;
 mod off_path;
+mod overview;
 #[cfg(unix)]
 mod projects;
 mod properties;
@@ -57,6 +59,7 @@ mod unused;
 mod uses;
 mod verdicts;
 mod walks;
+mod what_ifs;
 
 #[track_caller]
 pub fn assert_has(text: &str, parts: &[&str]) {

@@ -1,15 +1,11 @@
 //! Journeys through the explorer's lists, details, text fields and history.
 
 use crate::assert_has;
-use crate::journeys::{SIZES, on_demo};
-use classwalk::internals::{Explorer, InMemoryTarget, Start, demo};
+use crate::journeys::{SIZES, on_demo, staged};
+use classwalk::internals::{Explorer, Start, demo};
 use crossterm::event::Event;
 
 const SMALL: (u16, u16) = SIZES[0];
-
-fn staged(files: &str, target: &str) -> Start {
-    Start::Target(Box::new(InMemoryTarget::new(files, 17, target).unwrap().request().unwrap()))
-}
 
 /// Two loaders side by side, as a server has for its applications.
 fn on_siblings() -> Explorer {
@@ -35,7 +31,7 @@ fn the_first_screen_names_the_target_and_says_once_what_its_rows_share() {
     let screen = on_demo((100, 30)).screen();
     assert_has(
         &screen,
-        &["demo · JDK 17 · 7 jars · 19 classes", "✗ 1 error", "Findings ✗1", "classes  shadowed  findings"],
+        &["demo · JDK 17 · 7 jars · 19 classes", "✗ 1 error", "Findings ✗1", "classes", "size  shadowed  findings"],
     );
     assert_eq!(screen.matches("directory order").count(), 1, "{screen}");
 }
@@ -43,7 +39,7 @@ fn the_first_screen_names_the_target_and_says_once_what_its_rows_share() {
 #[test]
 fn siblings_are_drawn_as_siblings_and_each_is_judged_as_it_sees_itself() {
     let mut explorer = on_siblings();
-    assert_has(&explorer.screen(), &["  └ app", "    ├ left", "    └ right"]);
+    assert_has(&explorer.press("1").screen(), &["  └ app", "    ├ left", "    └ right"]);
     assert_has(&explorer.press("G<Enter>j").screen(), &["from right", "1 of its classes is shadowed by right.jar"]);
     assert_has(&explorer.press("hk").screen(), &["from left"]);
     assert_has(&explorer.press("/twin<Esc>").screen(), &["from left", "1 of its classes is shadowed by right.jar"]);
@@ -93,7 +89,7 @@ fn a_jars_details_lead_through_its_rival_to_a_class() {
         &["org.example:money:2.0", "Java 11", "3 of its classes are shadowed by money-1.4.jar"],
     );
     assert_has(&explorer.press("<Tab>]").screen(), &["org.example.money", "files"]);
-    assert_has(&explorer.press("]]]<Enter>j").screen(), &["money-1.4.jar", "org.example.money.Money"]);
+    assert_has(&explorer.press("]]]<Enter>jj").screen(), &["money-1.4.jar", "org.example.money.Money"]);
     assert_has(&explorer.press("<Enter>").screen(), &["class org.example.money.Money", "in          money-1.4.jar"]);
 }
 
@@ -107,7 +103,7 @@ fn a_class_shows_its_supertypes_and_subtypes() {
 #[test]
 fn enter_on_a_jars_manifest_opens_that_one() {
     let files = "jar a.jar\n manifest Built-By: first\njar b.jar\n manifest Built-By: second";
-    let screen = Explorer::new(staged(files, "a.jar b.jar"), SMALL).press("jjljlG<Enter>").screen();
+    let screen = Explorer::new(staged(files, "a.jar b.jar"), SMALL).press("1jjljlG<Enter>").screen();
     assert_has(&screen, &["Built-By: second"]);
     assert_lacks(&screen, "first");
 }
@@ -159,16 +155,19 @@ fn the_libraries_include_those_inside_other_jars() {
 }
 
 #[test]
-fn the_selected_duplicate_stays_selected_when_linking_reorders_the_list() {
+fn when_ranking_ends_the_cursor_keeps_a_row_that_was_chosen_and_else_the_top() {
     let files = "jar main.jar\n class m.Main\n  static void main(java.lang.String[])\n   call static b.B: void added()\n\
                  jar a1.jar\n class a.A\n class a.AA\njar a2.jar\n class a.A\n  void other()\n class a.AA\n  void other()\n\
                  jar b1.jar\n class b.B\njar b2.jar\n class b.B\n  static void added()";
-    let mut explorer =
-        Explorer::unsettled(staged(files, "java -cp main.jar:a1.jar:a2.jar:b1.jar:b2.jar m.Main"), SMALL);
-    explorer.type_ahead("3").settle_all_but_the_analysis();
-    assert_in_order(&explorer.screen(), &["not yet checked", "1/2", "a1.jar", "b1.jar", "Loaded     /demo/a1.jar"]);
-    explorer.settle();
-    assert_in_order(&explorer.screen(), &["2/2", "b1.jar", "a1.jar", "Loaded     /demo/a1.jar"]);
+    for (keys, position, title) in [("jk", "2/2", "a1.jar shadows"), ("", "1/2", "b1.jar shadows")] {
+        let mut explorer =
+            Explorer::unsettled(staged(files, "java -cp main.jar:a1.jar:a2.jar:b1.jar:b2.jar m.Main"), SMALL);
+        explorer.type_ahead("3").settle_all_but_the_analysis();
+        assert_in_order(&explorer.screen(), &["not yet checked", "1/2", "a1.jar", "b1.jar", "a1.jar shadows"]);
+        explorer.type_ahead(keys).settle();
+        assert_in_order(&explorer.screen(), &[position, "b1.jar", "a1.jar"]);
+        assert_has(&explorer.screen(), &[title]);
+    }
 }
 
 #[test]
@@ -263,7 +262,7 @@ fn jar_indexes_are_one_warning_and_cast_doubt_only_on_what_they_could_change() {
         + &indexed("b").replace("lib.jar", "other.jar")
         + "jar lib.jar\n class l.Lib\njar other.jar\n class o.O";
     let mut explorer = Explorer::new(staged(&files, "java -cp a.jar:b.jar a.Own"), (120, 40));
-    assert_has(&explorer.screen(), &["INDEX.LIST in a.jar and b.jar"]);
+    assert_has(&explorer.press("1").screen(), &["INDEX.LIST in a.jar and b.jar"]);
     assert_lacks(&explorer.press("wb.Own<Enter><End>").screen(), "uncertain");
     assert_has(&explorer.press("wl.Lib<Enter><End>").screen(), &["uncertain", "INDEX.LIST"]);
 }

@@ -43,7 +43,7 @@ fn assert_whole(screen: &str, (width, height): (u16, u16)) {
     let rows: Vec<&str> = screen.lines().collect();
     assert!(!rows.concat().contains(char::is_control), "{screen:?}");
     if width >= 40 && height >= 12 {
-        assert!(rows[1].starts_with(" 1") && rows[1].contains(" 5"), "no tabs at {width}×{height}:\n{screen}");
+        assert!(rows[1].starts_with(" 0") && rows[1].contains(" 5"), "no tabs at {width}×{height}:\n{screen}");
         let keys = rows[usize::from(height) - 1];
         assert!(!keys.is_empty() && !keys.contains(['│', '╰']), "no keys at {width}×{height}:\n{screen}");
     } else if width >= 8 && height >= 2 {
@@ -54,7 +54,7 @@ fn assert_whole(screen: &str, (width, height): (u16, u16)) {
 #[test]
 fn any_keys_at_any_size_leave_a_whole_screen() {
     // A `/` never comes alone: at the prompt for a jar, it would put this machine's whole disk on the class path.
-    let keys = "1 2 3 4 5 6 2 j j j k l l h g G f i d U S y r v c n M R [ ] x J K m a o s t u u w e ? + Mo 8 世 <Esc>/Mo \
+    let keys = "0 0 1 2 3 4 5 6 2 : W j j j k l l h g G f i d U S y r v c n M R [ ] x J K m a o s t u u w e ? + Mo 8 世 <Esc>/Mo \
                 <Enter> <Enter> <Enter> <Esc> <Esc> <Tab> <Tab> <BackTab> <End> <Tick> <PageDown> <C-o> <C-n> <Down> <Right>";
     let keys: Vec<&str> = keys.split(' ').chain([" "]).collect();
     for seed in 0..6 {

@@ -7,6 +7,7 @@ use crate::journeys::{SIZES, in_lesson, on_demo};
 fn the_views_at_both_sizes() {
     for (width, height) in SIZES {
         for (view, keys) in [
+            ("overview", "0"),
             ("loaders", "jjjljljjj"),
             ("search", "/Money"),
             ("duplicates", "3<Enter>"),
@@ -17,6 +18,7 @@ fn the_views_at_both_sizes() {
             insta::assert_snapshot!(format!("{view}-{width}x{height}"), on_demo((width, height)).press(keys).screen());
         }
     }
+    insta::assert_snapshot!("menu", on_demo(SIZES[0]).press("5:").screen());
     insta::assert_snapshot!("help", on_demo(SIZES[0]).press("?").screen());
     insta::assert_snapshot!("lesson", in_lesson("child-first", SIZES[0]).press("c<End><Left>").screen());
 }

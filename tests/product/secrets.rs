@@ -62,7 +62,7 @@ fn search_the_explorer(site: &Site, target: &str) {
     let target = Target::Paths(vec![target.into()]);
     let request = Request { target, folder: site.root.clone(), environment, ..Request::default() };
     let mut explorer = Explorer::new(Start::Target(Box::new(request)), (240, 60));
-    for view in ["1", "3", "4", "6"] {
+    for view in ["0", "1", "3", "4", "6"] {
         explorer.press(view);
         for _ in 0..6 {
             assert_no_secret("the explorer", &explorer.press("j").screen());

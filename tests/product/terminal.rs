@@ -12,6 +12,7 @@ impl Session {
     fn on_demo() -> Self {
         let mut session = Self::start(&["--demo"], &[]);
         session.press("", "1 error");
+        session.press("1", "parent-first");
         session
     }
 }
@@ -148,7 +149,7 @@ fn paste_copy_and_the_mouse() {
         .press("\x1b[200~java.lang.ClassNotFoundException: a.B\r\tat q.Q.q(Q.java)\x1b[201~", "not on the class path");
     session.press("1y", "sent app to ");
     session.until(|session| session.has_written("\x1b]52;c;YXBw"));
-    session.press("\x1b[<0;26;2M", "shadows");
+    session.press("\x1b[<0;37;2M", "shadows");
     session.press("\x1b[<32;9;9M", "drag again");
     assert_eq!(session.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     session.press("1", "bootstrap");
@@ -160,9 +161,10 @@ fn wide_characters_keep_the_columns_straight() {
     let site = Site::new("jar 世界.jar\n class a.A\njar plain.jar\n class a.B");
     let mut session = Session::start(&[site.root.to_str().unwrap(), "--jdk", "none"], &[]);
     session.press("", "nothing breaks");
+    session.press("1", "parent-first");
     let digits_of = |row: u16| -> Vec<u16> {
         let is_one = |&column: &u16| session.parser.screen().cell(row, column).unwrap().contents() == "1";
-        (40..80).filter(is_one).collect()
+        (30..44).filter(is_one).collect()
     };
     assert_eq!(digits_of(4).len(), 1);
     assert_eq!(digits_of(4), digits_of(5), "each jar's count of classes");

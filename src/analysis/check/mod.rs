@@ -53,11 +53,32 @@ pub(super) fn analyse_with_groups(
     groups: Option<Vec<Group>>,
     progress: &Progress,
 ) -> Option<Analysis> {
+    analyse_with(world, initiators, Shortcuts { groups, ..Shortcuts::default() }, progress)
+}
+
+/// The work that a caller has done already, or does not need.
+#[derive(Default)]
+pub struct Shortcuts {
+    pub groups: Option<Vec<Group>>,
+    /// As `Links::after` gives them, with the broken references.
+    pub links: Option<Links>,
+    /// Leaves the fixes unproven, so they must not be shown.
+    pub skips_simulation: bool,
+}
+
+pub fn analyse_with(
+    world: &World,
+    initiators: &[LoaderId],
+    shortcuts: Shortcuts,
+    progress: &Progress,
+) -> Option<Analysis> {
+    let Shortcuts { groups, mut links, skips_simulation } = shortcuts;
+    let known_broken = links.as_mut().map(|links| std::mem::take(&mut links.broken));
     let goes_on = || (!progress.is_cancelled()).then_some(());
     let mut coverage = Coverage::of_loaders(world, initiators);
     let initiators = &world.modelled(initiators);
     let linker = Linker::new(world);
-    let mut links = Links::read(world, initiators, progress);
+    let mut links = links.unwrap_or_else(|| Links::read(world, initiators, progress));
     goes_on()?;
     let roles = Roles::of(world, &links);
     // Reachability keeps one thread busy. The others link, and read the POMs by which the links are graded.
@@ -65,7 +86,7 @@ pub(super) fn analyse_with_groups(
         || Reach::of(&linker, &links, &roles, initiators, progress),
         || {
             let found = (
-                links.find_broken(&linker, progress),
+                known_broken.unwrap_or_else(|| links.find_broken(&linker, progress)),
                 groups.unwrap_or_else(|| duplicates::groups_of_all(world, initiators)),
             );
             if !found.0.is_empty() {
@@ -114,7 +135,9 @@ pub(super) fn analyse_with_groups(
     findings.dedup_by(|a, b| {
         (a.kind, baseline::keys(a), &a.roots) == (b.kind, baseline::keys(b), &b.roots) && !a.roots.is_empty()
     });
-    simulation::simulate_all(&context, &mut findings, progress);
+    if !skips_simulation {
+        simulation::simulate_all(&context, &mut findings, progress);
+    }
     findings.iter_mut().for_each(|finding| super::hosts::adapt(world, finding));
     goes_on()?;
     drop(context);

@@ -1,7 +1,7 @@
 //! Which root of one target stands for which of the other, and the libraries that differ.
 
 use super::loaders::Pairing;
-use super::sides::{Both, Side, pair_up};
+use super::sides::{Both, Pairs, Side};
 use crate::analysis::coverage::Skipped;
 use crate::analysis::inventory::{Entry, Form, inventory};
 use crate::facts::Artifact;
@@ -147,30 +147,29 @@ pub fn pair_roots(sides: &Both<Catalogue>, pairing: &Pairing, initiators: Both<L
     let artifacts = |roots: Both<RootId>| Both::of(|side| sides[side].artifact(roots[side]));
     let files = |roots: Both<RootId>| Both::of(|side| sides[side].files(roots[side])).if_both();
     let same_library = |roots| artifacts(roots).old.is_same_library(artifacts(roots).new);
-    let same_version = |roots| same_library(roots) && artifacts(roots).old.version == artifacts(roots).new.version;
     let same_files = |roots| files(roots).is_some_and(|files| !files.old.is_empty() && are_alike(files.old, files.new));
     let same_loader =
         |roots: Both<RootId>| pairing.are_paired(Both::of(|side| sides[side].world.roots[roots[side]].loader));
-    // A folder's name says little, and neither does that of the one jar that was built twice.
-    let much_alike = |roots: Both<RootId>| {
-        let are_folders = !sides.old.is_jar(roots.old) && !sides.new.is_jar(roots.new);
-        let share_most = |files: Both<&Files>| {
-            2 * files.old.keys().filter(|name| files.new.contains_key(*name)).count() > files.old.len()
-        };
-        (are_folders || is_one_against_one) && files(roots).is_some_and(share_most)
+    let share_most = |roots| {
+        let shared = |files: Both<&Files>| files.old.keys().filter(|name| files.new.contains_key(*name)).count();
+        files(roots).is_some_and(|files| 2 * shared(files) > files.old.len())
     };
-    pair_up(
-        seen,
-        &[
-            &|roots| same_version(roots) && same_loader(roots) && same_files(roots),
-            &|roots| same_version(roots) && same_loader(roots),
-            &same_version,
-            &|roots| same_library(roots) && same_loader(roots),
-            &same_library,
-            &same_files,
-            &much_alike,
-        ],
-    )
+    let name = |side: Side, root| Some(&sides[side].artifact(root).name);
+    let version = |side: Side, root| name(side, root).zip(Some(&sides[side].artifact(root).version));
+    let sizes = |side: Side, root| {
+        Some(sides[side].files(root)?.iter().map(|(&name, contents)| (name, contents.size)).collect::<Vec<_>>())
+    };
+    // A folder's name says little, and neither does that of the one jar that was built twice.
+    let is_nameless = |side: Side, root| (is_one_against_one || !sides[side].is_jar(root)).then_some(());
+    Pairs::of(seen)
+        .by(version, |roots| same_library(roots) && same_loader(roots) && same_files(roots))
+        .by(version, |roots| same_library(roots) && same_loader(roots))
+        .by(version, same_library)
+        .by(name, |roots| same_library(roots) && same_loader(roots))
+        .by(name, same_library)
+        .by(sizes, same_files)
+        .by(is_nameless, share_most)
+        .finish()
 }
 
 /// By name.
@@ -264,5 +263,6 @@ fn bundled_changes(sides: &Both<Catalogue>, roots: Both<RootId>, initiators: Bot
         let library = |entry: &Entry| Library { artifact: entry.artifact.clone(), root: entry.root, form: entry.form };
         Some(LibraryChange { libraries: pair.map(|entry| entry.map(library)), difference })
     };
-    pair_up(bundled, &[&is_same, &is_same_library]).into_iter().filter_map(change).collect()
+    let name = |_, entry: &Entry| Some(entry.artifact.name.clone());
+    Pairs::of(bundled).by(name, is_same).by(name, is_same_library).finish().into_iter().filter_map(change).collect()
 }

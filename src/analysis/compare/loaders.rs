@@ -1,7 +1,7 @@
 //! Which loader of one target stands for which of the other, and how their settings differ.
 
 use super::Checked;
-use super::sides::{Both, Side, pair_up};
+use super::sides::{Both, Pairs, Side};
 use crate::analysis::check::checks::leaked_loader::leaks;
 use crate::model::name::dotted;
 use crate::model::{APP, ClassMatcher, LoaderId, MainClass, Module, Observed, ObservedIn, Policy};
@@ -42,6 +42,8 @@ pub struct Pairing {
     /// Every loader that an initiating loader sees.
     loaders: Vec<Both<Option<LoaderId>>>,
     pub initiators: Vec<Both<LoaderId>>,
+    /// The pairs among `loaders`.
+    pairs: BTreeSet<Both<LoaderId>>,
 }
 
 impl Pairing {
@@ -53,24 +55,25 @@ impl Pairing {
         // A lone WAR's loader is named after its file.
         let lone =
             targets.as_ref().map(|target| (target.initiators.len() == 1).then(|| target.initiators[0])).if_both();
-        let name = |side: Side, loader: LoaderId| &targets[side].world.loaders[loader].name;
-        let is_built_in = |pair: Both<LoaderId>| pair.old == pair.new && pair.old <= APP;
-        let has_one_name = |pair: Both<LoaderId>| name(Side::Old, pair.old) == name(Side::New, pair.new);
-        let loaders = pair_up(seen, &[&is_built_in, &has_one_name, &|pair| Some(pair) == lone]);
+        let loaders = Pairs::of(seen)
+            .by(|_, loader| (loader <= APP).then_some(loader), |_| true)
+            .by(|side, loader| Some(&targets[side].world.loaders[loader].name), |_| true)
+            .by(|side, loader| (lone?[side] == loader).then_some(()), |_| true)
+            .finish();
 
         let paired = || loaders.iter().filter_map(|pair| pair.if_both());
-        let is_asked =
-            |pair: &Both<LoaderId>| Side::ALL.iter().all(|&side| targets[side].initiators.contains(&pair[side]));
+        let asked = targets.as_ref().map(|target| BTreeSet::from_iter(&target.initiators));
+        let is_asked = |pair: &Both<LoaderId>| Side::ALL.iter().all(|&side| asked[side].contains(&pair[side]));
         let mut initiators: Vec<_> = lone.map_or_else(|| paired().filter(is_asked).collect(), |lone| vec![lone]);
         if initiators.is_empty() {
             // Two servers with no webapp in common still have their shared loaders.
             initiators.extend(paired().next_back());
         }
-        Self { loaders, initiators }
+        Self { pairs: paired().collect(), loaders, initiators }
     }
 
     pub fn are_paired(&self, loaders: Both<LoaderId>) -> bool {
-        self.initiators.contains(&loaders) || self.loaders.contains(&loaders.map(Some))
+        self.pairs.contains(&loaders) || self.initiators == [loaders]
     }
 
     pub fn changes(&self, targets: &Both<Checked>) -> Vec<LoaderChange> {
@@ -91,7 +94,7 @@ impl Pairing {
         let loaders = Both::of(|side| &worlds[side].loaders[pair[side]]);
         let parents = loaders.map(|loader| loader.parent).if_both();
         let mut switches = vec![
-            (Setting::Parent, parents.is_some_and(|parents| !self.loaders.contains(&parents.map(Some)))),
+            (Setting::Parent, parents.is_some_and(|parents| !self.pairs.contains(&parents))),
             (Setting::Delegation, loaders.old.policy.is_child_first() != loaders.new.policy.is_child_first()),
         ];
         let states = Both::of(|side| Some(memory_of(worlds[side])?.loaders[pair[side]].state)).if_both();

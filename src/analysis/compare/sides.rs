@@ -1,5 +1,7 @@
 //! Two of a kind: the old target's and the new one's.
 
+use std::collections::{HashMap, VecDeque};
+use std::hash::Hash;
 use std::ops::Index;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,16 +64,38 @@ impl<T> Index<Side> for Both<T> {
     }
 }
 
-/// Pairs what fits by the first test, then of the rest what fits by the second, and so on. What is left stands alone.
-pub fn pair_up<T: Copy>(items: Both<Vec<T>>, tests: &[&dyn Fn(Both<T>) -> bool]) -> Vec<Both<Option<T>>> {
-    let mut pairs: Vec<_> = items.old.into_iter().map(|old| Both { old: Some(old), new: None }).collect();
-    let mut unpaired = items.new;
-    for fits in tests {
-        for pair in pairs.iter_mut().filter(|pair| pair.new.is_none()) {
-            let partner = pair.old.and_then(|old| unpaired.iter().position(|&new| fits(Both { old, new })));
-            pair.new = partner.map(|at| unpaired.remove(at));
-        }
+/// Pairs the items of two sides in rounds. Each round takes what the earlier ones have left.
+pub struct Pairs<T> {
+    pairs: Vec<Both<Option<T>>>,
+    /// The new side's items. Those that are paired are taken out.
+    unpaired: Vec<Option<T>>,
+}
+
+impl<T: Copy> Pairs<T> {
+    pub fn of(items: Both<Vec<T>>) -> Self {
+        let pairs = items.old.into_iter().map(|old| Both { old: Some(old), new: None }).collect();
+        Self { pairs, unpaired: items.new.into_iter().map(Some).collect() }
     }
-    pairs.extend(unpaired.into_iter().map(|new| Both { old: None, new: Some(new) }));
-    pairs
+
+    /// Pairs each old item with the first new one that has the same key and fits. An item without a key is left.
+    pub fn by<K: Hash + Eq>(mut self, key: impl Fn(Side, T) -> Option<K>, fits: impl Fn(Both<T>) -> bool) -> Self {
+        let mut by_key: HashMap<K, VecDeque<(usize, T)>> = HashMap::new();
+        for (at, new) in self.unpaired.iter().enumerate().filter_map(|(at, new)| Some((at, (*new)?))) {
+            key(Side::New, new).into_iter().for_each(|key| by_key.entry(key).or_default().push_back((at, new)));
+        }
+        for pair in self.pairs.iter_mut().filter(|pair| pair.new.is_none()) {
+            let partner = pair.old.and_then(|old| {
+                let candidates = by_key.get_mut(&key(Side::Old, old)?)?;
+                candidates.remove(candidates.iter().position(|&(_, new)| fits(Both { old, new }))?)
+            });
+            pair.new = partner.and_then(|(at, _)| self.unpaired[at].take());
+        }
+        self
+    }
+
+    /// What is left stands alone.
+    pub fn finish(mut self) -> Vec<Both<Option<T>>> {
+        self.pairs.extend(self.unpaired.into_iter().flatten().map(|new| Both { old: None, new: Some(new) }));
+        self.pairs
+    }
 }

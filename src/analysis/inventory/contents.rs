@@ -6,6 +6,7 @@
 use super::Form;
 use super::known::{KNOWN, Known};
 use super::naming;
+use super::originals::Originals;
 use crate::facts::{Artifact, Identity};
 use crate::model::name::{class_of_file, dotted, package_of, simple_name};
 use crate::source::search::CLASS_FOLDERS;
@@ -35,22 +36,6 @@ pub struct Contents<'w> {
     pub parts: Vec<Part<'w>>,
     /// Libraries that the metadata names, and that have no part yet.
     declared: Vec<Artifact>,
-}
-
-/// For each package, the jars that hold it as their own and bundle nothing.
-pub type Originals<'a, 'w> = HashMap<&'w str, Vec<&'a Contents<'w>>>;
-
-pub fn originals<'a, 'w>(all: impl Iterator<Item = &'a Contents<'w>>) -> Originals<'a, 'w> {
-    let mut originals = Originals::new();
-    for contents in all.filter(|contents| contents.is_one_library()) {
-        for &package in contents.own.keys() {
-            let holders = originals.entry(package).or_default();
-            if holders.iter().all(|holder| holder.artifact != contents.artifact) {
-                holders.push(contents);
-            }
-        }
-    }
-    originals
 }
 
 /// Packages that copy another jar's.
@@ -98,7 +83,13 @@ impl<'w> Contents<'w> {
         contents
     }
 
-    fn is_one_library(&self) -> bool {
+    /// The simple names of its own classes in a package.
+    pub fn classes_in(&self, package: &str) -> impl Iterator<Item = &'w str> {
+        let (listing, classes) = (self.listing, self.own.get(package).into_iter().flatten());
+        classes.filter_map(move |&id| class_of_file(listing.name(id))).map(simple_name)
+    }
+
+    pub fn is_one_library(&self) -> bool {
         self.artifact.version.is_some() && self.parts.iter().all(|part| part.form == Form::Relocated)
     }
 
@@ -185,10 +176,9 @@ impl<'w> Contents<'w> {
         let mut overlaps: BTreeMap<(&Artifact, &str), Overlap> = BTreeMap::new();
         for (&package, classes) in &self.own {
             for name in endings(package) {
-                let others = originals.get(name).into_iter().flatten();
-                for &other in others.filter(|other| other.artifact.name != self.artifact.name) {
-                    let names = classes.iter().filter_map(|&id| class_of_file(self.listing.name(id)));
-                    let shared = names.filter(|class| other.has_class(name, simple_name(class))).count();
+                let others = originals.candidates(name, self.classes_in(package)).into_iter();
+                for other in others.filter(|other| other.artifact.name != self.artifact.name) {
+                    let shared = self.classes_in(package).filter(|class| other.has_class(name, class)).count();
                     // Two libraries may merely share a package, and a few classes in it.
                     if shared * 2 >= classes.len() {
                         let prefix = &package[..package.len() - name.len()];
@@ -231,14 +221,18 @@ impl<'w> Contents<'w> {
     /// A jar has one metadata file for a library, however many copies it holds. Shading tools write
     /// the jars that they merge one after another, so the file lies beside the copy that it came with.
     fn give_versions(&mut self) {
+        let mut by_name: HashMap<String, Vec<&mut Part>> = HashMap::new();
+        for part in &mut self.parts {
+            by_name.entry(part.artifact.name.clone()).or_default().push(part);
+        }
         for declared in std::mem::take(&mut self.declared) {
-            let group = declared.group.as_deref().unwrap_or_default();
-            let file = self.listing.find(&format!("META-INF/maven/{group}/{}/pom.properties", declared.name));
-            let distance = |part: &&mut Part| {
+            let distance = |part: &&mut &mut Part| {
+                let group = declared.group.as_deref().unwrap_or_default();
+                let file = self.listing.find(&format!("META-INF/maven/{group}/{}/pom.properties", declared.name));
                 part.packages.values().flatten().map(|class| class.raw().abs_diff(file.unwrap_or_default().raw())).min()
             };
-            let copies = self.parts.iter_mut().filter(|part| part.artifact.is_same_library(&declared));
-            match copies.min_by_key(distance) {
+            let namesakes = by_name.get_mut(&declared.name).into_iter().flatten();
+            match namesakes.filter(|part| part.artifact.is_same_library(&declared)).min_by_key(distance) {
                 Some(part) => part.artifact = declared,
                 None => self.declared.push(declared),
             }
@@ -248,38 +242,27 @@ impl<'w> Contents<'w> {
     /// Gives each package to the library in the metadata that it sounds most like.
     fn take_declared(&mut self) {
         let declared = std::mem::take(&mut self.declared);
-        let mut claims: Vec<Vec<&'w str>> = vec![Vec::new(); declared.len()];
+        if declared.is_empty() {
+            return;
+        }
+        let (libraries, mut claims) = (naming::Libraries::new(&declared), vec![Vec::new(); declared.len()]);
         for &package in self.own.keys() {
-            let fits = declared.iter().enumerate().filter_map(|(at, library)| {
-                Some((naming::fit(package, library)?, std::cmp::Reverse(library.name.len()), at))
-            });
             // A prefix usually holds the name of the jar that added it.
             let own_fit = naming::fit(package, &self.artifact).filter(|_| naming::split_relocated(package).is_none());
-            if let Some((_, _, at)) = fits.max().filter(|(fit, ..)| Some(*fit) > own_fit) {
+            if let Some((_, at)) = libraries.best_fit(package).filter(|(fit, _)| Some(*fit) > own_fit) {
                 claims[at].push(package);
             }
         }
+        let mut relocations = Relocations::of(self);
         for (artifact, packages) in declared.into_iter().zip(claims) {
-            let is_relocated = match packages.first() {
-                Some(package) => naming::is_relocated(package, &artifact) || self.has_moved_sibling(&artifact),
-                None => self.has_moved_sibling(&artifact) || self.is_all_relocated(),
-            };
+            let is_relocated = relocations.groups.contains(&artifact.group)
+                || packages.first().map_or(relocations.is_complete(), |first| naming::is_relocated(first, &artifact));
             let form = if is_relocated { Form::Relocated } else { Form::Embedded };
             let packages = packages.iter().filter_map(|package| self.own.remove_entry(package)).collect();
-            self.parts.push(Part { artifact, form, packages });
+            let part = Part { artifact, form, packages };
+            relocations.add(&part);
+            self.parts.push(part);
         }
-    }
-
-    /// A group's libraries share their packages' prefix, so they are relocated together.
-    fn has_moved_sibling(&self, artifact: &Artifact) -> bool {
-        self.parts.iter().any(|part| part.form == Form::Relocated && part.artifact.group == artifact.group)
-    }
-
-    fn is_all_relocated(&self) -> bool {
-        let found = || self.parts.iter().filter(|part| !part.packages.is_empty());
-        found().next().is_some()
-            && found().all(|part| part.form == Form::Relocated)
-            && self.own.keys().all(|package| naming::is_relocated(package, &Artifact::default()))
     }
 
     /// What is plainly relocated, and of no library that we can name, goes by its former package.
@@ -293,6 +276,39 @@ impl<'w> Contents<'w> {
         for ((_, name), packages) in claims {
             self.add_part(Artifact { name: dotted(name), ..Artifact::default() }, Form::Relocated, &packages);
         }
+    }
+}
+
+/// What the parts that were found so far say about one whose own packages say nothing.
+#[derive(Default)]
+struct Relocations<'w> {
+    /// The groups with a relocated part. A group's libraries share their packages' prefix, so they move together.
+    groups: BTreeSet<Option<String>>,
+    /// The forms of the parts that have packages.
+    forms: BTreeSet<Form>,
+    /// The unclaimed packages that do not look relocated.
+    in_place: BTreeSet<&'w str>,
+}
+
+impl<'w> Relocations<'w> {
+    fn of(contents: &Contents<'w>) -> Self {
+        let in_place = contents.own.keys().copied().filter(|own| !naming::is_relocated(own, &Artifact::default()));
+        let mut relocations = Self { in_place: in_place.collect(), ..Self::default() };
+        contents.parts.iter().for_each(|part| relocations.add(part));
+        relocations
+    }
+
+    fn add(&mut self, part: &Part<'w>) {
+        self.groups.extend((part.form == Form::Relocated).then(|| part.artifact.group.clone()));
+        self.forms.extend((!part.packages.is_empty()).then_some(part.form));
+        for package in part.packages.keys() {
+            self.in_place.remove(package);
+        }
+    }
+
+    /// True if all that the jar holds is relocated.
+    fn is_complete(&self) -> bool {
+        self.forms.iter().eq(&[Form::Relocated]) && self.in_place.is_empty()
     }
 }
 

@@ -5,6 +5,7 @@ mod filter;
 mod known;
 mod naming;
 mod off_path;
+mod originals;
 mod via;
 
 pub use filter::{Description, Filter, Match};
@@ -13,15 +14,16 @@ pub use off_path::{OffPathCopy, search_off_path};
 pub use via::{Basis, Via};
 
 use super::coverage::{Coverage, Skipped};
-use crate::facts::{Artifact, from_file_name};
+use crate::facts::{Artifact, ClassName, from_file_name};
 use crate::model::name::{class_of_file, dotted, package_of};
 use crate::model::{Kind, LoaderId, PLATFORM};
-use crate::resolve::{Doubt, find, is_a_guess};
+use crate::resolve::{Doubt, find, find_class, is_a_guess};
+use crate::source::EntryId;
 use crate::world::{Item, RootId, World};
 use contents::{Contents, Packages, enclosing};
 use oxc_index::IndexVec;
 use rayon::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -119,22 +121,29 @@ pub fn inventory(world: &World, initiators: &[LoaderId]) -> Vec<Entry> {
     let extensions = world.loaders[PLATFORM].roots.clone().filter(|&root| is_added_to_jdk(world, root));
     let roots: Vec<RootId> = extensions.chain(world.application_roots(initiators)).collect();
     let mut contents: Vec<Option<Contents>> = roots.par_iter().map(|&root| start(world, root)).collect();
-    let originals = contents::originals(contents.iter().flatten());
+    let originals = originals::Originals::among(contents.iter().flatten());
     let twins: Vec<_> = contents.par_iter().map(|root| root.as_ref().map(|root| root.twins(&originals))).collect();
     contents.par_iter_mut().zip(twins).for_each(|(contents, twins)| {
         if let (Some(contents), Some(twins)) = (contents, twins) {
             contents.finish(twins);
         }
     });
+    let repeated = world.index.repeated();
+    let repeated_in = |root: RootId| world.roots[root].source_id.map_or(&[][..], |source| &repeated[source]);
+    let mut by_loader: BTreeMap<LoaderId, Vec<usize>> = BTreeMap::new();
+    roots.iter().enumerate().for_each(|(at, &root)| by_loader.entry(world.roots[root].loader).or_default().push(at));
     let seen_from = |&from: &LoaderId| -> Vec<Entry> {
         // A server's hundreds of loaders would each repeat the jars of their common ancestors.
         let is_minor = world.is_minor(from);
         let is_listed_elsewhere = |loader: LoaderId| is_minor && loader != from && initiators.contains(&loader);
-        let is_seen = |loader: LoaderId| world.descends_from(from, loader) && !is_listed_elsewhere(loader);
-        let seen = roots.par_iter().zip(&contents).filter(|(root, _)| is_seen(world.roots[**root].loader));
+        let loaders = world.spec.ancestry(from).filter(|&loader| !is_listed_elsewhere(loader));
+        let mut seen: Vec<usize> = loaders.filter_map(|loader| by_loader.get(&loader)).flatten().copied().collect();
+        seen.sort_unstable();
         let chains = via::chains(world, from);
-        seen.flat_map_iter(|(&root, contents)| entries_of(world, from, root, contents.as_ref(), chains.get(&root)))
-            .collect()
+        let entries = |(root, contents): (RootId, &Option<Contents>)| {
+            entries_of(world, from, root, repeated_in(root), contents.as_ref(), chains.get(&root))
+        };
+        seen.into_par_iter().flat_map_iter(|at| entries((roots[at], &contents[at]))).collect()
     };
     initiators.iter().flat_map(seen_from).collect()
 }
@@ -188,21 +197,27 @@ fn is_library(world: &World, root: RootId) -> bool {
     placed.root.source.is_jar() && !placed.is_missing()
 }
 
+/// `repeated` are the root's entries that have other copies, sorted.
 fn entries_of(
     world: &World,
     from: LoaderId,
     root: RootId,
+    repeated: &[EntryId],
     contents: Option<&Contents>,
     via: Option<&Via>,
 ) -> Vec<Entry> {
     let is_candidate = world.is_unplaced(world.roots[root].loader);
     let entry = |artifact: &Artifact, form, packages: &Packages| {
         let listing = world.roots[root].listing.as_deref();
-        let classes = packages.values().flatten().filter_map(|&id| class_of_file(listing?.name(id)));
-        let classes: Vec<&str> = classes.collect();
-        let is_decided = |class: &&str| !is_a_guess(world, from, Kind::Class, class);
-        let decided: Vec<&str> = classes.iter().copied().filter(is_decided).collect();
-        let winners = decided.iter().map(|class| find(world, from, Kind::Class, class).map(|item| item.root));
+        let classes = packages.values().flatten().filter_map(|&id| Some((id, class_of_file(listing?.name(id))?)));
+        let classes: Vec<(EntryId, &str)> = classes.collect();
+        let decided = Vec::from_iter(classes.iter().filter(|(_, class)| !is_a_guess(world, from, Kind::Class, class)));
+        // A lookup goes through all copies, and each copy asks for it, so the answer for such a name is cached.
+        let winner = |&&(id, class): &&(EntryId, &str)| match repeated.binary_search(&id) {
+            Ok(_) => find_class(world, from, ClassName::of(class)),
+            Err(_) => find(world, from, Kind::Class, class),
+        };
+        let winners = decided.iter().map(|class| winner(class).map(|item| item.root));
         let lost: Vec<Option<RootId>> =
             if is_candidate { Vec::new() } else { winners.filter(|&winner| winner != Some(root)).collect() };
         Entry {
@@ -215,7 +230,7 @@ fn entries_of(
             packages: topmost(packages),
             classes: classes.len(),
             lost: lost.len(),
-            loaded: world.observed().map(|_| classes.iter().filter(|class| world.has_loaded(root, class)).count()),
+            loaded: world.observed().map(|_| classes.iter().filter(|(_, class)| world.has_loaded(root, class)).count()),
             state: if decided.is_empty() && !classes.is_empty() {
                 State::Candidate
             } else {

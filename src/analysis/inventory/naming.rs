@@ -1,6 +1,8 @@
 //! What a package's name alone says: whether it was relocated, and which library it sounds like.
 
 use crate::facts::Artifact;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
 
 /// Parts of a package name that shading tools are usually told to put in.
 const SHADING_WORDS: [&str; 8] =
@@ -74,6 +76,45 @@ pub fn fit(package: &str, library: &Artifact) -> Option<Fit> {
     let group_words = words(group).filter(|word| is_telling(word)).filter(is_part).count();
     let is_no_chance = name_words.iter().any(|word| is_telling(word)) || (group_words > 0 && !name_words.is_empty());
     is_no_chance.then_some(Fit { name_words: name_words.len(), group_words })
+}
+
+/// Libraries by the words of their names, so that a package is not compared with each of a fat jar's thousand.
+pub struct Libraries<'a> {
+    all: &'a [Artifact],
+    /// In lower case. A library is listed as often as its name has the word.
+    by_word: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> Libraries<'a> {
+    pub fn new(all: &'a [Artifact]) -> Self {
+        let mut by_word: HashMap<String, Vec<usize>> = HashMap::new();
+        for (at, library) in all.iter().enumerate() {
+            let joined = library.name.replace(['-', '.', '_'], "");
+            let whole = Some(joined.as_str()).filter(|&joined| words(&library.name).all(|word| word != joined));
+            for word in words(&library.name).chain(whole) {
+                by_word.entry(word.to_ascii_lowercase()).or_default().push(at);
+            }
+        }
+        Self { all, by_word }
+    }
+
+    /// The position of the library that fits best. Of equals, that is the last with the shortest name.
+    pub fn best_fit(&self, package: &str) -> Option<(Fit, usize)> {
+        let parts: BTreeSet<String> = package.split('/').map(str::to_ascii_lowercase).collect();
+        let mut lists: Vec<&Vec<usize>> = parts.iter().filter_map(|part| self.by_word.get(part)).collect();
+        lists.sort_by_key(|list| list.len());
+        let mut best: Option<(Fit, Reverse<usize>, usize)> = None;
+        for (done, list) in lists.iter().enumerate() {
+            // A library that was not tried yet has only the remaining words, which many libraries share.
+            let repeats = |list: &&Vec<usize>| list.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0);
+            if best.is_some_and(|(fit, ..)| fit.name_words > lists[done..].iter().map(repeats).sum::<usize>()) {
+                break;
+            }
+            let ranked = |&at: &usize| Some((fit(package, &self.all[at])?, Reverse(self.all[at].name.len()), at));
+            best = best.max(list.iter().filter_map(ranked).max());
+        }
+        best.map(|(fit, _, at)| (fit, at))
+    }
 }
 
 #[cfg(test)]

@@ -24,7 +24,8 @@ pub fn outline(world: &World, item: Item) -> Option<Vec<Line>> {
         heading =
             heading.dim(if class.is_interface() { " extends " } else { " implements " }).plain(interfaces.join(", "));
     }
-    let origin = format!("// {}, for Java {}", world.roots[item.root].root.source, class.release());
+    let origin =
+        format!("// {}, for {}", world.roots[item.root].root.source, crate::report::java::release(class.release()));
     let mut lines = vec![Line::new().dim(origin), heading.plain(" {")];
     let written = written_members(class);
     lines.extend(written.map(|member| Line::indented(4).plain(member_in_java(class.name, member)).plain(";")));

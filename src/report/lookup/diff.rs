@@ -14,7 +14,9 @@ pub fn aspect(aspect: &Aspect) -> String {
     match aspect {
         Aspect::Validity(true) => "a valid class file".into(),
         Aspect::Validity(false) => "not a valid class file".into(),
-        Aspect::Version(major) => format!("class file version {major} (Java {})", major.saturating_sub(MAJOR_OFFSET)),
+        Aspect::Version(major) => {
+            format!("class file version {major} ({})", crate::report::java::release(major.saturating_sub(MAJOR_OFFSET)))
+        }
         Aspect::Kind(flags) => kind_in_java(*flags),
         Aspect::Extends(superclass) => {
             format!("extends {}", dotted(superclass.map_or("nothing", |name| name.as_str())))

@@ -10,5 +10,6 @@ pub mod picture;
 pub mod routes;
 pub mod search;
 pub mod steps;
+pub mod syntax;
 pub mod verify;
 pub mod walk;

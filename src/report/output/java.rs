@@ -18,6 +18,11 @@ fn modifiers(flags: Flags) -> String {
     MODIFIERS.iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, word)| *word).collect()
 }
 
+/// `Java 17`. The releases before 5 were called 1.1 to 1.4.
+pub fn release(release: u16) -> String {
+    if release < 5 { format!("Java 1.{release}") } else { format!("Java {release}") }
+}
+
 /// `public final class`, `public interface`.
 pub fn kind_in_java(flags: Flags) -> String {
     match flags.intersects(Flags::INTERFACE) {

@@ -93,7 +93,7 @@ fn difference(member: &Duplicate) -> String {
 }
 
 /// `3 classes and 1 file, 1 with a different API`.
-fn counts(group: &Group) -> String {
+pub fn counts(group: &Group) -> String {
     let of_kind = |(kind, noun)| {
         Some(group.count(|member| member.kind == kind)).filter(|&number| number > 0).map(|number| count(number, noun))
     };

@@ -7,10 +7,12 @@ use crate::tui::actions::{ANYWHERE, Action, WHAT_IF};
 use crate::tui::choosers;
 use crate::tui::command::Command;
 use crate::tui::details::{DIFF, USERS};
+use crate::tui::help::HelpPage;
 use crate::tui::overlay::Overlay;
 use crate::tui::session::Scene;
 use crate::tui::subject::{Destination, Subject};
 use crate::tui::view::Input;
+use crate::tui::views;
 use crate::tui::widgets::{EDITING, MOVES};
 
 impl App {
@@ -26,10 +28,17 @@ impl App {
             Action::Escape | Action::Back => self.go_back(),
             Action::Forward => self.go_forward(),
             Action::Help => {
-                let mut sections = vec![ANYWHERE.help(), MOVES.help(), WHAT_IF.help()];
-                sections.extend(self.views.iter().flat_map(|view| view.help()).chain([EDITING.help()]));
-                self.overlay = Some(Overlay::help(sections));
+                let mut keys = self.view().help();
+                keys.extend([ANYWHERE.help(), MOVES.help(), WHAT_IF.help(), EDITING.help()]);
+                let is_observed = self.scene().is_some_and(|scene| scene.world.observed().is_some());
+                let marks = if is_observed { &views::LIVE_MARKS[..] } else { &[] };
+                self.overlay = Some(Overlay::help(HelpPage::new(&views::GUIDES[self.place.front], marks, keys)));
             }
+            Action::Menu => self.commands.extend(self.menu().map(Command::from)),
+            Action::WorstLoader => match self.scene().and_then(Scene::worse_loader) {
+                Some((loader, _)) => self.session.ask_from(loader),
+                None => self.warn("no other loader has worse duplicates"),
+            },
             Action::Quit => self.ending = Some(Ok(())),
             Action::Search => self.go(Destination::Search(String::new())),
             Action::ChooseLoader => {
@@ -47,7 +56,10 @@ impl App {
             Action::Users => self.users(),
             Action::Explain => self.commands.push(choosers::error().into()),
             Action::Copy => self.copy(),
-            Action::Save => self.ask_where_to_save(),
+            Action::Save => self.save_selected_text(),
+            Action::SaveFile => self.save_selected_file(),
+            Action::ExportView => self.export_view(),
+            Action::ExportSelection => self.export_selection(),
             Action::StopOrStart => self.session.scene.iter_mut().for_each(Scene::stop_or_start_the_analysis),
             Action::Rescan => self.session.rescan(),
             Action::OnlyLoaded => self.toggle_only_loaded(),
@@ -86,6 +98,11 @@ impl App {
     }
 
     fn diff(&mut self) {
+        // The view's own details keep their tabs, and so their order.
+        let sheet = self.scene().and_then(|scene| self.view().sheet(scene)).filter(|_| self.place.focus == Focus::View);
+        if sheet.is_some_and(|sheet| sheet.tabs.iter().any(|tab| tab.name == DIFF)) {
+            return self.zoom(Some(DIFF));
+        }
         let (selection, Some(scene)) = (self.selection(), self.scene()) else { return };
         let Some(name) = selection.name else { return self.warn("select a class or resource to compare its copies") };
         let held = copies(&scene.world, name.kind, &name.path);

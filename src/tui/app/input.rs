@@ -42,6 +42,7 @@ impl App {
     pub(super) fn next_input(&mut self) -> Option<Event> {
         let key = key_of(self.held.front()?);
         let has_to_wait = match (&self.overlay, self.scene()) {
+            _ if self.exporting.is_some() => true,
             (Some(overlay), _) => key.is_some_and(|key| overlay.awaits(key)),
             (None, None) => true,
             _ if self.session.is_changing() => true,
@@ -63,7 +64,7 @@ impl App {
         }
     }
 
-    fn press(&mut self, key: Key) {
+    pub(super) fn press(&mut self, key: Key) {
         let was_filtered = self.view().status().is_filtered;
         let is_taken = self.offer(key);
         self.history.has_just_unfiltered = was_filtered && !self.view().status().is_filtered;
@@ -107,7 +108,8 @@ impl App {
     }
 
     fn close_overlay(&mut self, command: Option<crate::tui::command::Command>) {
-        if command.is_none() && self.scene().is_none() {
+        let was_at_start = std::mem::take(&mut self.is_at_start);
+        if command.is_none() && self.scene().is_none() && (was_at_start || !self.show_start()) {
             self.ending = Some(Ok(()));
         }
         self.commands.extend(command);

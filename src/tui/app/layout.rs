@@ -18,6 +18,8 @@ pub const SMALLEST: (u16, u16) = (40, 12);
 const WIDE: u16 = 150;
 /// Below this many rows, details open over the view or not at all.
 const ROWS_FOR_BOTH: u16 = 14;
+/// From this many rows on, a view that has panes of its own leaves room for details.
+const ROWS_TO_SPARE: u16 = 34;
 const MIN_ROWS: u16 = 7;
 
 #[derive(Default)]
@@ -50,11 +52,14 @@ impl Areas {
 fn share(body: Rect, room: Room, focus: Focus) -> (Rect, Option<Rect>) {
     let layout = match room {
         Room::All => return (body, None),
-        Room::Most if body.width >= WIDE => Layout::horizontal([Percentage(56), Fill(1)]),
+        Room::Spare if body.width < WIDE && body.height < ROWS_TO_SPARE => return (body, None),
+        Room::Most | Room::Spare if body.width >= WIDE => Layout::horizontal([Percentage(56), Fill(1)]),
         _ if body.height < ROWS_FOR_BOTH => return (body, None),
         // Details that have the focus take the room too.
-        Room::Most if focus == Focus::Details => Layout::vertical([Length(MIN_ROWS.max(body.height / 3)), Fill(1)]),
-        Room::Most => Layout::vertical([Fill(1), Length(MIN_ROWS.max(body.height * 3 / 8))]),
+        Room::Most | Room::Spare if focus == Focus::Details => {
+            Layout::vertical([Length(MIN_ROWS.max(body.height / 3)), Fill(1)])
+        }
+        Room::Most | Room::Spare => Layout::vertical([Fill(1), Length(MIN_ROWS.max(body.height * 3 / 8))]),
         Room::Rows(rows) => Layout::vertical([Length(rows.min(MIN_ROWS.max(body.height * 9 / 20))), Fill(1)]),
     };
     let [view, details] = body.layout(&layout);

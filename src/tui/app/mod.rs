@@ -1,19 +1,21 @@
 //! The explorer as a whole: it routes events to whatever has the focus, and carries out what that asks for.
 
 mod act;
-mod copy;
+
 mod draw;
+mod export;
 mod history;
 mod input;
 mod layout;
 mod live;
+mod offers;
 mod what_if;
 
 use super::choosers;
 use super::command::Command;
 use super::details::{self, Details};
 use super::event::{Effect, Event};
-use super::jobs::Job;
+use super::jobs::{Job, Task};
 use super::overlay::Overlay;
 use super::session::{News, Scene, Session, WorldId};
 use super::settings::{Settings, Start};
@@ -22,6 +24,9 @@ use super::view::{Context, Input, View};
 use super::views;
 use crate::lesson::{self, Lesson};
 use crate::report::{Line, UserError, some_of};
+use crate::setup::Request;
+use crate::setup::process::RunningJvm;
+use export::Exported;
 use history::{Departure, History};
 use layout::Areas;
 use ratatui::layout::Rect;
@@ -61,6 +66,11 @@ pub struct App {
     commands: Vec<Command>,
     /// Input whose meaning depends on a result that is on its way.
     held: VecDeque<crossterm::event::Event>,
+    /// The copy or the file that is being made. Keys wait for it, so that `q` cannot cut a file short.
+    exporting: Option<Task<Exported>>,
+    /// What the start screen offers, if the explorer began there. It returns there while nothing is open.
+    start: Option<(Vec<RunningJvm>, Request)>,
+    is_at_start: bool,
     is_mouse_released: bool,
     effects: Vec<Effect>,
     ending: Option<Result<(), UserError>>,
@@ -78,6 +88,9 @@ impl App {
             areas: Areas::default(),
             commands: Vec::new(),
             held: VecDeque::new(),
+            exporting: None,
+            start: None,
+            is_at_start: false,
             is_mouse_released: false,
             effects: Vec::new(),
             ending: None,
@@ -185,6 +198,7 @@ impl App {
 
     fn obey(&mut self, command: Command) {
         match command {
+            Command::Press(key) => self.press(key),
             Command::Go(destination) => self.go(destination),
             Command::FocusDetails if self.areas.details.is_some() => self.place.focus = Focus::Details,
             Command::FocusDetails => self.zoom(None),
@@ -199,12 +213,19 @@ impl App {
                 self.session.show_in_memory(*request, world, from);
                 self.history = History::default();
             }
-            Command::Save { file, text } => self.save(&file, &text),
+            Command::Save { file, make } => self.save(file, make),
             Command::BeginLesson(name) => match Lesson::parse(lesson::text_of(name).unwrap_or_default()) {
                 Ok(lesson) => self.begin(lesson.into()),
                 Err(error) => self.warn(error.to_string()),
             },
         }
+    }
+
+    /// Shows the start screen, and returns whether the explorer began with one.
+    fn show_start(&mut self) -> bool {
+        let Some((jvms, request)) = &self.start else { return false };
+        (self.overlay, self.is_at_start) = (Some(Overlay::Picker(choosers::start(jvms, request).into())), true);
+        true
     }
 
     fn begin(&mut self, lesson: Arc<Lesson>) {
@@ -219,7 +240,8 @@ impl App {
         let is_choosing = matches!(self.overlay, Some(Overlay::Picker(_)));
         match self.session.refresh(is_choosing || self.place.pinned.is_some()) {
             Some(News::NoTarget(jvms)) => {
-                self.commands.push(choosers::targets(jvms, &self.session.setting().request).into());
+                self.start = Some((jvms, self.session.setting().request.clone()));
+                self.show_start();
             }
             Some(News::Refused(user_error)) => self.warn(user_error.headline()),
             Some(News::FilesChanged(paths)) => {
@@ -231,12 +253,14 @@ impl App {
                 ));
             }
             Some(News::Ended) => self.warn("the process has ended; this is its last state"),
+            Some(News::Fatal(user_error)) if self.show_start() => self.warn(user_error.to_string()),
             Some(News::Fatal(user_error)) => self.ending = Some(Err(user_error)),
             None => {}
         }
+        self.finish_export();
         let world = self.scene().map(|scene| scene.stamp().world);
         // Their choices name the roots and loaders of the last world.
-        if before != world && matches!(self.overlay, Some(Overlay::Picker(_))) && !self.session.is_scanning() {
+        if before != world && is_choosing && !self.is_at_start && !self.session.is_scanning() {
             self.overlay = None;
         }
         if self.place.pinned.take_if(|(pinned_in, _)| Some(&*pinned_in) != world.as_ref()).is_some() {
@@ -274,9 +298,13 @@ impl App {
         let linked = self.place.details.link().filter(|_| self.place.focus != Focus::View);
         let linked = linked.and_then(Destination::subject);
         match linked.or(self.place.pinned.as_ref().map(|(_, subject)| subject)) {
-            Some(subject) => Selection { remedy: of_view.remedy, ..Selection::of(&scene.world, subject.clone()) },
+            Some(subject) => Selection { remedy: of_view.remedy, ..self.selection_of(subject) },
             None => of_view,
         }
+    }
+
+    fn selection_of(&self, subject: &Subject) -> Selection {
+        self.scene().map(|scene| Selection::of(&scene.world, subject.clone())).unwrap_or_default()
     }
 
     fn go(&mut self, destination: Destination) {

@@ -44,6 +44,18 @@ impl App {
             Err(obstacle) => self.warn(obstacle.words()),
         }
     }
+
+    pub(super) fn can_simulate(&self, change: Change, selection: &Selection, scene: &Scene) -> bool {
+        let can_make = |change| command_for(change, selection, scene, &self.session.setting().request).is_ok();
+        // These three would build a picker or a prompt.
+        scene.is_whole
+            && match change {
+                Change::AddJar | Change::SwitchJdk => true,
+                Change::MoveToLoader => can_make(Change::Drop),
+                Change::Undo => self.session.setting_before_what_ifs().is_some(),
+                _ => can_make(change),
+            }
+    }
 }
 
 /// The command for a simulated change. `None` means undo.

@@ -49,6 +49,13 @@ pub fn line(session: &Session, heading: Option<Line>, width: usize) -> Line {
     end_of(&name, room.saturating_sub(facts.width())).join(facts).flush_right(right, width)
 }
 
+/// The target and all that the top line can say about it.
+pub fn description(session: &Session) -> Line {
+    let name = target(&session.setting().request);
+    let facts = session.scene.iter().flat_map(|scene| facts(&scene.world, &name));
+    facts.fold(Line::new().strong(&name), |line, fact| line.beside(Line::new().plain(fact)))
+}
+
 /// As many whole parts of a path as fit.
 fn end_of(path: &str, width: usize) -> Line {
     let path = Some(path.trim_end_matches('/')).filter(|path| !path.is_empty()).unwrap_or(path);

@@ -7,21 +7,30 @@ use ratatui::widgets::Tabs;
 
 /// How many letters of its name an inactive tab keeps in a narrow window.
 const SHORT: usize = 4;
+/// Longer names are cut first.
+const LONG: usize = 8;
 
 /// The tabs' titles, as long as the width allows.
 fn titles(names: &[Line], front: usize, width: usize) -> Vec<Line> {
-    let titles = |letters: usize, padding: &str| -> Vec<Line> {
+    // Names longer than `longest` are cut to `letters`. The count that follows a name is kept.
+    let titles = |(longest, letters, padding): (usize, usize, &str)| -> Vec<Line> {
         let title = |(at, name): (usize, &Line)| {
-            let name = if at == front { name.clone() } else { name.head(letters) };
-            let number = Line::new().plain(" ").accent((at + 1).to_string());
+            let text = name.text();
+            let word = text.find(' ').unwrap_or(text.len());
+            let name = match letters {
+                _ if at == front || word <= longest => name.clone(),
+                0 => Line::new(),
+                _ => name.head(letters).join(name.slice(word..text.len())),
+            };
+            let number = Line::new().plain(" ").accent(at.to_string());
             let named = if name.width() == 0 { number } else { number.plain(" ").join(name) };
             named.plain(padding)
         };
         names.iter().enumerate().map(title).collect()
     };
     let fits = |titles: &Vec<Line>| titles.iter().map(Line::width).sum::<usize>() <= width;
-    let forms = [(usize::MAX, " "), (usize::MAX, ""), (SHORT, " ")];
-    forms.into_iter().map(|(letters, padding)| titles(letters, padding)).find(fits).unwrap_or_else(|| titles(0, " "))
+    let forms = [(usize::MAX, 0, " "), (usize::MAX, 0, ""), (LONG, SHORT, ""), (SHORT, SHORT, ""), (0, 0, " ")];
+    forms.into_iter().map(titles).find(fits).unwrap_or_else(|| titles((0, 0, "")))
 }
 
 pub fn draw(names: &[Line], front: usize, canvas: &mut Canvas, area: Rect) {

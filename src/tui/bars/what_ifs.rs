@@ -14,7 +14,8 @@ pub fn lines(session: &Session, rows: usize) -> Vec<Line> {
     let Some(supposed) = supposed(session) else { return Vec::new() };
     let is_stopped = session.scene.as_ref().is_some_and(|scene| scene.is_stopped());
     let pending = if is_stopped { "press X to compute the effect" } else { "computing the effect…" };
-    let outcome = session.changes().map_or(Line::new().dim(pending), outcome);
+    let so_far = || session.link_changes().map(changes::outcome_so_far).unwrap_or_default();
+    let outcome = session.changes().map_or_else(|| so_far().beside(Line::new().dim(pending)), outcome);
     if rows > 1 { vec![supposed, outcome] } else { vec![supposed.beside(outcome)] }
 }
 

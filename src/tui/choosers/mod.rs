@@ -1,8 +1,10 @@
 //! The pickers and prompts, each with the command that an answer comes to.
 
 mod paths;
+mod start;
 
 pub use paths::{jar, jdk};
+pub use start::start;
 
 use super::command::Command;
 use super::session::Scene;
@@ -16,22 +18,12 @@ use crate::model::name::simple_name;
 use crate::report::{self, Line, tree};
 use crate::resolve::copies;
 use crate::search::{Found, Hit};
-use crate::setup::process::RunningJvm;
-use crate::setup::{Request, Target};
+
 use crate::world::World;
-use std::time::SystemTime;
 
 const MAX_NAMES: usize = 50;
 
 const LOADER_COLUMNS: [Column; 2] = [Column::text("loader", Cut::End), Column::text("contains", Cut::End)];
-const TARGET_COLUMNS: [Column; 6] = [
-    Column::word("open"),
-    Column::text("main", Cut::Start),
-    Column::word("java"),
-    Column::word("user"),
-    Column::word("up"),
-    Column::text("folder", Cut::Start).optional(),
-];
 const LESSON_COLUMNS: [Column; 2] = [Column::number("#"), Column::text("lesson", Cut::End)];
 
 /// A picker of the loaders for which `command` gives a command.
@@ -47,27 +39,6 @@ pub fn loader(
         Some(Choice { cells, value: command(id)?, is_suggested: id == suggested })
     };
     Picker::new(title, &LOADER_COLUMNS, tree::branches(world).into_iter().filter_map(choice))
-}
-
-/// A picker of other targets, for a folder with nothing to open in it.
-pub fn targets(jvms: Vec<RunningJvm>, request: &Request) -> Picker<Command> {
-    let title = if jvms.is_empty() { "No jars here, and no running JVM" } else { "No jars here. Pick a running JVM" };
-    let choice = |name: &str, what: &str, value: Command| Choice {
-        cells: vec![Line::new().accent(name), Line::new().plain(what)],
-        value,
-        is_suggested: false,
-    };
-    let running = jvms.iter().map(|jvm| {
-        let request = Request { target: Target::Process(jvm.pid), ..request.clone() };
-        let mut cells = report::processes::cells(jvm, SystemTime::now());
-        cells[0] = Line::new().accent(jvm.pid.to_string());
-        Choice { cells: cells.into(), value: Command::Open(Box::new(request)), is_suggested: false }
-    });
-    let built_in = [
-        choice("demo", "a small class path with version conflicts", Command::Open(Box::new(lesson::demo()))),
-        choice("learn", "lessons on class loading", lessons(None).into()),
-    ];
-    Picker::new(title, &TARGET_COLUMNS, running.chain(built_in))
 }
 
 /// A picker of the lessons. It suggests the one after the lesson with this title.

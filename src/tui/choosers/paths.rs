@@ -1,7 +1,7 @@
 //! Prompts for a path, which complete as in a shell.
 
 use crate::report::Line;
-use crate::setup::{JdkChoice, Request, installed_jdks};
+use crate::setup::{JdkChoice, Request, Target, installed_jdks};
 use crate::tui::command::Command;
 use crate::tui::session::WhatIf;
 use crate::tui::widgets::{Prompt, Suggestion};
@@ -17,6 +17,15 @@ pub fn jar(loader: &str, request: &Request) -> Prompt<Command> {
     let is_a_jar = |file: &Path| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jar"));
     Prompt::new(format!("Add which jar or folder to {loader}?"), add)
         .suggesting(move |typed| completions(&listing, typed, is_a_jar))
+}
+
+pub fn target(request: &Request) -> Prompt<Command> {
+    let (answering, listing) = (request.clone(), request.clone());
+    let open = move |typed: &str| {
+        let target = Target::Paths(vec![path(&answering, typed)]);
+        Command::Open(Box::new(Request { target, ..answering }))
+    };
+    Prompt::new("Open which file or folder?", open).suggesting(move |typed| completions(&listing, typed, |_| true))
 }
 
 /// A prompt that offers the installed JDKs. A release number picks one of them, and any other home can be typed.

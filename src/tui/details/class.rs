@@ -7,7 +7,7 @@ use crate::model::name::dotted;
 use crate::model::{Kind, LoaderId, Name};
 use crate::report::class::{declarations, fact, preview, unreadable};
 use crate::report::java::kind_in_java;
-use crate::report::{Line, count, wording};
+use crate::report::{Line, count, java, syntax, wording};
 use crate::resolve::{copies, find, variants};
 use crate::tui::subject::{Destination, Subject};
 use crate::tui::widgets::list::{Column, Row, RowKey, Table};
@@ -30,7 +30,7 @@ pub fn about(world: &World, from: LoaderId, item: Item) -> Text {
     text.extend(rivalry(world, from, item));
     text.extend(supertypes(world, item, "superclass", class.superclass.map(|name| name.as_str())));
     text.extend(supertypes(world, item, "interfaces", class.interfaces().iter().map(|name| name.as_str())));
-    text.push(fact("needs").plain(format!("Java {}", class.release())).into());
+    text.push(fact("needs").plain(java::release(class.release())).into());
     let releases: Vec<String> =
         variants(world, item).iter().filter_map(|(release, _)| Some(format!("Java {}", (*release)?))).collect();
     if !releases.is_empty() {
@@ -98,7 +98,7 @@ pub fn members(world: &World, item: Item) -> Table<Destination> {
 pub fn content(world: &World, item: Item, focus: &Focus) -> Content {
     let start = if let Some(Detail::SourceLine(line)) = focus.detail { usize::from(line).saturating_sub(1) } else { 0 };
     let lines = match world.contents(item) {
-        Ok(bytes) => preview(&bytes),
+        Ok(bytes) => syntax::coloured(world.file_name(item), preview(&bytes)),
         Err(cause) => vec![Line::new().bad(format!("✗ cannot be read: {cause}"))],
     };
     Content::Text { entries: lines.into_iter().map(Entry::from).collect(), start }

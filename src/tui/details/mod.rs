@@ -14,7 +14,7 @@ mod sheet;
 mod users;
 
 pub use pane::Details;
-pub use sheet::{Sheet, Tab, Text};
+pub use sheet::{Content, Sheet, Tab, Text};
 
 use super::live::Marks;
 use super::session::{Scene, Study};

@@ -28,6 +28,8 @@ pub struct Details {
     tabs: Vec<&'static str>,
     /// The user's choice, which holds for each later sheet that has such a tab.
     chosen: Option<&'static str>,
+    /// The position of the tab to show without such a choice.
+    default: usize,
     content: Derived<(Revision, PageKey, usize), Content>,
     is_slow: bool,
     /// The page on screen. It stays until the next one is ready, which saves a frame on a slow link.
@@ -43,6 +45,7 @@ impl Details {
             return;
         };
         self.tabs = tabs.iter().map(|tab| tab.name).collect();
+        self.default = tabs.iter().position(|tab| tab.is_default).unwrap_or(0);
         let tab = tabs.swap_remove(self.position());
         let (wanted, revision) = ((key, tab.name), scene.revision());
         self.is_slow = tab.lane != Lane::Lookup;
@@ -88,7 +91,7 @@ impl Details {
     }
 
     fn position(&self) -> usize {
-        self.tabs.iter().position(|&name| Some(name) == self.chosen).unwrap_or(0)
+        self.tabs.iter().position(|&name| Some(name) == self.chosen).unwrap_or(self.default)
     }
 
     pub fn is_empty(&self) -> bool {

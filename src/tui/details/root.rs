@@ -7,7 +7,7 @@ use crate::analysis::duplicates::Group;
 use crate::model::name::class_of_file;
 use crate::model::{IdRange, Kind};
 use crate::report::class::{bytes, fact, preview};
-use crate::report::{Line, Tone, count, findings, grouped, observed, tree, walk};
+use crate::report::{Line, Tone, count, findings, grouped, java, observed, syntax, tree, walk};
 use crate::tui::subject::{Destination, Subject};
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
 use crate::tui::widgets::{Cut, Entry};
@@ -60,7 +60,7 @@ fn measures(world: &World, root: RootId, is_all_read: bool) -> Line {
     let stride = if is_all_read && !world.roots[root].in_jdk { 1 } else { classes.len().div_ceil(SAMPLE).max(1) };
     let sampled = classes.iter().step_by(stride).filter_map(|&entry| world.class(Item { root, entry }).ok());
     let release = sampled.map(|class| class.release()).max().map_or(Line::new(), |release| {
-        Line::new().plain(format!("Java {release}")).dim(if stride > 1 { " (sampled)" } else { "" })
+        Line::new().plain(java::release(release)).dim(if stride > 1 { " (sampled)" } else { "" })
     });
     Line::new()
         .plain(count(listing.class_count(), "class"))
@@ -134,7 +134,7 @@ pub fn manifest(world: &World, root: RootId) -> Vec<Line> {
         listing.ids().rev().find(|&entry| listing.stored_name(entry).eq_ignore_ascii_case("META-INF/MANIFEST.MF"))
     });
     match entry.map(|entry| world.contents(Item { root, entry })) {
-        Some(Ok(bytes)) => preview(&bytes),
+        Some(Ok(bytes)) => syntax::coloured("MANIFEST.MF", preview(&bytes)),
         Some(Err(cause)) => vec![Line::new().bad(format!("✗ cannot be read: {cause}"))],
         None => vec![Line::new().dim("It has no manifest.")],
     }
@@ -173,7 +173,10 @@ fn rivals(
             names.entry(rival).or_default().extend(rows);
         }
     }
-    let row = |(rival, names): (RootId, Vec<Row<Destination>>)| {
+    let mut names = Vec::from_iter(names);
+    names.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));
+    let row = |(rival, mut names): (RootId, Vec<Row<Destination>>)| {
+        names.sort_by_cached_key(|row| row.cells[0].line.text());
         let label = Line::new().strong(&world.roots[rival].label);
         let cells = vec![label.into(), Cell::number(names.len(), Tone::Plain), Cell::default()];
         Row::new(RowKey::of(rival), Subject::Root(rival).into(), cells).holding(names)

@@ -44,6 +44,8 @@ type Fill = Box<dyn FnOnce(&Study, LoaderId, usize) -> Content + Send>;
 pub struct Tab {
     pub name: &'static str,
     pub lane: Lane,
+    /// Shown in place of the first tab, until the user chooses one.
+    pub is_default: bool,
     /// Makes the tab's content in the background, given the initiating loader and the width of a row.
     pub fill: Fill,
     pub depends_on_width: bool,
@@ -58,6 +60,7 @@ impl Tab {
             name,
             lane: Lane::Lookup,
             depends_on_width: false,
+            is_default: false,
             fill: Box::new(move |study, from, _| fill(study, from).into()),
         }
     }
@@ -68,7 +71,7 @@ impl Tab {
         fill: impl FnOnce(&Study, LoaderId, usize) -> Vec<Line> + Send + 'static,
     ) -> Self {
         let fill: Fill = Box::new(move |study, from, width| fill(study, from, width).into());
-        Self { name, lane: Lane::Lookup, depends_on_width: true, fill }
+        Self { name, lane: Lane::Lookup, depends_on_width: true, is_default: false, fill }
     }
 
     /// Marks a tab that has to read every class.

@@ -33,17 +33,17 @@ impl Session {
         }
     }
 
-    /// Stops following, and brings the analysis up to date with the last read.
+    /// Stops following. The analysis then catches up with the last read.
     pub fn stop_following(&mut self) {
         self.follower = None;
-        if let Some(scene) = self.scene.as_ref().filter(|scene| scene.has_advanced() && self.undo.is_empty()) {
-            self.replace_scene(scene.study());
-        }
         self.scene.iter_mut().for_each(Scene::settle);
     }
 
     pub(super) fn refresh_follower(&mut self, needs_ids: bool) -> Option<News> {
         let is_idle = self.loading.is_none() && self.undo.is_empty();
+        if self.follower.is_none() && !self.has_ended {
+            self.scene.iter_mut().for_each(|scene| scene.catch_up(true));
+        }
         let (follower, scene) = self.follower.as_mut().zip(self.scene.as_mut()).filter(|_| is_idle)?;
         let turnover = scene.turnover().cloned().unwrap_or_else(|| Arc::new(Turnover::starting_at(&scene.world.spec)));
         follower.read_if_due(&self.jobs, &self.setting.request, &scene.world, &turnover);
@@ -53,7 +53,10 @@ impl Session {
         }
         follower.wait(&self.jobs);
         match outcome {
-            Outcome::Unchanged => scene.settle(),
+            Outcome::Unchanged => {
+                scene.settle();
+                scene.catch_up(true);
+            }
             Outcome::Unreadable => {}
             Outcome::Changed(update) => self.apply(update),
             Outcome::Ended => {
@@ -76,6 +79,7 @@ impl Session {
             (Difference::Classes, Some(scene)) => {
                 scene.advance(scene.study().followed_with_same_roots(world, turnover));
                 scene.settle();
+                scene.catch_up(false);
                 self.original = Some(scene.study());
             }
             _ => self.replace_scene(Study::followed(world, turnover)),
@@ -86,7 +90,7 @@ impl Session {
     fn replace_scene(&mut self, study: Arc<Study>) {
         let Some(old) = &self.scene else { return };
         let mut scene = Scene::still_changing(study.clone(), same_loader(old, &study.world), self.jobs.clone());
-        scene.only_loaded = old.only_loaded;
+        (scene.only_loaded, scene.is_analysis_wanted) = (old.only_loaded, old.is_analysis_wanted);
         if old.is_stopped() {
             scene.progress().cancel();
         }

@@ -1,10 +1,10 @@
 //! Reads a target in the background, reporting as the scan goes.
 
-use crate::index::{scan, scanned_so_far};
+use crate::index::{Index, scan, scanned_so_far};
 use crate::report::UserError;
 use crate::setup::process::{RunningJvm, running_jvms};
 use crate::setup::{Request, SetupError};
-use crate::source::Library;
+
 use crate::world::{Edit, WhatIfs, World};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -12,8 +12,8 @@ use std::time::Duration;
 
 pub struct Load {
     pub request: Request,
-    /// Kept across what-ifs, and dropped by a rescan.
-    pub library: Option<Arc<Library>>,
+    /// The last scan, whose listings and parsed classes are kept across what-ifs. A rescan has none.
+    pub earlier: Option<Arc<Index>>,
     /// A world of this request that is read already, so that only the edits have to be applied.
     pub base: Option<Arc<World>>,
     pub edits: Vec<Edit>,
@@ -39,7 +39,7 @@ pub fn load(job: Load, report: &dyn Fn(Loaded)) {
         let [plain, edited] = [Vec::new(), job.edits].map(|edits| Arc::new(base.with_edits(edits)));
         return report(Loaded::Wholly { plain, edited });
     }
-    let library = job.library.unwrap_or_else(|| job.request.library());
+    let library = job.earlier.as_ref().map_or_else(|| job.request.library(), |index| index.library.clone());
     let spec = match job.request.spec(&library) {
         Ok(spec) => Arc::new(spec),
         Err(SetupError::NothingHere) => return report(Loaded::NoTarget(running_jvms())),
@@ -48,8 +48,8 @@ pub fn load(job: Load, report: &dyn Fn(Loaded)) {
     let (sender, scanned) = mpsc::channel();
     let index = std::thread::scope(|scope| {
         let (spec, library) = (&spec, &library);
+        let Some(mut pause) = job.progress else { return Some(scan(spec, library)) };
         crate::runtime::spawn_scoped(scope, move || drop(sender.send(scan(spec, library))));
-        let Some(mut pause) = job.progress else { return scanned.recv().ok() };
         loop {
             let so_far = Arc::new(scanned_so_far(spec, library));
             report(Loaded::Partly(Arc::new(World::new(spec.clone(), so_far, job.edits.clone()))));
@@ -60,7 +60,8 @@ pub fn load(job: Load, report: &dyn Fn(Loaded)) {
             }
         }
     });
-    let Some(index) = index else { return };
+    let Some(mut index) = index else { return };
+    job.earlier.iter().for_each(|earlier| index.reuse_facts(earlier));
     let plain = Arc::new(World::new(spec, Arc::new(index), Vec::new()));
     let edited = match job.edits.is_empty() && job.what_ifs == WhatIfs::default() {
         true => Ok(plain.clone()),

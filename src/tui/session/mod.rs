@@ -5,15 +5,17 @@ mod following;
 mod load;
 mod scene;
 mod study;
+mod totals;
 mod turnover;
 
 pub use scene::{LiveRevision, Revision, Scene, Stamp, WorldId};
 pub use study::Study;
+pub use totals::Conflicts;
 pub use turnover::{Turnover, UnloadedLoader};
 
 use super::jobs::{Derived, Jobs, Lane};
 use super::settings::Settings;
-use crate::analysis::changes::{self, Changes};
+use crate::analysis::changes::{Changes, LinkChanges};
 use crate::link::Progress;
 use crate::model::LoaderId;
 use crate::report::UserError;
@@ -83,6 +85,8 @@ pub struct Session {
     changed_files: Derived<WorldId, Vec<PathBuf>>,
     /// The effect of the simulated changes, keyed by the scene and by whether its analysis is stopped.
     changes: Derived<(Stamp, bool), Option<Changes>>,
+    /// The part of that which comes first.
+    link_changes: Derived<(Stamp, bool), Option<LinkChanges>>,
 }
 
 impl Session {
@@ -104,6 +108,11 @@ impl Session {
         self.changes.get()?.as_ref().filter(|_| !self.is_changing())
     }
 
+    /// What the what-ifs do to linking, which is known sooner.
+    pub fn link_changes(&self) -> Option<&LinkChanges> {
+        self.link_changes.get()?.as_ref().filter(|_| !self.is_changing())
+    }
+
     pub fn is_scanning(&self) -> bool {
         matches!(self.loading, Some((Purpose::Open | Purpose::Rescan, _)))
     }
@@ -115,6 +124,7 @@ impl Session {
 
     pub fn open(&mut self, request: Request) {
         self.setting = Setting { request, edits: Vec::new() };
+        (self.scene, self.original) = (None, None);
         self.load(Purpose::Open);
     }
 
@@ -131,6 +141,7 @@ impl Session {
     }
 
     pub fn show_in_memory(&mut self, request: Request, world: Arc<World>, from: LoaderId) {
+        self.read_with = (request.added.clone(), request.jdk.clone());
         self.setting = Setting { request, edits: world.edits.clone() };
         let study = Study::new(world);
         self.follower = None;
@@ -160,14 +171,17 @@ impl Session {
         let is_first = purpose == Purpose::Open;
         let kept = self.scene.as_ref().filter(|_| matches!(purpose, Purpose::Try | Purpose::Undo));
         let request = self.setting.request.clone();
-        // A JVM is not read again for a simulated change: it would have moved on, or ended.
-        let is_read = |scene: &&Scene| {
-            scene.world.observed().is_some() && self.read_with == (request.added.clone(), request.jdk.clone())
+        // Only another jar or another JDK needs the target to be read again.
+        let is_read = self.read_with == (request.added.clone(), request.jdk.clone());
+        let lane = match kept {
+            Some(_) if is_read => Lane::Edit,
+            Some(_) => Lane::Lookup,
+            None => Lane::Load,
         };
         let mut job = Load {
-            base: kept.filter(is_read).map(|scene| scene.world.clone()),
+            base: kept.filter(|_| is_read).map(|scene| scene.world.clone()),
             request,
-            library: kept.map(|scene| scene.world.index.library.clone()),
+            earlier: kept.map(|scene| scene.world.index.clone()),
             edits: self.setting.edits.clone(),
             what_ifs: if is_first { self.settings.what_ifs.clone() } else { WhatIfs::default() },
             progress: is_first.then(|| Duration::from_millis(if self.settings.animation { 100 } else { 1000 })),
@@ -176,7 +190,7 @@ impl Session {
         self.loading = Some((purpose, reports));
         // A read that is under way would be compared with a world that is no longer shown.
         self.follower = self.follower.take().map(|_| Follower::new(&self.jobs));
-        self.jobs.add(Lane::Load, move |wake| {
+        self.jobs.add(lane, move |wake| {
             let report = |report| {
                 // Nobody listens once a later load has begun.
                 if sender.send(report).is_ok() {
@@ -200,9 +214,14 @@ impl Session {
         if let Some(scene) = &mut self.scene {
             scene.refresh();
             if let Some(original) = scene.original.clone() {
+                let (key, before, progress) = ((scene.stamp(), scene.is_stopped()), original.clone(), scene.progress());
+                self.link_changes.follow(key.clone(), || {
+                    scene.start(Lane::Analysis, move |study, from| compare_links(&before, study, from, &progress))
+                });
+                self.link_changes.collect();
                 scene.analyse();
                 let progress = scene.progress();
-                self.changes.follow((scene.stamp(), scene.is_stopped()), || {
+                self.changes.follow(key, || {
                     scene.start(Lane::Analysis, move |study, from| compare(&original, study, from, &progress))
                 });
                 self.changes.collect();
@@ -236,11 +255,14 @@ impl Session {
                 // A lesson's world has edits of its own, which are no what-ifs.
                 let unchanged = if self.undo.is_empty() { &edited } else { &plain };
                 let original = self.original.get_or_insert_with(|| Study::new(unchanged.clone())).clone();
-                self.show(if self.undo.is_empty() { original } else { Study::new(edited) }, true)
+                self.show(if self.undo.is_empty() { original } else { Study::of_what_if(edited, original) }, true)
             }
             (Loaded::NoTarget(jvms), Purpose::Open) => Err(News::NoTarget(jvms)),
             (Loaded::NoTarget(_), _) => Err(News::Refused(UserError::new("nothing is left to read here"))),
-            (Loaded::Failed(user_error), Purpose::Open) => Err(News::Fatal(user_error)),
+            (Loaded::Failed(user_error), Purpose::Open) => {
+                self.scene = None;
+                Err(News::Fatal(user_error))
+            }
             (Loaded::Failed(user_error), _) => {
                 if purpose == Purpose::Try {
                     self.setting = self.undo.pop().unwrap_or_default();
@@ -260,6 +282,7 @@ impl Session {
         };
         let mut scene = Scene::new(study, from, is_whole, self.jobs.clone());
         scene.only_loaded = self.scene.as_ref().is_some_and(|old| old.only_loaded && scene.world.observed().is_some());
+        scene.story = self.setting.request.story;
         scene.original = self.original.clone().filter(|_| !self.undo.is_empty());
         self.scene = Some(scene);
         Ok(())
@@ -271,13 +294,25 @@ fn same_loader(scene: &Scene, world: &World) -> LoaderId {
     world.spec.loader_named(&scene.world.loaders[scene.from].name).unwrap_or(world.spec.initiators[0])
 }
 
-/// Computes the effect of the simulated changes. `None` if it was cancelled.
+/// The loaders whose answers the effect of a what-if covers: the target's own, and the one that is asked.
+fn asked_loaders(world: &World, from: LoaderId) -> Vec<LoaderId> {
+    let others = world.spec.initiators.iter().copied().filter(|&initiator| initiator != from);
+    [from].into_iter().chain(others).collect()
+}
+
+/// The effect of the simulated changes on linking. `None` if it was cancelled, or takes a whole analysis.
+fn compare_links(before: &Study, after: &Study, from: LoaderId, progress: &Progress) -> Option<LinkChanges> {
+    let (new, old) = (after.relinked(progress)?, &before.analysis(progress)?.links);
+    Some(LinkChanges::between((&before.world, old), (&after.world, new), &asked_loaders(&after.world, from)))
+}
+
+/// The whole effect of the simulated changes. `None` if it was cancelled.
 fn compare(before: &Study, after: &Study, from: LoaderId, progress: &Progress) -> Option<Changes> {
-    if progress.is_cancelled() {
-        return None;
-    }
     let (old, new) = (before.analysis(progress)?, after.analysis(progress)?);
-    let is_comparable = before.world.loaders.len() == after.world.loaders.len();
-    let between = || changes::between((&before.world, &old.findings), (&after.world, &new.findings), &[from]);
-    Some(if is_comparable { between() } else { Changes::default() })
+    if before.world.loaders.len() != after.world.loaders.len() {
+        return Some(Changes::default());
+    }
+    let loaders = asked_loaders(&after.world, from);
+    let links = LinkChanges::between((&before.world, &old.links), (&after.world, &new.links), &loaders);
+    Some(Changes::new(links, &old.findings, &new.findings, &after.world, &loaders))
 }

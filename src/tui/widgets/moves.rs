@@ -32,7 +32,8 @@ pub const MOVES: Keymap<Move> = Keymap { topic: "In a list or in details", bindi
         (LEFT, Fold), (letter('h'), Fold), (RIGHT, Unfold), (letter('l'), Unfold), (letter(' '), Toggle),
     ]),
     bind("Enter", "open, or unfold", &[(ENTER, Open)]),
-    bind("/ S", "filter or find; sort", &[(letter('/'), Filter), (letter('S'), Sort)]),
+    bind("/", "filter (!word excludes), find", &[(letter('/'), Filter)]),
+    bind("S", "sort by the next column", &[(letter('S'), Sort)]),
 ]};
 
 /// How a list or a text handled a key or a click.

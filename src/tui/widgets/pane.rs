@@ -12,6 +12,9 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::widgets::{Block, BorderType, Clear, Scrollbar, ScrollbarOrientation, ScrollbarState, StatefulWidget};
 use std::ops::Range;
 
+/// A title is not cut below this width for the sake of a note.
+const SHORT_TITLE: usize = 12;
+
 #[derive(Default)]
 pub struct Pane {
     pub title: Line,
@@ -19,6 +22,8 @@ pub struct Pane {
     pub note: Line,
     pub footer: Line,
     pub is_focused: bool,
+    /// True if its selected row means nothing while the focus is elsewhere.
+    pub hides_cursor: bool,
     /// The rows on view, and how many there are.
     pub scroll: Option<(Range<usize>, usize)>,
 }
@@ -48,7 +53,9 @@ impl Pane {
             _ => Line::new().plain(" ").join(line.clipped(room.saturating_sub(2))).plain(" "),
         };
         let room = usize::from(area.width.saturating_sub(2));
-        let note = padded(self.note, room);
+        // A narrow pane keeps its title, and loses the note.
+        let is_tight = self.title.width().min(SHORT_TITLE) + self.note.width() + 4 > room;
+        let note = padded(if is_tight { Line::new() } else { self.note }, room);
         let border = style(if self.is_focused { Tone::Accent } else { Tone::Dim });
         let block = Block::bordered()
             .border_type(BorderType::Rounded)

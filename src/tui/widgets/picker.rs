@@ -2,10 +2,10 @@
 
 use super::canvas::Canvas;
 use super::list::{Column, List, Row, RowKey, Table};
-use super::moves::Reply;
+use super::moves::{Move, Reply};
 use super::pane::Pane;
 use crate::report::Line;
-use crate::tui::keys::Key;
+use crate::tui::keys::{ENTER, ESCAPE, Key, TAB};
 use ratatui::layout::{Constraint, Position, Rect};
 
 pub struct Choice<T> {
@@ -18,6 +18,8 @@ pub struct Picker<T> {
     title: &'static str,
     values: Vec<T>,
     list: List<usize>,
+    /// True if it opens with its filter, and never leaves that.
+    is_typed_into: bool,
 }
 
 impl<T> Picker<T> {
@@ -33,13 +35,24 @@ impl<T> Picker<T> {
         let mut list = List::default();
         list.set(Table::new(columns, rows));
         list.reveal(&[RowKey::of(suggested)]);
-        Self { title, values, list }
+        Self { title, values, list, is_typed_into: false }
+    }
+
+    /// Makes it a menu: typing narrows it at once, and one Enter chooses.
+    pub fn typed_into(mut self) -> Self {
+        self.list.apply(Move::Filter);
+        Self { is_typed_into: true, ..self }
+    }
+
+    pub fn below(mut self, introduction: Vec<Line>) -> Self {
+        self.list.set_preface(introduction);
+        self
     }
 
     /// Centres the picker on `screen`, no larger than it needs to be.
     pub fn place(&mut self, screen: Rect) {
-        let height = self.values.len().saturating_add(3).min(screen.height.into()) as u16;
-        let width = self.list.width_for(usize::MAX).clamp(60, 110);
+        let width = self.list.width_for(usize::MAX).clamp(66, 110).min(screen.width);
+        let height = self.list.height_for(width).min(screen.height);
         self.list.place(screen.centered(Constraint::Length(width), Constraint::Length(height)));
     }
 
@@ -48,7 +61,11 @@ impl<T> Picker<T> {
     }
 
     pub fn press(&mut self, key: Key) -> Reply {
-        self.list.press(key)
+        match key {
+            ENTER if self.is_typed_into => self.list.apply(Move::Open),
+            ESCAPE | TAB if self.is_typed_into => Reply::Ignored,
+            _ => self.list.press(key),
+        }
     }
 
     pub fn click(&mut self, position: Position) -> Reply {

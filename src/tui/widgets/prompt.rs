@@ -51,6 +51,12 @@ impl<T> Prompt<T> {
         Self { suggest: Some(Arc::new(suggest)), ..self }
     }
 
+    /// Starts with this text in the field, for Enter to accept.
+    pub fn suggesting_text(mut self, text: &str) -> Self {
+        self.field.set(text);
+        self
+    }
+
     pub fn refresh(&mut self, jobs: &Jobs, screen: Rect) {
         if let Some(suggest) = self.suggest.clone() {
             let text = self.field.text().to_owned();

@@ -13,14 +13,14 @@ mod walks;
 use crate::analysis::compare::{Both, Comparison, Side, What};
 use crate::model::{LoaderId, Name};
 use crate::report::compare::{self, change};
-use crate::report::{Line, grouped};
+use crate::report::{Line, grouped, markdown};
 use crate::setup::Request;
 use crate::tui::command::Command;
 use crate::tui::details::{ABOUT, Sheet, Tab};
 use crate::tui::keys::{Help, Hint, Key, Keymap, bind, letter};
 use crate::tui::session::Scene;
 use crate::tui::subject::Selection;
-use crate::tui::view::{Context, Input, Room, Status, View};
+use crate::tui::view::{Context, Export, Input, Room, Status, View};
 use crate::tui::widgets::list::List;
 use crate::tui::widgets::{Canvas, Move, Pane, Reply};
 use ratatui::layout::{Position, Rect};
@@ -33,7 +33,7 @@ use walks::Walks;
 struct OtherSide;
 
 const KEYS: Keymap<OtherSide> =
-    Keymap { topic: "Differences", bindings: &[bind("O", "the other side in views 1-6", &[(letter('O'), OtherSide)])] };
+    Keymap { topic: "Differences", bindings: &[bind("O", "the other side in views 0-6", &[(letter('O'), OtherSide)])] };
 
 #[derive(Clone)]
 pub struct Differences {
@@ -104,7 +104,7 @@ impl Differences {
                 self.explored = self.explored.other();
                 let name = &self.comparison.targets[self.explored].name;
                 context.send(self.staging());
-                context.send(Command::Say(Line::new().plain("views 1 to 6 now show ").strong(name)));
+                context.send(Command::Say(Line::new().plain("views 0 to 6 now show ").strong(name)));
             }
             Reply::Ignored => return false,
         }
@@ -206,6 +206,13 @@ impl View for Differences {
         let mut hints = self.list.hints(if self.selected_question().is_some() { "both walks" } else { "details" });
         hints.push(KEYS.hint(OtherSide, "other side"));
         hints
+    }
+
+    fn export(&self, _: &Scene) -> Option<Export> {
+        let names = self.comparison.targets.as_ref().map(|target| &target.name);
+        let doubts = compare::doubts(&self.comparison, true).into_iter().map(|line| markdown::line(&line) + "\n\n");
+        let table = self.list.markdown(&Line::new().plain(format!("{} → {}", names.old, names.new)));
+        Some(Export::new([table].into_iter().chain(doubts).collect(), []))
     }
 
     fn help(&self) -> Vec<Help> {

@@ -10,7 +10,7 @@ use crate::report::{Line, Tone, duplicates};
 use crate::tui::live::{self, Marks};
 use crate::tui::widgets::Cut;
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
-use crate::world::World;
+use crate::world::{RootId, World};
 use std::sync::Arc;
 
 const RELATION_WIDTH: usize = 14;
@@ -37,6 +37,10 @@ pub enum Node {
     Group(usize),
     Member(usize, usize),
     Harmless,
+}
+
+pub fn key(world: &World, roots: &[RootId]) -> RowKey {
+    RowKey::of(roots.iter().map(|&root| &world.roots[root].label).collect::<Vec<_>>())
 }
 
 pub fn table(world: &Arc<World>, from: LoaderId, groups: &Arc<[Group]>, marks: &Marks) -> Table<Node> {
@@ -87,7 +91,7 @@ fn group_row(world: &Arc<World>, groups: &Arc<[Group]>, at: usize, marks: &Marks
         Cell::number(group.count(|member| member.relation() == Relation::Api), Tone::Warn),
         Cell::number(group.count(Duplicate::has_different_code), Tone::Warn),
     ];
-    let (key, groups, marks) = (RowKey::of(&labels), groups.clone(), marks.clone());
+    let (key, groups, marks) = (key(world, &group.roots), groups.clone(), marks.clone());
     let members = move |world: &Arc<World>| {
         let row = |(index, member)| {
             let (name, relation) = duplicates::member(world, member);

@@ -12,7 +12,7 @@ mod trace;
 
 use crate::analysis::check::Severity;
 use crate::analysis::diagnostic::Diagnostic;
-use crate::report::diagnostic::Body;
+
 use crate::report::{Line, explain, findings, grouped};
 use crate::resolve::find;
 use crate::tui::command::Command;
@@ -67,6 +67,27 @@ impl Findings {
     }
 }
 
+pub(super) fn selection(diagnostic: &Diagnostic, scene: &Scene) -> Selection {
+    let winner = diagnostic.name.as_ref().and_then(|name| find(&scene.world, diagnostic.from, name.kind, &name.path));
+    let whole = diagnostic.clone();
+    Selection {
+        subject: winner.map(Subject::Item),
+        root: diagnostic.roots.first().copied(),
+        loader: Some(diagnostic.from),
+        remedy: diagnostic.fix.remedy,
+        text: Some(diagnostic.headline()),
+        diagnostic: Some(Arc::new(move |_| whole.clone())),
+        name: diagnostic.name.clone(),
+    }
+}
+
+pub(super) fn tabs(diagnostic: &Diagnostic, scene: &Scene) -> Vec<Tab> {
+    let of_class = selection(diagnostic, scene).subject.into_iter().flat_map(|class| details::tabs(&class, scene));
+    let diagnostic = diagnostic.clone();
+    let about = Tab::new(ABOUT, move |study, _| about(&study.world, &diagnostic, Vec::new()));
+    [about].into_iter().chain(of_class.filter(|tab| [details::COPIES, details::DIFF].contains(&tab.name))).collect()
+}
+
 impl Tabular for Findings {
     type Value = Node;
 
@@ -93,7 +114,7 @@ impl Tabular for Findings {
         let (has_new_explanations, revision) = (self.explain(context), Some(context.scene.revision()));
         if has_new_explanations || self.made_from != revision {
             self.made_from = revision;
-            list.set(rows::table(context.scene, self.explained()));
+            list.set_ranked(rows::table(context.scene, self.explained()));
         }
         if !self.explained().is_empty() && std::mem::take(&mut self.is_fresh) {
             list.reveal(&[rows::explanation_key(0)]);
@@ -105,18 +126,7 @@ impl Tabular for Findings {
     }
 
     fn selection(&self, node: &Node, scene: &Scene) -> Selection {
-        let Some(diagnostic) = self.diagnostic(node, scene) else { return Selection::default() };
-        let winner =
-            diagnostic.name.as_ref().and_then(|name| find(&scene.world, diagnostic.from, name.kind, &name.path));
-        let lines = Body::of(&scene.world, diagnostic, false).below(Line::new().plain(diagnostic.headline()));
-        Selection {
-            subject: winner.map(Subject::Item),
-            root: diagnostic.roots.first().copied(),
-            loader: Some(diagnostic.from),
-            remedy: diagnostic.fix.remedy,
-            text: Some(lines.iter().map(Line::text).collect::<Vec<_>>().join("\n")),
-            name: diagnostic.name.clone(),
-        }
+        self.diagnostic(node, scene).map(|diagnostic| selection(diagnostic, scene)).unwrap_or_default()
     }
 
     fn details(&self, node: &Node, scene: &Scene) -> Vec<Tab> {
@@ -124,19 +134,17 @@ impl Tabular for Findings {
             let text = "What is usual on a class path, such as references to optional libraries that are absent.";
             return vec![Tab::new(ABOUT, move |_, _| vec![Line::new().plain(text)])];
         };
-        let explained = if let Node::Explanation(at) = *node { self.explained().get(at).cloned() } else { None };
-        let code = details::code::tab_of_diagnostic(&diagnostic);
-        let mut tabs = vec![Tab::new(ABOUT, move |study, _| match explained {
-            Some(Explained { is_fixed: true, .. }) => vec![
-                Line::new().good("✓ With the what-if, this error is gone.").into(),
-                Line::new().plain("Make the same change to the files, and restart the JVM.").into(),
-            ],
-            Some(one) => about(&study.world, &diagnostic, explain::trace(&study.world, &one.explanation, false)),
-            None => about(&study.world, &diagnostic, Vec::new()),
-        })];
-        tabs.extend(code);
-        let of_class = self.selection(node, scene).subject.into_iter().flat_map(|class| details::tabs(&class, scene));
-        tabs.extend(of_class.filter(|tab| [details::COPIES, details::DIFF].contains(&tab.name)));
+        let mut tabs = tabs(&diagnostic, scene);
+        if let &Node::Explanation(at) = node {
+            let Explained { explanation, is_fixed } = self.explained()[at].clone();
+            tabs[0] = Tab::new(ABOUT, move |study, _| match is_fixed {
+                true => vec![
+                    Line::new().good("✓ With the what-if, this error is gone.").into(),
+                    Line::new().plain("Make the same change to the files, and restart the JVM.").into(),
+                ],
+                false => about(&study.world, &diagnostic, explain::trace(&study.world, &explanation, false)),
+            });
+        }
         tabs
     }
 
@@ -145,7 +153,7 @@ impl Tabular for Findings {
     }
 
     fn takes(&self, destination: &Destination) -> bool {
-        matches!(destination, Destination::Finding(_) | Destination::Trace(_))
+        matches!(destination, Destination::Finding(_) | Destination::Findings | Destination::Trace(_))
     }
 
     fn go_to(&mut self, destination: Destination, list: &mut List<Node>, context: &mut Context) {

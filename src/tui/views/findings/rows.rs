@@ -1,6 +1,7 @@
 //! A row for each explanation and each finding. The notes share one row.
 
 use super::trace::Explained;
+use crate::analysis::changes::KnownSubjects;
 use crate::analysis::check::{Finding, Severity};
 use crate::analysis::wording::shortened;
 use crate::report::{self, Line, Tone, count, diagnostic, findings};
@@ -9,8 +10,9 @@ use crate::tui::widgets::Cut;
 use crate::tui::widgets::list::{Cell, Column, Row, RowKey, Table};
 use crate::world::{RootId, World};
 
-const COLUMNS: [Column; 5] = [
+const COLUMNS: [Column; 6] = [
     Column::word("finding").outline(),
+    Column::word(""),
     Column::text("about", Cut::Start),
     Column::text("at fault", Cut::Apart),
     Column::text("from", Cut::Start).optional(),
@@ -48,9 +50,13 @@ pub fn path_to(scene: &Scene, at: usize) -> Vec<RowKey> {
 pub fn table(scene: &Scene, explained: &[Explained]) -> Table<Node> {
     let (world, all) = (&scene.world, scene.findings());
     let first_note = all.partition_point(|finding| finding.severity != Severity::Note);
-    let row = |at: usize| finding_row(world, &all[at], at);
+    let known = scene.findings_before_what_ifs().map(KnownSubjects::of);
+    let is_new = |at: usize| known.as_ref().is_some_and(|known| known.is_new(&all[at]));
+    let row = |at: usize| finding_row(world, &all[at], at, is_new(at));
+    let mut serious: Vec<usize> = (0..first_note).collect();
+    serious.sort_by_cached_key(|&at| (all[at].severity, !is_new(at)));
     let explanations = explained.iter().enumerate().map(|(at, explained)| explanation_row(world, explained, at));
-    let mut rows: Vec<Row<Node>> = explanations.chain((0..first_note).map(row)).collect();
+    let mut rows: Vec<Row<Node>> = explanations.chain(serious.into_iter().map(row)).collect();
     if first_note < all.len() {
         let heading = Line::new().dim(count(all.len() - first_note, "note"));
         let notes = (first_note..all.len()).map(row).collect();
@@ -75,14 +81,18 @@ fn blame(world: &World, roots: &[RootId], from: crate::model::LoaderId) -> [Cell
     [Line::new().plain(label(0)), Line::new().accent(from), Line::new().dim(label(1))].map(Cell::from)
 }
 
-fn finding_row(world: &World, finding: &Finding, at: usize) -> Row<Node> {
+fn finding_row(world: &World, finding: &Finding, at: usize, is_new: bool) -> Row<Node> {
     let (tone, mark) = diagnostic::mark(finding.severity);
     let kind = Line::new().with(tone, format!("{mark} {}", finding.kind.name));
     let whole = findings::subject(finding);
     // A class needs its package to tell whose it is. A member's class is in the jar beside it.
     let about =
         if findings::is_method(&finding.subjects[0]) { findings::short_subject(finding) } else { whole.clone() };
-    let mut cells = vec![Cell::weighing(Severity::Note as usize - finding.severity as usize, kind), about.into()];
+    let mut cells = vec![
+        Cell::weighing(Severity::Note as usize - finding.severity as usize, kind),
+        Line::new().accent(if is_new { "+ new" } else { "" }).into(),
+        about.into(),
+    ];
     cells.extend(blame(world, &finding.roots, finding.from));
     let keywords = format!("{} {}", diagnostic::severity_word(finding.severity), whole.text());
     Row::new(finding_key(world, finding), Node::Finding(at), cells).found_by(keywords)
@@ -99,7 +109,8 @@ fn explanation_row(world: &World, explained: &Explained, at: usize) -> Row<Node>
     let times = if explanation.times > 1 { format!(" ×{}", explanation.times) } else { String::new() };
     let subject = &explanation.subject;
     let about = if findings::is_method(subject) { shortened(subject) } else { subject.clone() };
-    let mut cells = vec![Cell::weighing(usize::MAX, error), Line::new().strong(about).dim(times).into()];
+    let mut cells =
+        vec![Cell::weighing(usize::MAX, error), Cell::default(), Line::new().strong(about).dim(times).into()];
     cells.extend(blame(world, &explanation.diagnostic.roots, explanation.diagnostic.from));
     Row::new(explanation_key(at), Node::Explanation(at), cells)
 }

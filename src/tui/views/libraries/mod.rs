@@ -202,6 +202,10 @@ impl Tabular for Libraries {
         others.fold(title.beside(Line::new().dim(count(jars, "jar"))), Line::beside)
     }
 
+    fn footer(&self, scene: &Scene) -> Line {
+        super::duplicates::worse_loader(scene)
+    }
+
     fn refresh(&mut self, list: &mut List<Node>, context: &mut Context) {
         let scene = &*context.scene;
         let search = || scene.start(Lane::Names, |study, from| Arc::new(Inventory::of(&study.world, &[from])));

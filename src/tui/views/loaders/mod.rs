@@ -21,7 +21,7 @@ use crate::tui::keys::{Hint, Key};
 use crate::tui::live::{self, Marks};
 use crate::tui::session::{Revision, Scene};
 use crate::tui::subject::{Destination, Selection, Subject};
-use crate::tui::view::{Context, Input, Room, Status, View};
+use crate::tui::view::{Context, Export, Input, Room, Status, View};
 use crate::tui::widgets::list::{List, RowKey, Table};
 use crate::tui::widgets::{Canvas, MOVES, Move, Pane, Reply};
 use crate::world::Item;
@@ -34,6 +34,8 @@ use tree::Node;
 const TALL: u16 = 30;
 /// Below this width they do so too.
 const NARROW: u16 = 64;
+/// From this width on, the loaders have room for their counts beside the roots.
+const ROOMY: u16 = 100;
 
 /// The width that the long names of a server's modules need, with their counts.
 const MODULE_TREE_WIDTH: u16 = 52;
@@ -246,10 +248,10 @@ impl View for Loaders {
         let layout = if area.height >= TALL || area.width < NARROW {
             Layout::vertical([Length(self.loaders.full_height().min(area.height * 2 / 5).max(4)), Fill(1)])
         } else {
-            Layout::horizontal([
-                Length(self.loaders.width_for(tree::MAIN_COLUMNS).min(self.max_tree_width(area.width))),
-                Fill(1),
-            ])
+            let whole = self.loaders.width_for(tree::MAIN_COLUMNS).min(self.max_tree_width(area.width));
+            // The loaders' counts give way before the names of the jars do.
+            let is_tight = matches!(self.share, Share::Smaller) && area.width < ROOMY;
+            Layout::horizontal([Length(if is_tight { whole.min(self.loaders.width_for(1)) } else { whole }), Fill(1)])
         };
         let [loaders, roots] = area.layout(&layout);
         self.loaders.place(loaders);
@@ -289,6 +291,10 @@ impl View for Loaders {
             return Some(Sheet { key: self.loaders.selected_key()?, tabs });
         }
         Some(details::sheet(&self.subject()?, scene))
+    }
+
+    fn export(&self, _: &Scene) -> Option<Export> {
+        Some(Export::new(self.loaders.markdown(&Line::new().plain("Loaders")) + &self.roots.markdown(&self.title), []))
     }
 
     fn hints(&self, scene: &Scene) -> Vec<Hint> {

@@ -3,6 +3,7 @@
 use super::tally::Tally;
 use crate::model::name::package_of;
 use crate::model::{LoaderId, Source};
+use crate::report::class::bytes;
 use crate::report::{Line, Tone, count, observed, tree};
 use crate::tui::details::contents;
 use crate::tui::live::{self, Marks};
@@ -13,13 +14,14 @@ use crate::world::{Item, RootId, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const COLUMNS: [Column; 8] = [
+const COLUMNS: [Column; 9] = [
     Column::number("#").unsortable(),
     Column::text("root", Cut::Apart).outline(),
-    Column::number("classes").optional(),
+    Column::number("classes"),
     Column::number("loaded"),
     Column::number("new"),
-    Column::number("shadowed"),
+    Column::number("size").optional(),
+    Column::number("shadowed").preferred(),
     Column::word("findings"),
     Column::text("origin", Cut::End).optional(),
 ];
@@ -177,6 +179,7 @@ fn root_row(world: &Arc<World>, root: RootId, number: usize, shared: &Shared) ->
         cells.extend([
             live::added(tally.new_classes[root]),
             Cell::default(),
+            Cell::default(),
             tally.troubles[root].cell(),
             change.into(),
         ]);
@@ -192,6 +195,7 @@ fn root_row(world: &Arc<World>, root: RootId, number: usize, shared: &Shared) ->
         live::total_unless_observed(world, placed.class_count(), Tone::Plain),
         live::share(world.loaded_count(root), placed.class_count()),
         live::added(tally.new_classes[root]),
+        placed.jar_size().map(|size| Cell::weighing(size, Line::new().dim(bytes(size)))).unwrap_or_default(),
         Cell::number(tally.hidden[root], Tone::Warn),
         tally.troubles[root].cell(),
         change.beside(origin.unwrap_or_default()).into(),

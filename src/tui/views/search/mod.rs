@@ -6,6 +6,7 @@
 //! │ org.example.json.ObjectMapper  json-2.17.jar   │
 //! ```
 
+mod absence;
 mod inside;
 mod rows;
 
@@ -18,7 +19,7 @@ use crate::tui::keys::{ENTER, ESCAPE, Hint, Key, RIGHT, TAB};
 use crate::tui::live::{self, Marks};
 use crate::tui::session::{LiveRevision, Scene, Stamp};
 use crate::tui::subject::{Destination, Selection};
-use crate::tui::view::{Context, Input, Room, Status, View};
+use crate::tui::view::{Context, Export, Input, Room, Status, View};
 use crate::tui::widgets::list::{List, RowKey, Table};
 use crate::tui::widgets::{Canvas, Field, MOVES, Move, Pane, Reply, Typed};
 use ratatui::layout::{Position, Rect};
@@ -27,7 +28,7 @@ use std::sync::Arc;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Mode {
-    /// The field is empty, and a digit, `q` or `?` is still a command.
+    /// The field is empty, and a digit or `?` is still a command.
     #[default]
     Offering,
     Typing,
@@ -57,8 +58,7 @@ impl Search {
     }
 
     fn type_key(&mut self, key: Key, context: &mut Context) -> bool {
-        let is_command =
-            matches!(ANYWHERE.action(key), Some(Action::Show(_) | Action::Help | Action::Quit | Action::Search));
+        let is_command = matches!(ANYWHERE.action(key), Some(Action::Show(_) | Action::Help | Action::Search));
         match key {
             _ if is_command && self.mode == Mode::Offering => return false,
             ESCAPE | TAB if self.query.is_empty() => return false,
@@ -205,6 +205,10 @@ impl View for Search {
         }
         let subject = self.list.selected()?.selection(scene).subject;
         Some(subject.map_or_else(as_typed, |subject| details::sheet(&subject, scene)))
+    }
+
+    fn export(&self, _: &Scene) -> Option<Export> {
+        Some(Export::new(self.list.markdown(&Line::new().plain(format!("Search: {}", self.answered))), []))
     }
 
     fn hints(&self, scene: &Scene) -> Vec<Hint> {

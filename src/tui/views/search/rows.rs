@@ -116,6 +116,7 @@ pub fn table(study: &Study, from: LoaderId, query: &str, marks: &Marks) -> Table
     if marks.only_loaded && world.observed().is_some_and(|observed| observed.named(&typed.path).next().is_none()) {
         return Table::new(&COLUMNS, rows).or_else([live::nothing_loaded()]);
     }
+    let absence = super::absence::remarks(world, query, &typed);
     let could_be_a_name = !query.contains([' ', '(', '#', '<', ':']);
     if could_be_a_name && hits.iter().all(|hit| hit.found != Found::Name(typed.clone())) {
         let at = if looks_complete(&typed, hits.first()) { 0 } else { rows.len() };
@@ -123,7 +124,7 @@ pub fn table(study: &Study, from: LoaderId, query: &str, marks: &Marks) -> Table
             vec![Line::new().plain(typed.to_string()).into(), Line::new().dim("look up this exact name").into()];
         rows.insert(at, Row::new(RowKey::of("as typed"), Hit::Name(typed, None), cells));
     }
-    Table::new(&COLUMNS, rows).or_else(no_result(
+    Table::new(&COLUMNS, rows).below(absence).or_else(no_result(
         world,
         &Coverage::of_files(world),
         "No class, resource or jar matches",

@@ -1,5 +1,6 @@
 //! The Walk view: plays one request through the class loaders, step by step, on its own or as part of a lesson.
 
+pub mod actions;
 mod draw;
 mod keys;
 mod layout;
@@ -161,7 +162,7 @@ impl Walk {
                     self.ask(context.scene, false);
                 }
                 if !is_in_front {
-                    context.send(Destination::Walking);
+                    context.send(selection.name.clone().map_or(Destination::Walking, Destination::walk));
                 }
             }
             Control::KeepLoaded | Control::NewJvm => {
@@ -243,6 +244,10 @@ impl View for Walk {
         }
         let stamp = context.scene.stamp();
         if let Some(old) = self.asked_in.clone().filter(|old| *old != stamp) {
+            // Starting at the second loader swaps the two, which would otherwise be the same.
+            if old.world == stamp.world && self.versus == Some(stamp.from) {
+                self.versus = Some(old.from);
+            }
             self.reset_if_world_changed(context.scene);
             let was_playing = self.player.is_playing() || (self.walked.is_pending() && self.plays_on_arrival);
             self.ask(context.scene, if old.world == stamp.world { context.settings.animation } else { was_playing });

@@ -13,6 +13,8 @@ pub enum Content {
     /// A word or two, never cut.
     Word,
     Text(Cut),
+    /// Takes the width that the others leave.
+    Bar,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -21,6 +23,8 @@ pub struct Column {
     pub content: Content,
     /// Left out where the others would have to be cut.
     pub is_optional: bool,
+    /// Left out only after the other optional ones.
+    pub is_preferred: bool,
     pub is_sortable: bool,
     /// Indents, and carries the mark of a row that unfolds.
     pub is_outline: bool,
@@ -28,7 +32,7 @@ pub struct Column {
 
 impl Column {
     const fn new(title: &'static str, content: Content) -> Self {
-        Self { title, content, is_optional: false, is_sortable: true, is_outline: false }
+        Self { title, content, is_optional: false, is_preferred: false, is_sortable: true, is_outline: false }
     }
 
     pub const fn number(title: &'static str) -> Self {
@@ -45,6 +49,14 @@ impl Column {
 
     pub const fn optional(self) -> Self {
         Self { is_optional: true, ..self }
+    }
+
+    pub const fn preferred(self) -> Self {
+        Self { is_preferred: true, ..self.optional() }
+    }
+
+    pub const fn bar() -> Self {
+        Self::new("", Content::Bar).preferred().unsortable()
     }
 
     pub const fn unsortable(self) -> Self {
@@ -75,7 +87,9 @@ pub fn fit(columns: &[Column], needs: &[Need], room: usize) -> Vec<usize> {
     // A few long names are no reason to give up a column.
     let mut usual: Vec<usize> =
         needs.iter().enumerate().map(|(at, need)| if is_text(at) { need.most } else { need.all }).collect();
-    for at in (0..columns.len()).rev().filter(|&at| columns[at].is_optional) {
+    let mut optional: Vec<usize> = (0..columns.len()).rev().filter(|&at| columns[at].is_optional).collect();
+    optional.sort_by_key(|&at| columns[at].is_preferred);
+    for at in optional {
         let left = usual[at].saturating_sub(excess(&usual));
         usual[at] = if left == usual[at] || (is_text(at) && left >= READABLE) { left } else { 0 };
     }

@@ -1,5 +1,6 @@
 //! A list on the screen, and its keys in the key bar.
 
+use super::filter::Filter;
 use super::grid::Grid;
 use super::{CHROME_ROWS, List};
 use crate::report::{Line, grouped};
@@ -8,10 +9,14 @@ use crate::tui::widgets::{Canvas, MOVES, Move, Pane};
 use ratatui::layout::Rect;
 
 impl<T> List<T> {
-    /// The lines above the headings, wrapped, and leaving most of the space to the rows.
+    pub(super) fn wrapped_preface(&self, area: Rect) -> impl Iterator<Item = Line> {
+        self.table.preface.iter().flat_map(move |line| line.wrapped(Pane::inside(area).width.into()))
+    }
+
+    /// The lines above the headings. They take at most half of the space, unless the rows need less.
     pub(super) fn preface(&self) -> Vec<Line> {
-        let wrapped = self.table.preface.iter().flat_map(|line| line.wrapped(Pane::inside(self.area).width.into()));
-        wrapped.take(usize::from(self.area.height).saturating_sub(CHROME_ROWS) / 2).collect()
+        let room = usize::from(self.area.height).saturating_sub(CHROME_ROWS);
+        self.wrapped_preface(self.area).take((room / 2).max(room.saturating_sub(self.shown.len().max(1)))).collect()
     }
 
     /// The entries of the key bar. `opening` is what Enter does on a row that does not unfold.
@@ -30,7 +35,7 @@ impl<T> List<T> {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, mut pane: Pane) {
-        let (inside, is_focused) = (Pane::inside(self.area), pane.is_focused);
+        let (inside, is_focused, hides_cursor) = (Pane::inside(self.area), pane.is_focused, pane.hides_cursor);
         if self.is_filtered() {
             pane.footer = Line::new().accent("/").join(self.filter.line(self.is_typing, inside.width.into()));
         }
@@ -45,7 +50,7 @@ impl<T> List<T> {
         let position = format!("{}/{}", grouped(self.cursor.selected + 1), grouped(self.shown.len()));
         let order = self.outline.sorted_by.and_then(|at| self.table.columns.get(at));
         let order = Line::new().accent(order.map(|column| format!("by {}", column.title)).unwrap_or_default());
-        pane.note = pane.note.beside(order).beside(Line::new().dim(position));
+        pane.note = pane.note.beside(order).beside(Line::new().dim(if hides_cursor { "" } else { &position }));
         pane.scroll = Some((visible.clone(), self.shown.len()));
         pane.draw(canvas, self.area);
 
@@ -53,16 +58,17 @@ impl<T> List<T> {
         let above = preface.len() as u16;
         canvas.lines(inside, preface);
         let inside = Rect { y: inside.y + above, height: inside.height - above, ..inside };
-        let filter = self.filter.text().to_lowercase();
-        let words: Vec<&str> = filter.split_whitespace().collect();
+        let filter = Filter::new(self.filter.text(), self.is_fuzzy);
         let grid = Grid {
             columns: self.table.columns,
             measures: &self.measures,
             sorted_by: self.outline.sorted_by,
-            words: &words,
+            filter: &filter,
         };
         grid.draw(canvas, inside, &self.shown[visible.clone()]);
-        if let Some(row) = inside.rows().nth(1 + self.cursor.selected.saturating_sub(visible.start)) {
+        if let Some(row) =
+            inside.rows().nth(1 + self.cursor.selected.saturating_sub(visible.start)).filter(|_| !hides_cursor)
+        {
             Pane::mark_row(canvas, row, is_focused);
         }
     }

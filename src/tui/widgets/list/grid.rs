@@ -1,6 +1,7 @@
 //! Draws the rows on view as a table with headings.
 
 use super::columns::{self, Column, Content, Need, SPACING};
+use super::filter::Filter;
 use super::outline::Shown;
 use super::row::Cell;
 use crate::report::{Line, Tone};
@@ -10,6 +11,7 @@ use ratatui::layout::{Constraint, Flex, Rect};
 use ratatui::widgets::{self, Table};
 
 const INDENT: usize = 2;
+const LONGEST_BAR: usize = 32;
 
 /// What the columns need for all the rows, so that they stay put while the list scrolls.
 #[derive(Default)]
@@ -62,16 +64,21 @@ pub struct Grid<'a> {
     pub columns: &'a [Column],
     pub measures: &'a Measures,
     pub sorted_by: Option<usize>,
-    /// The words of the filter, which are marked.
-    pub words: &'a [&'a str],
+    /// What it matches is marked.
+    pub filter: &'a Filter,
 }
 
 impl Grid<'_> {
     pub fn draw<T>(&self, canvas: &mut Canvas, area: Rect, rows: &[Shown<T>]) {
         let room = usize::from(area.width);
-        let widths = columns::fit(self.columns, &self.measures.needs, room);
+        let mut widths = columns::fit(self.columns, &self.measures.needs, room);
         let kept: Vec<usize> = (0..widths.len()).filter(|&at| widths[at] > 0).collect();
-        let used: usize = kept.iter().map(|&at| widths[at] + SPACING).sum();
+        let mut used: usize = kept.iter().map(|&at| widths[at] + SPACING).sum();
+        for &at in kept.iter().filter(|&&at| self.columns[at].content == Content::Bar) {
+            let more = (room + SPACING).saturating_sub(used).min(LONGEST_BAR - widths[at]);
+            widths[at] += more;
+            used += more;
+        }
         // An empty last column takes up what is left, for the cells that span.
         let rest = room.saturating_sub(used);
         let lengths = kept.iter().map(|&at| widths[at]).chain((rest > 0).then_some(rest));
@@ -96,7 +103,7 @@ impl Grid<'_> {
         let (mut cells, mut x) = (Vec::new(), 0);
         for (at, (cell, column)) in shown.row.cells.iter().zip(self.columns).enumerate() {
             let margin = self.measures.margin(column, shown);
-            let line = self.words.iter().fold(cell.line.clone(), |line, word| line.marking(word));
+            let line = cell.bar.map_or_else(|| self.filter.mark(cell.line.clone()), |bar| bar.line(widths[at]));
             if span(self.columns, &shown.row.cells, at) > 1 {
                 let line = margin.join(line).clipped(room.saturating_sub(x));
                 cells.push(widgets::Cell::new(styled(line)).column_span((count - cells.len()) as u16));

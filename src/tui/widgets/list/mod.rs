@@ -2,7 +2,9 @@
 
 mod columns;
 mod draw;
+mod filter;
 mod grid;
+mod markdown;
 mod outline;
 mod row;
 mod table;
@@ -14,7 +16,9 @@ pub use table::Table;
 use super::field::{Field, Typed};
 use super::moves::{Cursor, MOVES, Move, Reply};
 use super::pane::Pane;
+use crate::report::Line;
 use crate::tui::keys::{ENTER, ESCAPE, Key, TAB};
+use filter::Filter;
 use grid::Measures;
 use outline::{Outline, Shown};
 use ratatui::layout::{Position, Rect};
@@ -22,18 +26,23 @@ use std::sync::Arc;
 
 /// The frame and the headings.
 const CHROME_ROWS: usize = 3;
+/// How many rows on each side of the selected one are remembered, in case it goes.
+const NEIGHBOURS: usize = 20;
 
 #[derive(Clone)]
 pub struct List<T> {
     table: Table<T>,
     outline: Outline,
     filter: Field,
+    is_fuzzy: bool,
     is_typing: bool,
+    /// True once the user has pressed a key in it, or gone to one of its rows.
+    is_touched: bool,
     shown: Arc<[Shown<T>]>,
     measures: Arc<Measures>,
     cursor: Cursor,
-    /// The row to select as soon as there are rows again.
-    wanted: Option<RowKey>,
+    /// The first of these that exists is selected, as soon as there are rows again.
+    wanted: Vec<RowKey>,
     area: Rect,
 }
 
@@ -43,11 +52,13 @@ impl<T> Default for List<T> {
             table: Table::new(&[], []),
             outline: Outline::default(),
             filter: Field::default(),
+            is_fuzzy: false,
             is_typing: false,
+            is_touched: false,
             shown: Arc::new([]),
             measures: Arc::default(),
             cursor: Cursor::default(),
-            wanted: None,
+            wanted: Vec::new(),
             area: Rect::ZERO,
         }
     }
@@ -60,10 +71,20 @@ impl<T> List<T> {
         self.rebuild_around_selection();
     }
 
+    /// As `set`, for rows that come worst first. Until the user touches the list, the first row stays selected.
+    pub fn set_ranked(&mut self, table: Table<T>) {
+        if self.is_touched { self.set(table) } else { self.start_over(table) }
+    }
+
+    /// If the first row is selected, lets `set_ranked` keep it so.
+    pub fn rest_at_top(&mut self) {
+        self.is_touched &= !self.is_at_top();
+    }
+
     /// Unfolds whatever would hide the selected row.
     fn rebuild_around_selection(&mut self) {
-        self.wanted = self.wanted.or(self.selected_key());
-        let path = self.wanted.and_then(|key| self.table.rows.iter().find_map(|row| row.path_to(key)));
+        let key = self.wanted.first().copied().or(self.selected_key());
+        let path = key.and_then(|key| self.table.rows.iter().find_map(|row| row.path_to(key)));
         self.outline.open.extend(path.into_iter().flatten());
         self.rebuild();
     }
@@ -72,7 +93,7 @@ impl<T> List<T> {
     pub fn start_over(&mut self, table: Table<T>) {
         self.table = table;
         self.rebuild();
-        self.wanted = None;
+        self.wanted.clear();
         self.cursor.select(0);
     }
 
@@ -80,29 +101,40 @@ impl<T> List<T> {
     pub fn reveal(&mut self, path: &[RowKey]) {
         let Some((&key, above)) = path.split_last() else { return };
         self.outline.open.extend(above);
-        self.filter = Field::default();
-        self.wanted = Some(key);
+        (self.filter, self.wanted, self.is_touched) = (Field::default(), vec![key], true);
         self.rebuild();
     }
 
     /// Selects a row, and unfolds whatever would hide it. It must not be below a row whose children are made on demand.
     pub fn select(&mut self, key: RowKey) {
-        self.filter = Field::default();
-        self.wanted = Some(key);
+        (self.filter, self.wanted, self.is_touched) = (Field::default(), vec![key], true);
         self.rebuild_around_selection();
     }
 
+    /// The selected row, and then those that take its place if it goes: the next ones, and the ones before.
+    fn keys_near_cursor(&self) -> Vec<RowKey> {
+        let Some(current) = self.current() else { return Vec::new() };
+        let (before, rest) = self.shown.split_at(self.cursor.selected);
+        let is_peer = |shown: &&Shown<T>| shown.depth <= current.depth;
+        let near =
+            rest.iter().filter(is_peer).take(NEIGHBOURS).chain(before.iter().rev().filter(is_peer).take(NEIGHBOURS));
+        near.map(|shown| shown.row.key).collect()
+    }
+
+    /// A filter is fuzzy only if no row has its words as they are typed.
     fn rebuild(&mut self) {
-        let filter = self.filter.text().to_lowercase();
-        let wanted = self.wanted.take().or(self.selected_key());
-        self.shown = self.outline.flatten(&self.table.rows, &filter.split_whitespace().collect::<Vec<_>>()).into();
+        let wanted = if self.wanted.is_empty() { self.keys_near_cursor() } else { std::mem::take(&mut self.wanted) };
+        let flatten = |is_fuzzy| self.outline.flatten(&self.table.rows, &Filter::new(self.filter.text(), is_fuzzy));
+        let exact = flatten(false);
+        let is_fuzzy = exact.is_empty() && !self.filter.is_empty();
+        (self.shown, self.is_fuzzy) = (if is_fuzzy { flatten(true) } else { exact }.into(), is_fuzzy);
         self.measures = Arc::new(Measures::of(self.table.columns, &self.shown));
         if self.shown.is_empty() {
             self.wanted = wanted;
             return;
         }
         self.place(self.area);
-        if let Some(at) = self.shown.iter().position(|shown| Some(shown.row.key) == wanted) {
+        if let Some(at) = wanted.iter().find_map(|&key| self.shown.iter().position(|shown| shown.row.key == key)) {
             self.cursor.select(at);
         }
     }
@@ -120,6 +152,21 @@ impl<T> List<T> {
     pub fn full_height(&self) -> u16 {
         (self.shown.len().max(self.table.rows.len()) + CHROME_ROWS + 2 * self.table.preface.len()).min(u16::MAX.into())
             as u16
+    }
+
+    /// The height of a pane of this width that shows all its rows, before filtering.
+    pub fn height_for(&self, width: u16) -> u16 {
+        let preface = self.wrapped_preface(Rect { width, height: u16::MAX, ..Rect::ZERO }).count();
+        (self.table.rows.len().max(1) + CHROME_ROWS + preface).min(u16::MAX.into()) as u16
+    }
+
+    pub fn set_preface(&mut self, preface: Vec<Line>) {
+        self.table.preface = preface;
+    }
+
+    /// What the rows on view stand for, in their order.
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.shown.iter().map(|shown| &shown.row.value)
     }
 
     /// The width of a pane that cuts nothing from this many columns.
@@ -166,6 +213,7 @@ impl<T> List<T> {
     }
 
     pub fn press(&mut self, key: Key) -> Reply {
+        self.is_touched = true;
         match key {
             ESCAPE if self.is_filtered() => {
                 (self.filter, self.is_typing) = (Field::default(), false);
@@ -192,6 +240,7 @@ impl<T> List<T> {
     }
 
     pub fn apply(&mut self, movement: Move) -> Reply {
+        self.is_touched = true;
         let (can_unfold, is_open) = (self.can_unfold(), self.current().is_some_and(|shown| shown.is_open));
         match movement {
             Move::Filter => self.is_typing = true,
@@ -250,6 +299,7 @@ impl<T> List<T> {
         if !self.contains(position) {
             return Reply::Ignored;
         }
+        self.is_touched = true;
         let below_headings = usize::from(position.y - self.area.y).checked_sub(CHROME_ROWS - 1 + self.preface().len());
         match below_headings.and_then(|offset| self.cursor.visible().nth(offset)) {
             Some(row) if row == self.cursor.selected => return self.apply(Move::Open),

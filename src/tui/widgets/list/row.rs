@@ -14,8 +14,32 @@ impl RowKey {
     }
 }
 
+/// The width that a bar needs.
+const SHORTEST_BAR: usize = 6;
+
+#[derive(Clone, Copy)]
+pub struct Bar {
+    part: usize,
+    whole: usize,
+    /// True if the rest of the whole is drawn too.
+    has_track: bool,
+}
+
+impl Bar {
+    /// Any part but none gets at least one cell.
+    pub(super) fn line(self, width: usize) -> Line {
+        let filled = (self.part * width).div_ceil(self.whole.max(1)).min(width);
+        match self.has_track {
+            true => Line::new().good("■".repeat(filled)).dim("·".repeat(width - filled)),
+            false => Line::new().accent("■".repeat(filled)),
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Cell {
+    /// Drawn in place of the line.
+    pub(super) bar: Option<Bar>,
     pub line: Line,
     /// Sorts before the text does, the highest first.
     pub weight: usize,
@@ -23,7 +47,21 @@ pub struct Cell {
 
 impl Cell {
     pub fn weighing(weight: usize, line: Line) -> Self {
-        Self { line, weight }
+        Self { line, weight, bar: None }
+    }
+
+    /// A bar that compares a size with the largest.
+    pub fn bar(size: usize, largest: usize) -> Self {
+        Self::with_bar(Bar { part: size, whole: largest, has_track: false })
+    }
+
+    /// A bar that shows a share of a whole. It is blank if there is neither.
+    pub fn gauge(part: usize, whole: usize) -> Self {
+        Self::with_bar(Bar { part, whole, has_track: part + whole > 0 })
+    }
+
+    fn with_bar(bar: Bar) -> Self {
+        Self { line: Line::new().pad_to(SHORTEST_BAR), weight: bar.part, bar: Some(bar) }
     }
 
     /// A cell with a number. Zero is left blank.
@@ -100,9 +138,9 @@ impl<T> Row<T> {
         Some(path)
     }
 
-    /// The text that a filter matches, in lower case.
-    pub(super) fn searchable_text(&self) -> String {
-        let cells = self.cells.iter().map(|cell| cell.line.text() + " ");
-        cells.chain([self.keywords.clone()]).collect::<String>().to_lowercase()
+    /// The texts that a filter matches, in lower case: each cell, and each keyword.
+    pub(super) fn searchable_texts(&self) -> Vec<String> {
+        let cells = self.cells.iter().map(|cell| cell.line.text().to_lowercase());
+        cells.chain(self.keywords.split_whitespace().map(str::to_lowercase)).collect()
     }
 }
