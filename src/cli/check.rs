@@ -50,7 +50,7 @@ pub fn run(opened: &Opened, gate: &Gate, options: &Options, output: &mut Output)
     }
     match options.format {
         Format::Json => output.json(findings.iter().map(|finding| report::findings::record(opened.world, finding))),
-        Format::Text => {
+        Format::Text | Format::Svg => {
             output.lines(report::verdict::lines(opened.world, &findings, coverage, options.all, output.width))
         }
         Format::Markdown => output.markdown(&ticket::findings(opened.world, &findings, coverage, options.all)),

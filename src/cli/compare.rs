@@ -73,7 +73,7 @@ fn write(comparison: &Comparison, folder: &Path, options: &Options, output: &mut
     let worlds = Both::of(|side| comparison.world(side));
     let patch = || Patch::between(worlds, lone_roots(comparison).filter(|_| !comparison.is_empty())?);
     match options.format {
-        Format::Text | Format::Markdown => {
+        Format::Text | Format::Markdown | Format::Svg => {
             let layout = Layout { width: output.width, ..Layout::default() };
             let detail = if options.all { Detail::Code(layout) } else { Detail::Brief };
             let changes = patch().map(|patch| [patch::lines(worlds, &patch, detail), vec![Line::new()]].concat());
@@ -85,7 +85,9 @@ fn write(comparison: &Comparison, folder: &Path, options: &Options, output: &mut
             output.json(records::all(comparison));
             output.json(patch().iter().flat_map(|patch| patch::records(worlds, patch)));
         }
-        Format::Sarif | Format::Github => formats::annotate(records::annotations(comparison), comparison.world(Side::New), folder, options, output),
+        Format::Sarif | Format::Github => {
+            formats::annotate(records::annotations(comparison), comparison.world(Side::New), folder, options, output)
+        }
     }
     compare::doubts(comparison, options.all).iter().for_each(|doubt| output.warn(doubt));
 }

@@ -18,6 +18,7 @@ mod overview;
 mod progress;
 mod project;
 mod save;
+mod svg;
 mod unused;
 mod uses;
 mod what_if;
@@ -71,6 +72,10 @@ fn run(command: Option<Command>, place: &TargetArguments, options: &Options, out
         };
     };
     match command {
+        Command::Tree { place } if options.format == Format::Svg => svg::tree(&open(&place, options, output)?, output),
+        Command::Which { name, place } if options.format == Format::Svg => {
+            svg::walk(&open(&place, options, output)?, &name, options, output)
+        }
         Command::Tree { place } => overview::tree(&open(&place, options, output)?, options, output),
         Command::Dups { place } => overview::duplicates(&open(&place, options, output)?, options, output),
         Command::Find { query, limit, place } => {
@@ -112,7 +117,7 @@ fn run(command: Option<Command>, place: &TargetArguments, options: &Options, out
         Command::Verify { file, place } => logs::verify(&open(&place, options, output)?, &file, options, output),
         Command::Compare { old, new, fail_on } => compare::run(Both { old: &old, new: &new }, fail_on, options, output),
         Command::Capture { file, place } => capture::run(&place, &file, options, output),
-        Command::Learn { lesson, list, print } => learn::run(lesson.as_deref(), list, print, options, output),
+        Command::Learn(arguments) => learn::run(&arguments, options, output),
         Command::Ps => overview::processes(options, output),
         Command::Completions { shell } => {
             let mut script = Vec::new();

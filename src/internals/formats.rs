@@ -57,8 +57,7 @@ pub(super) fn request_with(files: &[File], path: &str, bytes: &[u8]) -> Request 
         mount: "/".into(),
         files: files.iter().map(|file| (format!("demo/{}", file.path).into(), contents(file))).collect(),
     };
-    let in_memory =
-        InMemoryTarget { files: Arc::new(files), java: 17, target: target.into(), what_ifs: Default::default() };
+    let in_memory = InMemoryTarget::of_files(Arc::new(files), 17, target);
     in_memory.request().expect("there is a model of Java 17")
 }
 

@@ -10,6 +10,7 @@ mod live_captures;
 mod what_ifs;
 
 pub use crate::analysis::compare::{Both, Checked, Comparison};
+pub use crate::lesson::sandbox::Sandbox;
 pub use crate::lesson::{
     InMemoryTarget, LOADED_AT_START, Lesson, demo, text_of as lesson_text, titles as lesson_titles,
 };

@@ -6,9 +6,9 @@ use crate::setup::Request;
 
 macro_rules! lessons {
     ($($number:literal $name:literal,)*) => {
-        /// Each lesson's name and text, in the order of the course.
-        const BUILT_IN: [(&str, &str); 21] =
-            [$(($name, include_str!(concat!("../../assets/lessons/", $number, "-", $name, ".toml"))),)*];
+        /// Each lesson's name and text, in the order of their numbers.
+        const BUILT_IN: &[(&str, &str)] =
+            &[$(($name, include_str!(concat!("../../assets/lessons/", $number, "-", $name, ".toml"))),)*];
     };
 }
 
@@ -34,10 +34,20 @@ lessons! {
     "18" "transformers",
     "19" "mixed-loaders",
     "20" "native-launcher",
+    "21" "initialization",
+    "22" "native-lookup",
+    "23" "inside-tomcat",
+    "24" "write-a-loader",
 }
+
+/// The name of the lesson that is nothing but a sandbox. It has no number.
+pub const SANDBOX: &str = "sandbox";
 
 /// The text of a built-in lesson, given its name or number.
 pub fn text_of(lesson: &str) -> Option<&'static str> {
+    if lesson.eq_ignore_ascii_case(SANDBOX) {
+        return Some(include_str!("../../assets/lessons/sandbox.toml"));
+    }
     let number = lesson.parse::<usize>().ok();
     let is_it = |(at, (name, _)): &(usize, &(&str, &str))| number == Some(*at) || name.eq_ignore_ascii_case(lesson);
     BUILT_IN.iter().enumerate().find(is_it).map(|(_, (_, text))| *text)
@@ -45,8 +55,11 @@ pub fn text_of(lesson: &str) -> Option<&'static str> {
 
 /// Each lesson's name and title. The first is lesson 0.
 pub fn titles() -> impl Iterator<Item = (&'static str, String)> {
-    let title = |text| toml::from_str::<LessonFile>(text).expect("built-in lessons are valid").title;
-    BUILT_IN.into_iter().map(move |(name, text)| (name, title(text)))
+    BUILT_IN.iter().map(|&(name, text)| (name, title_in(text)))
+}
+
+pub(super) fn title_in(built_in: &str) -> String {
+    toml::from_str::<LessonFile>(built_in).expect("built-in lessons are valid").title
 }
 
 pub fn demo() -> Request {

@@ -1,5 +1,6 @@
 //! Errors in a lesson file.
 
+use super::choices::MAX_CHOICES;
 use crate::scenario::{MODEL_RELEASES, ScenarioError};
 use crate::setup::SetupError;
 use crate::source::TomlError;
@@ -27,8 +28,16 @@ pub enum StepError {
     Setup(Box<SetupError>),
     #[error("{0}")]
     Select(Box<SelectError>),
-    #[error("`question` and `versus` need a name in `ask`")]
+    #[error("`versus`, and a `question` without an `answer`, need a name in `ask`")]
     NothingAsked,
+    #[error("`cast` needs `ask` and `versus`")]
+    CastWithoutLoaders,
+    #[error("`answer` needs a `question`, and `choices` need an `answer`")]
+    IncompleteQuestion,
+    #[error("`answer` must be one of the `choices`, or yes or no if there are none")]
+    AnswerIsNoChoice,
+    #[error("`choices` must list 2 to {MAX_CHOICES} answers")]
+    ChoiceCount,
     #[error("the step expects `{expected}`, but the outcome is `{outcome}`")]
     UnexpectedOutcome { expected: String, outcome: String },
     #[error("`context` needs a name in `thread`")]

@@ -1,7 +1,7 @@
 //! Evaluates a lesson's step with the real resolver, and compares the outcome with the step's `expect`.
 
 use super::format::StepFile;
-use super::{CheckResult, InMemoryTarget, LessonStep, Listing, StepError, Thread};
+use super::{Cast, CheckResult, Choices, InMemoryTarget, LessonStep, Listing, StepError, Thread};
 use crate::analysis::answer::Answer;
 use crate::analysis::check::{Analysis, Severity, analyse};
 use crate::analysis::interpret;
@@ -33,43 +33,56 @@ pub fn evaluate(step: &StepFile, example: &InMemoryTarget, earlier: &[LessonStep
     let known = same_jvm.map_or_else(|| memory_at_start(&world), |before| before.memory[1].clone());
     let mut memory = known.clone();
     let mut answers = Vec::new();
-    if let Some(name) = step.ask.as_ref().map(|name| interpret(&world, name, None)) {
-        let ask = |loader| Answer::full(&world, walk_remembering(&world, loader, &name, &mut memory));
-        answers.extend([from].into_iter().chain(versus).map(ask));
-    } else if step.question.is_some() || versus.is_some() {
+    let choices = Choices::of(step)?;
+    if let Some(name) = &step.ask {
+        let ask = |(loader, name): (LoaderId, &String)| {
+            Answer::full(&world, walk_remembering(&world, loader, &interpret(&world, name, None), &mut memory))
+        };
+        let second = versus.map(|loader| (loader, step.cast.as_ref().unwrap_or(name)));
+        answers.extend([(from, name)].into_iter().chain(second).map(ask));
+    } else if (step.question.is_some() && choices.is_none()) || versus.is_some() {
         return Err(StepError::NothingAsked);
     }
+    let cast = match (&step.cast, &answers[..]) {
+        (None, _) => None,
+        (Some(_), [object, wanted]) => Some(Cast::of(&world, &object.walk, &wanted.walk)),
+        (Some(_), _) => return Err(StepError::CastWithoutLoaders),
+    };
     let expected: Vec<&str> = step.expect.iter().flat_map(|expected| expected.split(", ")).collect();
     let check = step.check.then(|| check(&world, from, &expected));
-    if let Some(expected) = &step.expect {
-        let outcome = outcomes(&world, &answers, check.as_ref()).join(", ");
-        if *expected != outcome {
-            return Err(StepError::UnexpectedOutcome { expected: expected.clone(), outcome });
-        }
-    }
     if step.context.is_some() && step.thread.is_none() {
         return Err(StepError::ContextWithoutThread);
     }
     let context_loader = named(&step.context)?.unwrap_or(from);
-    Ok(LessonStep {
+    let evaluated = LessonStep {
         narration: single_line(&step.say),
         question: step.question.as_deref().map(single_line),
+        choices,
         explanation: step.why.as_deref().map(single_line),
         example: example.clone(),
         request: example.request()?,
         from,
         answers,
+        cast,
         check,
         memory: [known, memory],
         is_new_jvm: same_jvm.is_none(),
         shown_loaders: shown_loaders(&world, &step.show)?,
         thread: step.thread.clone().map(|name| Thread { name, context_loader }),
         listing: Listing::of(step, earlier)?,
+        has_picture: step.picture.unwrap_or(true),
+        opens_sandbox: step.sandbox,
         world,
-    })
+    };
+    match (&step.expect, outcome(&evaluated)) {
+        (Some(expected), outcome) if *expected != outcome => {
+            Err(StepError::UnexpectedOutcome { expected: expected.clone(), outcome })
+        }
+        _ => Ok(evaluated),
+    }
 }
 
-fn single_line(text: &str) -> String {
+pub fn single_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -102,13 +115,19 @@ fn check(world: &World, from: LoaderId, expected_kinds: &[&str]) -> CheckResult 
     CheckResult { findings, coverage }
 }
 
-/// The step's outcomes, in the form that `expect` uses.
-fn outcomes(world: &World, answers: &[Answer], check: Option<&CheckResult>) -> Vec<String> {
-    match check.map(|check| &check.findings[..]) {
+/// The step's outcome, in the form that `expect` uses.
+pub fn outcome(step: &LessonStep) -> String {
+    let mut parts: Vec<String> = match step.check.as_ref().map(|check| &check.findings[..]) {
         Some([]) => vec!["nothing".into()],
         Some(findings) => findings.iter().map(|finding| finding.kind.name.to_owned()).collect(),
-        None => answers.iter().map(|answer| describe_outcome(world, answer)).collect(),
+        None => step.answers.iter().map(|answer| describe_outcome(&step.world, answer)).collect(),
+    };
+    match step.cast {
+        Some(Cast::Succeeds) => parts.push("cast succeeds".into()),
+        Some(Cast::Fails) => parts.push("ClassCastException".into()),
+        Some(Cast::NotReached) | None => {}
     }
+    parts.join(", ")
 }
 
 /// A walk's outcome: `app: lib.jar`, the loader alone for a JDK class, or the error's name.

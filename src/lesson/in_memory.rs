@@ -5,13 +5,15 @@ use crate::files::MemoryFiles;
 use crate::scenario::{self, MODEL_RELEASES, ScenarioError, model_jdk};
 use crate::setup::{JdkChoice, Request, Target};
 use crate::world::{WhatIfs, World};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// The path at which the in-memory files appear. Nothing is read from the disk there.
-const MOUNT: &str = "/demo";
+pub(super) const MOUNT: &str = "/demo";
 
 #[derive(Debug, Clone)]
 pub struct InMemoryTarget {
+    /// The text from which the files were built.
+    pub scenario: Arc<str>,
     pub files: Arc<MemoryFiles>,
     pub java: u16,
     /// A `java` command line, or a path.
@@ -19,23 +21,35 @@ pub struct InMemoryTarget {
     pub what_ifs: WhatIfs,
 }
 
-/// Ignores the files, which are the same throughout a lesson.
+/// Files that were built twice count as different.
 impl PartialEq for InMemoryTarget {
     fn eq(&self, other: &Self) -> bool {
-        (self.java, &self.target, &self.what_ifs) == (other.java, &other.target, &other.what_ifs)
+        Arc::ptr_eq(&self.files, &other.files)
+            && (self.java, &self.target, &self.what_ifs) == (other.java, &other.target, &other.what_ifs)
     }
 }
 
 /// The scenario's files, and a model of each JDK.
-pub fn files_of(text: &str) -> Result<Arc<MemoryFiles>, ScenarioError> {
-    let mut files = scenario::build(text)?;
-    files.extend(MODEL_RELEASES.into_iter().flat_map(model_jdk));
-    Ok(Arc::new(scenario::in_memory(MOUNT, files)))
+fn files_of(text: &str) -> Result<Arc<MemoryFiles>, ScenarioError> {
+    static JDKS: LazyLock<MemoryFiles> =
+        LazyLock::new(|| scenario::in_memory(MOUNT, MODEL_RELEASES.into_iter().flat_map(model_jdk).collect()));
+    let mut files = scenario::in_memory(MOUNT, scenario::build(text)?);
+    files.files.extend(JDKS.files.iter().cloned());
+    Ok(Arc::new(files))
 }
 
 impl InMemoryTarget {
     pub fn new(scenario: &str, java: u16, target: &str) -> Result<Self, ScenarioError> {
-        Ok(Self { files: files_of(scenario)?, java, target: target.to_owned(), what_ifs: WhatIfs::default() })
+        Ok(Self { scenario: scenario.into(), ..Self::of_files(files_of(scenario)?, java, target) })
+    }
+
+    pub fn of_files(files: Arc<MemoryFiles>, java: u16, target: &str) -> Self {
+        Self { scenario: "".into(), files, java, target: target.to_owned(), what_ifs: WhatIfs::default() }
+    }
+
+    /// The same JVM, on other files.
+    pub fn with_scenario(&self, scenario: &str) -> Result<Self, ScenarioError> {
+        Ok(Self { what_ifs: self.what_ifs.clone(), ..Self::new(scenario, self.java, &self.target)? })
     }
 
     /// Loads the target, and applies the what-ifs.
@@ -64,7 +78,7 @@ impl InMemoryTarget {
         let words = self
             .target
             .split_whitespace()
-            .map(|word| if cfg!(windows) { word.replace(':', ";") } else { word.to_owned() });
+            .map(|word| if cfg!(windows) && !word.starts_with('-') { word.replace(':', ";") } else { word.to_owned() });
         let target = match self.command() {
             Some(_) => Target::Command(words.collect()),
             None => Target::Paths(words.map(Into::into).collect()),

@@ -5,12 +5,14 @@
 
 mod class;
 mod code;
+mod edit;
 mod error;
 mod model_jdk;
 mod module;
 mod outline;
 mod pool;
 
+pub use edit::Block;
 pub use error::{Expected, ScenarioError};
 pub use model_jdk::{MODEL_RELEASES, is_modelled, model_jdk};
 

@@ -58,7 +58,8 @@ impl KeptListing {
             entries.push(&[name], EntryLocation { size, ..EntryLocation::default() }, false, self.has_versions).ok()?;
         }
         let Self { checksums, copy_groups, code_digests, is_archive, excerpts, altered, month_built, .. } = self;
-        let captured = Captured { checksums, copy_groups, code_digests, is_archive, excerpts, altered, month_built, packed_facts };
+        let captured =
+            Captured { checksums, copy_groups, code_digests, is_archive, excerpts, altered, month_built, packed_facts };
         let listing = Listing::new(Store::Captured(Arc::new(captured)), entries.finish().into());
         let mut listing = listing.declaring(self.manifest, self.signature);
         (listing.oddities, listing.gaps) = (self.oddities, self.gaps);

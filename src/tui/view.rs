@@ -73,6 +73,8 @@ pub struct Status {
     pub pause: Option<Duration>,
     /// Replaces the target's description in the top line.
     pub heading: Option<Line>,
+    /// True in a lesson, where the row of tabs would distract the room.
+    pub is_presenting: bool,
 }
 
 /// A view, for a ticket.

@@ -1,6 +1,7 @@
 //! Holds every lesson to a real JVM of the release that it names: its walks, its Java, and what it says in passing.
 
 mod code;
+mod exercise;
 mod launcher;
 mod script;
 mod walks;
@@ -15,8 +16,47 @@ use script::{Run, runs};
 /// In the form of a lesson: the claims that lessons make in words alone.
 const ASIDES: &str = include_str!("lessons/asides.toml");
 
+const TOMCAT_ASIDES: &str = include_str!("lessons/tomcat-asides.toml");
+
+/// Every kind of line that changes the sandbox, with requests whose answers depend on it.
+const SANDBOX_SESSION: &str = "
+loader left
+loader right
+interface Api in app
+class Token implements Api in left right
+cast left Token to right
+cast left Token to right Api
+loader right parent left child-first
+move Api to left
+class Api in right
+cast right Token to left Api
+ask right Main
+loader left parent null
+delete Token from right.jar
+ask right Token
+ask right java.sql.Driver
+thread worker context right
+ask worker Main
+save session
+";
+
 fn all_runs() -> Vec<Run> {
-    lesson_titles().flat_map(|(name, _)| runs(name, lesson_text(name).unwrap())).collect()
+    let text = |name| lesson_text(name).unwrap().to_owned() + if name == "inside-tomcat" { TOMCAT_ASIDES } else { "" };
+    lesson_titles().flat_map(|(name, _)| runs(name, &text(name))).collect()
+}
+
+#[test]
+#[ignore = "needs JDK 17"]
+fn a_real_jvm_agrees_with_a_saved_sandbox() {
+    let (site, mut tally) = (Site::new(""), Tally::default());
+    let reply = site.run_words(&["learn", "sandbox"], SANDBOX_SESSION);
+    assert_eq!(reply.status, 0, "{}", reply.err);
+    for run in runs("sandbox", &std::fs::read_to_string(site.root.join("session.toml")).unwrap()) {
+        walks::replay(&run, &mut tally);
+        code::execute(&run, &mut tally);
+    }
+    assert_eq!(tally.excused, 0);
+    tally.finish("a saved sandbox");
 }
 
 #[test]
@@ -29,7 +69,7 @@ fn a_real_jvm_walks_as_each_lesson_says() {
 }
 
 #[test]
-#[ignore = "needs real JDKs"]
+#[ignore = "needs real JDKs and Tomcat 10"]
 fn the_java_in_each_lesson_prints_what_the_lesson_says() {
     let mut tally = Tally::default();
     all_runs().iter().chain(&runs("asides", ASIDES)).for_each(|run| code::execute(run, &mut tally));

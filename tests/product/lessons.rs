@@ -55,6 +55,47 @@ fn a_lesson_of_format_2_opens_whole() {
 }
 
 #[test]
+fn a_lesson_of_format_3_opens_whole() {
+    let site = Site::new("");
+    site.write("old.toml", include_str!("samples/lesson-3.toml"));
+    let expected = ["2  null", "Answer: null", "child.jar", "ClassCastException: class com.example.Token", " 3. Try"];
+    assert_has(&site.run("learn old.toml --print").out, &expected);
+}
+
+#[test]
+fn the_course_has_every_lesson_once() {
+    let site = Site::new("");
+    let listed: Vec<_> = site.run("learn --list --json").records().iter().map(|it| it["name"].clone()).collect();
+    assert_eq!(listed, lesson_titles().map(|(name, _)| name).collect::<Vec<_>>());
+    assert_has(&site.run("learn --list").out, &["First steps\n   0  basics", "\nServers\n  10  tomcat", "sandbox"]);
+}
+
+#[test]
+fn homework_has_the_questions_and_nothing_that_answers_them() {
+    let site = Site::new("");
+    for format in ["text", "markdown"] {
+        let homework = site.run(&format!("learn initialization --no-answers --format {format}")).out;
+        assert_has(&homework, &["How often does the static initializer run?", "twice"]);
+        for answer in ["Answer", "Could not initialize", "initialized only once"] {
+            assert!(!homework.contains(answer), "{homework}");
+        }
+    }
+}
+
+#[test]
+fn the_exercise_is_written_only_into_a_new_or_empty_folder() {
+    let site = Site::new("");
+    assert_has(&site.run("learn write-a-loader --export course/week-3").out, &["javac *.java"]);
+    assert!(site.root.join("course/week-3/plugin/com/example/Hello.class").is_file());
+    site.write("course/week-3/FolderLoader.java", "a student's work");
+    let again = site.run("learn write-a-loader --export course/week-3");
+    assert_eq!(again.status, 2);
+    assert_has(&again.err, &["course/week-3 is not empty"]);
+    assert_eq!(std::fs::read(site.root.join("course/week-3/FolderLoader.java")).unwrap(), b"a student's work");
+    assert_has(&site.run("learn 3 --export other").err, &["only `write-a-loader` has an exercise"]);
+}
+
+#[test]
 fn no_errors_gets_a_tick_only_if_everything_was_checked() {
     let site = Site::new("");
     let checked = OWN.replace("ask = 'a.A'\nexpect = 'app: a.jar'", "check = true");
@@ -150,6 +191,11 @@ fn a_broken_lesson_is_refused_with_its_line() {
         ("say = 'Look.'", "code = 'a()'\nlit = 'b'", "line 9: no line contains `b`"),
         ("say = 'Look.'", "context = 'app'", "line 9: `context` needs a name in `thread`"),
         ("say = 'Look.'", "show = ['nobody']", "line 9: no loader is named"),
+        ("say = 'Look.'", "answer = 'yes'", "line 9: `answer` needs a `question`"),
+        ("say = 'Look.'", "question = 'Which?'\nanswer = 'both'", "line 9: `answer` must be one of"),
+        ("say = 'Look.'", "question = 'Which?'\nchoices = ['a']\nanswer = 'a'", "line 9: `choices` must list 2"),
+        ("say = 'Look.'", "cast = 'a.A'", "line 9: `cast` needs `ask` and `versus`"),
+        ("say = 'Look.'", "files = '''\njar a.jar\n  clas a.A\n'''", "line 12: `clas a.A`"),
     ] {
         site.write("mine.toml", OWN.replace(right, wrong));
         let reply = site.run("learn mine.toml --print");

@@ -46,10 +46,12 @@ mod properties;
 mod replaced_providers;
 mod rules;
 mod run_time;
+mod sandbox;
 mod screens;
 #[cfg(unix)]
 mod scripts;
 mod secrets;
+mod slides;
 #[cfg(target_os = "linux")]
 mod terminal;
 #[cfg(target_os = "linux")]

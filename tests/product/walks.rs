@@ -129,11 +129,15 @@ fn enter_alone_gives_every_lesson_and_nothing_is_cut_off_in_a_small_window() {
             if !step.answers.is_empty() {
                 screens += &explorer.type_ahead("<Enter><Enter>").screen();
                 assert!(screens.contains(" bootstrap "), "{screens}");
+            } else if step.question.is_some() {
+                screens += &explorer.type_ahead("<Enter>").screen();
             }
+            let choices = step.choices.iter().flat_map(|choices| &choices.options);
+            let output = step.listing.iter().flat_map(|listing| listing.prints.iter().chain(&listing.throws));
             let listing = step.listing.iter().flat_map(|listing| listing.text.lines());
             let words =
                 [&step.narration].into_iter().chain(&step.question).chain(&step.explanation).map(String::as_str);
-            for text in words.chain(listing) {
+            for text in words.chain(listing).chain(choices.chain(output).flat_map(|text| text.lines())) {
                 assert!(
                     flowed(&screens).contains(&flowed(&text.replace('`', "").replace("**", ""))),
                     "{text}\n{screens}"
@@ -142,6 +146,59 @@ fn enter_alone_gives_every_lesson_and_nothing_is_cut_off_in_a_small_window() {
             assert!(!screens.contains("shows the rest") && !screens.contains('`'), "{screens}");
             explorer.type_ahead("<Enter>");
         }
-        assert_has(&explorer.screen(), &["Your score: 0 of", "no guess"]);
+        let end = explorer.screen();
+        assert!(end.contains("╭ Lessons") && !end.contains("Your score"), "nobody guessed:\n{end}");
     }
+}
+
+#[test]
+fn a_lesson_hides_the_tabs_and_keeps_the_question_beside_its_answer() {
+    let mut explorer = in_lesson("parent-first", SIZES[0]);
+    for keys in ["", "<Enter>", "<End>"] {
+        let screen = explorer.press(keys).screen();
+        assert!(screen.contains("? Which class loader loads Invoice?") && !screen.contains("Duplicates"), "{screen}");
+    }
+    assert_has(&explorer.press("1").screen(), &["Duplicates", "Lesson"]);
+}
+
+#[test]
+fn no_word_in_a_lessons_pane_is_dim() {
+    let frame = in_lesson("own-loader", CLASSROOM).press("]]]<End>").frame();
+    let rows: Vec<_> = frame.content.chunks(CLASSROOM.0.into()).collect();
+    let cells = rows[1..rows.len() - 1].iter().copied().flatten();
+    let dim = cells.filter(|cell| cell.modifier.contains(ratatui::style::Modifier::DIM));
+    let dim: String = dim.map(|cell| cell.symbol()).collect();
+    assert!(dim.contains('─') && !dim.contains(char::is_alphanumeric), "{dim}");
+}
+
+#[test]
+fn a_choice_is_made_by_digit_arrow_or_click_and_hides_the_output_until_then() {
+    let mut explorer = in_lesson("initialization", SIZES[0]);
+    assert!(!explorer.press("]").screen().contains("→ prints"));
+    assert_has(&explorer.press("2<Enter>").screen(), &["✓ Correct.", "Answer: no", "→ prints Config is loaded"]);
+    assert_has(&explorer.press("<Enter><Up><Enter>").screen(), &["✗ Your guess: twice", "Answer: once"]);
+    explorer.press("]]]");
+    click(&mut explorer, "3  send throws");
+    assert_has(&click(&mut explorer, "3  send throws"), &["✓ Correct.", "✗ throws NoClassDefFoundError"]);
+    assert_has(&explorer.press("]]]").screen(), &["Your score: 2 of 4", "no guess"]);
+}
+
+#[test]
+fn a_webapps_walk_is_told_in_phases_and_a_key_unfolds_it() {
+    let mut explorer = in_lesson("tomcat", SIZES[0]);
+    assert!(!explorer.press("]]").screen().contains("Is it in"), "the phases would give away the route");
+    let phases = ["1 Is it in the JDK?       no", "2 Is it in WEB-INF?       no", "3 Does a parent have it?  yes"];
+    assert_has(&explorer.press("<End>").screen(), &phases);
+    assert_has(&explorer.screen(), &["bootstrap + platform", "app ┆", "shared ┆", "● db-driver.jar"]);
+    assert_has(&explorer.press("z").screen(), &["1 JDK first", "3 delegates", "3 found", "mail.jar"]);
+    assert_has(&explorer.press("z]]<End>").screen(), &["○ realm.jar", "3 Does a parent have it?  no"]);
+    // Tomcat's filter puts the parent before WEB-INF.
+    assert_has(&in_lesson("child-first", SIZES[0]).press("]]]<End>").screen(), &["2 Does a parent have it?  yes"]);
+}
+
+#[test]
+fn the_menu_is_a_course_that_suggests_its_next_lesson() {
+    let mut explorer = in_lesson("order", CLASSROOM);
+    assert_has(&explorer.press("<Esc>").screen(), &["First steps", "Your own loaders", "Servers"]);
+    assert_has(&explorer.press("<Enter>").screen(), &["╭ Loading, linking and initialization"]);
 }

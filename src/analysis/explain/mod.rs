@@ -140,7 +140,10 @@ fn explain_trace(context: &LogContext, trace: &Trace) -> Explanation {
             && (trace.gravity == Gravity::Information
                 || (is_phrase && (trace.thrown.name.is_empty() || trace.gravity == Gravity::Warning))),
         gravity: trace.gravity,
-        is_conflict: matches!(diagnostic.cause, Some(Cause::LibraryConflict | Cause::SplitPackage | Cause::NativeLibrary)),
+        is_conflict: matches!(
+            diagnostic.cause,
+            Some(Cause::LibraryConflict | Cause::SplitPackage | Cause::NativeLibrary)
+        ),
         diagnostic,
     };
     let is_blamed = explanation.blames_the_class_path();

@@ -132,17 +132,8 @@ pub enum Command {
         #[command(flatten)]
         place: TargetArguments,
     },
-    /// Start an interactive lesson on class loading; needs no Java
-    Learn {
-        /// A lesson's name or number, or a lesson file
-        lesson: Option<String>,
-        /// List the lessons
-        #[arg(long, conflicts_with = "print")]
-        list: bool,
-        /// Print the lesson as text
-        #[arg(long, requires = "lesson")]
-        print: bool,
-    },
+    /// Start an interactive lesson on class loading, or the sandbox; needs no Java
+    Learn(super::LearnArguments),
     /// List the running JVMs
     Ps,
     /// Print a completion script for a shell

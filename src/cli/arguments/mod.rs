@@ -1,9 +1,11 @@
 //! The command line. Help, the man page and the completions all come from here.
 
 mod command;
+mod learn;
 mod options;
 
 pub use command::{CatArguments, Command, FailOn, Gate, NameArgument};
+pub use learn::LearnArguments;
 pub use options::{Format, Options, TargetArguments};
 
 use clap::error::ErrorKind;
@@ -59,6 +61,8 @@ impl Arguments {
     /// Makes `--json` and `--format` agree, so that a command may look at either.
     fn settle_format(&mut self) -> Result<(), &'static str> {
         let has_verdicts = matches!(self.command, Some(Command::Check { .. } | Command::Compare { .. }));
+        let has_picture =
+            matches!(self.command, Some(Command::Which { .. } | Command::Tree { .. } | Command::Learn(_)));
         let options = &mut self.options;
         match options.format {
             Format::Text if options.json => options.format = Format::Json,
@@ -67,6 +71,7 @@ impl Arguments {
             Format::Sarif | Format::Github if !has_verdicts => {
                 return Err("--format sarif and --format github are for `check` and `compare`");
             }
+            Format::Svg if !has_picture => return Err("--format svg is for `which`, `tree` and `learn`"),
             _ => {}
         }
         Ok(())

@@ -42,6 +42,8 @@ pub enum Format {
     Sarif,
     /// Annotations in a GitHub workflow; for check and compare
     Github,
+    /// A picture for a slide; for which, tree and learn
+    Svg,
 }
 
 #[derive(Debug, Args)]

@@ -299,8 +299,9 @@ pub struct LessonRecord {
     name: String,
     title: String,
     number: usize,
+    part: &'static str,
 }
 
-pub fn lesson(name: &str, title: &str, number: usize) -> LessonRecord {
-    LessonRecord { name: name.to_owned(), title: title.to_owned(), number }
+pub fn lesson(entry: &crate::lesson::CourseEntry) -> Option<LessonRecord> {
+    Some(LessonRecord { name: entry.name.into(), title: entry.title.clone(), number: entry.number?, part: entry.part })
 }

@@ -6,5 +6,6 @@ pub mod json;
 pub mod markdown;
 pub mod progress;
 pub mod prose;
+pub mod svg;
 pub mod text;
 pub mod user_error;

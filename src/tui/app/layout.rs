@@ -9,7 +9,7 @@
 //! ```
 
 use super::Focus;
-use crate::tui::view::Room;
+use crate::tui::view::{Room, Status};
 use ratatui::layout::Constraint::{Fill, Length, Percentage};
 use ratatui::layout::{Layout, Rect};
 
@@ -35,9 +35,10 @@ pub struct Areas {
 }
 
 impl Areas {
-    pub(super) fn new(screen: Rect, has_what_ifs: bool, room: Room, focus: Focus) -> Self {
+    pub(super) fn new(screen: Rect, has_what_ifs: bool, view: &Status, focus: Focus) -> Self {
         let what_if_rows = if has_what_ifs { 1 + u16::from(screen.width < WIDE) } else { 0 };
-        let rows = Layout::vertical([Length(1), Length(1), Fill(1), Length(what_if_rows), Length(1)]);
+        let (room, tab_rows) = (view.room, u16::from(!view.is_presenting));
+        let rows = Layout::vertical([Length(1), Length(tab_rows), Fill(1), Length(what_if_rows), Length(1)]);
         let [header, tabs, body, what_ifs, keys] = screen.layout(&rows);
         let (view, details) = share(body, room, focus);
         let details = if focus == Focus::Zoomed { Some(body) } else { details };

@@ -272,7 +272,7 @@ impl App {
 
     fn lay_out(&mut self) {
         let has_what_ifs = self.session.setting_before_what_ifs().is_some();
-        self.areas = Areas::new(self.areas.screen, has_what_ifs, self.view().status().room, self.place.focus);
+        self.areas = Areas::new(self.areas.screen, has_what_ifs, &self.view().status(), self.place.focus);
         self.views[self.place.front].place(self.areas.view);
         if let Some(overlay) = &mut self.overlay {
             overlay.refresh(&self.session.jobs, self.areas.body);

@@ -1,8 +1,10 @@
 //! The pickers and prompts, each with the command that an answer comes to.
 
+mod lessons;
 mod paths;
 mod start;
 
+pub use lessons::lessons;
 pub use paths::{jar, jdk};
 pub use start::start;
 
@@ -24,7 +26,6 @@ use crate::world::World;
 const MAX_NAMES: usize = 50;
 
 const LOADER_COLUMNS: [Column; 2] = [Column::text("loader", Cut::End), Column::text("contains", Cut::End)];
-const LESSON_COLUMNS: [Column; 2] = [Column::number("#"), Column::text("lesson", Cut::End)];
 
 /// A picker of the loaders for which `command` gives a command.
 pub fn loader(
@@ -39,17 +40,6 @@ pub fn loader(
         Some(Choice { cells, value: command(id)?, is_suggested: id == suggested })
     };
     Picker::new(title, &LOADER_COLUMNS, tree::branches(world).into_iter().filter_map(choice))
-}
-
-/// A picker of the lessons. It suggests the one after the lesson with this title.
-pub fn lessons(after: Option<&str>) -> Picker<Command> {
-    let last = lesson::titles().position(|(_, title)| Some(title.as_str()) == after);
-    let choice = |(at, (name, title)): (usize, (&'static str, String))| Choice {
-        cells: vec![Line::new().accent(at.to_string()), Line::new().plain(title)],
-        value: Command::BeginLesson(name),
-        is_suggested: last.is_some_and(|last| at == last + 1),
-    };
-    Picker::new("Lessons", &LESSON_COLUMNS, lesson::titles().enumerate().map(choice))
 }
 
 /// A prompt for any name, whether or not it is on the class path.

@@ -63,3 +63,15 @@ fn the_launcher_waits_for_each_thread_that_is_no_daemon() {
     assert_eq!(compiled.status, 0, "{}", compiled.err);
     assert_eq!(launch(&site, 17, "Linger"), "main has returned\n");
 }
+
+#[test]
+#[ignore = "needs JDK 17"]
+fn the_native_lookup_has_the_name_and_the_options_that_its_lesson_gives() {
+    let entry_point = b"JVM_FindClassFromBootLoader";
+    let library = std::fs::read(jdk(17).join("lib/libjava.so")).unwrap();
+    assert!(library.windows(entry_point.len()).any(|bytes| bytes == entry_point));
+    for removed in ["-Djava.ext.dirs=ext", "-Xbootclasspath/p:boot.jar"] {
+        let log = launch(&site(), 17, &format!("{removed} -cp classes Main"));
+        assert!(log.contains("Could not create the Java Virtual Machine"), "{log}");
+    }
+}

@@ -5,6 +5,7 @@ use crate::compare::{Tally, as_target};
 use crate::jvm::{Jvm, Question, jdk, probed};
 use crate::support::{Site, words};
 use crate::tomcat;
+use classwalk::internals::ClassLoad;
 
 struct Claim<'a> {
     step: usize,
@@ -23,7 +24,8 @@ pub fn replay(run: &Run, tally: &mut Tally) {
     let compared = claims.iter().filter_map(|claim| as_classwalk_is_asked(&claim.asked));
     let questions: Vec<Question> = made.iter().cloned().chain(claimed).chain(compared).collect();
 
-    let command = probed(run.release, "now", &options);
+    // Only the log tells which jar bootstrap has loaded a class from.
+    let command = probed(run.release, "now", &format!("-verbose:class {options}"));
     let (mut jvm, target) = if run.is_in_tomcat() {
         remove_stand_ins(&site);
         (tomcat::start(&mut site, "tomcat", &questions), words(&run.target))
@@ -37,7 +39,7 @@ pub fn replay(run: &Run, tally: &mut Tally) {
 
     let end_of_claims = made.len() + claims.len();
     for (claim, answer) in claims.iter().zip(jvm.answers.drain(..end_of_claims).skip(made.len())) {
-        let seen = in_words(&answer);
+        let seen = in_words(&answer, &claim.asked, &jvm.log, &site);
         let agrees = match claim.outcome {
             "nothing" => seen == "ran",
             "missing-class" => seen == "threw" && jvm.log.contains("NoClassDefFoundError"),
@@ -67,7 +69,7 @@ pub fn remove_stand_ins(site: &Site) {
 
 fn claims<'a>(run: &Run, number: usize, step: &'a Step, made: &[Question]) -> Vec<Claim<'a>> {
     let Some(expected) = &step.expect else { return Vec::new() };
-    let question = |from: &str| match &step.ask {
+    let question = |from: &str, name: Option<&String>| match name {
         Some(name) if name.contains('/') || name.ends_with(".properties") => Question::new("finder", from, name),
         Some(name) => Question::new("class", from, name),
         None => {
@@ -75,11 +77,9 @@ fn claims<'a>(run: &Run, number: usize, step: &'a Step, made: &[Question]) -> Ve
             Question::new("run", from, before_main.split_whitespace().last().unwrap())
         }
     };
-    let initiators = [step.initiator(made)].into_iter().chain(step.versus.as_deref());
-    initiators
-        .zip(expected.split(", "))
-        .map(|(from, outcome)| Claim { step: number, asked: question(from), outcome })
-        .collect()
+    let second = step.versus.as_ref().map(|versus| question(versus, step.cast.as_ref().or(step.ask.as_ref())));
+    let questions = [question(step.initiator(made), step.ask.as_ref())].into_iter().chain(second);
+    questions.zip(expected.split(", ")).map(|(asked, outcome)| Claim { step: number, asked, outcome }).collect()
 }
 
 fn as_classwalk_is_asked(asked: &Question) -> Option<Question> {
@@ -91,11 +91,20 @@ fn as_classwalk_is_asked(asked: &Question) -> Option<Question> {
 }
 
 /// As a lesson's `expect` writes an outcome.
-fn in_words(answer: &str) -> String {
-    match answer.split(' ').collect::<Vec<_>>()[..] {
-        ["ClassNotFoundException" | "null"] => "not found".into(),
-        ["found", loader @ ("bootstrap" | "platform" | "extension"), _] => loader.into(),
-        ["found", loader, url] => format!("{loader}: {}", url.trim_end_matches('/').rsplit('/').next().unwrap()),
-        _ => answer.into(),
+fn in_words(answer: &str, asked: &Question, log: &str, site: &Site) -> String {
+    let (loader, source) = match answer.split(' ').collect::<Vec<_>>()[..] {
+        ["ClassNotFoundException" | "null"] => return "not found".into(),
+        ["found", loader, "boot"] => {
+            let logged = log.lines().filter_map(ClassLoad::parse).find(|load| load.class == asked.name);
+            (loader, logged.map_or("unlogged", |load| load.source))
+        }
+        ["found", loader, url] => (loader, url),
+        _ => return answer.into(),
+    };
+    let path = site.root.join(source.trim_start_matches("file:"));
+    let is_in_the_lesson = path.starts_with(&site.root) && path.exists();
+    match ["bootstrap", "platform", "extension"].contains(&loader) && !is_in_the_lesson {
+        true => loader.into(),
+        false => format!("{loader}: {}", source.trim_end_matches('/').rsplit('/').next().unwrap()),
     }
 }

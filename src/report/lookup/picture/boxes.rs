@@ -78,8 +78,8 @@ fn connector(grid: &mut Grid, parent: &Frame, child: &Frame, middle: usize) {
 pub fn title(scene: &Scene, loader: LoaderId, margins: Margins) -> Line {
     let placed = &scene.world.loaders[loader];
     let mut title = match scene.subject.selected == Some(Element::Loader(loader)) {
-        true => Line::new().with(Tone::Lit, &placed.name),
-        false => Line::new().strong(&placed.name),
+        true => Line::new().with(Tone::Lit, scene.box_name(loader)),
+        false => Line::new().strong(scene.box_name(loader)),
     };
     if placed.policy.is_child_first() && margins != Margins::Numbers {
         title = title.dim(" · child-first");

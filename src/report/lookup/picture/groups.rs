@@ -37,7 +37,7 @@ fn is_supertype(step: &Step) -> bool {
 /// The groups of a walk. Cache misses are all alike, so only the first gets a group of its own.
 ///
 /// A webapp's walk is played in phases: the JDK, `WEB-INF`, and the parent. All that happens above the webapp is one
-/// group, since a dozen numbered moves would bury the order of those three.
+/// group, and has the number of the delegation that led there: a dozen numbers would bury the order of those three.
 pub fn step_groups(world: &World, walk: &Walk) -> Vec<StepGroup> {
     let steps = &walk.steps;
     let supertypes = steps.iter().position(is_supertype).unwrap_or(steps.len());
@@ -53,8 +53,9 @@ pub fn step_groups(world: &World, walk: &Walk) -> Vec<StepGroup> {
     };
     let mut groups = Vec::new();
     groups.extend((opening > 0).then_some(StepGroup { steps: 0..opening, number: None }));
-    let mut start = opening;
-    for (at, number) in (opening..supertypes).filter(ends_group).zip(1..) {
+    let (mut start, mut number) = (opening, 0);
+    for at in (opening..supertypes).filter(ends_group) {
+        number += usize::from(number == 0 || !is_above_webapp(start));
         groups.push(StepGroup { steps: start..at + 1, number: Some(number) });
         start = at + 1;
     }

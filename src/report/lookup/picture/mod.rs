@@ -25,12 +25,14 @@ mod layout;
 mod narration;
 mod node;
 mod options;
+mod phases;
 mod plan;
 mod played;
 mod scene;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod webapp;
 
 pub use groups::{StepGroup, step_groups};
 pub use narration::narration;
@@ -74,12 +76,24 @@ pub struct Subject<'a> {
     /// A thread's name, and its context loader.
     pub thread: Option<(&'a str, LoaderId)>,
     pub selected: Option<Element>,
+    /// True to draw a webapp's walk through all loaders, and not by its phases.
+    pub is_unfolded: bool,
 }
 
 impl<'a> Subject<'a> {
     /// The final frame of a walk.
     pub fn of(world: &'a World, walk: &'a Walk) -> Self {
-        Self { world, walk: Some(walk), moment: Moment::After, shown_loaders: None, thread: None, selected: None }
+        Self { walk: Some(walk), ..Self::without_walk(world) }
+    }
+
+    pub fn without_walk(world: &'a World) -> Self {
+        let moment = Moment::After;
+        Self { world, walk: None, moment, shown_loaders: None, thread: None, selected: None, is_unfolded: false }
+    }
+
+    /// True if its walk can be drawn by phases.
+    pub fn has_phases(&self) -> bool {
+        self.walk.is_some_and(|walk| phases::phases(self.world, walk).is_some())
     }
 }
 
@@ -104,6 +118,9 @@ pub struct Region {
 
 /// Draws one panel for each subject, side by side and row for row, as large as the size allows.
 pub fn draw(subjects: &[Subject], width: usize, height: usize) -> Picture {
+    if let Some(by_phases) = webapp::draw(subjects, width, height) {
+        return by_phases;
+    }
     let scenes: Vec<Scene> = subjects.iter().map(|subject| Scene::new(*subject, subjects)).collect();
     let layout = layout::fit(&scenes, width, height);
     let mut lines = vec![Line::new(); layout.height];

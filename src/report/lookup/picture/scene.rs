@@ -44,6 +44,8 @@ pub struct Scene<'a> {
     /// The loaders that only another panel's walk visits. That panel draws them.
     drawn_elsewhere: Vec<LoaderId>,
     roots_with_copies: Vec<RootId>,
+    /// True if one box stands for both bootstrap and platform.
+    pub is_jdk_one_box: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -55,7 +57,16 @@ impl<'a> Scene<'a> {
         let drawn_elsewhere = others.flat_map(|walk| world.spec.ancestry(walk.from)).filter(is_beside).collect();
         let held = subject.walk.map(|walk| copies(world, walk.name.kind, &walk.name.path)).unwrap_or_default();
         let roots_with_copies = held.iter().map(|copy| copy.root).collect();
-        Self { subject, world, played: played_groups(&subject), chain, drawn_elsewhere, roots_with_copies }
+        let played = played_groups(&subject);
+        Self { subject, world, played, chain, drawn_elsewhere, roots_with_copies, is_jdk_one_box: false }
+    }
+
+    /// The name on a loader's box.
+    pub fn box_name(&self, loader: LoaderId) -> String {
+        match self.is_jdk_one_box && loader <= PLATFORM {
+            true => [BOOTSTRAP, PLATFORM].map(|loader| self.world.loaders[loader].name.as_str()).join(" + "),
+            false => self.world.loaders[loader].name.clone(),
+        }
     }
 
     pub fn has_ended(&self) -> bool {

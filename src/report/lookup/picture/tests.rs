@@ -37,8 +37,8 @@ fn each_kind_of_route_looks_different() {
         ("order", 1, &["1 delegates", "3 not found", "5 found", "● Text", "○ Text"][..], "by module"),
         ("parent-first", 5, &["2 by module", "┆", "not asked"], "not found"),
         ("cache", 2, &["1 cached", "↺ already loaded"], "delegates"),
-        ("child-first", 1, &["1 JDK first", "2 found", "child-first", "not asked"], "delegates"),
-        ("tomcat", 3, &["1 JDK first", "2 not found", "3 delegates", "4 found", "● db-driver.jar"], "5"),
+        ("child-first", 1, &["1 Is it in the JDK?", "◀ 2 yes", "child-first", "not asked"], "parent"),
+        ("tomcat", 3, &["◀ 1 no", "◀ 2 no", "3 Does a parent have it?  yes", "● db-driver.jar", "app ┆"], "4"),
         ("context-loader", 3, &["thread main", "context loader", "service file"], "java.sql.Driver"),
     ] {
         let drawn = text(&final_frame(lesson, step));
@@ -51,7 +51,7 @@ fn all_that_happens_above_a_webapp_is_one_move() {
     let step = &built_in("tomcat").steps[2];
     let (world, walk) = (&step.world, &step.answers[0].walk);
     let last = step_groups(world, walk).into_iter().rfind(|group| group.number.is_some()).unwrap();
-    assert_eq!(last.number, Some(4));
+    assert_eq!(last.number, Some(3));
     assert_eq!(
         narration(world, walk, &last),
         "shared delegates in turn, but it is not found by bootstrap, platform or app. common finds it in db-driver.jar."

@@ -152,6 +152,7 @@ impl View for Differences {
             is_filtered: self.list.is_filtered(),
             pause: self.walks.as_ref().and_then(|walks| walks.player.pause()),
             heading: None,
+            is_presenting: false,
         }
     }
 

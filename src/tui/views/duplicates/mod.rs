@@ -179,8 +179,7 @@ impl Tabular for Duplicates {
                 tabs
             }
             _ => {
-                let text =
-                    "Their copies are identical, or have the same API and the same code.";
+                let text = "Their copies are identical, or have the same API and the same code.";
                 vec![Tab::new(ABOUT, move |_, _| vec![Line::new().plain(text)])]
             }
         }

@@ -83,9 +83,11 @@ pub(super) fn selection(diagnostic: &Diagnostic, scene: &Scene) -> Selection {
 
 pub(super) fn tabs(diagnostic: &Diagnostic, scene: &Scene) -> Vec<Tab> {
     let of_class = selection(diagnostic, scene).subject.into_iter().flat_map(|class| details::tabs(&class, scene));
+    let code = details::code::tab_of_diagnostic(diagnostic);
     let diagnostic = diagnostic.clone();
     let about = Tab::new(ABOUT, move |study, _| about(&study.world, &diagnostic, Vec::new()));
-    [about].into_iter().chain(of_class.filter(|tab| [details::COPIES, details::DIFF].contains(&tab.name))).collect()
+    let of_class = of_class.filter(|tab| [details::COPIES, details::DIFF].contains(&tab.name));
+    [about].into_iter().chain(code).chain(of_class).collect()
 }
 
 impl Tabular for Findings {

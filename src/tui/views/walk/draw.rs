@@ -3,9 +3,10 @@
 use super::Walk;
 use super::layout::{Composed, Content, TextBlock};
 use super::panes::{self, SidePane};
+use super::sandbox::PROMPT_HEIGHT;
 use crate::analysis::answer::Answer;
 use crate::model::Kind;
-use crate::report::{Line, steps, walk};
+use crate::report::{Line, lesson, steps, walk};
 use crate::tui::widgets::{Canvas, Pane};
 use crate::world::World;
 
@@ -19,6 +20,7 @@ const MAX_COPIES: usize = 2;
 impl Walk {
     pub(super) fn render(&self, canvas: &mut Canvas, is_focused: bool) {
         let (title, note, footer) = match self.active_lesson() {
+            Some(state) if self.sandbox.is_some() => (state.title(), self.name_beside(&state.title()), Line::new()),
             Some(state) => (state.title(), self.name_beside(&state.title()).beside(state.progress()), Line::new()),
             None if self.lesson_state.is_some() => {
                 (self.question(), self.player.status(), Line::new().warn("Enter returns to the lesson"))
@@ -26,7 +28,17 @@ impl Walk {
             None => (self.question(), self.player.status(), Line::new()),
         };
         Pane { note, footer, ..Pane::new(title, is_focused) }.draw(canvas, self.area);
-        canvas.lines(Pane::inside(self.area), self.compose().lines);
+        let inside = Pane::inside(self.area);
+        match &self.sandbox {
+            Some(sandbox) if sandbox.shows_commands => {}
+            _ if self.lesson_state.is_some() => {
+                canvas.lines(inside, self.compose().lines.into_iter().map(lesson::for_a_projector));
+            }
+            _ => canvas.lines(inside, self.compose().lines),
+        }
+        if let Some(sandbox) = &self.sandbox {
+            sandbox.draw(canvas, inside, is_focused);
+        }
     }
 
     /// The name in full, where the title leaves room for it.
@@ -59,7 +71,8 @@ impl Walk {
             self.area.width >= MIN_WIDTH_FOR_CODE && self.player.sides().len() == 1 && self.lesson_state.is_none();
         content.block = self.side_pane(self.pane.or(is_wide.then_some(SidePane::Code))).or(content.block);
         let inside = Pane::inside(self.area);
-        content.compose(inside.width.into(), inside.height.into())
+        let height = inside.height.saturating_sub(if self.sandbox.is_some() { PROMPT_HEIGHT } else { 0 });
+        content.compose(inside.width.into(), height.into())
     }
 
     fn side_pane(&self, pane: Option<SidePane>) -> Option<TextBlock> {

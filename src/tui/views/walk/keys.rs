@@ -16,6 +16,8 @@ pub enum Control {
     KeepLoaded,
     NewJvm,
     LessonStep(isize),
+    Unfold,
+    Sandbox,
 }
 
 use Control::*;
@@ -28,6 +30,7 @@ pub const CONTROLS: Keymap<Control> = Keymap { topic: "Walks", bindings: &[
     bind("v", "compare with another loader", &[(letter('v'), Versus)]),
     bind("c n", "loader code; loaded classes", &[(letter('c'), ShowCode), (letter('n'), ShowNamespaces)]),
     bind("M R", "keep classes loaded; new JVM", &[(letter('M'), KeepLoaded), (letter('R'), NewJvm)]),
+    bind("z b", "all loaders; lesson's sandbox", &[(letter('z'), Unfold), (letter('b'), Sandbox)]),
     bind("[ ]", "previous, next lesson step", &[
         (letter('['), LessonStep(-1)), (BACKSPACE, LessonStep(-1)), (letter(']'), LessonStep(1)),
     ]),
@@ -39,13 +42,16 @@ impl Walk {
         let enter = |label| MOVES.hint(Move::Open, label);
         let (step, name) = (MOVES.hint(Move::Unfold, "step"), control(AskName, "any name"));
         let (code, loaded) = (control(ShowCode, "code"), control(ShowNamespaces, "loaded"));
-        let back = control(LessonStep(-1), "back");
-        match &self.lesson_state {
+        let (back, sandbox) = (control(LessonStep(-1), "back"), control(Sandbox, "sandbox"));
+        if let Some(state) = &self.sandbox {
+            return self.sandbox_hints(state);
+        }
+        let mut hints = match &self.lesson_state {
             Some(state) if state.is_asking() => {
                 let reveal = enter(if state.selected.is_some() { "confirm guess" } else { "show answer" });
-                vec![MOVES.hint(Move::Rows(1), "guess"), reveal, back, name]
+                vec![MOVES.hint(Move::Rows(1), "guess"), reveal, back, sandbox, name]
             }
-            Some(_) if self.player.sides().is_empty() => vec![enter("next"), back, name],
+            Some(_) if self.player.sides().is_empty() => vec![enter("next"), back, sandbox, name],
             Some(state) => {
                 let next = enter(match state.is_exploring {
                     _ if self.player.is_at_start() => "play",
@@ -53,7 +59,7 @@ impl Walk {
                     true => "back to the lesson",
                     false => "next",
                 });
-                vec![next, step, back, code, loaded, name, control(NewJvm, "new JVM").minor()]
+                vec![next, step, back, sandbox, code, loaded, name, control(NewJvm, "new JVM").minor()]
             }
             None if self.name.is_none() => vec![name, ANYWHERE.hint(Action::Search, "search")],
             None => vec![
@@ -69,6 +75,10 @@ impl Walk {
                 loaded.minor(),
                 name.minor(),
             ],
+        };
+        if self.player.can_fold() {
+            hints.insert(2, control(Unfold, if self.player.is_unfolded { "phases" } else { "unfold" }));
         }
+        hints
     }
 }

@@ -4,6 +4,7 @@
 
 use crate::report::Line;
 use crate::report::picture::{self, Moment, Panel, Subject};
+use std::ops::Range;
 
 const GUTTER: usize = 2;
 /// The minimum and the preferred width of one panel of the picture.
@@ -46,6 +47,8 @@ pub struct Composed {
     pub lines: Vec<Line>,
     /// The panels, whose regions are counted from the first row.
     pub panels: Vec<Panel>,
+    /// For each line of the caption, the rows that it is wrapped to.
+    pub caption_rows: Vec<Range<usize>>,
 }
 
 impl Content<'_> {
@@ -76,13 +79,18 @@ impl Content<'_> {
         lines.extend(body);
         lines.push(Line::new());
         let mut caption = self.captions.get(self.caption).map(wrapped).unwrap_or_default();
+        let rows_of = |next: &mut usize, line: &Line| {
+            let first = std::mem::replace(next, *next + line.wrapped(caption_width).len());
+            Some(first..*next)
+        };
+        let caption_rows = self.captions.get(self.caption).into_iter().flatten().scan(lines.len(), rows_of).collect();
         let rows_left = height.saturating_sub(lines.len());
         if caption.len() > rows_left && rows_left > 0 {
             caption.truncate(rows_left - 1);
             caption.push(Line::new().dim("… i shows the rest"));
         }
         lines.extend(caption.into_iter().map(|line| line.indent((width - caption_width) / 2)));
-        Composed { lines, panels: shifted_down(panels, top) }
+        Composed { lines, panels: shifted_down(panels, top), caption_rows }
     }
 
     fn body(&self, width: usize, height: usize) -> (Vec<Line>, Vec<Panel>) {

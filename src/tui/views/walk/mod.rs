@@ -8,6 +8,7 @@ mod lesson;
 mod navigation;
 mod panes;
 mod player;
+mod sandbox;
 
 pub use player::{Player, Side};
 
@@ -30,6 +31,7 @@ use keys::{CONTROLS, Control};
 use lesson::LessonState;
 use panes::SidePane;
 use ratatui::layout::Rect;
+use sandbox::SandboxState;
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
@@ -42,6 +44,8 @@ pub struct Walk {
     plays_on_arrival: bool,
     pane: Option<SidePane>,
     lesson_state: Option<LessonState>,
+    /// While it is open, `lesson_state` holds its latest step.
+    sandbox: Option<SandboxState>,
     /// The classes that each loader has loaded. `None` if every walk starts in a new JVM.
     memory: Option<Memory>,
     /// The classes that were loaded before this walk.
@@ -144,8 +148,10 @@ impl Walk {
     fn control(&mut self, control: Control, selection: &Selection, is_in_front: bool, context: &mut Context) -> bool {
         match control {
             Control::PlayOrPause => return false,
-            Control::Speed(_) if !is_in_front => return false,
-            Control::LessonStep(_) if self.lesson_state.is_none() => return false,
+            Control::Speed(_) | Control::Unfold | Control::Sandbox if !is_in_front => return false,
+            Control::LessonStep(_) | Control::Sandbox if self.lesson_state.is_none() => return false,
+            Control::Unfold => self.player.is_unfolded ^= self.player.can_fold(),
+            Control::Sandbox => self.open_sandbox(context),
             Control::Speed(by) => {
                 self.player.change_speed(by);
                 context
@@ -186,11 +192,15 @@ impl Walk {
 
     fn heading(&self) -> Option<Line> {
         let state = self.lesson_state.as_ref()?;
-        let note = if state.at > 0 && state.step().is_new_jvm { "new JVM" } else { "" };
+        let is_later = state.at > 0 || self.sandbox.is_some();
+        let note = if is_later && state.step().is_new_jvm { "new JVM" } else { "" };
         Some(Line::new().warn(note).beside(Line::new().plain(report::lesson::setting(state.step()))))
     }
 
-    fn press(&mut self, key: Key, context: &mut Context) -> bool {
+    fn press_in_walk(&mut self, key: Key, context: &mut Context) -> bool {
+        if self.select_choice(key) {
+            return true;
+        }
         let movement = MOVES.action(key);
         if movement.is_some_and(|movement| self.handle_lesson_key(movement, context) || self.step(movement, context)) {
             return true;
@@ -212,7 +222,7 @@ impl Walk {
                 self.play(name, versus, context);
             }
             Destination::Lesson(lesson) => {
-                self.lesson_state = Some(LessonState::new(lesson));
+                (self.lesson_state, self.sandbox) = (Some(LessonState::new(lesson)), None);
                 self.enter_step(0, true, context);
             }
             _ => {}
@@ -263,7 +273,8 @@ impl View for Walk {
     }
 
     fn status(&self) -> Status {
-        Status { pause: self.player.pause(), heading: self.heading(), ..Status::default() }
+        let (is_presenting, is_typing) = (self.lesson_state.is_some(), self.sandbox.is_some());
+        Status { pause: self.player.pause(), heading: self.heading(), is_presenting, is_typing, ..Status::default() }
     }
 
     fn place(&mut self, area: Rect) {
@@ -276,7 +287,8 @@ impl View for Walk {
 
     fn handle(&mut self, input: Input, context: &mut Context) -> bool {
         match input {
-            Input::Key(key) => return self.press(key, context),
+            Input::Key(key) if self.sandbox.is_some() => return self.press_in_sandbox(key, context),
+            Input::Key(key) => return self.press_in_walk(key, context),
             Input::KeyFromAnother(key, selection) => {
                 return CONTROLS.action(key).is_some_and(|control| self.control(control, selection, false, context));
             }

@@ -5,10 +5,12 @@ use super::{Walk, sides};
 use crate::tui::choosers;
 use crate::tui::command::Command;
 use crate::tui::jobs::Derived;
+use crate::tui::keys::Key;
 use crate::tui::session::{Stamp, WorldId};
 use crate::tui::subject::Destination;
 use crate::tui::view::Context;
 use crate::tui::widgets::{Move, Pane};
+use crossterm::event::KeyCode;
 use ratatui::layout::Position;
 
 impl Walk {
@@ -39,17 +41,20 @@ impl Walk {
         (self.memory_before, self.memory) = (before, Some(after));
         self.walked = Derived::default();
         self.asked_in = Some(Stamp { world: WorldId::of(&step.world), from: step.from });
+        if step.opens_sandbox && is_forwards {
+            self.open_sandbox(context);
+        }
     }
 
     pub(super) fn move_in_lesson(&mut self, by: isize, context: &mut Context) {
-        let Some(state) = &mut self.lesson_state else { return };
+        let Some(state) = self.lesson_state.as_mut().filter(|_| self.sandbox.is_none()) else { return };
         match state.at.checked_add_signed(by) {
             _ if state.is_over && by < 0 => {
                 let last = state.at;
                 self.enter_step(last, false, context);
             }
             Some(at) if at < state.lesson.steps.len() => self.enter_step(at, by > 0, context),
-            Some(_) if state.has_questions() && !state.is_over => {
+            Some(_) if state.has_guesses() && !state.is_over => {
                 (state.is_over, state.is_exploring, self.name) = (true, false, None);
                 self.player.load(Vec::new());
             }
@@ -109,13 +114,27 @@ impl Walk {
         };
         let (count, pointed) = (options.len() as isize, options.iter().position(|&it| Some(it) == state.selected));
         // Going up starts at the lowest jar, and going down at the top.
-        let start = pointed.map_or(count - 1, |at| at as isize);
+        let has_choices = state.step().choices.is_some();
+        let start = pointed.map_or(if has_choices && by < 0 { 0 } else { count - 1 }, |at| at as isize);
         state.selected = options.get((start + by).rem_euclid(count) as usize).copied();
+        true
+    }
+
+    /// Selects a choice by its digit. Returns true if a question with choices is open, and the key is a digit.
+    pub(super) fn select_choice(&mut self, key: Key) -> bool {
+        let Key::Plain(KeyCode::Char(digit @ '1'..='9')) = key else { return false };
+        let Some(state) = self.lesson_state.as_mut().filter(|state| state.is_asking()) else { return false };
+        let Some(count) = state.step().choices.as_ref().map(|choices| choices.options.len()) else { return false };
+        let at = digit as usize - '1' as usize;
+        state.selected = (at < count).then_some(Guess::Choice(at)).or(state.selected);
         true
     }
 
     /// The possible guesses. There is always at least one.
     fn options(&self) -> Vec<Guess> {
+        if let Some(choices) = self.lesson_state.as_ref().and_then(|state| state.step().choices.as_ref()) {
+            return (0..choices.options.len()).map(Guess::Choice).collect();
+        }
         let panels = self.compose().panels;
         let open = self.lesson_state.as_ref().map_or(0, LessonState::open_panel);
         match (self.player.sides().get(open), panels.get(open).or(panels.first())) {
@@ -136,8 +155,9 @@ impl Walk {
             composed.panels.get(open).or(composed.panels.first()).into_iter().flat_map(|panel| &panel.regions);
         // A jar comes after its loader, and lies within it.
         let hit = regions.rev().find(|region| region.columns.contains(&column) && region.rows.contains(&row));
-        let clicked =
-            hit.map(|region| Guess::At(region.element)).or((row + 1 == composed.lines.len()).then_some(Guess::Failure));
+        let line = composed.caption_rows.iter().position(|rows| rows.contains(&row));
+        let in_caption = || self.lesson_state.as_ref()?.guess_on_line(line?);
+        let clicked = hit.map(|region| Guess::At(region.element)).or_else(in_caption);
         let (Some(clicked), Some(state)) = (clicked.filter(|guess| options.contains(guess)), &mut self.lesson_state)
         else {
             return;

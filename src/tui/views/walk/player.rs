@@ -41,10 +41,12 @@ pub struct Player {
     is_playing: bool,
     /// The speed, relative to the default.
     speed: isize,
+    /// True if a webapp's walk shows every loader.
+    pub is_unfolded: bool,
 }
 
 impl Player {
-    /// Replaces the walks, and pauses before their start. The speed is kept.
+    /// Replaces the walks, and pauses before their start. The speed and the folding are kept.
     pub fn load(&mut self, sides: Vec<Side>) {
         let mut turns = Vec::new();
         for (side, Side { world, answer, .. }) in sides.iter().enumerate() {
@@ -54,7 +56,13 @@ impl Player {
                 group,
             }));
         }
-        *self = Self { sides: sides.into(), turns: turns.into(), speed: self.speed, ..Self::default() };
+        let Self { speed, is_unfolded, .. } = *self;
+        *self = Self { sides: sides.into(), turns: turns.into(), speed, is_unfolded, ..Self::default() };
+    }
+
+    /// True if its walks can be drawn by phases.
+    pub fn can_fold(&self) -> bool {
+        !self.sides.is_empty() && self.sides.iter().all(|side| Subject::of(&side.world, &side.answer.walk).has_phases())
     }
 
     pub fn sides(&self) -> &[Side] {
@@ -162,7 +170,8 @@ impl Player {
     /// The status, such as `playing · step 5/6`, numbered as in the picture.
     pub fn status(&self) -> Line {
         let Some(turn) = self.turn() else { return Line::new().dim(if self.is_at_start() { "" } else { "result" }) };
-        let steps = self.turns.iter().filter(|other| other.side == turn.side && other.group.number.is_some()).count();
+        let own_turns = self.turns.iter().filter(|other| other.side == turn.side);
+        let steps = own_turns.filter_map(|other| other.group.number).max().unwrap_or(0);
         let step = turn.group.number.map_or(Line::new(), |number| Line::new().dim(format!("step {number}/{steps}")));
         Line::new().dim(if self.is_playing { "playing" } else { "paused" }).beside(step)
     }
@@ -180,7 +189,8 @@ impl Player {
     pub fn content(&self, opening: Vec<Line>, result: Vec<Line>) -> Content<'_> {
         let mut content = Content::default();
         for (at, side) in self.sides.iter().enumerate() {
-            content.subjects.push(Subject { moment: self.moment(at), ..Subject::of(&side.world, &side.answer.walk) });
+            let (moment, is_unfolded) = (self.moment(at), self.is_unfolded);
+            content.subjects.push(Subject { moment, is_unfolded, ..Subject::of(&side.world, &side.answer.walk) });
             if self.sides.len() > 1 {
                 content.headings.push(side.heading.clone());
                 content.verdicts.push(walk::verdict(&side.world, &side.answer));

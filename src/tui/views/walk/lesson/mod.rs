@@ -26,7 +26,7 @@ pub struct LessonState {
 /// The learner's answer to one step's question.
 #[derive(Clone, Default)]
 struct Attempt {
-    /// One guess for each walk.
+    /// One guess for each walk, or one choice.
     guesses: Vec<Guess>,
     is_revealed: bool,
 }
@@ -48,8 +48,8 @@ impl LessonState {
         }
     }
 
-    pub fn has_questions(&self) -> bool {
-        self.lesson.steps.iter().any(|step| step.question.is_some())
+    pub fn has_guesses(&self) -> bool {
+        (0..self.attempts.len()).any(|at| self.is_right(at).is_some())
     }
 
     /// True while the step's question is unanswered, and its walk is not shown.
@@ -64,22 +64,26 @@ impl LessonState {
 
     /// Confirms the selected guess. The question stays open only if a second walk still needs one.
     pub fn confirm(&mut self) {
-        let (walks, guess) = (self.step().answers.len(), self.selected.take());
+        let needed = if self.step().choices.is_some() { 1 } else { self.step().answers.len() };
+        let guess = self.selected.take();
         let attempt = &mut self.attempts[self.at];
         attempt.guesses.extend(guess);
-        attempt.is_revealed = guess.is_none() || attempt.guesses.len() == walks;
+        attempt.is_revealed = guess.is_none() || attempt.guesses.len() == needed;
     }
 
     /// True if all guesses at a step are right. `None` unless each of its walks got one.
     fn is_right(&self, at: usize) -> Option<bool> {
         let (step, guesses) = (&self.lesson.steps[at], &self.attempts[at].guesses);
+        if let Some(choices) = &step.choices {
+            return guesses.first().map(|guess| *guess == Guess::Choice(choices.correct));
+        }
         let mut graded =
             guesses.iter().zip(&step.answers).map(|(guess, answer)| guess.is_right(&step.world, &answer.walk));
         (!guesses.is_empty() && guesses.len() == step.answers.len()).then(|| graded.all(|is_right| is_right))
     }
 
     fn describe_guesses(&self, at: usize) -> String {
-        let words = self.attempts[at].guesses.iter().map(|guess| guess.words(&self.lesson.steps[at].world));
+        let words = self.attempts[at].guesses.iter().map(|guess| guess.words(&self.lesson.steps[at]));
         words.collect::<Vec<_>>().join(", then ")
     }
 
@@ -88,7 +92,7 @@ impl LessonState {
     }
 
     pub fn progress(&self) -> Line {
-        Line::new().dim(if self.is_over {
+        Line::new().plain(if self.is_over {
             "end".into()
         } else {
             format!("{}/{}", self.at + 1, self.lesson.steps.len())

@@ -1,6 +1,8 @@
 //! A learner's guess at a walk's outcome, and whether it is right.
 
+use crate::lesson::LessonStep;
 use crate::report::picture::{Element, Panel};
+use crate::report::{Tone, prose};
 use crate::resolve::{Outcome, Walk, copies};
 use crate::world::World;
 
@@ -8,6 +10,8 @@ use crate::world::World;
 pub enum Guess {
     At(Element),
     Failure,
+    /// An index into the question's choices.
+    Choice(usize),
 }
 
 impl Guess {
@@ -35,7 +39,7 @@ impl Guess {
     pub fn element(self) -> Option<Element> {
         match self {
             Self::At(element) => Some(element),
-            Self::Failure => None,
+            Self::Failure | Self::Choice(_) => None,
         }
     }
 
@@ -47,11 +51,14 @@ impl Guess {
         }
     }
 
-    pub fn words(self, world: &World) -> &str {
+    pub fn words(self, step: &LessonStep) -> String {
         match self {
-            Self::At(Element::Loader(loader)) => &world.loaders[loader].name,
-            Self::At(Element::Root(root)) => &world.roots[root].label,
-            Self::Failure => "it fails",
+            Self::At(Element::Loader(loader)) => step.world.loaders[loader].name.clone(),
+            Self::At(Element::Root(root)) => step.world.roots[root].label.clone(),
+            Self::Failure => "it fails".into(),
+            Self::Choice(at) => {
+                step.choices.iter().map(|it| prose::line(&it.options[at], Tone::Plain).text()).collect()
+            }
         }
     }
 }
