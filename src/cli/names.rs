@@ -73,7 +73,7 @@ fn names_in(text: &str) -> Vec<&str> {
 }
 
 /// In `diff old/lib new/lib`, the first word is no name at all, and "not found" would be no answer.
-fn refuse_a_target(opened: &Opened, argument: &NameArgument, name: &Name) -> Result<(), UserError> {
+pub(super) fn refuse_a_target(opened: &Opened, argument: &NameArgument, name: &Name) -> Result<(), UserError> {
     let (files, path) = (Files::default(), opened.folder.join(&argument.name));
     let is_a_target =
         files.is_folder(&path) || matches!(files.format_of(&path), Ok(Format::Zip | Format::Tar | Format::Gzip));

@@ -21,6 +21,8 @@ use std::path::PathBuf;
 
 /// Leaves room for the offer of a file on a screen of 80 columns.
 const MAX_QUOTE_WIDTH: usize = 20;
+/// About what a ticket shows of a code block without scrolling.
+const PAGE_WIDTH: usize = 100;
 
 type MakeText = Box<dyn FnOnce() -> String + Send>;
 
@@ -100,7 +102,7 @@ impl App {
             (_, Some(tab)) => Box::new(move || {
                 let title =
                     Line::new().plain(title.lines().next().unwrap_or_default()).beside(Line::new().plain(tab.name));
-                page(&title, (tab.fill)(&study, from))
+                page(&title, (tab.fill)(&study, from, PAGE_WIDTH))
             }),
             (_, None) => Box::new(move || block(title.lines().map(|line| Line::new().plain(line)))),
         })
@@ -176,7 +178,7 @@ fn section(world: &World, diagnostic: &Diagnostic) -> String {
 
 fn page(title: &Line, content: Content) -> String {
     match content {
-        Content::Text(entries) => {
+        Content::Text { entries, .. } => {
             let lines = block(entries.iter().map(|entry| entry.line.clone()));
             format!("### {}\n\n{lines}", markdown::text(&title.text()))
         }

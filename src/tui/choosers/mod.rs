@@ -14,7 +14,6 @@ use super::subject::Destination;
 use super::widgets::list::Column;
 use super::widgets::{Choice, Cut, Picker, Prompt, Suggestion};
 use crate::analysis::interpret;
-use crate::lesson;
 use crate::model::LoaderId;
 use crate::model::name::simple_name;
 use crate::report::{self, Line, tree};

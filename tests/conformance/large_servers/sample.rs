@@ -84,7 +84,8 @@ impl<'a> Sample<'a> {
 
     pub fn predict_from_each(self, title: &str, target: &str, share: f64) -> Self {
         let ask = |&(from, _): &Asked| {
-            self.which(&format!("{target} --from '{from}'")).into_iter().map(move |it| (from.to_owned(), it))
+            let from = from.to_owned();
+            self.which(&format!("{target} --from '{from}'")).into_iter().map(move |it| (from.clone(), it))
         };
         let records: Vec<_> = self.loaders.iter().flat_map(ask).collect();
         self.add(title, share, records.into_iter())

@@ -142,7 +142,9 @@ impl Walk {
         match reply {
             Reply::Advanced | Reply::Undone => self.show_latest_step(reply == Reply::Advanced, context),
             Reply::ToggleCode => self.pane = Some(SidePane::Code).filter(|&code| self.pane != Some(code)),
-            Reply::Save { file, text } => context.send(Command::Save { file, text }),
+            Reply::Save { file, text } => {
+                context.send(Command::Save { file, make: Box::new(|| Ok(text.into_bytes())) })
+            }
         }
     }
 
