@@ -25,6 +25,7 @@ pub mod inventory;
 pub mod launch;
 pub mod likeness;
 pub mod misses;
+pub mod profiles;
 pub mod properties;
 pub mod relevant;
 pub mod replaced_providers;

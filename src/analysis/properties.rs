@@ -1,9 +1,11 @@
 //! The value of a framework's property: from the launch, or else from a settings file on the class path.
 
+use super::profiles::Profiles;
+use crate::model::frameworks::config_files::{SPRING_FILES, spring_files};
 use crate::model::{Kind, LoaderId, Property, PropertyKey};
 use crate::resolve::find;
-use crate::source::settings_file::{self, Settings};
-use crate::world::{Item, World};
+use crate::source::settings_file::list;
+use crate::world::World;
 
 /// Empty if it is not set.
 pub fn values(world: &World, from: LoaderId, key: &PropertyKey) -> Vec<Property> {
@@ -11,18 +13,15 @@ pub fn values(world: &World, from: LoaderId, key: &PropertyKey) -> Vec<Property>
     if !of_launch.is_empty() {
         return of_launch;
     }
-    let in_resource = |name: &&str| {
-        let file = find(world, from, Kind::Resource, name)?;
-        let settings = settings_in(world, file)?;
-        let list = key.names.iter().find_map(|name| settings.get(*name))?;
-        Some(Property::all_of(key.name(), &format!("{name} in {}", world.label(file)), list, |_| None))
+    let profiles = if key.resources == SPRING_FILES { Profiles::active(world, from) } else { Profiles::default() };
+    let in_resource = |name: String| {
+        let file = find(world, from, Kind::Resource, &name)?;
+        let settings = profiles.settings_in(world, file)?;
+        let list = key.names.iter().find_map(|name| list(&settings, name))?;
+        Some(Property::all_of(key.name(), &format!("{name} in {}", world.label(file)), &list, |_| None))
     };
-    key.resources.iter().find_map(in_resource).unwrap_or_default()
-}
-
-/// A capture has only the properties of `model::frameworks`.
-pub fn settings_in(world: &World, file: Item) -> Option<Settings> {
-    settings_file::parse(world.file_name(file), &world.read(file).ok()?)
+    let of_profiles = profiles.strongest_first().flat_map(spring_files);
+    of_profiles.chain(key.resources.iter().map(|&name| name.to_owned())).find_map(in_resource).unwrap_or_default()
 }
 
 /// `-Dlog4j.configuration=shop.xml`, or `logging.config=shop.xml (application.yml in shop.jar)`.

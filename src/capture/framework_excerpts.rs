@@ -1,31 +1,45 @@
 //! What a capture keeps so that the tables of `model::frameworks` give the same answers on it.
 
 use crate::facts::Facts;
-use crate::model::Property;
+use crate::model::frameworks::config_files::{ON_PROFILE, PROFILE_GROUP, SPRING_FILES, profile_of};
 use crate::model::frameworks::property_keys;
 use crate::model::frameworks::xml_factories::{ACCESS_PROPERTY, is_setter};
-use crate::source::{EntryId, Listing, settings_file};
+use crate::model::{Property, Sensitive};
+use crate::source::settings_file::{self, Settings};
+use crate::source::{EntryId, Listing};
 use std::collections::BTreeSet;
 
-/// Of a settings file, only the properties that select a file or a pool, in the file's own format.
+/// Of a settings file, only the properties that select a file, a pool or a profile, in the file's own format.
 pub fn selecting_properties(listing: &Listing, entry: EntryId) -> Option<String> {
     let file = listing.name(entry);
-    if !file.contains("application.") && !file.starts_with("log4j2.") {
+    if !file.contains("application") && !file.starts_with("log4j2.") {
         return None;
     }
-    let keys = property_keys().filter(|key| key.resources.contains(&file));
+    let usual_name = profile_of(file).map_or(file, |_| SPRING_FILES[0]);
+    let keys = property_keys().filter(|key| key.resources.contains(&usual_name));
     let names: BTreeSet<&str> = keys.flat_map(|key| key.names).copied().collect();
     names.first()?;
-    let settings = settings_file::parse(file, &listing.read(entry).ok()?)?;
-    let line = |name: &str| {
-        let values = Property::all_of(name, "", settings.get(name)?, |_| None);
-        let list = values.iter().map(|property| &*property.value).collect::<Vec<_>>().join(",");
-        // A JSON string is also valid YAML, and without its quotes it is a valid value of a property.
-        let quoted = serde_json::to_string(&list).ok()?;
-        let value = if file.ends_with(".properties") { &quoted[1..quoted.len() - 1] } else { &quoted };
-        Some(format!("{name}: {value}\n"))
+    let is_yaml = !file.ends_with(".properties");
+    let excerpt = |document: &Settings| {
+        let keys = document.keys().map(|key| key.split_once('[').map_or(&**key, |(list, _)| list));
+        let selecting: BTreeSet<&str> =
+            keys.filter(|key| names.contains(key) || key.starts_with(PROFILE_GROUP)).collect();
+        selecting.first()?;
+        let lines = ON_PROFILE.into_iter().chain(selecting).filter_map(|key| line(document, key, is_yaml));
+        Some(lines.collect::<String>())
     };
-    Some(names.into_iter().filter_map(line).collect::<String>()).filter(|text| !text.is_empty())
+    let documents = settings_file::documents(file, &listing.read(entry).ok()?)?;
+    let excerpts: Vec<String> = documents.iter().filter_map(excerpt).collect();
+    Some(excerpts.join(if is_yaml { "---\n" } else { "#---\n" })).filter(|text| !text.is_empty())
+}
+
+fn line(document: &Settings, key: &str, is_yaml: bool) -> Option<String> {
+    let values = Property::all_of(key, "", &settings_file::list(document, key)?, |_| None);
+    let list = values.iter().map(|property| &*property.value).collect::<Vec<_>>().join(",");
+    // A JSON string is also valid YAML, and without its quotes it is a valid value of a property.
+    let quoted = serde_json::to_string(&list).ok()?;
+    let value = if is_yaml { &quoted } else { &quoted[1..quoted.len() - 1] };
+    Some(format!("{}: {value}\n", Sensitive::from(key).name()))
 }
 
 /// The constant by which a class restricts an XML parser, if it does.

@@ -1,6 +1,7 @@
 //! The keys and values of a `.properties` or YAML file, with nested keys joined by dots.
 
 use crate::files::decode_text;
+use crate::model::frameworks::config_files::ON_PROFILE;
 use std::collections::BTreeMap;
 use yaml_rust2::parser::{Event, Parser};
 
@@ -9,13 +10,37 @@ const MAX_KEY_BYTES: usize = 256;
 
 pub type Settings = BTreeMap<String, String>;
 
-/// `None` for a file of another format, or one that is malformed.
+/// What a file sets whichever of Spring's profiles are active.
 pub fn parse(file_name: &str, bytes: &[u8]) -> Option<Settings> {
+    let documents = documents(file_name, bytes)?;
+    Some(documents.into_iter().filter(|document| profile_condition(document).is_none()).flatten().collect())
+}
+
+/// A later document overrides an earlier one. `None` for a file of another format, or one that is malformed.
+pub fn documents(file_name: &str, bytes: &[u8]) -> Option<Vec<Settings>> {
     match file_name.rsplit_once('.')?.1 {
-        "properties" => Some(java_properties::read(bytes).ok()?.into_iter().collect()),
+        "properties" => properties(bytes),
         "yml" | "yaml" => yaml(&decode_text(bytes)),
         _ => None,
     }
+}
+
+/// The profiles for which a document applies, if it is not for all.
+pub fn profile_condition(document: &Settings) -> Option<String> {
+    ON_PROFILE.iter().find_map(|key| list(document, key))
+}
+
+/// The value of a key. The elements of a sequence are joined by commas.
+pub fn list(settings: &Settings, key: &str) -> Option<String> {
+    let elements: Vec<&str> = (0..).map_while(|index| Some(&**settings.get(&format!("{key}[{index}]"))?)).collect();
+    settings.get(key).cloned().or((!elements.is_empty()).then(|| elements.join(",")))
+}
+
+/// Spring Boot starts a new document at a line `#---`.
+fn properties(bytes: &[u8]) -> Option<Vec<Settings>> {
+    let lines: Vec<&[u8]> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
+    let documents = lines.split(|line| matches!(line.trim_ascii_end(), b"#---" | b"!---"));
+    documents.map(|lines| Some(java_properties::read(&lines.concat()[..]).ok()?.into_iter().collect())).collect()
 }
 
 /// A mapping or a sequence that is being read.
@@ -30,13 +55,14 @@ enum Next {
     Element(usize),
 }
 
-/// A later document overrides an earlier one. An alias is not expanded, so a file cannot blow up.
-fn yaml(text: &str) -> Option<Settings> {
-    let (mut parser, mut settings) = (Parser::new_from_str(text), Settings::new());
+/// An alias is not expanded, so a file cannot blow up.
+fn yaml(text: &str) -> Option<Vec<Settings>> {
+    let (mut parser, mut documents, mut settings) = (Parser::new_from_str(text), Vec::new(), Settings::new());
     let mut open: Vec<Open> = Vec::new();
     loop {
         match parser.next_token().ok()?.0 {
-            Event::StreamEnd => return Some(settings),
+            Event::StreamEnd => return Some(documents),
+            Event::DocumentEnd => documents.push(std::mem::take(&mut settings)),
             Event::Scalar(key, ..) if let Some(Open { next: next @ Next::Key, .. }) = open.last_mut() => {
                 *next = Next::ValueOf(key);
             }
@@ -76,6 +102,8 @@ fn both_formats_give_dotted_keys() {
             Some("server.hosts[0]=a server.hosts[1]=b server.port=80"),
         ),
         ("a.yaml", "a: 1\n---\na: 2\nb: &x {c: 3}\nd: *x", Some("a=2 b.c=3 d=*")),
+        ("a.yml", "a: 1\n---\nspring.config.activate.on-profile: [dev, test]\na: 2", Some("a=1")),
+        ("a.properties", "a=1\r\n#---\r\nspring.config.activate.on-profile=dev\r\na=2", Some("a=1")),
         ("a.yml", "", Some("")),
         ("a.yml", "a: [", None),
         ("a.yml", &"- ".repeat(100_000), None),

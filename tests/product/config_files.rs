@@ -67,6 +67,13 @@ fn it_is_a_warning_where_the_applications_own_file_loses() {
         ),
         (boot, &["application.yml=a: {b: 1, c: 2}"], &["application.properties=a.b=1"], ""),
         (boot, &["config/application.yml=a: 1"], &["application.properties=a=2"], ""),
+        (boot, &["application-prod.yml=a: 1"], &["application.properties=a=2"], ""),
+        (
+            boot,
+            &["application-prod.yml=a: 1"],
+            &["application-prod.properties=a=2"],
+            "warning own-config application-prod.yml",
+        ),
     ] {
         assert_eq!(findings(&site(own, of_library), &target(frameworks, "")), expected, "{own:?} {of_library:?}");
     }
@@ -78,6 +85,34 @@ fn a_folder_that_is_put_first_overrides_on_purpose() {
     site.write("tests/logback-test.xml", "");
     assert_eq!(findings(&site, "-- java -cp tests:shop.jar:logback.jar shop.Main"), "");
     assert_eq!(findings(&site, "-- java -cp shop.jar:tests:logback.jar shop.Main"), "warning own-config logback.xml");
+}
+
+#[test]
+fn another_module_that_comes_first_does_not() {
+    let site = site(&["logback-spring.xml"], &["logback.xml"]);
+    let target = "-- java -cp lib-1.0.jar:shop.jar:logback.jar:boot.jar shop.Main";
+    assert_eq!(findings(&site, target), "warning own-config logback-spring.xml");
+}
+
+#[test]
+fn only_an_active_profile_selects_a_file_and_a_capture_agrees() {
+    let own = [
+        "logback-spring.xml",
+        "application.yml=spring.profiles.group.live: [prod]",
+        "application-prod.yml=logging.config: classpath:logback-spring.xml",
+    ];
+    let site = site(&own, &["logback.xml"]);
+    for (options, expected, of_profile) in [
+        ("", "warning own-config logback-spring.xml", "reads this file only with the profile prod"),
+        ("-Dspring.profiles.active=live", "", "✓ Spring Boot reads this file"),
+    ] {
+        let target = target("logback.jar:boot.jar", options);
+        assert_eq!(site.run(&format!("capture -o it.classwalk {target}")).status, 0);
+        for target in [&target, "it.classwalk"] {
+            assert_eq!(findings(&site, target), expected, "{target}");
+            assert_has(&site.run(&format!("which application-prod.yml {target}")).out, &[of_profile]);
+        }
+    }
 }
 
 #[test]

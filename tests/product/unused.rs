@@ -135,6 +135,9 @@ jar shop.jar
       call static json.Mapper: void write()
   file application.properties
     | spring.datasource.url=jdbc:otel:h2:mem:shop
+    | #spring.datasource.url=jdbc:postgresql:shop
+  file application-prod.yml
+    | spring.datasource.url: jdbc:mysql://db/shop
 jar json-1.0.jar
   class json.Mapper
     static void write()
@@ -159,6 +162,10 @@ jar pg-1.0.jar
   class org.postgresql.Driver implements java.sql.Driver
   file META-INF/services/java.sql.Driver
     | org.postgresql.Driver
+jar mysql-1.0.jar
+  class com.mysql.Driver implements java.sql.Driver
+  file META-INF/services/java.sql.Driver
+    | com.mysql.Driver
 jar task-1.0.jar
   class task.Job implements java.lang.Runnable
   file META-INF/services/java.lang.Runnable
@@ -168,7 +175,7 @@ jar task-1.0.jar
 #[test]
 fn uses_tells_apart_the_reasons_for_which_a_jar_is_reached() {
     let site = Site::new(DATA).on_model(17);
-    let jars = "shop json-1.0 text-1.0 boot-1.0 dbcp-1.0 hikari-1.0 h2-1.0 pg-1.0 task-1.0";
+    let jars = "shop json-1.0 text-1.0 boot-1.0 dbcp-1.0 hikari-1.0 h2-1.0 pg-1.0 mysql-1.0 task-1.0";
     let other_pool = "-Dspring.datasource.type=org.apache.commons.dbcp2.BasicDataSource";
     for (jar, options, expected) in [
         ("json", "", "● the application's own code uses it: shop.Main.main calls Mapper.write()"),
@@ -180,6 +187,8 @@ fn uses_tells_apart_the_reasons_for_which_a_jar_is_reached() {
         ("h2", "", "the application selects: application.properties in shop.jar has jdbc:h2"),
         ("pg", "", "? it is a JDBC driver that nothing selects: the target has only URLs for jdbc:h2"),
         ("pg", "-Ddb=jdbc:postgresql://db/shop", "the application selects: the command line has jdbc:postgresql"),
+        ("mysql", "", "only an inactive profile selects: application-prod.yml in shop.jar has jdbc:mysql"),
+        ("mysql", "-Dspring.profiles.active=prod", "● it is a JDBC driver that the application selects"),
         ("task", "", "● only a service file leads to it: it provides java.lang.Runnable"),
     ] {
         assert_has(&site.run(&format!("uses {jar}-1.0.jar {}", command(jars, options))).out, &[expected]);

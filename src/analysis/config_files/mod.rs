@@ -6,8 +6,11 @@ mod spring;
 
 pub use spring::overridden_keys;
 
+use super::profiles::Profiles;
 use super::properties;
-use crate::model::frameworks::config_files::{FRAMEWORKS, FileName, Framework, Parser, Reads};
+use crate::model::frameworks::config_files::{
+    FRAMEWORKS, FileName, Framework, Parser, Reads, profile_of, spring_files,
+};
 use crate::model::{Kind, LoaderId, Property, Source};
 use crate::resolve::{contest, find};
 use crate::source::url;
@@ -19,12 +22,20 @@ pub struct Search {
     pub framework: &'static Framework,
     /// The loader with which the framework searches.
     pub loader: LoaderId,
+    /// The files of each of Spring Boot's profiles are a search of their own.
+    pub profile: Option<Profile>,
     /// Every file of its order, the strongest first.
     pub files: Vec<(Item, Fate)>,
     /// The property that has replaced the usual order.
     pub overridden_by: Vec<Property>,
     /// Why the framework may choose otherwise.
     pub doubt: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Profile {
+    pub name: String,
+    pub is_active: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +56,11 @@ impl Search {
         self.files.iter().find(|&&(own, _)| own == file).map(|&(_, fate)| fate)
     }
 
+    /// The profile that would have to be activated for these files to be read.
+    pub fn inactive_profile(&self) -> Option<&str> {
+        self.profile.as_ref().filter(|profile| !profile.is_active).map(|profile| &*profile.name)
+    }
+
     /// The files that are read together with `file`, and whose values take precedence.
     pub fn stronger_than(&self, file: Item) -> Vec<Item> {
         let is_merged = matches!(self.framework.reads, Reads::SpringSettings) && self.fate_of(file) == Some(Fate::Read);
@@ -55,13 +71,25 @@ impl Search {
 
 /// One for each framework that `from` has. None if its search order is not known.
 pub fn searches(world: &World, from: LoaderId) -> Vec<Search> {
-    present(world, from).into_iter().map(|(framework, class)| search(world, from, framework, class)).collect()
+    let mut searches = Vec::new();
+    for (framework, class) in present(world, from) {
+        searches.push(search(world, from, framework, class, None));
+        if matches!(framework.reads, Reads::SpringSettings) {
+            let active = Profiles::active(world, from);
+            let profile = |name: &str| Profile { name: name.to_owned(), is_active: active.contains(name) };
+            let profiles = spring::profiles_with_files(world, from).into_iter().map(profile);
+            searches.extend(profiles.map(|profile| search(world, from, framework, class, Some(profile))));
+        }
+    }
+    searches
 }
 
 /// The search that concerns this file, if a framework looks for its name.
 pub fn search_for(world: &World, from: LoaderId, file: Item) -> Option<Search> {
     let name = world.file_name(file);
-    FRAMEWORKS.iter().find(|framework| framework.file_names().contains(&name))?;
+    if profile_of(name).is_none() && !FRAMEWORKS.iter().any(|framework| framework.file_names().contains(&name)) {
+        return None;
+    }
     searches(world, from).into_iter().find(|search| search.fate_of(file).is_some())
 }
 
@@ -79,15 +107,25 @@ fn present(world: &World, from: LoaderId) -> Vec<(&'static Framework, Item)> {
     present
 }
 
-fn search(world: &World, from: LoaderId, framework: &'static Framework, class: Item) -> Search {
+fn search(
+    world: &World,
+    from: LoaderId,
+    framework: &'static Framework,
+    class: Item,
+    profile: Option<Profile>,
+) -> Search {
     let loader = if framework.uses_own_loader { world.loader_of(class) } else { from };
-    let mut search = Search { framework, loader, files: Vec::new(), overridden_by: Vec::new(), doubt: None };
+    let names: Vec<String> = match &profile {
+        Some(profile) => spring_files(&profile.name).collect(),
+        None => framework.file_names().into_iter().map(str::to_owned).collect(),
+    };
+    let mut search = Search { framework, loader, profile, files: Vec::new(), overridden_by: Vec::new(), doubt: None };
     match framework.reads {
         Reads::SpringSettings => spring::read_settings(world, &mut search),
         Reads::First(groups) if !read_named(world, &mut search) => read_first(world, groups, &mut search),
         Reads::First(_) => {}
     }
-    for file in framework.file_names().into_iter().flat_map(|name| copies_seen(world, from, name)) {
+    for file in names.iter().flat_map(|name| copies_seen(world, from, name)) {
         if search.fate_of(file).is_none() {
             let is_visible = world.descends_from(loader, world.loader_of(file));
             search.files.push((file, if is_visible { Fate::NotNamed } else { Fate::NotVisible }));
@@ -165,6 +203,9 @@ fn named_by(world: &World, search: &Search, property: &Property) -> Option<Item>
 fn doubt(world: &World, search: &Search, class: Item) -> Option<String> {
     let Search { framework, loader, .. } = *search;
     let name = framework.name;
+    if search.overridden_by.iter().any(|property| property.value.contains("${")) {
+        return Some(format!("{} has a placeholder", properties::describe(&search.overridden_by)));
+    }
     // A property that names the file is consulted before the others.
     let custom = framework.custom_properties.iter().filter(|_| search.overridden_by.is_empty());
     let property = custom.map(|key| properties::values(world, loader, key)).find(|values| !values.is_empty());

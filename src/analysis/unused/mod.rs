@@ -136,7 +136,7 @@ impl Target<'_> {
     /// The initiating loaders that see the jar.
     fn users(&self, jar: RootId) -> impl Iterator<Item = LoaderId> {
         let loader = self.world.roots[jar].loader;
-        self.initiators.iter().copied().filter(move |&from| self.world.descends_from(from, loader))
+        self.initiators.iter().copied().filter(move |&from| self.world.visible_loaders(from).contains(&loader))
     }
 
     /// The verdict before other jars' references are counted. `None` for a jar that is in use.
@@ -176,11 +176,17 @@ impl Target<'_> {
     /// For a pool or a driver that is reached, and even loaded, only because it is there.
     fn idle_data_source(&self, jar: RootId) -> Option<Verdict> {
         let world = self.world;
+        self.users(jar).next()?;
         let has_drivers = world.roots[jar].listing.as_ref()?.find("META-INF/services/java.sql.Driver").is_some();
-        let is_idle = |from| matches!(driver(self.linker, self.roles, from, jar), Some(Driver::NotSelected(_)));
+        let is_idle = |from| {
+            matches!(
+                driver(self.linker, self.roles, from, jar),
+                Some(Driver::InOtherProfile(_) | Driver::NotSelected(_))
+            )
+        };
         let is_spare = |from| pool(world, from, jar).is_some_and(|pool| !pool.is_chosen);
         let verdict = if has_drivers && self.users(jar).all(is_idle) {
-            Verdict::new(Trust::Unsure, "driver-not-selected", "it is a JDBC driver that no URL in the target selects")
+            Verdict::new(Trust::Unsure, "driver-not-selected", "it is a JDBC driver that no active setting selects")
         } else if self.users(jar).all(is_spare) {
             Verdict::new(Trust::Unsure, "pool-not-chosen", "it is a connection pool, and Spring Boot chooses another")
         } else {

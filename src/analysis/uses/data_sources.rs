@@ -1,18 +1,15 @@
 //! Which connection pool and which JDBC driver an application selects, of those on its class path.
 
 use super::is_the_application;
-use crate::analysis::config_files::{Fate, located, searches};
+use super::selectors::{Selector, Selectors};
 use crate::analysis::properties;
 use crate::analysis::services::providers;
 use crate::link::{Linker, Roles};
 use crate::model::frameworks::data_sources::{AUTO_CONFIGURATIONS, EMBEDDED_DRIVERS, POOL_TYPE, POOLS, SPRING_JDBC};
 use crate::model::name::dotted;
-use crate::model::{JDBC_SCHEME, Kind, LoaderId, jdbc_schemes};
+use crate::model::{Kind, LoaderId};
 use crate::resolve::find;
 use crate::world::{Item, RootId, World};
-
-/// Larger files are data, and not settings or code.
-const MAX_FILE_BYTES: u32 = 1 << 20;
 
 /// One of the pools that Spring Boot chooses from.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,8 +26,9 @@ pub struct Pool {
 pub enum Driver {
     /// The JVM has loaded its class for a connection.
     Connected,
-    /// This text, in this place, selects it.
-    Selected { text: String, place: String },
+    Selected(Selector),
+    /// Only the settings of a Spring profile that is not active select it.
+    InOtherProfile(Selector),
     /// There is no URL, and it is the embedded database that Spring Boot then starts.
     Embedded,
     /// The URLs that were found have only these other schemes.
@@ -71,33 +69,20 @@ pub fn driver(linker: &Linker, roles: &Roles, from: LoaderId, root: RootId) -> O
         let is_in_code = |&driver: &Item| contains(&world.read(driver).unwrap_or_default(), &start);
         drivers.iter().any(is_in_name) || drivers.iter().any(is_in_code)
     };
-    let of_launch = world.spec.properties.iter().filter(|property| property.name == JDBC_SCHEME);
-    let mut urls: Vec<(String, String)> = of_launch.map(|it| (it.value.to_string(), it.set_by.clone())).collect();
     let names: Vec<String> = drivers.iter().map(|&driver| dotted(world.class_name(driver))).collect();
-    let mut by_name = None;
-    for file in application_files(world, roles, from) {
-        let bytes = world.contents(file).unwrap_or_default();
-        urls.extend(jdbc_schemes(&bytes).map(|scheme| (scheme.to_owned(), located(world, file))));
-        let name = names.iter().find(|name| contains(&bytes, name));
-        by_name = by_name.or(name.map(|name| Driver::Selected { text: name.clone(), place: located(world, file) }));
-    }
-    let by_url = urls.iter().find(|(scheme, _)| takes(scheme));
-    let by_url =
-        by_url.map(|(scheme, place)| Driver::Selected { text: format!("jdbc:{scheme}"), place: place.clone() });
-    let embedded = EMBEDDED_DRIVERS.iter().find_map(|class| find(world, from, Kind::Class, class));
-    let mut others: Vec<String> = urls.iter().map(|(scheme, _)| format!("jdbc:{scheme}")).collect();
+    let selectors = Selectors::of(world, roles, from, &names);
+    let selects = |it: &&Selector| it.text.strip_prefix("jdbc:").is_none_or(takes);
+    let mut others: Vec<String> = selectors.active.iter().map(|it| it.text.clone()).collect();
     others.sort();
     others.dedup();
-    Some(match by_url.or(by_name) {
-        Some(selected) => selected,
-        None if world.index.library.is_captured() => Driver::Unknown,
-        None if urls.is_empty()
-            && embedded.is_some_and(|it| it.root == root)
-            && has_auto_configuration(world, from) =>
-        {
-            Driver::Embedded
-        }
-        None => Driver::NotSelected(others),
+    let embedded = EMBEDDED_DRIVERS.iter().find_map(|class| find(world, from, Kind::Class, class));
+    let is_the_default = embedded.is_some_and(|it| it.root == root) && has_auto_configuration(world, from);
+    Some(match (selectors.active.iter().find(selects), selectors.inactive.iter().find(selects)) {
+        (Some(selector), _) => Driver::Selected(selector.clone()),
+        _ if world.index.library.is_captured() => Driver::Unknown,
+        _ if is_the_default && others.is_empty() && !selectors.names_a_database => Driver::Embedded,
+        (_, Some(selector)) => Driver::InOtherProfile(selector.clone()),
+        _ => Driver::NotSelected(others),
     })
 }
 
@@ -117,17 +102,4 @@ fn has_connected(linker: &Linker, from: LoaderId, root: RootId) -> bool {
     classes.any(|class| {
         world.class(class).is_ok_and(|shape| !shape.is_interface()) && linker.hierarchy.is_subtype(class, connection)
     })
-}
-
-/// The application's own classes and resources, and the settings that Spring Boot reads from any jar.
-fn application_files(world: &World, roles: &Roles, from: LoaderId) -> Vec<Item> {
-    let own = world.application_roots(&[from]).into_iter().filter(|&root| is_the_application(world, roles, root));
-    let entries = own.filter_map(|root| Some((root, world.roots[root].listing.as_deref()?)));
-    let files = entries.flat_map(|(root, listing)| listing.distinct().map(move |entry| Item { root, entry }));
-    let read =
-        searches(world, from).into_iter().flat_map(|search| search.files).filter(|&(_, fate)| fate == Fate::Read);
-    let is_small = |file: &Item| world.listing(*file).size(file.entry) <= MAX_FILE_BYTES;
-    let is_text_or_class =
-        |file: &Item| !world.file_name(*file).ends_with('/') && !world.file_name(*file).ends_with(".jar");
-    read.map(|(file, _)| file).chain(files).filter(is_small).filter(is_text_or_class).collect()
 }

@@ -5,12 +5,14 @@ mod off_path;
 mod outgoing;
 mod route;
 mod scan;
+mod selectors;
 mod topic;
 
 pub use data_sources::{Driver, Pool, driver, pool};
 pub use off_path::{OffPathReference, OffPathUser, off_path_users};
 pub use outgoing::{Dependency, Outgoing, dependencies, outgoing};
-pub use route::{Route, is_the_application};
+pub use route::{Route, has_the_main_class, is_the_application};
+pub use selectors::Selector;
 pub use topic::{MemberPattern, Topic};
 
 use super::coverage::Coverage;

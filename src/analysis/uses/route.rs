@@ -23,8 +23,13 @@ pub enum Route {
 
 /// True for a class folder, the application's own jar, and any jar with its main class.
 pub fn is_the_application(world: &World, roles: &Roles, root: RootId) -> bool {
-    let mains = world.spec.mains.iter().filter_map(|main| find(world, main.loader, Kind::Class, &main.class));
-    roles.is_own(root) || (!world.roots[root].root.is_platform && mains.into_iter().any(|main| main.root == root))
+    roles.is_own(root) || has_the_main_class(world, root)
+}
+
+/// A container's main class does not count.
+pub fn has_the_main_class(world: &World, root: RootId) -> bool {
+    let mut mains = world.spec.mains.iter().filter_map(|main| find(world, main.loader, Kind::Class, &main.class));
+    !world.roots[root].root.is_platform && mains.any(|main| main.root == root)
 }
 
 /// `None` if none of these describes it. `uses` are the references to `root`.

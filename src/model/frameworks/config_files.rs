@@ -69,36 +69,42 @@ const GROOVY: Parser =
     Parser { library: "Groovy support, which 1.2.9 removed", class: "ch/qos/logback/classic/gaffer/GafferUtil" };
 
 pub const SPRING_BOOT: &str = "org/springframework/boot/SpringApplication";
+const ONLY_IN_BOOT_4: &str = "org/springframework/boot/EnvironmentPostProcessor";
 const LOGBACK: &str = "ch/qos/logback/classic/util/ContextInitializer";
 const LOG4J: &str = "org/apache/logging/log4j/core/config/ConfigurationFactory";
 const LOG4J_TO_SLF4J: &str = "org/apache/logging/slf4j/SLF4JLoggerContextFactory";
+const LOG4J_TO_JUL: &str = "org/apache/logging/log4j/tojul/JULLoggerContextFactory";
 
-const LOG4J_TEST_FILES: &[FileName] = &[
-    file("log4j2-test.properties"),
-    required("log4j2-test.yml", YAML),
-    required("log4j2-test.yaml", YAML),
-    required("log4j2-test.json", JSON),
-    required("log4j2-test.jsn", JSON),
-    file("log4j2-test.xml"),
-];
-const LOG4J_FILES: &[FileName] = &[
-    file("log4j2.properties"),
-    required("log4j2.yml", YAML),
-    required("log4j2.yaml", YAML),
-    required("log4j2.json", JSON),
-    required("log4j2.jsn", JSON),
-    file("log4j2.xml"),
-];
-const LOG4J_SPRING_FILES: &[FileName] = &[
-    file("log4j2-test-spring.properties"),
-    file("log4j2-test-spring.xml"),
-    file("log4j2-spring.properties"),
-    optional("log4j2-spring.yaml", YAML),
-    optional("log4j2-spring.yml", YAML),
-    optional("log4j2-spring.json", JSON),
-    optional("log4j2-spring.jsn", JSON),
-    file("log4j2-spring.xml"),
-];
+/// One name in each format, in Log4j's order.
+macro_rules! as_log4j_tries {
+    ($stem:literal) => {
+        &[
+            file(concat!($stem, ".properties")),
+            required(concat!($stem, ".yml"), YAML),
+            required(concat!($stem, ".yaml"), YAML),
+            required(concat!($stem, ".json"), JSON),
+            required(concat!($stem, ".jsn"), JSON),
+            file(concat!($stem, ".xml")),
+        ]
+    };
+}
+
+/// The same in the order of Spring Boot 2 and 3, which skip a format that has no parser.
+macro_rules! as_boot_tries {
+    ($stem:literal) => {
+        &[
+            file(concat!($stem, ".properties")),
+            optional(concat!($stem, ".yaml"), YAML),
+            optional(concat!($stem, ".yml"), YAML),
+            optional(concat!($stem, ".json"), JSON),
+            optional(concat!($stem, ".jsn"), JSON),
+            file(concat!($stem, ".xml")),
+        ]
+    };
+}
+
+const LOG4J_TEST_FILES: &[FileName] = as_log4j_tries!("log4j2-test");
+const LOG4J_FILES: &[FileName] = as_log4j_tries!("log4j2");
 
 /// The extensions of Spring Boot's settings, and its files where nothing changes them. The strongest comes first.
 pub const SPRING_EXTENSIONS: [&str; 4] = ["properties", "xml", "yml", "yaml"];
@@ -116,6 +122,29 @@ pub const SPRING_NAME: PropertyKey = PropertyKey::spring(&["spring.config.name"]
 pub const SPRING_LOCATION: PropertyKey = PropertyKey::spring(&["spring.config.location"], "SPRING_CONFIG_LOCATION");
 pub const SPRING_MORE_LOCATIONS: PropertyKey =
     PropertyKey::spring(&["spring.config.additional-location"], "SPRING_CONFIG_ADDITIONALLOCATION");
+
+pub const ACTIVE_PROFILES: PropertyKey =
+    PropertyKey::spring(&["spring.profiles.active"], "SPRING_PROFILES_ACTIVE").or_in(SPRING_FILES);
+pub const INCLUDED_PROFILES: PropertyKey =
+    PropertyKey::spring(&["spring.profiles.include"], "SPRING_PROFILES_INCLUDE").or_in(SPRING_FILES);
+pub const DEFAULT_PROFILES: PropertyKey =
+    PropertyKey::spring(&["spring.profiles.default"], "SPRING_PROFILES_DEFAULT").or_in(SPRING_FILES);
+/// With a profile's name appended, the key that lists the profiles which it activates.
+pub const PROFILE_GROUP: &str = "spring.profiles.group.";
+/// The keys that limit a document to some profiles, since Spring Boot 2.4 and before it.
+pub const ON_PROFILE: [&str; 2] = ["spring.config.activate.on-profile", "spring.profiles"];
+
+/// A profile's own files, the strongest first.
+pub fn spring_files(profile: &str) -> impl Iterator<Item = String> {
+    SPRING_FILES.iter().map(move |name| name.replace('.', &format!("-{profile}.")))
+}
+
+/// `prod` for `application-prod.yml`.
+pub fn profile_of(file: &str) -> Option<&str> {
+    let rest = file.strip_prefix("config/").unwrap_or(file).strip_prefix("application-")?;
+    let (profile, extension) = rest.rsplit_once('.')?;
+    (SPRING_EXTENSIONS.contains(&extension) && !profile.contains('/')).then_some(profile)
+}
 
 const LOGGING_CONFIG: PropertyKey = PropertyKey::spring(&["logging.config"], "LOGGING_CONFIG").or_in(SPRING_FILES);
 const LOGGING_SYSTEM: PropertyKey = PropertyKey::system(&["org.springframework.boot.logging.LoggingSystem"]);
@@ -146,7 +175,22 @@ const DEFAULT: Framework = Framework {
     custom_resources: &[],
 };
 
-pub static FRAMEWORKS: [Framework; 6] = [
+const LOG4J_IN_BOOT: Framework = Framework {
+    name: "Log4j 2",
+    classes: &[LOG4J, SPRING_BOOT],
+    unless: &[LOG4J_TO_SLF4J, LOG4J_TO_JUL, LOGBACK],
+    reads: Reads::First(&[
+        LOG4J_TEST_FILES,
+        LOG4J_FILES,
+        as_boot_tries!("log4j2-test-spring"),
+        as_boot_tries!("log4j2-spring"),
+    ]),
+    overrides: &[LOGGING_CONFIG, LOG4J_FILE],
+    custom_properties: &[LOGGING_SYSTEM, LOG4J_FACTORY, LOG4J_1_FILE],
+    ..DEFAULT
+};
+
+pub static FRAMEWORKS: [Framework; 7] = [
     Framework {
         name: "Spring Boot",
         classes: &[SPRING_BOOT],
@@ -188,18 +232,20 @@ pub static FRAMEWORKS: [Framework; 6] = [
         ..DEFAULT
     },
     Framework {
-        name: "Log4j 2",
-        classes: &[LOG4J, SPRING_BOOT],
-        unless: &[LOG4J_TO_SLF4J, LOGBACK],
-        reads: Reads::First(&[LOG4J_TEST_FILES, LOG4J_FILES, LOG4J_SPRING_FILES]),
-        overrides: &[LOGGING_CONFIG, LOG4J_FILE],
-        custom_properties: &[LOGGING_SYSTEM, LOG4J_FACTORY, LOG4J_1_FILE],
-        ..DEFAULT
+        classes: &[LOG4J, ONLY_IN_BOOT_4],
+        reads: Reads::First(&[
+            LOG4J_TEST_FILES,
+            LOG4J_FILES,
+            as_log4j_tries!("log4j2-test-spring"),
+            as_log4j_tries!("log4j2-spring"),
+        ]),
+        ..LOG4J_IN_BOOT
     },
+    LOG4J_IN_BOOT,
     Framework {
         name: "Log4j 2",
         classes: &[LOG4J],
-        unless: &[LOG4J_TO_SLF4J],
+        unless: &[LOG4J_TO_SLF4J, LOG4J_TO_JUL],
         reads: Reads::First(&[LOG4J_TEST_FILES, LOG4J_FILES]),
         overrides: &[LOG4J_FILE],
         custom_properties: &[LOG4J_FACTORY, LOG4J_1_FILE],

@@ -19,6 +19,7 @@ pub const POOLS: [&str; 3] = [
 pub const POOL_TYPE: PropertyKey =
     PropertyKey::spring(&["spring.datasource.type"], "SPRING_DATASOURCE_TYPE").or_in(SPRING_FILES);
 
-/// Without a URL, it starts the first of these databases that is present.
+pub const DATABASE_KEYS: [&str; 2] = ["spring.datasource.url", "spring.datasource.jndi-name"];
+/// Without one of `DATABASE_KEYS`, it starts the first of these databases that is present.
 pub const EMBEDDED_DRIVERS: [&str; 3] =
     ["org/h2/Driver", "org/apache/derby/jdbc/EmbeddedDriver", "org/hsqldb/jdbc/JDBCDriver"];

@@ -16,7 +16,8 @@ use super::PropertyKey;
 
 /// Every property that these tables depend on. No other is kept from a launch or in a capture.
 pub fn property_keys() -> impl Iterator<Item = &'static PropertyKey> {
-    static POOL_TYPE: PropertyKey = data_sources::POOL_TYPE;
+    use config_files::{ACTIVE_PROFILES, DEFAULT_PROFILES, INCLUDED_PROFILES};
+    static OTHERS: [PropertyKey; 4] = [data_sources::POOL_TYPE, ACTIVE_PROFILES, INCLUDED_PROFILES, DEFAULT_PROFILES];
     let of_files = config_files::FRAMEWORKS.iter().flat_map(|row| row.overrides.iter().chain(row.custom_properties));
-    of_files.chain(xml_factories::FACTORIES.iter().map(|factory| &factory.property)).chain([&POOL_TYPE])
+    of_files.chain(xml_factories::FACTORIES.iter().map(|factory| &factory.property)).chain(&OTHERS)
 }

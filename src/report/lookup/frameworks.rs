@@ -34,6 +34,8 @@ fn of_file(world: &World, search: &Search, file: Item) -> Vec<Line> {
             }
             _ => format!("it reads {}, a name that it tries first", located(world, other)),
         }),
+        // The doubt says what is known.
+        Some(Fate::NotNamed) if search.doubt.is_some() => Vec::new(),
         Some(Fate::NotNamed) => ignored(format!("{property} is set")),
         Some(Fate::Unparsed(parser)) => ignored(format!("it cannot read it without {}", parser.library)),
         Some(Fate::NotVisible) => {
@@ -49,7 +51,14 @@ fn of_file(world: &World, search: &Search, file: Item) -> Vec<Line> {
                 (_, false) => format!(", as {property} is set"),
                 _ => String::new(),
             };
-            let read = Line::new().good("✓ ").hang().plain(format!("{name} reads this file{rest}"));
+            let read = match (search.inactive_profile(), &search.doubt) {
+                (Some(profile), _) => Line::new()
+                    .plain("○ ")
+                    .hang()
+                    .plain(format!("{name} reads this file only with the profile {profile}")),
+                (None, Some(_)) => Line::new().plain("○ ").hang().plain(format!("{name} would read this file{rest}")),
+                (None, None) => Line::new().good("✓ ").hang().plain(format!("{name} reads this file{rest}")),
+            };
             let overrides = overriding(world, search, file).into_iter().map(|(other, keys)| {
                 let keys = keys.map_or("any key that both have".to_owned(), |keys| some_of(keys, 4));
                 Line::new().warn("! ").hang().plain(format!("{} overrides {keys}", located(world, other)))
@@ -61,7 +70,8 @@ fn of_file(world: &World, search: &Search, file: Item) -> Vec<Line> {
 
 /// The files that override some of this one's keys, with those keys if they are known.
 fn overriding(world: &World, search: &Search, file: Item) -> Vec<(Item, Option<Vec<String>>)> {
-    let others = search.stronger_than(file).into_iter().map(|other| (other, overridden_keys(world, other, file)));
+    let others =
+        search.stronger_than(file).into_iter().map(|other| (other, overridden_keys(world, search, other, file)));
     others.filter(|(_, keys)| keys.as_ref().is_none_or(|keys| !keys.is_empty())).collect()
 }
 
@@ -90,9 +100,9 @@ pub fn config_record<'a>(world: &'a World, answer: &Answer) -> Option<ConfigReco
         |(file, keys): (Item, _)| FileRecord { name: world.file_name(file), root: json::path(world, file.root), keys };
     Some(ConfigRecord {
         framework: search.framework.name,
-        read: fate == Fate::Read,
+        read: fate == Fate::Read && search.inactive_profile().is_none(),
         reason: match fate {
-            Fate::Read => None,
+            Fate::Read => search.inactive_profile().map(|_| "profile"),
             Fate::Shadowed(_) => Some("shadowed"),
             Fate::NotNamed => Some("property"),
             Fate::Unparsed(_) => Some("no-parser"),

@@ -1,6 +1,6 @@
 //! Why a jar is needed, and what it needs itself, in words.
 
-use crate::analysis::uses::{Dependency, Driver, Pool, Route};
+use crate::analysis::uses::{Dependency, Driver, Pool, Route, Selector};
 use crate::report::wording::{class, label, shortened};
 use crate::report::{Line, count, some_of, uses};
 use crate::world::{RootId, World};
@@ -13,8 +13,8 @@ pub fn word(route: &Route) -> &'static str {
         Route::OwnCode(_) => "own-code",
         Route::Calls(_) => "called",
         Route::Pool(Pool { is_chosen: true, .. })
-        | Route::Driver(Driver::Connected | Driver::Selected { .. } | Driver::Embedded) => "selected",
-        Route::Pool(_) | Route::Driver(Driver::NotSelected(_)) => "not-selected",
+        | Route::Driver(Driver::Connected | Driver::Selected(_) | Driver::Embedded) => "selected",
+        Route::Pool(_) | Route::Driver(Driver::InOtherProfile(_) | Driver::NotSelected(_)) => "not-selected",
         Route::Driver(Driver::Unknown) | Route::Provider(_) => "provider",
         Route::Optional(_) => "optional",
     }
@@ -45,11 +45,14 @@ pub fn headline(world: &World, route: &Route) -> Line {
             unsure("it is a connection pool that nothing selects", format!(": {why}"))
         }
         Route::Driver(Driver::Connected) => driver_in_use("the JVM has loaded its class for a connection".into()),
-        Route::Driver(Driver::Selected { text, place }) => {
+        Route::Driver(Driver::InOtherProfile(Selector { text, place })) => {
+            unsure("it is a JDBC driver that only an inactive profile selects", format!(": {place} has {text}"))
+        }
+        Route::Driver(Driver::Selected(Selector { text, place })) => {
             needed("it is a JDBC driver that the application selects", format!(": {place} has {text}"))
         }
         Route::Driver(Driver::Embedded) => {
-            driver_in_use("the target has no URL, so Spring Boot starts it as an embedded database".into())
+            driver_in_use("no URL is set, so Spring Boot starts it as an embedded database".into())
         }
         Route::Driver(Driver::NotSelected(others)) => {
             let urls =

@@ -135,7 +135,7 @@ fn spring_boot_tries_its_own_names_last() {
         program.peel(names(&["logback", "logback-spring", "logback-test", "logback-test-spring"], &["xml"]));
         let program = Program { site, api: "log4j2", jars: format!("{} {LOG4J} {JACKSON} {YAML}", boot(version)) };
         let others = names(&["log4j2", "log4j2-test-spring"], &["xml", "properties"]);
-        let extensions = if version == "3.5.16" { &LOG4J_EXTENSIONS[..] } else { &["properties", "xml", "yml"] };
+        let extensions = if version == "2.7.18" { &["xml", "yaml", "yml"] } else { &LOG4J_EXTENSIONS[..] };
         program.peel([names(&["log4j2-spring"], extensions), others].concat());
     }
 }
@@ -220,6 +220,32 @@ fn a_librarys_file_is_reported_and_the_fix_works() {
     let option = finding["fix"].as_str().unwrap().split(' ').find(|word| word.starts_with("-D")).unwrap();
     let option = option.trim_end_matches('.');
     assert_eq!((program.really_read(option).0.len(), findings(option).len()), (1, 0));
+}
+
+/// Each profile names a logging file of its own, which shows the profile that takes effect.
+#[test]
+#[ignore = "needs JDK 17 and the real frameworks"]
+fn the_active_profiles_decide_which_settings_count() {
+    let site = &site("frameworks");
+    let program = Program { site, api: "slf4j", jars: format!("{} {LOGBACK}", boot("3.5.16")) };
+    let names = names(&["logback", "logback-spring", "logback-test", "logback-test-spring"], &["xml"]);
+    program.put(&names);
+    let settings = "spring.profiles.group.live: [prod]\n---\nspring.config.activate.on-profile: 'dev & !slow'\n\
+                    logging.config: classpath:logback.xml";
+    site.write("conf/application.yml", settings);
+    site.write("conf/application-prod.properties", "logging.config=classpath:logback-spring.xml");
+    site.write("conf/application-prod.yml", "logging.config: classpath:logback.xml");
+    site.write("conf/application-slow.yml", "logging.config: classpath:logback-test-spring.xml");
+    for (options, expected) in [
+        ("", "logback-test.xml"),
+        ("--spring.profiles.active=dev", "logback.xml"),
+        ("-Dspring.profiles.active=live,dev", "logback-spring.xml"),
+        ("-Dspring.profiles.active=prod,slow", "logback-test-spring.xml"),
+        ("-Dspring.profiles.active=prod -Dspring.profiles.include=slow", "logback-spring.xml"),
+        ("-Dspring.profiles.default=slow", "logback-test-spring.xml"),
+    ] {
+        assert_eq!(Vec::from_iter(program.agreed(&names, options)), [expected], "{options}");
+    }
 }
 
 /// Each pair of files has a key in common, and each file has one of its own.

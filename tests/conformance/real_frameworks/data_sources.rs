@@ -15,8 +15,10 @@ const OTHERS: &str = "spring-boot-autoconfigure-3.5.16 spring-jdbc-6.2.19 spring
 #[ignore = "needs JDK 17 and the real frameworks"]
 fn uses_tells_the_pool_and_the_driver_in_use_from_the_others() {
     let site = site("pooled");
-    let other_choice = "-Dspring.datasource.type=org.apache.commons.dbcp2.BasicDataSource \
-                        -Dspring.datasource.url=jdbc:hsqldb:mem:shop";
+    site.write("app/application.properties", "#spring.datasource.url=jdbc:postgresql:shop");
+    site.write("app/application-other.properties", "spring.datasource.url=jdbc:hsqldb:mem:shop");
+    let other_choice =
+        "-Dspring.datasource.type=org.apache.commons.dbcp2.BasicDataSource -Dspring.profiles.active=other";
     for (pools, options, asked) in [
         (&[DBCP, TOMCAT, HIKARI][..], "", &[TOMCAT, HIKARI, DRIVERS[0], DRIVERS[1], DRIVERS[2]][..]),
         (&[DBCP, TOMCAT], "", &[DBCP, TOMCAT]),

@@ -51,9 +51,15 @@ fn each_factory_has_the_provider_that_which_names_and_the_fix_restores_the_jdks(
 fn a_rejected_property_is_detected_and_explained_and_the_fix_works() {
     let site = site("frameworks");
     let xerces = Some("xercesImpl-2.12.2");
-    for (program, at_fault) in
-        [("Dom", xerces), ("Sax", xerces), ("Schema", xerces), ("Transform", Some("xalan-2.7.3")), ("Prepared", None)]
-    {
+    for (program, at_fault) in [
+        ("Dom", xerces),
+        ("Sax", xerces),
+        ("Schema", xerces),
+        ("Transform", Some("xalan-2.7.3")),
+        ("Delegates", xerces),
+        ("Tries", None),
+        ("Prepared", None),
+    ] {
         let main = format!("Hardens${program}");
         let target = command(17, "", &main);
         let (log, mut warnings) = (log_of(&site, &target[1..]), findings(&site, &target));

@@ -11,7 +11,8 @@ use crate::facts::{ClassName, Reference};
 use crate::link::{CodeLocation, Found, Likelihood};
 use crate::model::LoaderId;
 use crate::model::frameworks::xml_factories::ACCESS_PROPERTY;
-use crate::world::Item;
+use crate::world::{Item, RootId};
+use std::collections::BTreeSet;
 
 pub static CHECK: Check = Check { kinds: &[&REPLACED_PROVIDER], run };
 
@@ -40,6 +41,7 @@ static REPLACED_PROVIDER: FindingKind = FindingKind {
     ..FindingKind::DEFAULT
 };
 
+const LOOKUPS: [&str; 2] = ["newInstance", "newNSInstance"];
 /// What a provider throws for a property that it does not know.
 const REJECTIONS: [&str; 2] = ["java/lang/IllegalArgumentException", "org/xml/sax/SAXNotRecognizedException"];
 /// A library that catches one of these is taken to expect the rejection. An application more likely gives up.
@@ -99,20 +101,30 @@ fn rejected_caller<'c>(
     };
     // The overloads that take a class name and a loader select a provider.
     let is_lookup = |reference: Reference| {
-        calls(reference, factory.class, "newInstance")
+        LOOKUPS.iter().any(|name| calls(reference, factory.class, name))
             && reference.member().is_some_and(|member| !member.descriptor().contains("ClassLoader"))
     };
     let has_property = |class: Item| {
         world.read(class).is_ok_and(|bytes| memchr::memmem::find(&bytes, ACCESS_PROPERTY.as_bytes()).is_some())
     };
-    let names = [ClassName::of(factory.class)].into_iter().collect();
+    let looks_up = |class: Item| world.code(class).references().any(is_lookup);
+    let creates_its_own = |class: Item| {
+        let is_creation = |it: Reference| {
+            it.owner().as_str() == factory.class
+                && it.member().is_some_and(|member| member.descriptor().ends_with("Factory;"))
+        };
+        world.code(class).references().any(is_creation)
+    };
+    let owners = factory.setters.iter().map(|&(owner, _)| owner).chain([factory.class]);
+    let names = owners.map(ClassName::of).collect();
+    let classes = context.links.referrers(world, &names, |loader| world.descends_from(from, loader));
+    let looking_up: BTreeSet<RootId> = classes.iter().filter(|&&class| looks_up(class)).map(|it| it.root).collect();
     let mut callers = Vec::new();
-    for class in context.links.referrers(world, &names, |loader| world.descends_from(from, loader)) {
+    for class in classes {
         let (code, is_own) = (world.code(class), is_the_application(world, context.roles, class.root));
-        if class.root == replacement.provider.root && !is_own
-            || !code.references().any(is_lookup)
-            || !has_property(class)
-        {
+        // A helper that is handed the factory is taken to get it from the same jar.
+        let gets_it = looks_up(class) || (looking_up.contains(&class.root) && !creates_its_own(class));
+        if (class.root == replacement.provider.root && !is_own) || !gets_it || !has_property(class) {
             continue;
         }
         let is_prepared = |reference: Reference| {
@@ -123,7 +135,11 @@ fn rejected_caller<'c>(
         for (id, member) in world.class(class).into_iter().flat_map(|shape| shape.numbered_members()) {
             let references = || code.uses_of(id).iter().filter_map(|one| one.reference());
             let is_setter = |reference| factory.setters.iter().any(|&(owner, name)| calls(reference, owner, name));
-            if references().any(is_setter) && !references().any(is_prepared) {
+            // A lambda runs elsewhere, as in `trySet(factory::setAttribute)`.
+            let is_indirect =
+                member.name().starts_with("lambda$") || references().any(|it| it.usage() == Usage::Lambda);
+            let is_caught = references().any(is_prepared) || (is_indirect && code.references().any(is_prepared));
+            if references().any(is_setter) && !is_caught {
                 let caller = CodeLocation { class, method: Some(member.signature) };
                 callers.extend(context.reach.place(world, caller).map(|found| (caller, found)));
             }

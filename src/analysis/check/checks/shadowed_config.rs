@@ -4,11 +4,12 @@ use crate::analysis::check::{Check, CheckContext, Example, Finding, FindingKind,
 use crate::analysis::config_files::{Fate, Search, located, overridden_keys, searches};
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::fix::Fix;
-use crate::analysis::uses::is_the_application;
+use crate::analysis::uses::{has_the_main_class, is_the_application};
 use crate::analysis::wording::{count, some_of, why_first};
 use crate::link::Role;
 use crate::model::frameworks::config_files::Reads;
-use crate::model::{LoaderId, Name};
+use crate::model::{Kind, LoaderId, Name};
+use crate::resolve::find;
 use crate::world::{Item, World};
 
 pub static CHECK: Check = Check { kinds: &[&SHADOWED_CONFIG], run };
@@ -57,7 +58,7 @@ fn finding(context: &CheckContext, from: LoaderId, search: &Search, winner: Item
     let row = |label, file: Item| Row { root: Some(file.root), ..Row::new(label, located(world, file)) };
     let diagnostic = match search.fate_of(loser) {
         Some(Fate::Read) => {
-            let keys = overridden_keys(world, winner, loser);
+            let keys = overridden_keys(world, search, winner, loser);
             let (some, listed) = match &keys {
                 Some(keys) if keys.is_empty() => return None,
                 Some(keys) => (format!("overrides {}", count(keys.len(), "setting")), some_of(keys, 4)),
@@ -95,22 +96,19 @@ fn finding(context: &CheckContext, from: LoaderId, search: &Search, winner: Item
 fn grade(context: &CheckContext, search: &Search, winner: Item, loser: Item) -> Option<Grade> {
     use Severity::{Note, Warning};
     let world = context.world;
-    let [wins_own, loses_own] = [winner, loser].map(|file| is_the_application(world, context.roles, file.root));
+    let (wins_own, loses_own) = (is_own(context, winner, loser), is_own(context, loser, winner));
     let is_a_folder = !world.roots[winner.root].root.source.is_jar();
-    // As `conf` or `test-classes` is put before the application's classes.
-    let is_put_first = match world.loader_of(winner) == world.loader_of(loser) {
-        true => winner.root < loser.root,
-        false => world.loader_of(winner) > world.loader_of(loser) || world.file_name(winner) == world.file_name(loser),
-    };
     Some(match (wins_own || is_a_folder, loses_own) {
         (true, false) if winner.root != loser.root => return None,
-        (true, true) if is_put_first => return None,
+        // That is a plain duplicate, which `dups` lists.
+        (_, false) if world.file_name(winner) == world.file_name(loser) => return None,
+        (true, true) if is_put_first_on_purpose(world, winner, loser) => return None,
         _ if search.doubt.is_some() => (Note, "custom-configuration", "other code may choose the file"),
-        (_, false) => (Note, "library-config", "the file that is shadowed is a library's"),
+        (_, false) => (Note, "library-config", "the file that is shadowed seems to be a library's"),
         _ if winner.root != loser.root => {
             (Warning, "own-config", "the application's own file is shadowed, and no property names it")
         }
-        _ if world.file_name(winner).contains("-test") => {
+        _ if world.file_name(winner).contains("-test.") && search.profile.is_none() => {
             (Warning, "test-config", "a file that is meant for tests is packaged with the application")
         }
         _ if context.roles.of_root(winner.root) == Role::FatJar => {
@@ -120,19 +118,52 @@ fn grade(context: &CheckContext, search: &Search, winner: Item, loser: Item) -> 
     })
 }
 
+/// Where no main class is known, a jar that nothing uses is taken for the application, if the other is a used one.
+fn is_own(context: &CheckContext, file: Item, other: Item) -> bool {
+    let (world, used) = (context.world, &context.links.used_roots);
+    let is_on_top = !used.contains(&file.root) && used.contains(&other.root);
+    is_the_application(world, context.roles, file.root)
+        || (world.spec.mains.is_empty() && is_on_top && !world.roots[file.root].root.is_platform)
+}
+
+/// As `conf` or `test-classes` is put before the application's classes. Another module is first only by chance.
+fn is_put_first_on_purpose(world: &World, winner: Item, loser: Item) -> bool {
+    let is_same_name = world.file_name(winner) == world.file_name(loser);
+    if world.loader_of(winner) != world.loader_of(loser) {
+        return world.loader_of(winner) > world.loader_of(loser) || is_same_name;
+    }
+    let placed = &world.roots[winner.root];
+    let is_for_tests = placed.root.source.file_name().contains("test");
+    let is_another_module = match placed.root.source.is_jar() {
+        true => !is_same_name && !has_the_main_class(world, winner.root),
+        false => placed.class_count() > 0 && has_the_main_class(world, loser.root),
+    };
+    winner.root < loser.root && !world.order_is_fragile(winner.root, loser.root) && (is_for_tests || !is_another_module)
+}
+
 fn fix(world: &World, search: &Search, winner: Item, loser: Item) -> Fix {
     let [first, second] = [winner, loser].map(|file| world.file_name(file));
-    let removal = Fix::from(format!("Remove {first} from {}.", world.label(winner)));
     let framework = search.framework;
+    // Without the winner, the next file in the order would take its place.
+    let in_the_way: Vec<Item> = match framework.reads {
+        Reads::First(_) => {
+            let files = search.files.iter().map(|&(file, _)| file);
+            files.skip_while(|&file| file != winner).take_while(|&file| file != loser).collect()
+        }
+        Reads::SpringSettings => vec![winner],
+    };
+    let removals = in_the_way.iter().map(|&file| format!("{} from {}", world.file_name(file), world.label(file)));
+    let removal = Fix::from(format!("Remove {}.", some_of(removals, 3)));
+    let is_first_copy = find(world, search.loader, Kind::Resource, second) == Some(loser);
     match (&framework.reads, framework.overrides.first()) {
         (Reads::SpringSettings, _) if !first.contains('/') && search.overridden_by.is_empty() => {
             removal.and(format!("Or move your file to config/{second}, which takes precedence."))
         }
-        (Reads::First(_), Some(key)) if first != second => {
+        (Reads::First(_), Some(key)) if is_first_copy => {
             let option = Row::new("Option", format!("-D{}={}{second}", key.name(), framework.resource_prefix));
             Fix { how: vec![option], ..removal.and("Or name your file in a system property.") }
         }
-        (Reads::First(_), _) if world.loader_of(winner) == world.loader_of(loser) => {
+        (Reads::First(_), _) if first == second && world.loader_of(winner) == world.loader_of(loser) => {
             removal.and(format!("Or put {} before {}.", world.label(loser), world.label(winner)))
         }
         _ => removal,

@@ -1,5 +1,6 @@
 package users.frameworks;
 
+import java.util.function.BiConsumer;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.SAXParserFactory;
@@ -30,6 +31,32 @@ public final class Hardens {
     public static final class Transform {
         public static void main(String[] arguments) {
             TransformerFactory.newInstance().setAttribute(XMLConstants.ACCESS_EXTERNAL_DTD, "");
+        }
+    }
+
+    public static final class Delegates {
+        public static void main(String[] arguments) {
+            Helper.harden(DocumentBuilderFactory.newInstance());
+        }
+    }
+
+    static final class Helper {
+        static void harden(DocumentBuilderFactory factory) {
+            factory.setAttribute(XMLConstants.ACCESS_EXTERNAL_DTD, "");
+        }
+    }
+
+    public static final class Tries {
+        public static void main(String[] arguments) {
+            trySet(DocumentBuilderFactory.newInstance()::setAttribute);
+        }
+
+        private static void trySet(BiConsumer<String, Object> setter) {
+            try {
+                setter.accept(XMLConstants.ACCESS_EXTERNAL_DTD, "");
+            } catch (IllegalArgumentException unsupported) {
+                System.out.println("not supported");
+            }
         }
     }
 
