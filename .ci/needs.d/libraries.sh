@@ -78,7 +78,7 @@ maven_jars apis "${apis[@]}"
 run_time=(
     com.google.protobuf:protobuf-java:4.31.0
     net.bytebuddy:byte-buddy:{1.15.11,1.17.8}
-    org.apache.lucene:lucene-core:9.10.0
+    org.apache.lucene:lucene-{backward-codecs,core}:9.10.0
     org.lwjgl:lwjgl:3.3.3{,:natives-linux,:natives-linux-arm64,:natives-macos}
     org.yaml:snakeyaml:{1.30,2.4}
 )

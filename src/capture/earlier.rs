@@ -1,6 +1,6 @@
 //! Converts a capture of format 1. That has no live state, and holds some text that the allow-list no longer allows.
 
-use crate::model::{NoticeDetail, Sensitive, Source, Spec};
+use crate::model::{NoticeDetail, NoticeKind, Sensitive, Source, Spec};
 use crate::source::CapturedHost;
 use std::path::{Path, PathBuf};
 
@@ -9,15 +9,19 @@ const AROUND_A_SHELL_WORD: (&str, &str) = ("only running it would tell ", "; --p
 /// And a whole option after this.
 const BEFORE_AN_OPTION: &str = "Jetty's ";
 
-/// Format 2 adds fields only at the ends of blocks: three to a listing, and three to the head. Postcard encodes an empty
-/// list and a `None` as a zero, and ignores what follows the last field.
-pub const ADDED_FIELDS: [u8; 3] = [0; 3];
+/// Format 2 adds fields only at the ends of blocks, and fewer than these. Postcard encodes an empty list and a `None`
+/// as a zero, and ignores what follows the last field.
+pub const ADDED_FIELDS: [u8; 16] = [0; 16];
+
+const WHAT_IT_LACKS: &str = "this capture is from an earlier release, so check misses some failures of lambdas, final \
+    fields, native libraries, fat jars and version checks: capture the target again";
 
 pub fn convert(spec: &mut Spec, host: &mut CapturedHost) {
     spec.pid = spec.title.strip_prefix("process ").and_then(|rest| rest.split(' ').next()?.parse().ok());
     for stored in &mut spec.notices {
         stored.what = NoticeDetail::Worded(notice(&stored.what.to_string()));
     }
+    spec.notice(NoticeKind::file("capture").remark(NoticeDetail::Worded(WHAT_IT_LACKS.into())));
     rename_missing_roots(spec, host);
 }
 

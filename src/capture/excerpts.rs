@@ -5,6 +5,7 @@ use crate::classfile;
 use crate::facts::Facts;
 use crate::files::decode_text;
 use crate::model::Source;
+use crate::model::frameworks::words::{INLINE_MOCK_MAKER, MOCK_MAKER_FILE};
 use crate::model::name::{around_anonymous, simple_name};
 use crate::source::{EntryId, KeptListing, Library, Listing, Manifest, provider_names, url, xml};
 use std::path::Path;
@@ -64,6 +65,10 @@ pub fn of_entry(library: &Library, source: &Source, listing: &Listing, entry: En
         "META-INF/web-fragment.xml" => {
             let name = element(&decode_text(&bytes()?), "name")?.replace('&', "&amp;").replace('<', "&lt;");
             Some(format!("<web-fragment><name>{name}</name></web-fragment>"))
+        }
+        MOCK_MAKER_FILE => {
+            let is_inline = decode_text(&bytes()?).to_lowercase().contains(INLINE_MOCK_MAKER);
+            is_inline.then(|| INLINE_MOCK_MAKER.to_owned())
         }
         VERSION_CLASS => {
             constants(&bytes()?, |text| text.starts_with(|first: char| first.is_ascii_digit()).then_some(text))

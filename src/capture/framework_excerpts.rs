@@ -2,12 +2,13 @@
 
 use crate::facts::Facts;
 use crate::model::frameworks::config_files::{ON_PROFILE, PROFILE_GROUP, SPRING_FILES, profile_of};
+use crate::model::frameworks::indexes::{INDEX_FILES, IndexFile, Lists};
 use crate::model::frameworks::property_keys;
 use crate::model::frameworks::xml_factories::{ACCESS_PROPERTY, is_setter};
 use crate::model::{Property, Sensitive};
 use crate::source::settings_file::{self, Settings};
 use crate::source::{EntryId, Listing};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// Of a settings file, only the properties that select a file, a pool or a profile, in the file's own format.
 pub fn selecting_properties(listing: &Listing, entry: EntryId) -> Option<String> {
@@ -40,6 +41,18 @@ fn line(document: &Settings, key: &str, is_yaml: bool) -> Option<String> {
     let quoted = serde_json::to_string(&list).ok()?;
     let value = if is_yaml { &quoted } else { &quoted[1..quoted.len() - 1] };
     Some(format!("{}: {value}\n", Sensitive::from(key).name()))
+}
+
+/// Of each index file, the entries that are fixed texts or name one of `classes`, one to a line.
+pub fn index_files(listing: &Listing, classes: &HashSet<&str>) -> Vec<(EntryId, String)> {
+    let excerpt = |file: &IndexFile| {
+        let entry = listing.find(file.path)?;
+        let contents = listing.read(entry).ok()?;
+        let mut entries = file.entries_in(&contents);
+        entries.retain(|name| matches!(file.lists, Lists::Texts(_)) || classes.contains(&*name.replace('.', "/")));
+        Some((entry, entries.join("\n")))
+    };
+    INDEX_FILES.iter().filter_map(excerpt).collect()
 }
 
 /// The constant by which a class restricts an XML parser, if it does.

@@ -8,6 +8,7 @@ mod earlier;
 mod envelope;
 mod excerpts;
 mod framework_excerpts;
+mod method_details;
 mod model;
 mod observed;
 mod read;

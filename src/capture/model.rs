@@ -2,7 +2,10 @@
 
 use super::observed::KeptObserved;
 use crate::classfile::disassembly::MemberForm;
+use crate::classfile::{Lookups, Mention, MethodDetails, Receiver};
 use crate::files::{Gap, GapCause, Layer};
+use crate::model::OptIn;
+use crate::model::platform::{Platform, Processor, System};
 use crate::model::{
     ClassMatcher, Extent, GivenBy, Grant, Import, Jdk, JettyRules, LayoutRule, LeftOut, Loader, LoaderId, MainClass,
     Module, NamedBy, Notice, NoticeDetail, NoticeKind, NoticeLevel, Opener, Order, Origin, Policy, Problem,
@@ -23,6 +26,8 @@ pub struct Head {
     pub pid: Option<u32>,
     pub observed: Option<KeptObserved>,
     pub properties: Vec<Property>,
+    pub opt_ins: Option<Vec<OptIn>>,
+    pub jdk_platform: Platform,
 }
 
 pub struct KeptSource {
@@ -47,7 +52,12 @@ pub enum Contents {
 
 record!(Head {
     spec: Spec, sources: Vec<KeptSource>, pid: Option<u32>, observed: Option<KeptObserved>, properties: Vec<Property>,
+    opt_ins: Option<Vec<OptIn>>, jdk_platform: Platform,
 });
+choice!(OptIn { SecurityManager, ExperimentalByteBuddy });
+record!(Platform { system: Option<System>, processor: Option<Processor> });
+choice!(System { Linux, MacOs, Windows, OtherUnix });
+choice!(Processor { X64, Arm64, X86, Arm, PowerPc, S390, RiscV, Other });
 record!(Property { name: String, set_by: String, value: Redacted, file: Option<PathBuf> });
 record!(KeptSource {
     source: Source, contents: Contents, real_path: Option<PathBuf>, layer: Option<Layer>, web_xml: Option<String>,
@@ -116,8 +126,16 @@ record!(KeptListing {
     names: Vec<String>, sizes: Vec<u32>, checksums: Vec<Option<u32>>, is_archive: bool, has_versions: bool,
     excerpts: BTreeMap<EntryId, String>, manifest: Option<Manifest>, signature: Option<Signature>, altered: BTreeSet<EntryId>,
     oddities: Vec<Oddity>, gaps: Vec<Gap>, copy_groups: BTreeMap<EntryId, u32>, month_built: Option<u16>,
-    code_digests: BTreeMap<EntryId, Vec<MemberForm>>,
+    code_digests: BTreeMap<EntryId, Vec<MemberForm>>, method_details: BTreeMap<(EntryId, u32), MethodDetails>,
+    processors: BTreeMap<EntryId, Processor>,
 });
+record!(MethodDetails {
+    lookups: Lookups, cast_to_url_loader: Vec<String>, only_clears_security_manager: bool,
+    receivers: Vec<Receiver>, checked_version: Vec<u16>,
+});
+record!(Lookups { sought: Vec<Mention>, in_fallback: BTreeSet<Mention> });
+record!(Mention { class: Option<String>, member: Option<String> });
+record!(Receiver { owner: String, name: String, descriptor: String, class: String });
 record!(MemberForm { name: String, descriptor: String, is_optional: bool, form: Vec<u8> });
 record!(Manifest {
     main: BTreeMap<String, String>, sealing: Vec<(String, bool)>, digests: Digests, malformed: Option<ManifestFault>,

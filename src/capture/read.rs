@@ -22,8 +22,8 @@ fn decode<T: Stored>(block: &[u8]) -> Option<T> {
 }
 
 fn unpack(format: u32, blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
-    let Head { mut spec, sources, pid, observed, properties } = decode(blocks.last()?)?;
-    (spec.pid, spec.properties) = (pid, properties);
+    let Head { mut spec, sources, pid, observed, properties, opt_ins, jdk_platform } = decode(blocks.last()?)?;
+    (spec.pid, spec.properties, spec.opt_ins) = (pid, properties, opt_ins);
     if let Some(kept) = observed {
         spec.observed = Some(Arc::new(kept.into_observed(spec.loaders.len())?));
     }
@@ -39,7 +39,7 @@ fn unpack(format: u32, blocks: &[&[u8]]) -> Option<(Spec, CapturedHost)> {
     let listings: HashMap<_, Arc<Listing>> =
         numbers.collect::<HashSet<_>>().into_par_iter().map(listing).collect::<Option<_>>()?;
 
-    let mut host = CapturedHost::default();
+    let mut host = CapturedHost { jdk_platform, ..CapturedHost::default() };
     for kept in sources {
         let path = kept.source.path().map(ToOwned::to_owned);
         host.real_paths.extend(path.clone().zip(kept.real_path));

@@ -1,9 +1,10 @@
 //! A scanned target to a capture. The same target always gives the same bytes.
 
 use super::checksums::{self, Withheld};
+use super::method_details::{self, Declared};
 use super::model::{Contents, Head, KeptSource};
 use super::observed::KeptObserved;
-use super::{code_digests, envelope, excerpts, searched_sources};
+use super::{code_digests, envelope, excerpts, framework_excerpts, searched_sources};
 use crate::facts::packed::{Depth, pack};
 use crate::facts::{ClassName, join_equal_jars};
 use crate::index::Index;
@@ -39,6 +40,14 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
     let classes: HashSet<&str> = listings.iter().flat_map(|(_, listing)| checksums::classes_in(listing)).collect();
     let first_packages: HashSet<&str> =
         classes.iter().copied().map(first_package).chain(USUAL_FIRST_PACKAGES).collect();
+    let with_facts: Vec<_> =
+        listings.iter().filter_map(|&(source, listing)| Some((source, facts_of(source)?, listing))).collect();
+    // Code first, since reading it gives the shapes too.
+    let with_code = with_facts.par_iter().with_max_len(1).filter(|(source, ..)| !jdk.contains(source));
+    with_code.for_each(|(_, facts, listing)| {
+        facts.read_all(listing.ids().filter(|&entry| listing.name(entry).ends_with(".class")));
+    });
+    let declared = Declared::of(&Vec::from_iter(with_facts.iter().map(|(_, facts, listing)| (&**facts, *listing))));
     listings.retain(|(source, _)| !jdk.contains(source) && facts_of(source).is_some());
     let withheld: HashMap<&Source, Withheld> =
         listings.iter().map(|(source, _)| *source).zip(checksums::withheld(spec, &listings)).collect();
@@ -53,6 +62,9 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
         if let Some(facts) = facts_of(source).filter(|_| depth == Depth::Code) {
             listing.ids().for_each(|entry| excerpts::add_api_levels(&mut kept, listing, &facts, entry));
             listing.ids().for_each(|entry| excerpts::add_xml_property(&mut kept, listing, &facts, entry));
+            kept.excerpts.extend(framework_excerpts::index_files(listing, &classes));
+            kept.method_details = method_details::of_source(&facts, listing, &declared, &is_a_class_name);
+            kept.processors = listing.ids().filter_map(|entry| Some((entry, listing.processor_of(entry)?))).collect();
         }
         kept.code_digests = index.source(source).and_then(|(id, _)| code_digests.get(&id)).cloned().unwrap_or_default();
         let sample = samples.get(source).into_iter().flatten();
@@ -65,8 +77,15 @@ pub fn write(spec: &Spec, index: &Index, jdk: &HashSet<&Source>, samples: &HashM
 
     let mut distinct = Distinct::default();
     let observed = spec.observed.as_deref().map(|observed| KeptObserved::of(observed, jdk, &classes));
-    let mut head =
-        Head { spec: spec.clone(), sources: Vec::new(), pid: spec.pid, observed, properties: spec.properties.clone() };
+    let mut head = Head {
+        spec: spec.clone(),
+        sources: Vec::new(),
+        pid: spec.pid,
+        observed,
+        properties: spec.properties.clone(),
+        opt_ins: spec.opt_ins.clone(),
+        jdk_platform: spec.jdk.as_ref().map(|jdk| library.platform_of_jdk(&jdk.home)).unwrap_or_default(),
+    };
     // These are words from XML files and program arguments. One that names no class may be a key or a token.
     head.spec.named.retain(|named| classes.contains(named.class.as_str()));
     head.spec.job_mains.retain(|main| main.named_by != NamedBy::CommandLine || classes.contains(main.class.as_str()));

@@ -34,13 +34,33 @@ pub fn assignments(class: &ClassFile, method: &Declaration) -> Result<Vec<(Strin
     Ok(follow(class, method)?.map(|flow| flow.found).unwrap_or_default())
 }
 
-/// The classes of the objects on which the method uses the member with this owner, name and descriptor.
-pub fn receivers(class: &ClassFile, method: &Declaration, member: [&str; 3]) -> Result<Vec<String>, Malformed> {
+/// A member that is used on an object of a known class.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Receiver {
+    /// The class that the instruction names.
+    pub owner: String,
+    pub name: String,
+    pub descriptor: String,
+    /// The object's.
+    pub class: String,
+}
+
+/// The members that the method uses on objects of other classes than its own.
+pub fn receivers(class: &ClassFile, method: &Declaration) -> Result<Vec<Receiver>, Malformed> {
     let (pool, mut found) = (&class.pool, Vec::new());
-    for (used, receiver) in follow(class, method)?.into_iter().flat_map(|flow| flow.receivers) {
+    let own = pool.class_name(class.name)?;
+    let mut receivers = follow(class, method)?.map(|flow| flow.receivers).unwrap_or_default();
+    receivers.retain(|(_, class)| *class != own);
+    receivers.sort_unstable();
+    receivers.dedup();
+    for (used, class) in receivers {
         let used = pool.member(used)?;
-        let names = [pool.class_name(used.owner)?, pool.text(used.name)?, pool.text(used.descriptor)?];
-        found.extend((names == member).then_some(receiver));
+        found.push(Receiver {
+            owner: pool.class_name(used.owner)?.into_owned(),
+            name: pool.text(used.name)?.into_owned(),
+            descriptor: pool.text(used.descriptor)?.into_owned(),
+            class,
+        });
     }
     Ok(found)
 }

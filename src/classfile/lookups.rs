@@ -8,20 +8,21 @@ use super::guards::continues_at;
 use super::opcode::*;
 use super::pool::{self, Pool};
 use crate::model::frameworks::calls::{is_class_lookup, is_member_lookup};
+use std::collections::BTreeSet;
 
 /// A class or a member, by its names. Each is `None` where the code does not give it as a constant.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mention {
     /// As `a/b/C`.
     pub class: Option<String>,
     pub member: Option<String>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Lookups {
     pub sought: Vec<Mention>,
     /// What the code names where it runs only after a lookup has failed, or after a test of the result.
-    pub in_fallback: Vec<Mention>,
+    pub in_fallback: BTreeSet<Mention>,
 }
 
 pub fn lookups(class: &ClassFile, method: &Declaration) -> Result<Lookups, Malformed> {

@@ -5,27 +5,49 @@ use super::bytes::Malformed;
 use super::class::{ClassFile, Declaration};
 use super::opcode::*;
 use super::pool::{self, Pool};
+use crate::model::frameworks::calls::takes_a_version;
 
-/// The integers that are pushed for the class's first call of a method with this name.
-pub fn integer_arguments(class: &ClassFile, callee: &str) -> Result<Option<Vec<i32>>, Malformed> {
-    for code in class.members.iter().filter_map(|member| member.code) {
-        let mut pushed = Vec::new();
-        for instruction in Body::read(code)?.instructions_from(0) {
-            let instruction = instruction?;
-            match (instruction.opcode, instruction.operands) {
-                (opcode @ ICONST_0..=ICONST_5, _) => pushed.push(i32::from(opcode - ICONST_0)),
-                (BIPUSH, &[byte]) => pushed.push(i32::from(byte as i8)),
-                (SIPUSH, _) => pushed.push(i32::from(instruction.constant() as i16)),
-                (INVOKESTATIC, _) if name_in(&class.pool, &instruction)? == callee.as_bytes() => {
-                    return Ok(Some(pushed));
+/// The small integers that are pushed for the method's first call of a library's version check.
+pub fn checked_version(class: &ClassFile, method: &Declaration) -> Result<Vec<u16>, Malformed> {
+    let (pool, Some(code)) = (&class.pool, method.code) else { return Ok(Vec::new()) };
+    let mut pushed = Vec::new();
+    for instruction in Body::read(code)?.instructions_from(0) {
+        let instruction = instruction?;
+        match (instruction.opcode, instruction.operands) {
+            (opcode @ ICONST_0..=ICONST_5, _) => pushed.push(u16::from(opcode - ICONST_0)),
+            (BIPUSH, &[byte]) => pushed.push(u16::from(byte)),
+            (SIPUSH, _) => pushed.push(instruction.constant()),
+            (INVOKESTATIC, _) => {
+                let callee = pool.member(instruction.constant())?;
+                if takes_a_version(pool.class_bytes(callee.owner)?, pool.bytes(callee.name)?) {
+                    return Ok(pushed);
                 }
-                // Another argument may be computed, as by `getName()`.
-                (LDC | LDC_W | INVOKEVIRTUAL, _) => {}
-                _ => pushed.clear(),
+                pushed.clear();
             }
+            // Another argument may be computed, as by `getName()`.
+            (LDC | LDC_W | INVOKEVIRTUAL, _) => {}
+            _ => pushed.clear(),
         }
     }
-    Ok(None)
+    Ok(Vec::new())
+}
+
+/// True if the method calls `callee`, and its last argument is always the constant `null`.
+pub fn passes_only_null(class: &ClassFile, method: &Declaration, callee: &str) -> Result<bool, Malformed> {
+    let Some(code) = method.code else { return Ok(false) };
+    let (mut is_null, mut is_called, mut jump_targets) = (false, false, Vec::new());
+    for instruction in Body::read(code)?.instructions_from(0) {
+        let instruction = instruction?;
+        if instruction.opcode == INVOKESTATIC && name_in(&class.pool, &instruction)? == callee.as_bytes() {
+            if !is_null || jump_targets.contains(&instruction.at) {
+                return Ok(false);
+            }
+            is_called = true;
+        }
+        jump_targets.extend(instruction.jump());
+        is_null = instruction.opcode == ACONST_NULL;
+    }
+    Ok(is_called)
 }
 
 fn name_in<'a>(pool: &Pool<'a>, instruction: &Instruction) -> Result<&'a [u8], Malformed> {

@@ -3,8 +3,9 @@
 use super::class_names::ClassName;
 use super::names::Reference;
 use super::numbers::NUMBER_BITS;
-use super::shape::MemberId;
-use crate::classfile::{Guards, Malformed};
+use super::shape::{MemberId, Shape};
+use crate::classfile::{Guards, Malformed, Usage};
+use crate::model::frameworks::calls::is_member_lookup;
 use std::num::NonZeroU32;
 
 /// What a use is of.
@@ -57,6 +58,22 @@ impl Use {
 
     pub fn guards(self) -> Guards {
         Guards::from_bits_retain((self.0 >> GUARDS_SHIFT) as u8)
+    }
+
+    /// True if it finds a class or a member by its name. `class` is the one whose code has this use.
+    pub fn is_lookup(self, class: &Shape) -> bool {
+        let callee = match self.used() {
+            Used::Reference(reference) if reference.usage() == Usage::ForName => return true,
+            Used::Reference(reference) => reference.member(),
+            Used::OwnMethod { method, .. } => Some(class.members[method.index()].signature),
+        };
+        // Unpacking a descriptor is slow, so its last class is tested first.
+        let is_reflective = |result: ClassName| {
+            ["java/lang/reflect/", "java/lang/invoke/"].iter().any(|it| result.as_str().starts_with(it))
+        };
+        callee.is_some_and(|callee| {
+            callee.classes().last().is_some_and(is_reflective) && is_member_lookup(callee.descriptor().as_bytes())
+        })
     }
 }
 

@@ -4,9 +4,9 @@ use super::class_names::ClassName;
 use super::code::{Assignment, Code};
 use super::constants::Constants;
 use super::names::{self, Signature};
-use super::shape::{ClassError, Lists, Member, Shape};
+use super::shape::{ClassError, Lists, Member, MemberId, Shape};
 use super::uses::Draft;
-use crate::classfile::{self, ClassFile, Constant, Malformed};
+use crate::classfile::{self, ClassFile, Constant, Malformed, MethodDetails};
 use crate::model::IdRange;
 use crate::source::{EntryId, EntryReader, Listing};
 
@@ -45,6 +45,17 @@ pub(super) fn read_assignments(listing: &Listing, entry: EntryId) -> Result<Box<
             }
         }
         Ok(found.into())
+    })
+}
+
+pub(super) fn read_details(
+    listing: &Listing,
+    entry: EntryId,
+    methods: &[MemberId],
+) -> Result<Vec<MethodDetails>, ClassError> {
+    read_with(&mut listing.reader(), entry, |class| {
+        let of_method = |method: &MemberId| MethodDetails::of(class, class.members.get(method.index())?).ok();
+        Ok(methods.iter().map(|method| of_method(method).unwrap_or_default()).collect())
     })
 }
 

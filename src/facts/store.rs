@@ -5,9 +5,9 @@ use super::code::{Assignment, Code};
 use super::declarations::Declarations;
 use super::listed::{Listed, listed_classes};
 use super::packed::Unpacked;
-use super::reader::{read_assignments, read_shape, read_shape_and_code};
+use super::reader::{read_assignments, read_details, read_shape, read_shape_and_code};
 use super::shape::{ClassError, MemberId, Shape};
-use crate::classfile::{ClassFile, Declaration, Malformed, parse};
+use crate::classfile::MethodDetails;
 use crate::model::Source;
 use crate::model::name::{class_of_file, package_of};
 use crate::source::{EntryId, EntryReader, Listing};
@@ -126,16 +126,21 @@ impl Facts {
         known().entry(entry).or_insert(assignments.into()).clone()
     }
 
-    /// Parses the class file again, for what no fact keeps. `None` in a capture, which has no class files.
-    pub fn read_method<T>(
-        &self,
-        entry: EntryId,
-        method: MemberId,
-        read: impl FnOnce(&ClassFile, &Declaration) -> Result<T, Malformed>,
-    ) -> Option<T> {
-        let bytes = self.listing.contents(entry).ok()?;
-        let class = parse(&bytes).ok()?;
-        read(&class, class.members.get(method.index())?).ok()
+    /// It parses the class file again, so use it sparingly. A capture has the details that a check can ask for.
+    pub fn details(&self, entry: EntryId, method: MemberId) -> MethodDetails {
+        self.details_of_all(entry, &[method]).pop().unwrap_or_default()
+    }
+
+    /// As `details` for each, with one read. Empty if the class is damaged.
+    pub fn details_of_all(&self, entry: EntryId, methods: &[MemberId]) -> Vec<MethodDetails> {
+        match self.listing.captured() {
+            None if methods.is_empty() => Vec::new(),
+            None => read_details(&self.listing, entry, methods).unwrap_or_default(),
+            Some(captured) => {
+                let kept = methods.iter().map(|method| captured.method_details.get(&(entry, method.raw())));
+                kept.map(|details| details.cloned().unwrap_or_default()).collect()
+            }
+        }
     }
 
     /// The packages that it has classes in, as `a/b`, sorted.

@@ -4,7 +4,7 @@
 use super::broken::{BrokenLink, CodeLocation, LinkFailure};
 use super::configuration::missing_in_signatures;
 use super::linker::{Linker, of_class};
-use crate::classfile::{Flags, Usage, receivers};
+use crate::classfile::{Flags, Receiver, Usage};
 use crate::facts::{Assignment, ClassName, Member, Reference, Shape};
 use crate::model::{Kind, LoaderId};
 use crate::resolve::{FailureKind, copies, define, find_class};
@@ -56,18 +56,14 @@ impl Linker<'_> {
         if !is_suspect || (member.is_constructor() && !self.instantiates(caller, reference.owner())) {
             return false;
         }
-        let is_foreign = |name: &String| {
-            find_class(world, world.loader_of(caller), ClassName::of(name))
-                .is_some_and(|class| self.hierarchy.is_complete(class) && !self.hierarchy.is_subtype(class, caller))
+        let descriptor = member.descriptor();
+        let is_foreign = |used: &Receiver| {
+            (&*used.owner, &*used.name, &used.descriptor) == (reference.owner().as_str(), member.name(), &descriptor)
+                && find_class(world, world.loader_of(caller), ClassName::of(&used.class))
+                    .is_some_and(|class| self.hierarchy.is_complete(class) && !self.hierarchy.is_subtype(class, caller))
         };
-        let (owner, descriptor) = (reference.owner().as_str(), member.descriptor());
         let mut users = world.code(caller).references_by_member(|used| used == reference);
-        users.any(|(method, ..)| {
-            let found = world.facts(caller).read_method(caller.entry, method, |class, method| {
-                receivers(class, method, [owner, member.name(), &descriptor])
-            });
-            found.is_some_and(|found| found.iter().any(is_foreign))
-        })
+        users.any(|(method, ..)| world.facts(caller).details(caller.entry, method).receivers.iter().any(is_foreign))
     }
 
     fn instantiates(&self, caller: Item, class: ClassName) -> bool {

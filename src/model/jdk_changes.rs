@@ -19,12 +19,26 @@ pub struct Disabled {
 }
 
 pub const SECURITY_MANAGER_REMOVED: u16 = 24;
+/// What the system class loader was until Java 8.
+pub const URL_CLASS_LOADER: &str = "java/net/URLClassLoader";
 
 const fn of_threads(class: &'static str, method: &'static str, since: u16, removed_in: u16) -> Disabled {
     let (descriptor, removed_in) = ("()V", Some(removed_in));
     let instead = "interrupt the thread, or have it poll a flag";
     Disabled { class, method, descriptor, is_static: false, since, removed_in, opt_in: None, instead }
 }
+
+/// Before `SECURITY_MANAGER_REMOVED` it still accepts `null`.
+pub const SET_SECURITY_MANAGER: Disabled = Disabled {
+    class: "java/lang/System",
+    method: "setSecurityManager",
+    descriptor: "(Ljava/lang/SecurityManager;)V",
+    is_static: true,
+    since: 18,
+    removed_in: None,
+    opt_in: Some(OptIn::SecurityManager),
+    instead: "do without a security manager",
+};
 
 pub static DISABLED: [Disabled; 9] = [
     Disabled {
@@ -37,16 +51,7 @@ pub static DISABLED: [Disabled; 9] = [
         opt_in: Some(OptIn::SecurityManager),
         instead: "call Subject.current()",
     },
-    Disabled {
-        class: "java/lang/System",
-        method: "setSecurityManager",
-        descriptor: "(Ljava/lang/SecurityManager;)V",
-        is_static: true,
-        since: 18,
-        removed_in: None,
-        opt_in: Some(OptIn::SecurityManager),
-        instead: "do without a security manager",
-    },
+    SET_SECURITY_MANAGER,
     Disabled {
         class: "java/security/Policy",
         method: "setPolicy",

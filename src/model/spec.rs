@@ -120,7 +120,7 @@ pub struct Spec {
     /// The release whose Multi-Release entries are used; `None` uses none.
     pub jar_release: Option<u16>,
     pub preview: bool,
-    /// `None` in a capture, which does not record them.
+    /// `None` where the JVM's options are not known, as in a capture of format 1.
     pub opt_ins: Option<Vec<OptIn>>,
     /// The launcher below `app` also calls a static `main` that has no parameters.
     pub takes_bare_main: bool,

@@ -4,10 +4,12 @@ use super::listing::{Listing, Oddity};
 use super::signature::Signature;
 use super::store::{Captured, Store};
 use super::{Entries, EntryId, Listed, Manifest};
+use crate::classfile::MethodDetails;
 use crate::classfile::disassembly::MemberForm;
 use crate::files::zip::EntryLocation;
 use crate::files::{Gap, Layer};
 use crate::model::Source;
+use crate::model::platform::{Platform, Processor};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,6 +24,10 @@ pub struct KeptListing {
     pub copy_groups: BTreeMap<EntryId, u32>,
     /// For classes with a copy whose bytes differ: a digest of each member.
     pub code_digests: BTreeMap<EntryId, Vec<MemberForm>>,
+    /// For the methods that a check can ask about, by their class's entry and their number.
+    pub method_details: BTreeMap<(EntryId, u32), MethodDetails>,
+    /// What the headers of native libraries say.
+    pub processors: BTreeMap<EntryId, Processor>,
     pub is_archive: bool,
     /// Whether names below `META-INF/versions` count as versions.
     pub has_versions: bool,
@@ -45,6 +51,7 @@ pub struct CapturedHost {
     pub layers: HashMap<PathBuf, Layer>,
     /// For a webapp's jar, an excerpt of that webapp's `web.xml`.
     pub web_xmls: HashMap<Source, String>,
+    pub jdk_platform: Platform,
 }
 
 impl KeptListing {
@@ -57,9 +64,18 @@ impl KeptListing {
         for (name, &size) in self.names.iter().zip(&self.sizes) {
             entries.push(&[name], EntryLocation { size, ..EntryLocation::default() }, false, self.has_versions).ok()?;
         }
-        let Self { checksums, copy_groups, code_digests, is_archive, excerpts, altered, month_built, .. } = self;
-        let captured =
-            Captured { checksums, copy_groups, code_digests, is_archive, excerpts, altered, month_built, packed_facts };
+        let captured = Captured {
+            checksums: self.checksums,
+            copy_groups: self.copy_groups,
+            code_digests: self.code_digests,
+            method_details: self.method_details,
+            processors: self.processors,
+            is_archive: self.is_archive,
+            excerpts: self.excerpts,
+            altered: self.altered,
+            month_built: self.month_built,
+            packed_facts,
+        };
         let listing = Listing::new(Store::Captured(Arc::new(captured)), entries.finish().into());
         let mut listing = listing.declaring(self.manifest, self.signature);
         (listing.oddities, listing.gaps) = (self.oddities, self.gaps);

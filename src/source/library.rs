@@ -64,6 +64,10 @@ impl Library {
         self.captured.get().is_some()
     }
 
+    pub(super) fn captured_host(&self) -> Option<&CapturedHost> {
+        self.captured.get()
+    }
+
     pub(super) fn captured_listings(&self) -> impl Iterator<Item = (&Source, &Listing)> {
         let listings = self.captured.get().into_iter().flat_map(|captured| &captured.listings);
         listings.filter_map(|(source, listed)| Some((source, listed.as_deref().ok()?)))

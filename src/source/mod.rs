@@ -12,6 +12,7 @@ mod library;
 mod listing;
 mod manifest;
 mod memo;
+mod native;
 mod reader;
 pub mod search;
 mod service_file;

@@ -1,8 +1,10 @@
 //! What stands behind a listing's names.
 
 use super::{EntryId, image};
+use crate::classfile::MethodDetails;
 use crate::classfile::disassembly::MemberForm;
 use crate::files::{Blob, Files};
+use crate::model::platform::Processor;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,6 +29,8 @@ pub struct Captured {
     /// For entries whose checksum is left out: a number that identical copies of one name share.
     pub(super) copy_groups: BTreeMap<EntryId, u32>,
     pub code_digests: BTreeMap<EntryId, Vec<MemberForm>>,
+    pub method_details: BTreeMap<(EntryId, u32), MethodDetails>,
+    pub(super) processors: BTreeMap<EntryId, Processor>,
     pub(super) is_archive: bool,
     pub(super) month_built: Option<u16>,
     pub(super) excerpts: BTreeMap<EntryId, String>,

@@ -56,7 +56,7 @@ fn apply(site: &Site, remedy: &Value, options: Option<&str>) -> Option<String> {
 #[ignore = "needs real JDKs"]
 fn each_error_is_explained_detected_and_fixed() {
     let mut tally = Tally::default();
-    for case in cases(include_str!("errors.txt")).skip(std::env::var("SKIP").map_or(0, |n| n.parse().unwrap())) {
+    for case in cases(include_str!("errors.txt")) {
         for release in case.releases() {
             let (site, options, title) =
                 (case.site(), case.all("java").next(), format!("{} (Java {release})", case.title));

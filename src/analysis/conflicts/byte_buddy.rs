@@ -4,6 +4,7 @@ use super::{Check, Conflict, Effect, Scope};
 use crate::analysis::diagnostic::Row;
 use crate::analysis::fix::Fix;
 use crate::facts::Artifact;
+use crate::model::frameworks::words::{INLINE_MOCK_MAKER, MOCK_MAKER_FILE};
 use crate::model::{Kind, Name, OptIn};
 use crate::resolve::find;
 
@@ -56,9 +57,9 @@ fn conflict(scope: Scope, release: u16) -> Option<Conflict> {
 /// Mockito's entry point, if its mocks redefine `Object`. That is its default since version 5.
 fn inline_mockito(scope: Scope) -> Option<crate::world::Item> {
     let mockito = scope.class("org/mockito/Mockito")?;
-    let chosen = find(scope.world, scope.from, Kind::Resource, "mockito-extensions/org.mockito.plugins.MockMaker");
+    let chosen = find(scope.world, scope.from, Kind::Resource, MOCK_MAKER_FILE);
     let is_inline = match chosen {
-        Some(file) => scope.text(file).to_lowercase().contains("inline"),
+        Some(file) => scope.text(file).to_lowercase().contains(INLINE_MOCK_MAKER),
         None => {
             scope.world.identity(mockito.root).artifact.parsed_version().is_some_and(|version| version.major() >= 5)
         }

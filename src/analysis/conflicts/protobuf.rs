@@ -2,8 +2,8 @@
 
 use super::Scope;
 use super::stamps::Stamping;
-use crate::classfile::{integer_arguments, parse};
 use crate::model::Version;
+use crate::model::frameworks::calls::PROTOBUF_VERSION_CLASS;
 use crate::model::name::package_of;
 use crate::world::{Item, RootId, World};
 use foldhash::HashMap;
@@ -20,16 +20,16 @@ fn level(major: u32, minor: u32, patch: u32) -> Option<u32> {
     [major, minor, patch].iter().all(|&number| number < STEP).then(|| (major * STEP + minor) * STEP + patch)
 }
 
-/// The version that the class passes to a method, as three numbers. A capture does not have it.
-fn level_passed_to(world: &World, class: Item, method: &str) -> Option<u32> {
-    let bytes = world.contents(class).ok()?;
-    let [major, minor, patch] = integer_arguments(&parse(&bytes).ok()?, method).ok()??[..] else { return None };
-    level(major.try_into().ok()?, minor.try_into().ok()?, patch.try_into().ok()?)
+/// The version that the class's static initializer passes to the runtime, or that the runtime gives as its own.
+fn level_in(world: &World, class: Item) -> Option<u32> {
+    let details = world.facts(class).details(class.entry, world.class(class).ok()?.initializer()?);
+    let [major, minor, patch] = details.checked_version[..] else { return None };
+    level(major.into(), minor.into(), patch.into())
 }
 
 impl Stamping for GeneratedCode {
     fn marker_class(&self) -> &'static str {
-        "com/google/protobuf/RuntimeVersion"
+        PROTOBUF_VERSION_CLASS
     }
 
     fn accepted_by(&self, world: &World, marker: Item) -> Option<RangeInclusive<u32>> {
@@ -39,7 +39,7 @@ impl Stamping for GeneratedCode {
             let (major, minor, patch) = Version::parse(version).major_minor_patch();
             level(major, minor, patch)
         };
-        level_passed_to(world, marker, "versionString").or_else(by_name).map(|own| 0..=own)
+        level_in(world, marker).or_else(by_name).map(|own| 0..=own)
     }
 
     /// Every message has an `OrBuilder` interface. One run of `protoc` generates a package, so one message tells for all.
@@ -61,7 +61,7 @@ impl Stamping for GeneratedCode {
     fn stamp_of(&self, scope: Scope, class: Item) -> Option<(u32, String)> {
         // Relocated code has a runtime of its own.
         scope.world.code(class).references().find(|used| used.owner().as_str() == self.marker_class())?;
-        let level = level_passed_to(scope.world, class, "validateProtobufGencodeVersion")?;
+        let level = level_in(scope.world, class)?;
         Some((level, format!("{}.{}.{}", level / STEP / STEP, level / STEP % STEP, level % STEP)))
     }
 

@@ -1,14 +1,14 @@
 //! Errors that a later JDK throws at code which works on an earlier one.
 
 use super::case::Case;
-use crate::analysis::check::checks::jdk_change::{Change, URL_CLASS_LOADER};
+use crate::analysis::check::checks::jdk_change::Change;
 use crate::analysis::diagnosis::Cause;
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::fix::Fix;
 use crate::link::CodeLocation;
 use crate::logs::{Encapsulation, LoggedProblem};
 use crate::model::Module;
-use crate::model::jdk_changes::DISABLED;
+use crate::model::jdk_changes::{DISABLED, URL_CLASS_LOADER};
 
 pub fn diagnose(case: &Case) -> Option<Diagnostic> {
     let thrown = case.trace.innermost();

@@ -25,6 +25,13 @@ pub fn is_member_lookup(descriptor: &[u8]) -> bool {
         && memchr::memmem::find(descriptor, b"Ljava/lang/String;").is_some()
 }
 
+pub const PROTOBUF_VERSION_CLASS: &str = "com/google/protobuf/RuntimeVersion";
+
+/// True for the method by which generated code gives Protobuf its version, and for that by which Protobuf gives its own.
+pub fn takes_a_version(class: &[u8], method: &[u8]) -> bool {
+    class == PROTOBUF_VERSION_CLASS.as_bytes() && matches!(method, b"validateProtobufGencodeVersion" | b"versionString")
+}
+
 /// True if the method ends the program or throws its argument.
 pub fn never_returns(method: &[u8]) -> bool {
     matches!(method, b"exit" | b"halt") || method.starts_with(b"rethrow") || method.starts_with(b"sneakyThrow")

@@ -14,6 +14,27 @@ pub struct IndexFile {
     pub merged_by: Merger,
 }
 
+impl IndexFile {
+    /// What a copy of the file has of its `lists`: the texts, or all the words that may be the names of classes.
+    pub fn entries_in<'a>(&self, contents: &'a [u8]) -> Vec<&'a str> {
+        let is_in_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._$".contains(byte) || !byte.is_ascii();
+        match self.lists {
+            Lists::Unknown => Vec::new(),
+            Lists::Texts(texts) => {
+                let texts = texts.iter().map(|&(_, text)| text);
+                texts.filter(|text| memchr::memmem::find(contents, text.as_bytes()).is_some()).collect()
+            }
+            Lists::Annotated(_) | Lists::Subclasses(_) => {
+                // In a binary file, a NUL and a length come before each name.
+                let parts = contents.split(|&byte| byte == 0).enumerate();
+                let texts = parts.filter_map(|(at, part)| part.get(usize::from(at > 0)..));
+                let words = texts.flat_map(|text| text.split(|byte| !is_in_a_name(byte)));
+                words.filter_map(|word| std::str::from_utf8(word).ok()).filter(|word| !word.is_empty()).collect()
+            }
+        }
+    }
+}
+
 /// How the classes of a jar show what the file should contain.
 #[derive(Debug)]
 pub enum Lists {

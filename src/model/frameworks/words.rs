@@ -50,3 +50,7 @@ pub fn is_android_package(package: &str) -> bool {
 pub fn is_specification(artifact: &str) -> bool {
     artifact.ends_with("-api") && ["javax.", "jakarta."].iter().any(|start| artifact.starts_with(start))
 }
+
+/// The resource that selects how Mockito makes mocks, and a word in the names of the maker that redefines classes.
+pub const MOCK_MAKER_FILE: &str = "mockito-extensions/org.mockito.plugins.MockMaker";
+pub const INLINE_MOCK_MAKER: &str = "inline";

@@ -6,10 +6,10 @@ use crate::analysis::diagnosis::Cause;
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::fix::Fix;
 use crate::analysis::wording::count;
-use crate::classfile::{Dispatch, Guards, Usage, calls_cast_to};
+use crate::classfile::{Dispatch, Guards, Usage};
 use crate::facts::{ClassName, Reference, Signature};
 use crate::link::{Caller, CodeLocation};
-use crate::model::jdk_changes::{DISABLED, Disabled};
+use crate::model::jdk_changes::{DISABLED, Disabled, SECURITY_MANAGER_REMOVED, SET_SECURITY_MANAGER, URL_CLASS_LOADER};
 use crate::model::name::dotted;
 use crate::model::{APP, LoaderId, Name, OptIn};
 use crate::world::{RootId, World};
@@ -33,7 +33,6 @@ static JDK_CHANGE: FindingKind = FindingKind {
     ..FindingKind::DEFAULT
 };
 
-pub const URL_CLASS_LOADER: &str = "java/net/URLClassLoader";
 /// A handler so many calls above the failure is assumed to be meant for it.
 const HANDLER_DEPTH: usize = 3;
 
@@ -131,7 +130,15 @@ fn disabled_calls(context: &CheckContext, release: u16) -> Vec<(Change, Caller)>
             (Signature::of(call.method, call.descriptor), Usage::Call { dispatch, on_interface: false });
         calls.extend(owners.iter().map(|&owner| (Reference::of(owner, Some(method), usage), call)));
     }
-    let callers = links.callers(world, &calls.keys().copied().collect());
+    let is_harmless = |Caller { place, reference, .. }: &Caller| {
+        let method = place.method.and_then(|method| world.class(place.class).ok()?.member_id(method));
+        let details = |method| world.facts(place.class).details(place.class.entry, method);
+        *calls[reference] == SET_SECURITY_MANAGER
+            && release < SECURITY_MANAGER_REMOVED
+            && method.is_some_and(|method| details(method).only_clears_security_manager)
+    };
+    let mut callers = links.callers(world, &calls.keys().copied().collect());
+    callers.retain(|caller| !is_harmless(caller));
     callers.into_iter().map(|caller| (Change::Call(calls[&caller.reference]), caller)).collect()
 }
 
@@ -145,10 +152,7 @@ fn casts(context: &CheckContext, release: u16) -> Vec<(Change, Caller)> {
     let is_plain = context.initiators == [APP];
     for class in context.links.referrers(world, &[target].into_iter().collect(), |_| true) {
         for (method, reference, guards) in world.code(class).references_by_member(|used| used == cast) {
-            let calls = world
-                .facts(class)
-                .read_method(class.entry, method, |class, method| calls_cast_to(class, method, URL_CLASS_LOADER));
-            let calls = calls.unwrap_or_default();
+            let calls = world.facts(class).details(class.entry, method).cast_to_url_loader;
             let gives_the_systems = |call: &String| match call.as_str() {
                 "getSystemClassLoader" => true,
                 "getClassLoader" | "getContextClassLoader" => is_plain,

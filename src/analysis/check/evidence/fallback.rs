@@ -1,10 +1,9 @@
 //! Whether a reflective lookup keeps a broken reference from running.
 
 use super::JarGrader;
-use crate::classfile::{Guards, Lookups, Mention, Usage, lookups};
+use crate::classfile::{Guards, Lookups, Mention, Usage};
 use crate::facts::{ClassName, Reference};
 use crate::link::{BrokenLink, CodeLocation};
-use crate::model::frameworks::calls::is_member_lookup;
 use crate::resolve::find_class;
 
 /// A fallback is followed through so many calls.
@@ -34,16 +33,10 @@ impl JarGrader<'_, '_> {
     /// `None` for nearly every method, without reading its class again.
     fn lookups_in(&self, place: CodeLocation) -> Option<Lookups> {
         let world = self.context.world;
-        let id = world.class(place.class).ok()?.member_id(place.method?)?;
-        let looks_up = |used: Reference| {
-            let gives_a_member = |callee: crate::facts::Signature| {
-                callee.classes().last().is_some_and(|result| result.as_str().starts_with("java/lang/"))
-                    && is_member_lookup(callee.descriptor().as_bytes())
-            };
-            used.usage() == Usage::ForName || used.member().is_some_and(gives_a_member)
-        };
-        world.code(place.class).uses_of(id).iter().filter_map(|one| one.reference()).find(|&used| looks_up(used))?;
-        world.facts(place.class).read_method(place.class.entry, id, lookups)
+        let class = world.class(place.class).ok()?;
+        let id = class.member_id(place.method?)?;
+        let has_one = world.code(place.class).uses_of(id).iter().any(|one| one.is_lookup(class));
+        has_one.then(|| world.facts(place.class).details(place.class.entry, id).lookups)
     }
 
     fn is_unused_fallback(&self, place: CodeLocation, lookups: &Lookups, class: &str, member: Option<&str>) -> bool {

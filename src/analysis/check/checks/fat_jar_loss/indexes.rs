@@ -18,7 +18,6 @@ use crate::resolve::{all_resources, find_class};
 use crate::source::Key;
 use crate::world::{Item, RootId, World};
 use foldhash::HashSet;
-use memchr::memmem;
 
 pub(super) fn findings(context: &CheckContext, root: RootId) -> Vec<Finding> {
     let mut findings: Vec<Finding> = INDEX_FILES.iter().filter_map(|file| lost_entries(context, root, file)).collect();
@@ -57,7 +56,12 @@ fn repeated_files(world: &World, root: RootId) -> Vec<Finding> {
     let must_be_merged = |path: &str| path.starts_with(FOLDER) || INDEX_FILES.iter().any(|file| file.path == path);
     let paths = listing.distinct().map(|entry| listing.name(entry)).filter(|path| must_be_merged(path));
     let finding = |path: &str| {
-        let copies: HashSet<u32> = listing.variants(Key::file(path)).filter_map(|copy| listing.crc(copy)).collect();
+        // A capture gives a file that has no checksum a group, unless no other is identical to it.
+        let identity = |copy| match (listing.crc(copy), listing.copy_group(copy)) {
+            (None, None) => Err(copy),
+            known => Ok(known),
+        };
+        let copies: HashSet<_> = listing.variants(Key::file(path)).map(identity).collect();
         let diagnostic = (copies.len() > 1)
             .then(|| diagnostic(world, root, path))?
             .row("Why", format!("the jar has {} different files of this name, and only the last is read", copies.len()))
@@ -72,13 +76,10 @@ fn lost_entries(context: &CheckContext, root: RootId, file: &IndexFile) -> Optio
     let has_its_own = world.roots[root].listing.as_ref()?.find(file.path).is_some();
     let expected = expected(context, root, file, has_its_own);
     expected.first()?;
-    // A capture has no contents, and so cannot tell.
-    let copies: Option<Vec<Vec<u8>>> =
-        all_resources(world, from, file.path).into_iter().map(|copy| world.contents(copy).ok()).collect();
-    let contents =
-        copies.filter(|_| world.roots[root].listing.as_ref().is_some_and(|it| it.captured().is_none()))?.concat();
-    let (listed, mut lost): (Vec<_>, Vec<_>) =
-        expected.into_iter().partition(|(_, text)| memmem::find(&contents, text.as_bytes()).is_some());
+    let copies = all_resources(world, from, file.path).into_iter().map(|copy| world.read(copy).ok());
+    let copies: Vec<Vec<u8>> = copies.collect::<Option<_>>()?;
+    let entries: HashSet<&str> = copies.iter().flat_map(|contents| file.entries_in(contents)).collect();
+    let (listed, mut lost): (Vec<_>, Vec<_>) = expected.into_iter().partition(|(_, text)| entries.contains(&**text));
     let is_by_class = !matches!(file.lists, Lists::Texts(_));
     if is_by_class {
         // A library leaves a class out on purpose beside those that it lists, and then uses it in another way.

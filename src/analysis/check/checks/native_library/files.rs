@@ -9,9 +9,6 @@ use crate::model::{LoaderId, Name};
 use crate::world::{Item, RootId, World};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A larger library is judged by its name alone, since an entry is inflated whole.
-const MAX_BYTES_READ: u32 = 8 << 20;
-
 /// For projects with a jar for each platform: the start of its name, and its classifiers for Linux, macOS and Windows
 /// on x86-64, then for Linux and macOS on ARM64.
 const CLASSIFIERS: [(&str, [&str; 5]); 3] = [
@@ -40,23 +37,11 @@ pub fn native_libraries(world: &World, from: LoaderId) -> BTreeMap<String, Build
 
 /// The platform that a build's own header gives, which outranks its name.
 pub fn by_header(world: &World, (file, named): (Item, Platform)) -> (Item, Platform) {
-    let is_small = world.listing(file).size(file.entry) <= MAX_BYTES_READ;
-    let bytes = is_small.then(|| world.contents(file).ok()).flatten();
-    (file, bytes.and_then(|bytes| Platform::of_elf(&bytes)).unwrap_or_default().or(named))
+    (file, Platform { system: None, processor: world.listing(file).processor_of(file.entry) }.or(named))
 }
 
-/// What the JDK was built for. A capture does not record it.
 pub fn platform_of_the_jdk(world: &World) -> Platform {
-    const HEADER_BYTES: u64 = 20;
-    let library = &world.index.library;
-    let Some(jdk) = world.spec.jdk.as_ref().filter(|_| !library.is_captured()) else { return Platform::default() };
-    let release = library.files.text(&jdk.home.join("release")).unwrap_or_default();
-    let declared =
-        Platform::named_in(&release.lines().filter(|line| line.starts_with("OS_")).collect::<Vec<_>>().join(" "));
-    let launcher = library.files.open(&jdk.home.join("bin/java"));
-    let header = launcher.and_then(|launcher| launcher.read(0, HEADER_BYTES, HEADER_BYTES)).ok();
-    let of_launcher = header.and_then(|header| Platform::of_elf(&header));
-    declared.or(of_launcher.map(|found| Platform { system: Some(System::Linux), ..found }).unwrap_or_default())
+    world.spec.jdk.as_ref().map(|jdk| world.index.library.platform_of_jdk(&jdk.home)).unwrap_or_default()
 }
 
 /// The classifier of the jar that has this root's native library for a platform, where that is known.
