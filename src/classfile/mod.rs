@@ -25,7 +25,7 @@ mod usage;
 pub use annotations::annotation_sites;
 pub use assignments::{Receiver, assignments};
 pub use bytes::Malformed;
-pub use class::{ClassFile, Declaration, parse};
+pub use class::{ClassFile, parse};
 pub use details::MethodDetails;
 pub use flags::Flags;
 pub use lookups::{Lookups, Mention};

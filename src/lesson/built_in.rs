@@ -38,6 +38,7 @@ lessons! {
     "22" "native-lookup",
     "23" "inside-tomcat",
     "24" "write-a-loader",
+    "25" "graphs",
 }
 
 /// The name of the lesson that is nothing but a sandbox. It has no number.

@@ -9,7 +9,7 @@ const PARTS: [(&str, &[&str]); 7] = [
         &["own-loader", "references", "namespaces", "family", "find-class", "write-a-loader", "reloading"],
     ),
     ("Context loaders", &["context-loader", "mixed-loaders"]),
-    ("Servers", &["tomcat", "child-first", "inside-tomcat"]),
+    ("Servers", &["tomcat", "child-first", "inside-tomcat", "graphs"]),
     ("Versions", &["modules", "jar-hell"]),
     ("Inside the JVM", &["bootstrap", "native-lookup", "native-launcher", "transformers"]),
     ("On your own", &[SANDBOX]),

@@ -46,7 +46,7 @@ fn a_capture_answers_as_its_target_does() {
         "find money --json",
         "which org.example.money.Money --json",
         "which logging.properties",
-        "diff org.example.money.Money",
+        "diff org.example.money.Money --json",
         "uses org.example.money.Money --json",
         "cat java.lang.Object",
     ];

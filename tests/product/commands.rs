@@ -142,11 +142,12 @@ fn each_way_to_give_a_class_path_gives_its_order() {
 #[test]
 fn duplicates_are_graded_and_paperwork_is_left_out() {
     let groups = site().run("dups old.jar new.jar --json").records();
-    let relations = [("a.Lib", "api"), ("a.Rebuilt", "differs"), ("a.Same", "identical")];
+    let classes = groups[0]["classes"].as_array().unwrap().iter();
+    let graded: Vec<_> = classes.map(|class| ["name", "relation", "code"].map(|field| &class[field])).collect();
     assert_eq!(groups.len(), 1);
     assert_eq!(
-        groups[0]["classes"],
-        json!(relations.map(|(name, relation)| json!({ "name": name, "relation": relation })))
+        graded,
+        [["a.Lib", "api", "differs"], ["a.Rebuilt", "differs", "same"], ["a.Same", "identical", "same"]]
     );
     assert_eq!(groups[0]["resources"], json!([{ "name": "log4j2.xml", "relation": "differs" }]));
     assert_eq!((&groups[0]["severity"], &groups[0]["order_sensitive"]), (&json!("risky"), &json!(false)));

@@ -216,9 +216,12 @@ fn the_tree_folds_the_servers_modules_into_groups() {
     let request =
         Request { target: Target::Paths(vec!["home".into()]), jdk, folder: site.root.clone(), ..Request::default() };
     let mut explorer = Explorer::new(Start::Target(Box::new(request)), (120, 40));
-    assert_has(&explorer.press("1").screen(), &["deployment.shop.war", "35 server modules", "money-2.jar"]);
-    let screen = explorer.press("<down><enter>").screen();
-    assert_has(&screen, &["org.acme.part.* 30", "server.money"]);
+    assert_has(
+        &explorer.press("1").screen(),
+        &["deployment.shop.war", "server.money ✗", "34 server modules", "money-2.jar"],
+    );
+    let screen = explorer.press("<down><down><enter>").screen();
+    assert_has(&screen, &["org.acme.part.* 30"]);
     assert!(!screen.contains("org.acme.part.p17"), "{screen}");
     assert_has(&explorer.press("/p17").screen(), &["org.acme.part.p17"]);
 }

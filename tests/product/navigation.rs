@@ -96,8 +96,8 @@ fn a_jars_details_lead_through_its_rival_to_a_class() {
 #[test]
 fn a_class_shows_its_supertypes_and_subtypes() {
     let mut explorer = on_demo(SMALL);
-    assert_has(&explorer.press("/Cart<Esc>i]]").screen(), &["java.lang.Object", "java.lang.Comparable"]);
-    assert_has(&explorer.press("j<Enter>i]]]/shop").screen(), &["com.example.shop.Cart", "shop.jar"]);
+    assert_has(&explorer.press("/Cart<Esc>i]]]").screen(), &["java.lang.Object", "java.lang.Comparable"]);
+    assert_has(&explorer.press("j<Enter>i]]]]/shop").screen(), &["com.example.shop.Cart", "shop.jar"]);
 }
 
 #[test]
@@ -135,10 +135,11 @@ fn the_installed_jdks_are_offered() {
 
 #[test]
 fn search_takes_words_slips_pasted_text_and_jars() {
-    for query in ["mapper json", "ObjetcMapper", "ObjectMapper.write"] {
+    for query in ["mapper json", "ObjetcMapper"] {
         let screen = on_demo(SMALL).press(&format!("/{query}")).screen();
         assert_has(&screen, &["class org.example.json.ObjectMapper"]);
     }
+    assert_has(&on_demo(SMALL).press("/ObjectMapper.write").screen(), &["ObjectMapper#write", "String write(Object)"]);
     let frame = Event::Paste("\tat com.example.shop.Checkout.pay(Checkout.java:7)".into());
     assert_has(&on_demo(SMALL).send(frame).press("<Enter><End>").screen(), &["com.example.shop.Checkout", "shop.jar"]);
     assert_has(&on_demo(SMALL).press("/money-2<Enter>").screen(), &["╭ Loaders", "org.example:money:2.0"]);
@@ -210,7 +211,10 @@ fn dropping_a_jar_leads_with_what_would_break() {
 
 #[test]
 fn the_users_of_a_jar_a_class_and_a_member_can_be_followed() {
-    assert_has(&on_demo(SMALL).press("/json-2<Esc>U").screen(), &["it is reached", "Checkout.pay", "ObjectMapper"]);
+    assert_has(
+        &on_demo(SMALL).press("/json-2<Esc>U").screen(),
+        &["the application's own code uses it", "Checkout.pay", "ObjectMapper"],
+    );
     assert_has(&on_demo(SMALL).press("/Ledger<Esc>U").screen(), &["nothing on the class path refers to it"]);
     let mut explorer = on_demo(SMALL);
     assert_has(&explorer.press("/log.Log<Esc>i]j<Enter>").screen(), &["Log: void info", "Checkout.pay", "shop.jar"]);
@@ -221,7 +225,10 @@ fn the_users_of_a_jar_a_class_and_a_member_can_be_followed() {
 fn a_findings_path_can_be_followed() {
     let mut explorer = on_demo(SMALL);
     assert_in_order(&explorer.press("5i").screen(), &["Fix", "Call path  Main.main", "└ Checkout.pay ✗"]);
-    assert_has(&explorer.press("/Main.main<Enter><Enter>").screen(), &["╭ Loaders", "class com.example.shop.Main"]);
+    assert_has(
+        &explorer.press("/Main.main<Enter><Enter>").screen(),
+        &["class com.example.shop.Main", "invokevirtual Checkout.pay()"],
+    );
 }
 
 #[test]

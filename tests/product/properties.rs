@@ -43,7 +43,9 @@ fn assert_whole(screen: &str, (width, height): (u16, u16)) {
     let rows: Vec<&str> = screen.lines().collect();
     assert!(!rows.concat().contains(char::is_control), "{screen:?}");
     if width >= 40 && height >= 12 {
-        assert!(rows[1].starts_with(" 0") && rows[1].contains(" 5"), "no tabs at {width}×{height}:\n{screen}");
+        // A lesson has no tabs.
+        let has_tabs = rows[1].starts_with(" 0") && rows[1].contains(" 5");
+        assert!(has_tabs || rows[1].starts_with('╭'), "no tabs at {width}×{height}:\n{screen}");
         let keys = rows[usize::from(height) - 1];
         assert!(!keys.is_empty() && !keys.contains(['│', '╰']), "no keys at {width}×{height}:\n{screen}");
     } else if width >= 8 && height >= 2 {

@@ -199,6 +199,6 @@ fn a_webapps_walk_is_told_in_phases_and_a_key_unfolds_it() {
 #[test]
 fn the_menu_is_a_course_that_suggests_its_next_lesson() {
     let mut explorer = in_lesson("order", CLASSROOM);
-    assert_has(&explorer.press("<Esc>").screen(), &["First steps", "Your own loaders", "Servers"]);
+    assert_has(&explorer.press("<Esc>").screen(), &["Your own loaders", "Context loaders", "Servers"]);
     assert_has(&explorer.press("<Enter>").screen(), &["╭ Loading, linking and initialization"]);
 }

@@ -17,7 +17,7 @@ pub use incompatible::{of_failure, wrong_version};
 pub use initialization::{INITIALIZER, Initialization};
 pub use missing::{Search, missing};
 pub(super) use shadowed::copy_shadowed_by_the_jdk;
-pub use shadowed::{copy_that_links, other_order, shadowed, with_what_ifs, working_copy};
+pub use shadowed::{copy_that_links, lacking_dependency, other_order, shadowed, with_what_ifs, working_copy};
 pub use split_package::split_package;
 
 use super::diagnostic::Diagnostic;

@@ -77,8 +77,8 @@ pub(in crate::analysis) fn copy_shadowed_by_the_jdk(linker: &Linker, link: &Brok
 
 /// `loaded` gives the symptom, and `working` would not.
 pub fn shadowed(world: &World, symptom: Diagnostic, loaded: Item, working: Item) -> Diagnostic {
-    if let Some((caller, class)) = only_lacks_a_library(world, &symptom, loaded, working) {
-        return missing(world, symptom, &Name::class(class.as_str()), Some(caller), Search::Quick);
+    if let Some(class) = symptom.link.as_deref().and_then(|link| lacking_dependency(world, link, loaded, working)) {
+        return missing(world, symptom, &Name::class(class.as_str()), Some(loaded), Search::Quick);
     }
     let row = copy_row("Shadowed", world, working, known_class(world, &symptom, loaded)).works(remedy_note(&symptom));
     let symptom =
@@ -86,16 +86,17 @@ pub fn shadowed(world: &World, symptom: Diagnostic, loaded: Item, working: Item)
     preferring(world, symptom, working, loaded)
 }
 
-/// The caller and the missing class, if the newer version of a library fails only for want of one of its dependencies.
+/// The missing class, if the newer version of a library fails only for want of one of its dependencies.
 /// An old copy that does not need that dependency is no reason to go back to it.
-fn only_lacks_a_library(world: &World, symptom: &Diagnostic, loaded: Item, working: Item) -> Option<(Item, ClassName)> {
-    let link = symptom.link.as_deref()?;
+pub fn lacking_dependency(world: &World, link: &BrokenLink, loaded: Item, working: Item) -> Option<ClassName> {
     let class = link.missing_class()?;
     let [new, old] = [loaded, working].map(|copy| &world.identity(copy.root).artifact);
     let is_a_downgrade = new.is_same_library(old) && new.parsed_version() > old.parsed_version();
-    let library =
-        || Dependencies::new(world, symptom.from).absent_library(Some(loaded.root), package_of(class.as_str()));
-    (is_a_downgrade && library().is_some()).then_some((loaded, class))
+    let library = || {
+        Dependencies::new(world, world.loader_of(link.caller.class))
+            .absent_library(Some(loaded.root), package_of(class.as_str()))
+    };
+    (is_a_downgrade && library().is_some()).then_some(class)
 }
 
 /// `working` is loaded here. The symptom is what happens on a machine that lists `failing` first.

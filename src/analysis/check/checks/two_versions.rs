@@ -1,6 +1,7 @@
 //! Two versions of one library, where one shadows classes of the other.
 
 use crate::analysis::check::{Check, CheckContext, Example, Finding, FindingKind, Severity};
+use crate::analysis::diagnosis::lacking_dependency;
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::duplicates::{Group, Harm};
 use crate::analysis::fix::Choice;
@@ -71,7 +72,9 @@ fn finding(world: &World, winner: RootId, other: RootId, groups: &[&Group]) -> O
 /// The platform's; else the one that other code needs; else the newer.
 fn version_to_keep(world: &World, winner: RootId, other: RootId, groups: &[&Group]) -> Choice {
     let is_third_party = |root| ![winner, other].contains(&root);
-    let mut breaks = groups.iter().flat_map(|group| &group.breaks);
+    let breaks = groups.iter().flat_map(|group| &group.breaks);
+    let mut breaks =
+        breaks.filter(|found| lacking_dependency(world, &found.link, found.failing, found.working).is_none());
     let needed =
         breaks.find(|found| !is_third_party(found.working.root) && is_third_party(found.link.caller.class.root));
     let version = |root| world.identity(root).artifact.parsed_version();

@@ -48,6 +48,13 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
         self.claims.in_pom == Some(Need::Required) && !self.jar.is_own() && !self.jar.is_in_trimmed_distribution()
     }
 
+    /// True if a container's jar uses it only behind a guard, and the container has no part of its project.
+    pub fn is_extra_of_container(&self) -> bool {
+        self.jar.context.world.roots[self.jar.root].root.is_platform
+            && self.users.count_up_to(Exposure::Reached) == 0
+            && !self.jar.dependencies.has_project_of(self.package)
+    }
+
     pub fn is_required_by_descriptor(&self) -> bool {
         self.claims.in_descriptor == Some(Need::Required) && !self.jar.is_in_trimmed_distribution()
     }

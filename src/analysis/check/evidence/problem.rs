@@ -6,8 +6,8 @@ use crate::analysis::check::severity::{Exposure, Gap};
 use crate::classfile::Usage;
 use crate::facts::ClassName;
 use crate::link::{BrokenLink, LinkFailure};
-use crate::model::Kind;
 use crate::model::name::package_of;
+use crate::model::{Kind, LoaderId};
 use crate::resolve::{FailureKind, copies, find};
 use crate::world::{Item, RootId};
 use foldhash::HashMap;
@@ -115,12 +115,17 @@ impl JarGrader<'_, '_> {
         probes.any(|probe| package_of(probe.as_str()) == package_of(class.as_str()))
     }
 
-    /// True if the jar is a launcher's or a container's, and a child loader has the class.
+    /// True if a child loader has the class, and the jar is a container's or is on that child's path too.
     pub(super) fn is_for_child_loader(&self, class: ClassName) -> bool {
         let world = self.context.world;
         let placed = &world.roots[self.root];
-        let is_in_child = |copy: &Item| world.descends_from(world.loader_of(*copy), placed.loader);
-        placed.root.is_platform && copies(world, Kind::Class, class.as_str()).iter().any(is_in_child)
+        let has_the_jar = |child: LoaderId| {
+            let mut roots = world.loaders[child].roots.clone();
+            child != placed.loader && roots.any(|root| world.roots[root].root.source == placed.root.source)
+        };
+        let mut holders = copies(world, Kind::Class, class.as_str()).into_iter().map(|copy| world.loader_of(copy));
+        holders
+            .any(|child| world.descends_from(child, placed.loader) && (placed.root.is_platform || has_the_jar(child)))
     }
 }
 

@@ -90,7 +90,7 @@ pub(super) static RULES: &[Rule] = &[
     Rule {
         name: "child-loader",
         reason: "the caller is meant to run in a child class loader, which has the class",
-        documentation: "A launcher's or container's jar refers to a class that one of its child loaders has.",
+        documentation: "A child loader has the class. The calling jar is a container's, or is on that child's path too.",
         declared: Declared::Optional,
         test: Test::Reference(|jar, link, _| link.missing_class().is_some_and(|class| jar.is_for_child_loader(class))),
     },
@@ -276,9 +276,10 @@ pub(super) static RULES: &[Rule] = &[
     Rule {
         name: "pom-requires",
         reason: "the calling jar's POM requires the library",
-        documentation: "The jar's embedded POM requires the library. Not in a trimmed distribution.",
+        documentation: "The jar's embedded POM requires the library. Not in a trimmed distribution, nor where \
+            `container-extra` applies.",
         declared: Declared::Required,
-        test: Test::Missing(|missing| missing.is_required_by_pom()),
+        test: Test::Missing(|missing| missing.is_required_by_pom() && !missing.is_extra_of_container()),
     },
     Rule {
         name: "tested-for",
@@ -386,11 +387,7 @@ pub(super) static RULES: &[Rule] = &[
         reason: "the container is shipped without the library, and uses it only behind a guard",
         documentation: "A container's own jar uses a project of which no part is present, and only behind a guard.",
         declared: Declared::Optional,
-        test: Test::Missing(|missing| {
-            missing.jar.context.world.roots[missing.jar.root].root.is_platform
-                && missing.users.count_up_to(Exposure::Reached) == 0
-                && !missing.jar.dependencies.has_project_of(missing.package)
-        }),
+        test: Test::Missing(|missing| missing.is_extra_of_container()),
     },
     Rule {
         name: "manifest-requires-and-used",

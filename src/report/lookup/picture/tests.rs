@@ -38,7 +38,7 @@ fn each_kind_of_route_looks_different() {
         ("parent-first", 5, &["2 by module", "┆", "not asked"], "not found"),
         ("cache", 2, &["1 cached", "↺ already loaded"], "delegates"),
         ("child-first", 1, &["1 Is it in the JDK?", "◀ 2 yes", "child-first", "not asked"], "parent"),
-        ("tomcat", 3, &["◀ 1 no", "◀ 2 no", "3 Does a parent have it?  yes", "● db-driver.jar", "app ┆"], "4"),
+        ("tomcat", 3, &["◀ 1 no", "◀ 2 no", "3 Does a parent have it?  yes", "● Driver", "app ┆"], "4"),
         ("context-loader", 3, &["thread main", "context loader", "service file"], "java.sql.Driver"),
     ] {
         let drawn = text(&final_frame(lesson, step));

@@ -21,12 +21,14 @@ struct Trail<'a> {
     branch_labels: BTreeMap<LoaderId, Label>,
     /// The position of the request's marker. `None` while the request is inside a box.
     token: Option<Point>,
+    /// Where the name of the request ends, beside the first loader.
+    sender: Option<Point>,
 }
 
 pub fn draw(grid: &mut Grid, scene: &Scene, plan: &Plan) {
     let Some(walk) = scene.subject.walk else { return };
     let (left_labels, right_labels, branch_labels) = Default::default();
-    let mut trail = Trail { grid, scene, plan, left_labels, right_labels, branch_labels, token: None };
+    let mut trail = Trail { grid, scene, plan, left_labels, right_labels, branch_labels, token: None, sender: None };
     trail.enter(walk.from);
     for played in &scene.played {
         trail.follow(played);
@@ -56,7 +58,7 @@ impl<'a> Trail<'a> {
         let name = self.scene.short_name().filter(|name| self.has_words() && name.len() + 2 <= self.room_on_the_left());
         let sender = name.map_or(Line::new(), |name| Line::new().strong(name).plain(" "));
         self.grid.write_before((start.0 + 1, start.1), &sender.warn("▶"));
-        self.token = Some(start);
+        (self.token, self.sender) = (Some(start), Some(start));
     }
 
     fn room_on_the_left(&self) -> usize {
@@ -257,6 +259,13 @@ impl<'a> Trail<'a> {
             _ if is_waiting => column.saturating_sub(token.width()),
             _ if is_on_the_left => centred.min(chain.left.saturating_sub(token.width() + 2)),
             _ => centred.max(chain.right() + 2),
+        };
+        // On the row where it sets out, it would cover half of the name that stays there.
+        let is_over_the_sender = !is_waiting && self.sender.is_some_and(|(end, own)| own == row && start < end);
+        let start = if is_over_the_sender {
+            self.sender.map_or(start, |(end, _)| end.saturating_sub(token.width()))
+        } else {
+            start
         };
         self.grid.write((start, row), &token);
     }
