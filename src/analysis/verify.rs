@@ -4,7 +4,7 @@
 
 use crate::logs::ClassLoad;
 use crate::model::name::looks_generated;
-use crate::model::{Kind, LoaderId, Name, Source};
+use crate::model::{Kind, LoaderId, Name, PathText, Source};
 use crate::resolve::find;
 use crate::source::url;
 use crate::world::{Item, RootId, World};
@@ -49,12 +49,12 @@ fn root_of(world: &World, source: &str, folder: &Path) -> Option<String> {
     let (file, inner) = bare.split_once("!/").unwrap_or((&bare, ""));
     let file = world.index.library.real_path(&folder.join(file));
     let inner = inner.trim_matches(['/', '!']);
-    Some(if inner.is_empty() { file.display().to_string() } else { format!("{}!/{inner}", file.display()) })
+    Some(if inner.is_empty() { file.text().into_owned() } else { format!("{}!/{inner}", file.text()) })
 }
 
 fn is_at(world: &World, item: Item, logged: &str) -> bool {
     let source = &world.roots[item.root].root.source;
-    let Some(path) = source.path().map(|path| world.index.library.real_path(path).display().to_string()) else {
+    let Some(path) = source.path().map(|path| world.index.library.real_path(path).text().into_owned()) else {
         return false;
     };
     match source {

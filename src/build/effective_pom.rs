@@ -1,6 +1,6 @@
 //! A module's POM as Maven sees it: merged with its parents and active profiles, with its properties filled in.
 
-use crate::model::Coordinates;
+use crate::model::{Coordinates, PathText};
 use crate::source::xml::{child, text_at};
 use roxmltree::Node;
 use std::path::{Path, PathBuf};
@@ -29,7 +29,7 @@ impl<'a> EffectivePom<'a> {
             .into_iter()
             .filter_map(|name| text_at(project, &["build", name]));
         let mut folders = inside.flat_map(|path| Path::new(path).ancestors());
-        let file = folders.find_map(|folder| folder.join("pom.xml").canonicalize().ok());
+        let file = folders.find_map(|folder| dunce::canonicalize(folder.join("pom.xml")).ok());
         let file = file.unwrap_or_else(|| asked_folder.join("pom.xml"));
         Self { project, module: Self::coordinates_in(project), file, report }
     }
@@ -50,7 +50,7 @@ impl<'a> EffectivePom<'a> {
     /// A folder that `<build>` names. Our `-Doutput` has replaced any property of that name in it.
     pub fn folder(&self, name: &str) -> Option<PathBuf> {
         let path = text_at(self.project, &["build", name])?;
-        let path = path.replace(&*self.report.to_string_lossy(), self.property("output").unwrap_or_default());
+        let path = path.replace(&*self.report.text(), self.property("output").unwrap_or_default());
         Some(self.file.parent()?.join(path))
     }
 

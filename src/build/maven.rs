@@ -134,7 +134,9 @@ fn modules_of(folder: &Path) -> Vec<PathBuf> {
         return children.filter(|child| child.join("pom.xml").is_file()).collect();
     }
     let names = pom.descendants().filter(|node| has_any_name(node, ["module", "subproject"]));
-    names.filter_map(|name| folder.join(name.text()?.trim().trim_end_matches("pom.xml")).canonicalize().ok()).collect()
+    names
+        .filter_map(|name| dunce::canonicalize(folder.join(name.text()?.trim().trim_end_matches("pom.xml"))).ok())
+        .collect()
 }
 
 fn read_report(report: &Path) -> Result<String, BuildError> {

@@ -234,7 +234,7 @@ fn parent_of(file: &BuildFile) -> Option<Arc<BuildFile>> {
     let document = xml::parse(&file.text).ok()?;
     let parent = child(document.root_element(), "parent")?;
     let relative = child(parent, "relativePath").map_or(Some(".."), |path| path.text())?;
-    let path = file.path.parent()?.join(relative.trim()).canonicalize().ok()?;
+    let path = dunce::canonicalize(file.path.parent()?.join(relative.trim())).ok()?;
     let found = read_file(&if path.is_dir() { path.join("pom.xml") } else { path }).ok()?;
     // Maven 4 lets a POM leave out its parent's name.
     let is_named =

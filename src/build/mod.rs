@@ -51,7 +51,7 @@ pub enum BuildError {
 
 /// The applications of `target`, which is a project's folder or build file.
 pub fn ask(target: &Path, scope: Scope, progress: &mut dyn FnMut(Progress)) -> Result<Vec<Build>, BuildError> {
-    let target = target.canonicalize().map_err(|error| BuildError::Unreadable(target.to_owned(), error))?;
+    let target = dunce::canonicalize(target).map_err(|error| BuildError::Unreadable(target.to_owned(), error))?;
     let (tool, folder) = project_at(&target).ok_or(BuildError::NoProject(target))?;
     // Declared first, so that a signal takes effect only after the reports are deleted.
     let _signals = interrupt::DeferredSignals::new();
@@ -85,7 +85,7 @@ fn private_folder() -> io::Result<tempfile::TempDir> {
 
 /// Roots go by their real paths. One that is missing stays, and is reported as any missing root is.
 fn resolve_paths(module: &mut Build) {
-    let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+    let real = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
     let resolve = |paths: &mut Vec<PathBuf>| *paths = paths.iter().map(real).collect();
     resolve(&mut module.class_path);
     module.dependencies.iter_mut().for_each(|dependency| resolve(&mut dependency.files));

@@ -4,9 +4,9 @@ use super::framework_excerpts;
 use crate::classfile;
 use crate::facts::Facts;
 use crate::files::decode_text;
-use crate::model::Source;
 use crate::model::frameworks::words::{INLINE_MOCK_MAKER, MOCK_MAKER_FILE};
 use crate::model::name::{around_anonymous, simple_name};
+use crate::model::{PathText, Source};
 use crate::source::{EntryId, KeptListing, Library, Listing, Manifest, provider_names, url, xml};
 use std::path::Path;
 
@@ -135,7 +135,7 @@ fn jar_index(bytes: &[u8], folder: &Path, library: &Library) -> String {
         let jar = line.ends_with(".jar").then(|| library.real_path(&folder.join(line)));
         exists = jar.as_ref().map_or(exists, |jar| library.files.exists(jar));
         if exists {
-            kept += &jar.map_or(format!("{line}\n"), |jar| format!("{}\n", jar.display()));
+            kept += &jar.map_or(format!("{line}\n"), |jar| format!("{}\n", jar.text()));
         }
     }
     kept

@@ -4,6 +4,7 @@ use super::arguments::{Format, TargetArguments};
 use super::save::{Destination, KindOfFile};
 use super::{Options, Output, Status, progress};
 use crate::capture;
+use crate::model::PathText;
 use crate::report::{Line, UserError, count};
 use crate::world::WhatIfs;
 use std::io::IsTerminal;
@@ -37,6 +38,6 @@ pub fn run(place: &TargetArguments, file: &Path, options: &Options, output: &mut
     };
     destination.write(|out| out.write_all(&bytes))?;
     let classes = count(own_roots().map(|placed| placed.class_count()).sum(), "class");
-    output.warn(&Line::new().plain(format!("wrote {}: {classes} in {}", file.display(), count(bytes.len(), "byte"))));
+    output.warn(&Line::new().plain(format!("wrote {}: {classes} in {}", file.text(), count(bytes.len(), "byte"))));
     Ok(true)
 }

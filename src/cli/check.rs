@@ -5,6 +5,7 @@ use super::save::{Destination, KindOfFile};
 use super::{Opened, Options, Output, Status, formats, input, progress, what_if};
 use crate::analysis::check::baseline::Baseline;
 use crate::analysis::check::{Analysis, Finding, FindingKind, Severity, all_kinds, analyse_watched};
+use crate::model::PathText;
 use crate::report::diagnostic::Body;
 use crate::report::{self, Line, UserError, checks, count, ticket};
 
@@ -18,7 +19,7 @@ pub fn check_destination(gate: &Gate) -> Result<(), UserError> {
 
 pub fn run(opened: &Opened, gate: &Gate, options: &Options, output: &mut Output) -> Status {
     let read = |file: &std::path::PathBuf| {
-        Baseline::parse(&input::text(file)?).map_err(|cause| UserError::new(file.display()).because(cause))
+        Baseline::parse(&input::text(file)?).map_err(|cause| UserError::new(file.text()).because(cause))
     };
     let mut baseline = gate.baseline.as_ref().map(read).transpose()?;
     let analyses = match what_if::has_summary(opened, options).then(|| what_if::analyse(opened)) {
@@ -36,7 +37,7 @@ pub fn run(opened: &Opened, gate: &Gate, options: &Options, output: &mut Output)
     if let Some(file) = &gate.write_baseline {
         let written = Baseline::of(&findings);
         Destination::check(file, &BASELINE)?.write(|out| out.write_all(written.to_text().as_bytes()))?;
-        output.warn(&Line::new().plain(format!("wrote {}", file.display())));
+        output.warn(&Line::new().plain(format!("wrote {}", file.text())));
         baseline = None;
     }
     if let Some(original) = original {

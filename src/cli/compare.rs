@@ -5,7 +5,7 @@ use super::{Options, Output, Status, formats, progress, project};
 use crate::analysis::check::Severity;
 use crate::analysis::code::patch::{Patch, lone_roots};
 use crate::analysis::compare::{Both, Checked, Comparison, Side};
-use crate::model::LoaderId;
+use crate::model::{LoaderId, PathText};
 use crate::report::code::comparison::Layout;
 use crate::report::code::patch::{self, Detail};
 use crate::report::compare::{self, records};
@@ -28,7 +28,7 @@ pub fn run(given: Both<&Path>, fail_on: Option<FailOn>, options: &Options, outpu
     let initiators = initiators(worlds.as_ref(), options)?;
     let worlds = worlds.map(Arc::new);
     let targets = Both::of(|side| {
-        let name = given[side].display().to_string();
+        let name = given[side].text().into_owned();
         progress::watch(|progress| Checked::new(name, worlds[side].clone(), initiators[side].clone(), progress))
     });
     for side in Side::ALL {

@@ -15,7 +15,7 @@ pub fn annotate(
     options: &Options,
     output: &mut Output,
 ) {
-    let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|path| PathBuf::from(path).canonicalize().ok());
+    let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|path| dunce::canonicalize(path).ok());
     let top = workspace.as_deref().unwrap_or(folder);
     if options.format == Format::Sarif {
         return output.json([annotation::sarif(&annotations, ticket::file_of_target(world).unwrap_or(top), top)]);

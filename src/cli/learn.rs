@@ -4,6 +4,7 @@ use super::arguments::LearnArguments;
 use super::{Format, Options, Output, Status, explore, has_a_screen, input, svg};
 use crate::lesson::sandbox::{Reply, Sandbox};
 use crate::lesson::{self, Lesson, exercise};
+use crate::model::PathText;
 use crate::report::handout::{self, Answers};
 use crate::report::{self, Line, UserError, count, json, slides};
 use crate::scenario::File;
@@ -97,7 +98,7 @@ fn draw(lesson: &Lesson, answers: Answers, folder: Option<&Path>, output: &mut O
         |slide: slides::Slide| File::new(slide.name + ".svg", report::svg::document(&lesson.title, &slide.lines));
     let files: Vec<File> = slides.map(file).collect();
     fill_folder(folder, &files)?;
-    output.lines([Line::new().plain(format!("wrote {} to {}", count(files.len(), "picture"), folder.display()))]);
+    output.lines([Line::new().plain(format!("wrote {} to {}", count(files.len(), "picture"), folder.text()))]);
     Ok(())
 }
 
@@ -108,7 +109,7 @@ fn export_exercise(wanted: &str, folder: &Path, output: &mut Output) -> Status {
     }
     fill_folder(folder, &exercise::files())?;
     output.lines([
-        Line::new().plain(format!("wrote the exercise to {}. Read its README.md, and run there:", folder.display())),
+        Line::new().plain(format!("wrote the exercise to {}. Read its README.md, and run there:", folder.text())),
         Line::indented(2).accent("javac *.java"),
         Line::indented(2).accent("java -cp . Check"),
     ]);
@@ -120,7 +121,7 @@ fn fill_folder(folder: &Path, files: &[File]) -> Result<(), UserError> {
     let cannot_write = |error| UserError::cannot_write(folder, error);
     fs::create_dir_all(folder).map_err(cannot_write)?;
     if fs::read_dir(folder).map_err(cannot_write)?.next().is_some() {
-        return Err(UserError::new(format!("{} is not empty", folder.display())).next("name a new or empty folder"));
+        return Err(UserError::new(format!("{} is not empty", folder.text())).next("name a new or empty folder"));
     }
     for file in files {
         let path = folder.join(&file.path);

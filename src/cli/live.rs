@@ -3,7 +3,7 @@
 use super::{Options, Output, Status, TargetArguments, project};
 use crate::logs::logged_classes;
 use crate::model::name::dotted;
-use crate::model::{LoadedClass, LoaderId, Observed};
+use crate::model::{LoadedClass, LoaderId, Observed, PathText};
 use crate::report::{self, Line, UserError, tree};
 use crate::setup::process::running_jvms;
 use crate::setup::{LoggedClass, MemoryUse, Request, Target};
@@ -21,7 +21,7 @@ pub fn read_load_log(file: &Path) -> Result<Arc<[LoggedClass]>, UserError> {
     };
     let classes = outcome.map_err(|error| UserError::cannot_read(file, error))?;
     if classes.is_empty() {
-        let user_error = UserError::new(format!("{} names no loaded class", file.display()));
+        let user_error = UserError::new(format!("{} names no loaded class", file.text()));
         return Err(user_error.next("run the JVM with -verbose:class or -Xlog:class+load"));
     }
     Ok(classes.into())

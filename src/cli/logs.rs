@@ -4,7 +4,7 @@ use super::{Opened, Options, Output, Status, TargetArguments, open_request, proj
 use crate::analysis::explain::{self, Explanation};
 use crate::analysis::verify::Verifier;
 use crate::logs;
-use crate::model::{Problem, Scope};
+use crate::model::{PathText, Problem, Scope};
 use crate::report::{self, Line, UserError, json};
 use std::fs::File;
 use std::io;
@@ -57,7 +57,7 @@ pub fn verify(opened: &Opened, file: &Path, options: &Options, output: &mut Outp
     let has_classes = verdict.agreed + verdict.skipped + verdict.disagreements.len() > 0;
     report_unread(file, error, has_classes, output)?;
     if !has_classes {
-        let user_error = UserError::new(format!("{} names no loaded class", file.display()));
+        let user_error = UserError::new(format!("{} names no loaded class", file.text()));
         return Err(user_error.next("run the JVM with -verbose:class or -Xlog:class+load"));
     }
     if options.json {
@@ -82,7 +82,7 @@ fn report_unread(file: &Path, error: Option<io::Error>, has_results: bool, outpu
     if !has_results {
         return Err(UserError::cannot_read(file, error));
     }
-    let (file, cause) = (file.display(), Problem::from(error).cause);
+    let (file, cause) = (file.text(), Problem::from(error).cause);
     output.warn(&Line::new().warn("warning: ").plain(format!("only part of {file} could be read: {cause}")));
     Ok(())
 }

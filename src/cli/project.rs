@@ -2,7 +2,7 @@
 
 use super::{Options, Output, TargetArguments};
 use crate::build::{self, BuildError, Progress};
-use crate::model::{Build, Scope};
+use crate::model::{Build, PathText, Scope};
 use crate::report::{Line, UserError};
 use crate::setup::{Request, Target};
 use crossterm::terminal::{self, Clear, ClearType};
@@ -37,10 +37,7 @@ fn build(target: &Path, scope: Scope, output: &Output) -> Result<Vec<Build>, Bui
     let built = build::ask(target, scope, &mut |progress| match (progress, &mut status) {
         (Progress::Starting { program, folder }, _) => {
             output.warn(
-                &Line::new()
-                    .dim("running ")
-                    .plain(program.display().to_string())
-                    .dim(format!(" in {}", folder.display())),
+                &Line::new().dim("running ").plain(program.text().into_owned()).dim(format!(" in {}", folder.text())),
             );
         }
         (Progress::Step(text) | Progress::Said(text), Some(status)) => status.show(text),

@@ -65,7 +65,7 @@ fn state_of(path: &Path, kind: &KindOfFile) -> io::Result<Option<State>> {
     let mut start = Vec::new();
     // Opened for writing too, since a rename would replace even a file that is read-only.
     File::options().read(true).write(true).open(path)?.take(GLANCE).read_to_end(&mut start)?;
-    let replaces = State::Replaces(path.canonicalize()?, metadata.permissions());
+    let replaces = State::Replaces(dunce::canonicalize(path)?, metadata.permissions());
     Ok((start.is_empty() || (kind.starts_like)(&start)).then_some(replaces))
 }
 

@@ -1,6 +1,7 @@
 //! Visits all that lies below a folder, and tells what it could not see.
 
 use super::{Child, ChildKind, FileKind, Files, is_absent, is_denied, limits};
+use crate::model::PathText;
 use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, ErrorKind};
@@ -119,7 +120,7 @@ impl Files {
 
 impl fmt::Display for Gap {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let path = self.path.display();
+        let path = self.path.text();
         match self.cause {
             GapCause::TooDeep => write!(out, "{path} is past the limit of {} folders deep", limits::FOLDER_DEPTH),
             GapCause::Unreadable(kind) => write!(out, "{path}: {kind}"),

@@ -74,11 +74,7 @@ impl InMemoryTarget {
         if !MODEL_RELEASES.contains(&self.java) {
             return Err(StepError::UnknownJava);
         }
-        // Lessons are written with colons, whatever the platform's separator is.
-        let words = self
-            .target
-            .split_whitespace()
-            .map(|word| if cfg!(windows) && !word.starts_with('-') { word.replace(':', ";") } else { word.to_owned() });
+        let words = self.target.split_whitespace().map(str::to_owned);
         let target = match self.command() {
             Some(_) => Target::Command(words.collect()),
             None => Target::Paths(words.map(Into::into).collect()),

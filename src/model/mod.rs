@@ -15,6 +15,7 @@ pub mod numbers;
 mod observed;
 mod origin;
 pub mod packages;
+mod path_text;
 pub mod platform;
 mod problem;
 mod property;
@@ -43,6 +44,7 @@ pub use observed::{
     ObservedThread, OnDisk, Resolved, ResolvedMember,
 };
 pub use origin::{GivenBy, LayoutRule, LeftOut, Origin};
+pub use path_text::PathText;
 pub use problem::{Problem, ProblemCause, ProblemKind};
 pub use property::{JDBC_SCHEME, Property, PropertyKey, jdbc_schemes};
 pub use refusal::{DescriptorFault, JarFlaw, ModuleFault, Refusal};

@@ -1,6 +1,6 @@
 //! What the configuration tells the user, beside the loaders themselves.
 
-use super::{APP, FileError, FileFault, LoaderId, NoticeDetail, Sensitive, Source};
+use super::{APP, FileError, FileFault, LoaderId, NoticeDetail, PathText, Sensitive, Source};
 use std::fmt;
 use std::path::Path;
 
@@ -92,7 +92,7 @@ impl NoticeKind {
 
 /// The path may be a URL that was taken for one.
 fn last_part(path: &Path) -> String {
-    let path = Sensitive::from(path.to_string_lossy()).message();
+    let path = Sensitive::from(path.text()).message();
     Path::new(&*path).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 

@@ -3,7 +3,7 @@
 //! The rest of a `Spec` predicts what a JVM would do. This records what it did, and outranks the prediction.
 
 use super::name::{dotted, package_of};
-use super::{LoaderId, NoticeDetail, Source, id_type};
+use super::{LoaderId, NoticeDetail, PathText, Source, id_type};
 use foldhash::HashMap;
 use oxc_index::{IndexVec, index_vec};
 use std::path::PathBuf;
@@ -147,13 +147,13 @@ pub enum ObservationNote {
     MemoryNotRead(String),
     #[error("the JVM changed while it was read, so a few classes or loaders may be missing; try again")]
     Incomplete,
-    #[error("{} was deleted since it was loaded; the JVM still reads the old file", .0.display())]
+    #[error("{} was deleted since it was loaded; the JVM still reads the old file", .0.text())]
     DeletedButOpen(PathBuf),
-    #[error("{} was replaced since it was loaded; the JVM still reads the old file", .0.display())]
+    #[error("{} was replaced since it was loaded; the JVM still reads the old file", .0.text())]
     ReplacedButOpen(PathBuf),
     #[error("the JVM uses {used}; after a restart it would use {successor}")]
     Superseded { used: Source, successor: Source },
-    #[error("class files in {} have changed since they were loaded", .0.display())]
+    #[error("class files in {} have changed since they were loaded", .0.text())]
     ClassFilesChanged(PathBuf),
     #[error("{0} is configured, but the JVM has no such loader: it has not started, or it failed")]
     AbsentLoader(String),

@@ -1,7 +1,7 @@
 //! Why a JVM or a launcher would not start.
 
 use super::name::dotted;
-use super::{Problem, Sensitive, Source};
+use super::{PathText, Problem, Sensitive, Source};
 use std::fmt;
 use std::path::PathBuf;
 
@@ -105,7 +105,7 @@ impl fmt::Display for Refusal {
             Self::CompressedNestedJar(jar) => {
                 write!(out, "{jar} is compressed, and nested jars must be stored: add it with `jar -0`")
             }
-            Self::NotExactlyOne { folder, jar } => write!(out, "{} must hold exactly one {jar} jar", folder.display()),
+            Self::NotExactlyOne { folder, jar } => write!(out, "{} must hold exactly one {jar} jar", folder.text()),
             Self::StrayQuote { setting, entry } => {
                 write!(out, "{setting}: a double quote may only enclose a whole entry: {}", entry.location())
             }
@@ -133,9 +133,9 @@ impl fmt::Display for ModuleFault {
             Self::SplitPackage { package, modules: [one, other] } => {
                 write!(out, "Package {} in both module {one} and module {other}", dotted(package))
             }
-            Self::UnknownFormat(path) => write!(out, "Module format not recognized: {}", path.display()),
+            Self::UnknownFormat(path) => write!(out, "Module format not recognized: {}", path.text()),
             Self::TwoVersions { module, folder, files: [one, other] } => {
-                write!(out, "Two versions of module {module} found in {} ({one} and {other})", folder.display())
+                write!(out, "Two versions of module {module} found in {} ({one} and {other})", folder.text())
             }
             Self::NoDescriptor(source, fault) => {
                 write!(out, "Unable to derive module descriptor for {source}: {fault}")

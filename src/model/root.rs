@@ -1,6 +1,6 @@
 //! Where files are (`Source`), and a source's place in one loader (`Root`).
 
-use super::{Origin, Problem, Redacted, Sensitive};
+use super::{Origin, PathText, Problem, Redacted, Sensitive};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -86,10 +86,10 @@ impl Source {
 impl fmt::Display for Source {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Jar(path) | Self::Folder(path) | Self::Mounted { path, .. } => path.display().fmt(out),
-            Self::Nested { archive, entry } => write!(out, "{}!/{entry}", archive.display()),
+            Self::Jar(path) | Self::Folder(path) | Self::Mounted { path, .. } => path.text().fmt(out),
+            Self::Nested { archive, entry } => write!(out, "{}!/{entry}", archive.text()),
             Self::Subtree { archive, prefix } => {
-                write!(out, "{}!/{}", archive.display(), prefix.trim_end_matches('/'))
+                write!(out, "{}!/{}", archive.text(), prefix.trim_end_matches('/'))
             }
             Self::Module { name, .. } => write!(out, "jrt:/{name}"),
             Self::Remote(url) => out.write_str(url),

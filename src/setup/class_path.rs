@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-pub const SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
+pub const SEPARATOR: char = super::conventions::Conventions::NATIVE.separator();
 
 /// With wildcards, as in `-cp` and `CLASSPATH`.
 pub fn expand(host: &Host, class_path: &str, why: &str) -> Vec<Root> {
@@ -27,7 +27,7 @@ pub fn literal(host: &Host, class_path: &str, why: impl Into<GivenBy>) -> Vec<Ro
 /// The JVM opens each element once.
 fn elements<'t>(host: &Host, class_path: &'t str) -> impl Iterator<Item = &'t str> + use<'t> {
     let mut seen = HashSet::new();
-    split_paths(host, class_path, SEPARATOR).into_iter().filter(move |element| seen.insert(*element))
+    split_paths(host, class_path, host.conventions.separator()).into_iter().filter(move |element| seen.insert(*element))
 }
 
 /// With wildcards, from a variable whose empty elements the start script drops.

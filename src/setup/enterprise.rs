@@ -4,7 +4,7 @@ use super::config::xml::Element;
 use super::host::{Host, file_name, unreadable};
 use crate::files::{Links, Next, normalize};
 use crate::model::name::class_of_file;
-use crate::model::{FileError, Notice, Opener, Order, Origin, Root, Source};
+use crate::model::{FileError, Notice, Opener, Order, Origin, PathText, Root, Source};
 use crate::source::url;
 use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
@@ -37,7 +37,7 @@ pub fn descend(host: &Host, top: &Path, inner: &str) -> Option<PathBuf> {
 
 /// Whether the path leads into an archive, and so names no file of the host.
 pub fn is_in_an_archive(path: &Path) -> bool {
-    innermost_archive(&path.to_string_lossy()).is_some()
+    innermost_archive(&path.text()).is_some()
 }
 
 fn innermost_archive(path: &str) -> Option<(&str, &str)> {
@@ -47,7 +47,7 @@ fn innermost_archive(path: &str) -> Option<(&str, &str)> {
 
 /// The jar or folder at a path that `open` or `descend` gave.
 pub fn source(host: &Host, path: &Path) -> Source {
-    match innermost_archive(&path.to_string_lossy()) {
+    match innermost_archive(&path.text()) {
         Some((archive, inner)) if host.disk().is_folder(path) => {
             Source::Subtree { archive: archive.into(), prefix: format!("{inner}/") }
         }
@@ -177,7 +177,7 @@ impl Ear {
 
     /// The path of something in the EAR, from its top.
     pub fn name_of(&self, path: &Path) -> String {
-        path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy().replace('\\', "/")
+        path.strip_prefix(&self.folder).unwrap_or(path).text().into_owned()
     }
 }
 

@@ -12,7 +12,7 @@ const INSTALLATION_PARTS: [&str; 7] = ["bin", "boot", "jars", "lib", "libs", "pl
 /// How far above a root such a folder may be: `webapps/shop/WEB-INF/lib/a.jar`.
 const MAX_LEVELS_BELOW_PART: usize = 4;
 /// Folders that unrelated programs share. So do users' home folders.
-const SHARED_FOLDERS: &str = "/ /data /etc /home /lib /media /mnt /opt /root /run /srv /tmp /usr /usr/lib /usr/local \
+const SHARED_FOLDERS: &str = "/data /etc /home /lib /media /mnt /opt /root /run /srv /tmp /usr /usr/lib /usr/local \
     /usr/local/lib /usr/local/share /usr/share /usr/share/java /var /var/lib /var/tmp";
 
 /// Real paths, outer ones first.
@@ -76,6 +76,8 @@ fn own_folder<'a>(host: &Host, root: &'a Path) -> Option<&'a Path> {
 fn is_shared(host: &Host, folder: &Path) -> bool {
     let is_a_home = folder.parent().is_some_and(|above| above == Path::new("/home") || above == Path::new("/Users"));
     is_a_home
-        || host.variable("HOME").is_some_and(|home| folder == Path::new(home))
+        || host.home() == Some(folder)
+        || folder.parent().is_none()
+        || file_name(folder).starts_with("Program Files")
         || SHARED_FOLDERS.split(' ').any(|shared| folder == Path::new(shared))
 }

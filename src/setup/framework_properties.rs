@@ -5,7 +5,7 @@ use super::launch::Launch;
 use crate::classfile::descriptor::reads_as_class_name;
 use crate::model::frameworks::config_files::SPRING_FILES;
 use crate::model::frameworks::{property_keys, xml_factories};
-use crate::model::{JDBC_SCHEME, MainClass, NamedBy, Property, PropertyKey, Sensitive, Spec, jdbc_schemes};
+use crate::model::{JDBC_SCHEME, MainClass, NamedBy, PathText, Property, PropertyKey, Sensitive, Spec, jdbc_schemes};
 use crate::source::settings_file::{self, Settings};
 use crate::source::url;
 use std::collections::BTreeSet;
@@ -36,7 +36,7 @@ pub fn add(host: &Host, launch: &Launch, spec: &mut Spec) {
 fn read_all(host: &Host, folder: &Path, names: &[&str]) -> Vec<SettingsFile> {
     let read = |name: &&str| {
         let file = Some(folder.join(name)).filter(|file| host.disk().is_file(file))?;
-        Some((file.display().to_string(), settings_file::parse(name, &host.read(&file).ok()?)?))
+        Some((file.text().into_owned(), settings_file::parse(name, &host.read(&file).ok()?)?))
     };
     names.iter().filter_map(read).collect()
 }

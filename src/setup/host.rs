@@ -1,9 +1,10 @@
 //! The surroundings of the JVM in question: its files, working folder and environment.
 
 use super::config::unresolved;
+use super::conventions::Conventions;
 use super::request::{Environment, JdkChoice, Request};
 use crate::files::{FileKind, Files, Links, Next, decode_text, is_absent, is_denied, normalize};
-use crate::model::{FileError, FileFault, LoaderId, MainClass, NamedBy, Origin, Problem, Root, Source};
+use crate::model::{FileError, FileFault, LoaderId, MainClass, NamedBy, Origin, PathText, Problem, Root, Source};
 use crate::source::{Library, Listing, Manifest};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,12 +16,15 @@ pub struct Host<'a> {
     pub folder: PathBuf,
     pub environment: Environment,
     pub jdk: JdkChoice,
+    pub conventions: Conventions,
 }
 
 impl<'a> Host<'a> {
     pub fn new(library: &'a Library, request: &'a Request) -> Self {
         let (folder, environment) = (request.folder.clone(), request.environment.clone());
-        Self { library, request, folder, environment, jdk: request.jdk.clone() }
+        // The demo and the lessons are the same on every system.
+        let conventions = if request.files.is_some() { Conventions::Unix } else { Conventions::NATIVE };
+        Self { library, request, folder, environment, jdk: request.jdk.clone(), conventions }
     }
 
     pub fn disk(&self) -> &'a Files {
@@ -32,8 +36,14 @@ impl<'a> Host<'a> {
         self.environment.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
 
+    /// The user's home folder.
+    pub fn home(&self) -> Option<&Path> {
+        let variable = if self.conventions == Conventions::Windows { "USERPROFILE" } else { "HOME" };
+        self.variable(variable).map(Path::new)
+    }
+
     pub fn set_variable(&mut self, name: &str, path: &Path) {
-        self.environment.insert(name.to_owned(), path.display().to_string());
+        self.environment.insert(name.to_owned(), path.text().into_owned());
     }
 
     /// From the working folder on. Text that names no file loses what may be a secret.

@@ -7,7 +7,7 @@ use crate::model::Jdk;
 use std::path::{Path, PathBuf};
 
 /// Where package managers and version managers keep theirs. Relative ones are below the user's home.
-const SHELVES: [&str; 13] = [
+const SHELVES: [&str; 18] = [
     "/usr/lib/jvm",
     "/usr/lib64/jvm",
     "/usr/java",
@@ -15,6 +15,11 @@ const SHELVES: [&str; 13] = [
     "/opt/java",
     "/Library/Java/JavaVirtualMachines",
     "Library/Java/JavaVirtualMachines",
+    "/opt/homebrew/opt",
+    "/usr/local/opt",
+    "/home/linuxbrew/.linuxbrew/opt",
+    "scoop/apps",
+    "AppData/Local/Programs/Eclipse Adoptium",
     ".sdkman/candidates/java",
     ".jdks",
     ".gradle/jdks",
@@ -22,6 +27,10 @@ const SHELVES: [&str; 13] = [
     ".asdf/installs/java",
     ".local/share/mise/installs/java",
 ];
+
+/// The folders in `Program Files` that installers use.
+const WINDOWS_VENDORS: [&str; 7] =
+    ["Java", "Eclipse Adoptium", "Microsoft", "Amazon Corretto", "Zulu", "BellSoft", "Semeru"];
 
 /// In the usual places and beside the one in use, the oldest first. The demo and the lessons have only their models.
 pub fn installed_jdks(request: &Request, in_use: Option<&Jdk>) -> Vec<Jdk> {
@@ -32,7 +41,9 @@ pub fn installed_jdks(request: &Request, in_use: Option<&Jdk>) -> Vec<Jdk> {
     if request.files.is_some() {
         shelves.push(request.folder.clone());
     } else {
-        let user = Path::new(host.variable("HOME").unwrap_or("/"));
+        let user = host.home().unwrap_or(Path::new("/"));
+        let programs = host.variable("PROGRAMFILES").map(Path::new);
+        shelves.extend(programs.into_iter().flat_map(|programs| WINDOWS_VENDORS.map(|vendor| programs.join(vendor))));
         shelves.extend(SHELVES.map(|shelf| user.join(shelf)));
         let levels_up = |jdk: &Jdk| if jdk.home.ends_with("jre") { 2 } else { 1 };
         shelves.extend(in_use.and_then(|jdk| jdk.home.ancestors().nth(levels_up(jdk))).map(Path::to_owned));

@@ -1,7 +1,7 @@
 //! Finds a JDK and reads its version, without running it.
 
-use super::class_path;
 use super::config::properties;
+use super::config::unresolved::split_paths;
 use super::error::{JdkFault, SetupError};
 use super::host::{Host, file_name};
 use super::request::JdkChoice;
@@ -9,8 +9,12 @@ use crate::model::{Jdk, Source, Version};
 use crate::source::Key;
 use std::path::{Path, PathBuf};
 
+const HOMEBREW_HOME: &str = "libexec/openjdk.jdk/Contents/Home";
+
 pub fn is_java(program: &str) -> bool {
-    ["java", "javaw", "java.exe", "javaw.exe"].contains(&file_name(Path::new(program)).as_str())
+    let name = file_name(Path::new(program));
+    let name = if cfg!(windows) || name.contains('.') { name.to_lowercase() } else { name };
+    ["java", "javaw", "java.exe", "javaw.exe"].contains(&name.as_str())
 }
 
 /// The launcher that a shell would run for `program`.
@@ -18,9 +22,12 @@ pub fn of_program(host: &Host, program: &str) -> Option<PathBuf> {
     if program.contains(std::path::is_separator) {
         return Some(host.path(program));
     }
-    let program = format!("java{}", std::env::consts::EXE_SUFFIX);
-    let folders = host.variable("PATH")?.split(class_path::SEPARATOR);
-    let found = folders.map(|folder| host.path(folder).join(&program)).find(|path| host.disk().is_file(path));
+    let search_path = host.variable("PATH")?;
+    // A script of another system still gets this host's `PATH`.
+    let folders = split_paths(host, search_path, if search_path.contains(';') { ';' } else { ':' });
+    let mut launchers =
+        folders.into_iter().flat_map(|folder| ["java", "java.exe"].map(|name| host.path(folder).join(name)));
+    let found = launchers.find(|path| host.disk().is_file(path));
     // A version manager's shim is a script, which leads to no JDK.
     found.filter(|launcher| open(host, launcher).is_ok())
 }
@@ -33,9 +40,17 @@ pub fn choose(host: &Host, targets_own: Option<&Path>) -> Result<Option<Jdk>, Se
         (JdkChoice::Automatic, Some(home)) => open(host, home).map(Some),
         (JdkChoice::Automatic, None) => {
             let from_variable = host.variable("JAVA_HOME").and_then(|home| open(host, &host.path(home)).ok());
-            Ok(from_variable.or_else(|| open(host, &of_program(host, "java")?).ok()))
+            let on_path = || open(host, &of_program(host, "java")?).ok();
+            Ok(from_variable.or_else(on_path).or_else(|| default_of_macos(host)))
         }
     }
+}
+
+/// `/usr/bin/java` is not a link there. Without `JAVA_HOME`, it starts the newest JDK in these folders.
+fn default_of_macos(host: &Host) -> Option<Jdk> {
+    let tops = [Path::new("/")].into_iter().chain(host.home()).filter(|_| cfg!(target_os = "macos"));
+    let homes = tops.flat_map(|top| host.children(&top.join("Library/Java/JavaVirtualMachines")));
+    homes.filter_map(|home| open(host, &home).ok()).max_by_key(|jdk| (jdk.release, Version::parse(&jdk.version)))
 }
 
 /// Takes a home, a folder that holds one in a usual place, or the launcher inside one.
@@ -46,7 +61,7 @@ pub fn open(host: &Host, path: &Path) -> Result<Jdk, SetupError> {
         top = top.ancestors().nth(2).unwrap_or(&top).to_owned();
     }
     let is_home = |home: &PathBuf| ["lib/modules", "lib/rt.jar"].iter().any(|file| disk.is_file(&home.join(file)));
-    let places = [".", "jre", "Contents/Home", "Contents/Home/jre", "lib/jvm"];
+    let places = [".", "jre", "Contents/Home", "Contents/Home/jre", "lib/jvm", HOMEBREW_HOME, "libexec", "current"];
     let home = places.iter().map(|place| disk.canonical(&top.join(place))).find(is_home).ok_or_else(|| {
         let fault = match host.existing(path) {
             Ok(_) => JdkFault::NoRuntime,

@@ -1,10 +1,11 @@
 //! Java 8's boot class path and extension folders.
 
-use super::class_path::{SEPARATOR, boot_roots};
+use super::class_path::boot_roots;
+use super::config::unresolved::split_paths;
 use super::host::{Host, file_name};
 use super::launch::Launch;
 use crate::model::{
-    BOOTSTRAP, Feature, Jdk, NoticeDetail, NoticeKind, Opener, Order, Origin, PLATFORM, Refusal, Root, Spec,
+    BOOTSTRAP, Feature, Jdk, NoticeDetail, NoticeKind, Opener, Order, Origin, PLATFORM, PathText, Refusal, Root, Spec,
 };
 use std::path::{Path, PathBuf};
 
@@ -17,9 +18,11 @@ pub fn add_roots(host: &Host, launch: &Launch, jdk: &Jdk, spec: &mut Spec) {
         spec.notice(NoticeKind::option(option).fatal(refusal).on(BOOTSTRAP));
     }
     let folders = |property, defaults: Vec<PathBuf>| match launch.property(property) {
-        Some(list) => {
-            list.split(SEPARATOR).filter(|folder| !folder.is_empty()).map(|folder| host.path(folder)).collect()
-        }
+        Some(list) => split_paths(host, list, host.conventions.separator())
+            .into_iter()
+            .filter(|folder| !folder.is_empty())
+            .map(|folder| host.path(folder))
+            .collect(),
         None => defaults,
     };
     let mut boot: Vec<Root> =
@@ -38,7 +41,7 @@ pub fn add_roots(host: &Host, launch: &Launch, jdk: &Jdk, spec: &mut Spec) {
     for folder in folders("java.ext.dirs", vec![jdk.home.join("lib/ext"), "/usr/java/packages/lib/ext".into()]) {
         let meta_index = folder.join("meta-index");
         if !folder.starts_with(&jdk.home) && host.disk().exists(&meta_index) {
-            let what = NoticeDetail::NotModelled(Feature::Named(meta_index.display().to_string()));
+            let what = NoticeDetail::NotModelled(Feature::Named(meta_index.text().into_owned()));
             spec.notice(NoticeKind::file(&meta_index).doubt(what).on(PLATFORM));
         }
         spec.loaders[PLATFORM].roots.extend(listed(host, &folder, "java.ext.dirs", |name| name != "meta-index"));

@@ -2,7 +2,7 @@
 
 use super::config::properties::Properties;
 use super::host::Host;
-use crate::model::{Jdk, MainClass, Notice, NoticeDetail, NoticeKind, Root, Source};
+use crate::model::{Jdk, MainClass, Notice, NoticeDetail, NoticeKind, PathText, Root, Source};
 use std::path::PathBuf;
 
 #[derive(Debug, Clone, Default)]
@@ -63,14 +63,14 @@ impl Launch {
 
     /// What `-D` sets, over the properties that every JVM has.
     pub fn system_properties(&self, host: &Host, jdk: Option<&Jdk>) -> Properties {
-        let user_home = host.variable("HOME").map(PathBuf::from);
+        let user_home = host.home().map(PathBuf::from);
         let folders = [
             ("user.dir", Some(&host.folder)),
             ("user.home", user_home.as_ref()),
             ("java.home", jdk.map(|jdk| &jdk.home)),
         ];
         let known =
-            folders.into_iter().filter_map(|(name, folder)| Some((name.to_owned(), folder?.display().to_string())));
+            folders.into_iter().filter_map(|(name, folder)| Some((name.to_owned(), folder?.text().into_owned())));
         known.chain(self.properties.clone()).collect()
     }
 

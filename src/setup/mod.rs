@@ -9,6 +9,7 @@ mod class_path;
 mod config;
 mod container;
 mod containers;
+mod conventions;
 mod descriptors;
 mod detect;
 mod enterprise;
@@ -39,7 +40,7 @@ pub use error::{JdkFault, Lookalike, Part, ProcessFault, SetupError, TreeFault};
 pub use installed::installed_jdks;
 pub use live::fingerprint::Fingerprint;
 pub use live::load_log::LoggedClass;
-pub use request::{JdkChoice, MemoryUse, Request, Target};
+pub use request::{JdkChoice, MemoryUse, Request, Target, environment_of};
 
 use crate::files::Files;
 use crate::model::{APP, Origin, Policy, Root, Spec};

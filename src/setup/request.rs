@@ -9,6 +9,11 @@ use std::sync::Arc;
 
 pub type Environment = BTreeMap<String, String>;
 
+/// Windows ignores the letter case of a variable's name, so there it is kept in upper case.
+pub fn environment_of(variables: impl Iterator<Item = (String, String)>) -> Environment {
+    variables.map(|(name, value)| (if cfg!(windows) { name.to_uppercase() } else { name }, value)).collect()
+}
+
 #[derive(Debug, Clone, Default)]
 pub enum Target {
     /// `classwalk.toml`, else `CLASSPATH`, else the current folder.

@@ -4,6 +4,7 @@
 //! A form is written by position. A `choice!` may grow at its end; any other change is a new format.
 
 use crate::files::read_within;
+use crate::model::PathText;
 use flate2::Compression;
 use flate2::read::{DeflateDecoder, DeflateEncoder};
 use oxc_index::IndexVec;
@@ -128,7 +129,7 @@ converted! {
     <> usize as usize: |&value| value, |form| form;
     <> String as String: |text| text.clone(), |form| form;
     <> &'static str as String: |text| text.to_string(), |form| form.leak();
-    <> PathBuf as String: |path| path.to_string_lossy().into_owned(), PathBuf::from;
+    <> PathBuf as String: |path| path.text().into_owned(), PathBuf::from;
     <T> Option<T> as Option<T::Form>: |value| value.as_ref().map(T::to_form), |form| form.map(T::from_form);
     <T> Vec<T> as Vec<T::Form>: |items| forms(items), values;
     <T: Ord> BTreeSet<T> as Vec<T::Form>: |items| forms(items), values;

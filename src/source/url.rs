@@ -21,7 +21,17 @@ pub fn decode(text: &str) -> String {
 pub fn to_path(url: &str, base: &Path) -> PathBuf {
     let path = if scheme(url).is_some() { url.split_once(':').map_or(url, |(_, path)| path) } else { url };
     let path = path.strip_prefix("//localhost").unwrap_or(path);
-    normalize(&base.join(decode(path)))
+    normalize(&base.join(without_slash_before_drive(&decode(path))))
+}
+
+/// A URL has `/C:/lib` for `C:/lib`.
+pub fn without_slash_before_drive(path: &str) -> &str {
+    let rest = path.trim_start_matches('/');
+    if starts_with_drive(rest) { rest } else { path }
+}
+
+pub fn starts_with_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
 }
 
 /// A user or a query means nothing to a file, and may hold a secret.

@@ -1,7 +1,7 @@
 //! Loaders and roots as a user names them.
 
 use super::{Edit, PlacedRoot, RootId, World};
-use crate::model::{Kind, LoaderId, Name, PLATFORM, Problem, ProblemKind, Source, Spec};
+use crate::model::{Kind, LoaderId, Name, PLATFORM, PathText, Problem, ProblemKind, Source, Spec};
 use crate::source::Key;
 use oxc_index::IndexVec;
 use std::path::{Path, PathBuf};
@@ -61,7 +61,7 @@ impl World {
     /// The roots with this path, or with a path suffix that only one file has. Several loaders may share that file.
     pub fn roots_named(&self, name: &str, folder: &Path) -> Result<Vec<RootId>, SelectError> {
         let name = name.trim_end_matches('/');
-        let whole = self.index.library.real_path(&folder.join(name)).display().to_string();
+        let whole = self.index.library.real_path(&folder.join(name)).text().into_owned();
         let paths: IndexVec<RootId, String> = self.roots.iter().map(|placed| placed.root.source.to_string()).collect();
         let matching =
             |fits: &dyn Fn(&str) -> bool| paths.indices().filter(|&root| fits(&paths[root])).collect::<Vec<_>>();

@@ -2,8 +2,8 @@
 
 use crate::facts::Artifact;
 use crate::files::{Files, decode_text};
-use crate::model::Source;
 use crate::model::name::{package_of, simple_name};
+use crate::model::{PathText, Source};
 use crate::source::{Library, Listing, xml};
 use crate::world::{Item, World};
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ pub fn source_of(world: &World, class: Item, file_name: Option<&str>) -> Option<
     let name = world.class_name(class);
     let outermost = simple_name(name).split('$').next().unwrap_or_default();
     let file_name = file_name.map_or(format!("{outermost}.java"), str::to_owned);
-    let wanted = Path::new(package_of(name)).join(&file_name).to_string_lossy().replace('\\', "/");
+    let wanted = Path::new(package_of(name)).join(&file_name).text().into_owned();
     let read = |library: &Library, archive: PathBuf| {
         let listing = library.files.is_file(&archive).then(|| library.list_jar(&archive).ok())??;
         let entry = entry_in(&listing, &wanted, &file_name)?;
@@ -55,7 +55,8 @@ fn beside(world: &World, class: Item) -> Vec<PathBuf> {
     match (&placed.root.source, &world.spec.jdk) {
         (_, Some(jdk)) if placed.in_jdk => ["lib/src.zip", "src.zip"].map(|path| jdk.home.join(path)).into(),
         (Source::Jar(path), _) => {
-            let sources = |jar: &Path| Some(jar.with_file_name(format!("{}-sources.jar", jar.file_stem()?.display())));
+            let sources =
+                |jar: &Path| Some(jar.with_file_name(format!("{}-sources.jar", jar.file_stem()?.to_string_lossy())));
             [sources(path), sources(&world.index.library.real_path(path))].into_iter().flatten().collect()
         }
         _ => Vec::new(),
@@ -89,7 +90,7 @@ fn maven_repository(files: &Files) -> Option<PathBuf> {
     let configured = files.text(&home.join(".m2/settings.xml")).ok().and_then(|settings| {
         let document = xml::parse(&settings).ok()?;
         let path = xml::text_at(document.root_element(), &["localRepository"])?;
-        Some(PathBuf::from(path.replace("${user.home}", &home.to_string_lossy())))
+        Some(PathBuf::from(path.replace("${user.home}", &home.text())))
     });
     Some(configured.unwrap_or_else(|| home.join(".m2/repository")))
 }

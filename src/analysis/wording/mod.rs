@@ -8,7 +8,7 @@ pub use failures::{
 };
 
 use crate::model::name::dotted;
-use crate::model::{APP, LoaderId, Order, Source};
+use crate::model::{APP, LoaderId, Order, PathText, Source};
 use crate::world::{Item, RootId, World};
 
 pub fn class(world: &World, item: Item) -> String {
@@ -38,7 +38,7 @@ pub fn place(world: &World, loader: LoaderId) -> String {
         _ if policy.is_webapp() => format!("the webapp {}", name.strip_prefix("webapp:").unwrap_or(name)),
         _ if name == "common" && world.spec.container.as_deref() == Some("tomcat") => "Tomcat's lib folder".to_owned(),
         Some(nested @ Source::Nested { .. }) if let Some(archive) = nested.path().and_then(|path| path.file_name()) => {
-            archive.to_string_lossy().into_owned()
+            archive.text().into_owned()
         }
         _ => format!("the {name} loader"),
     }
@@ -58,8 +58,8 @@ pub fn folder_of(world: &World, root: RootId) -> Option<String> {
     let root = &world.roots[root].root;
     match (&root.source, &root.order) {
         (Source::Nested { entry, .. }, _) => Some(entry.rsplit_once('/')?.0.to_owned()),
-        (Source::Jar(_), Order::Directory(folder)) => Some(folder.display().to_string()),
-        (Source::Jar(path), _) => Some(path.parent()?.display().to_string()),
+        (Source::Jar(_), Order::Directory(folder)) => Some(folder.text().into_owned()),
+        (Source::Jar(path), _) => Some(path.parent()?.text().into_owned()),
         _ => None,
     }
 }

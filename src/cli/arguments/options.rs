@@ -221,7 +221,9 @@ impl Options {
             settings: self.set.iter().cloned().collect(),
             memory: if self.files_only { MemoryUse::Skip } else { MemoryUse::Everything },
             folder,
-            environment: std::env::vars_os().map(|(name, value)| (lossy(name), lossy(value))).collect(),
+            environment: crate::setup::environment_of(
+                std::env::vars_os().map(|(name, value)| (lossy(name), lossy(value))),
+            ),
             ..Request::default()
         })
     }

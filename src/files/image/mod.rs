@@ -3,7 +3,7 @@
 mod manifest;
 mod read;
 
-use crate::model::Problem;
+use crate::model::{PathText, Problem};
 use std::path::PathBuf;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -14,9 +14,9 @@ pub enum ImageError {
     #[error("it holds {}", .0.join(", "))]
     Choose(Vec<String>),
     /// A manifest or the configuration cannot be read.
-    #[error("{}: {}", .0.display(), .1.cause)]
+    #[error("{}: {}", .0.text(), .1.cause)]
     Part(PathBuf, Problem),
-    #[error("its manifest names {}, which is outside it", .0.display())]
+    #[error("its manifest names {}, which is outside it", .0.text())]
     PartOutside(PathBuf),
     #[error("its manifest and its configuration disagree on the number of layers: {listed} and {expected}")]
     LayerCount { listed: usize, expected: usize },

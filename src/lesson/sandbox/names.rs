@@ -6,7 +6,7 @@ use crate::analysis::interpret;
 use crate::analysis::wording::some_of;
 use crate::lesson::in_memory::MOUNT;
 use crate::model::name::simple_name;
-use crate::model::{BOOTSTRAP, Kind, LoaderId, Name};
+use crate::model::{BOOTSTRAP, Kind, LoaderId, Name, PathText};
 use crate::resolve::copies;
 use crate::world::{PlacedRoot, RootId, World};
 
@@ -31,8 +31,8 @@ pub fn own_roots(world: &World) -> impl Iterator<Item = (RootId, &PlacedRoot)> {
 
 /// The path of a root in the scenario. `None` for one that is inside an archive.
 pub fn path_of(placed: &PlacedRoot) -> Option<String> {
-    let path = placed.root.source.path().filter(|path| path.display().to_string() == placed.root.source.to_string())?;
-    Some(path.strip_prefix(MOUNT).ok()?.to_string_lossy().replace('\\', "/"))
+    let path = placed.root.source.path().filter(|path| path.text().into_owned() == placed.root.source.to_string())?;
+    Some(path.strip_prefix(MOUNT).ok()?.text().into_owned())
 }
 
 /// The path of the jar or folder of this name, if there is one.

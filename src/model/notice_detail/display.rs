@@ -1,7 +1,9 @@
 //! The text of each notice.
 
 use crate::model::numbers::{count, some_of};
-use crate::model::{Assumption, Change, Feature, FileError, FileFault, NoticeDetail, ScriptLine, Setting, Unset};
+use crate::model::{
+    Assumption, Change, Feature, FileError, FileFault, NoticeDetail, PathText, ScriptLine, Setting, Unset,
+};
 use std::fmt::{Display, Formatter, Result};
 
 impl Display for NoticeDetail {
@@ -22,13 +24,9 @@ impl Display for NoticeDetail {
             }
             Self::Script(at, cause) => write!(out, "{at}: {cause}"),
             Self::ByteOrderMark(file) => {
-                write!(
-                    out,
-                    "{} starts with a byte order mark, which Java reads as part of the first word",
-                    file.display()
-                )
+                write!(out, "{} starts with a byte order mark, which Java reads as part of the first word", file.text())
             }
-            Self::SetsNothing { file, settings } => write!(out, "{}: it names no {settings}", file.display()),
+            Self::SetsNothing { file, settings } => write!(out, "{}: it names no {settings}", file.text()),
             Self::OwnLoaders(program) => {
                 write!(out, "{program} creates its own class loaders, which may load classes that are not found here")
             }
@@ -42,7 +40,7 @@ impl Display for NoticeDetail {
                 write!(
                     out,
                     "{} is treated as a class path entry; give it as the only target to see its own class loaders",
-                    path.display()
+                    path.text()
                 )
             }
             Self::JarsInSubfolders { folder, jars } => {
@@ -50,7 +48,7 @@ impl Display for NoticeDetail {
                 write!(
                     out,
                     "{} means only the jars directly in it, which leaves out {jars} below; name their folders too",
-                    folder.display()
+                    folder.text()
                 )
             }
             Self::NoFolderEntry(folder) => {
@@ -59,13 +57,13 @@ impl Display for NoticeDetail {
             Self::Migrated(folder) => write!(
                 out,
                 "the webapps in {} are rewritten to jakarta.* at start; only their converted copies are shown",
-                folder.display()
+                folder.text()
             ),
             Self::Denied(path) => {
-                write!(out, "no permission to read {}; what it holds may change the answers", path.display())
+                write!(out, "no permission to read {}; what it holds may change the answers", path.text())
             }
             Self::LastBuilt { archive, tool } => {
-                write!(out, "this is {}, as it was last built; --build asks {tool} instead", archive.display())
+                write!(out, "this is {}, as it was last built; --build asks {tool} instead", archive.text())
             }
             Self::BuildsAWar(module) => {
                 write!(
@@ -79,7 +77,7 @@ impl Display for NoticeDetail {
             ),
             Self::Changed { path, change } => {
                 const STILL_READ: &str = "since the process started; the JVM still reads the old file";
-                let path = path.display();
+                let path = path.text();
                 match change {
                     Change::DeletedWhileOpen => write!(out, "{path} was deleted {STILL_READ}"),
                     Change::ReplacedWhileOpen => write!(out, "{path} was replaced {STILL_READ}"),
@@ -95,7 +93,7 @@ impl Display for NoticeDetail {
                     true => write!(out, "the image names no command")?,
                     false => write!(out, "what `{}` starts cannot be determined from the files", command.program())?,
                 }
-                write!(out, ", so what is in {} is read; IMAGE!/PATH names another path", taken.display())
+                write!(out, ", so what is in {} is read; IMAGE!/PATH names another path", taken.text())
             }
             Self::Within(name, what) => write!(out, "{name}: {what}"),
             Self::JarIndexes(jars) => write!(
@@ -139,7 +137,7 @@ impl Display for Feature {
             Self::OldBootLayout => out.write_str("the layout of Spring Boot before 1.4"),
             Self::JettyOption(option) => write!(out, "Jetty's {}", option.option()),
             Self::RemoteBootSettings(url) => write!(out, "loader.config.location={}", url.location()),
-            Self::JettyElement { element, file } => write!(out, "{element} in {}", file.display()),
+            Self::JettyElement { element, file } => write!(out, "{element} in {}", file.text()),
             Self::ResourceSet { class, mount } => write!(out, "a {class} mounted at /{mount}"),
             Self::RenamedJar { jar, name } => write!(out, "{jar}, mounted under the other name {name},"),
         }
@@ -149,15 +147,15 @@ impl Display for Feature {
 impl Display for ScriptLine {
     fn fmt(&self, out: &mut Formatter) -> Result {
         match self.line {
-            0 => write!(out, "{}", self.script.display()),
-            line => write!(out, "{}, line {line}", self.script.display()),
+            0 => write!(out, "{}", self.script.text()),
+            line => write!(out, "{}, line {line}", self.script.text()),
         }
     }
 }
 
 impl Display for FileError {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        let file = self.file.display();
+        let file = self.file.text();
         match &self.fault {
             FileFault::Unreadable(problem) => write!(out, "cannot read {file}: {}", problem.cause),
             FileFault::Malformed { line: Some(line), cause } => write!(out, "{file}, line {line}: {cause}"),
@@ -181,21 +179,21 @@ impl Display for Assumption {
                 )
             }
             Self::WebappRunsOn { webapp, tomcat, home: Some(home) } => {
-                write!(out, "{webapp} is assumed to run on the {tomcat} in CATALINA_HOME, {}", home.display())
+                write!(out, "{webapp} is assumed to run on the {tomcat} in CATALINA_HOME, {}", home.text())
             }
             Self::WebappRunsOn { webapp, tomcat, home: None } => write!(
                 out,
                 "{webapp} is assumed to run on a stock {tomcat}, whose own jars are not available; set CATALINA_HOME to a real one"
             ),
             Self::Home { home, variable } => {
-                write!(out, "{} is assumed to be the home of this base; {variable} names another", home.display())
+                write!(out, "{} is assumed to be the home of this base; {variable} names another", home.text())
             }
             Self::JdkOfHost(version) => write!(out, "the image has no JDK, so this host's {version} is used"),
             Self::StartScript(script) => {
                 write!(
                     out,
                     "of several start scripts, {} is read; give another as the target to see that",
-                    script.display()
+                    script.text()
                 )
             }
         }

@@ -9,6 +9,7 @@ use crate::classfile::disassembly::signature::Names;
 use crate::classfile::disassembly::{Class, Member, MemberRef, Operand, Value};
 use crate::classfile::{Malformed, descriptor};
 use crate::facts::Signature;
+use crate::model::PathText;
 use crate::report::Line;
 use crate::search::MemberName;
 use crate::world::{Item, World};
@@ -64,7 +65,7 @@ pub fn source(world: &World, item: Item) -> Option<SourceFile> {
 }
 
 pub fn source_heading(source: &SourceFile) -> Line {
-    Line::new().dim("// ").hang().dim(format!("source: {} in {}", source.entry, source.archive.display()))
+    Line::new().dim("// ").hang().dim(format!("source: {} in {}", source.entry, source.archive.text()))
 }
 
 /// The positions of the members to list.

@@ -1,6 +1,6 @@
 //! Why a command has no answer: what failed, the cause, and what to do next.
 
-use crate::model::Problem;
+use crate::model::{PathText, Problem};
 use crate::report::{Line, some_of};
 use crate::setup::SetupError;
 use crate::world::SelectError;
@@ -42,22 +42,22 @@ impl UserError {
     }
 
     pub fn cannot_read(path: &Path, error: io::Error) -> Self {
-        Self::new(format!("cannot read {}", path.display())).because(Problem::from(error).cause)
+        Self::new(format!("cannot read {}", path.text())).because(Problem::from(error).cause)
     }
 
     pub fn cannot_write(path: &Path, error: io::Error) -> Self {
-        Self::new(format!("cannot write {}", path.display())).because(Problem::from(error).cause)
+        Self::new(format!("cannot write {}", path.text())).because(Problem::from(error).cause)
     }
 
     /// `kind` is what was to be written, such as `a baseline`.
     pub fn will_not_overwrite(path: &Path, kind: &str) -> Self {
-        Self::new(format!("will not overwrite {}", path.display()))
+        Self::new(format!("will not overwrite {}", path.text()))
             .because(format!("it is not {kind}"))
             .next("give the option the name of a new file, and then the target")
     }
 
     pub fn files_changed(paths: &[PathBuf]) -> Self {
-        let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+        let names: Vec<String> = paths.iter().map(|path| path.text().into_owned()).collect();
         Self::new("files changed while they were being read, so the result is not valid")
             .because(some_of(&names, 3))
             .next("run it again once the deployment or build has finished")

@@ -2,7 +2,7 @@
 
 use crate::analysis::advice::{Advice, Branch, Change, Fate, Patch, Place, Placement};
 use crate::analysis::diagnostic::Row;
-use crate::model::{BuildFile, Coordinates, Scope, Tool};
+use crate::model::{BuildFile, Coordinates, PathText, Scope, Tool};
 use crate::report::{Line, markdown, some_of};
 use serde::Serialize;
 
@@ -190,7 +190,7 @@ impl Record {
         };
         Self {
             tool: advice.build.tool.to_string().to_lowercase(),
-            file: advice.file.path.display().to_string(),
+            file: advice.file.path.text().into_owned(),
             line: advice.line,
             branches: advice.branches.iter().map(branch).collect(),
             paste: patches(advice).map(patch).collect(),

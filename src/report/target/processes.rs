@@ -1,5 +1,6 @@
 //! The running JVMs, as a table and as JSON.
 
+use crate::model::PathText;
 use crate::report::Line;
 use crate::setup::process::RunningJvm;
 use serde::Serialize;
@@ -22,7 +23,7 @@ pub fn record(jvm: &RunningJvm) -> Record<'_> {
         pid: jvm.pid,
         command: &jvm.command,
         user: jvm.user.as_deref(),
-        folder: jvm.folder.as_ref().map(|folder| folder.display().to_string()),
+        folder: jvm.folder.as_ref().map(|folder| folder.text().into_owned()),
         java: jvm.java.as_deref(),
         main: jvm.main.as_deref(),
         started: jvm.started.map(|time| humantime::format_rfc3339_seconds(time).to_string()),
@@ -38,7 +39,7 @@ pub fn cells(jvm: &RunningJvm, now: SystemTime) -> [Line; 6] {
         known(jvm.java.clone()),
         known(jvm.user.clone()),
         known(jvm.started.and_then(|started| now.duration_since(started).ok()).map(|up| uptime(up.as_secs()))),
-        known(jvm.folder.as_ref().map(|folder| folder.display().to_string())),
+        known(jvm.folder.as_ref().map(|folder| folder.text().into_owned())),
     ]
 }
 
@@ -67,7 +68,7 @@ fn uptime(seconds: u64) -> String {
 
 /// Stands above one JVM's part of an answer about all of them.
 pub fn heading(jvm: &RunningJvm) -> Line {
-    let details = [jvm.user.clone(), jvm.folder.as_ref().map(|folder| folder.display().to_string())];
+    let details = [jvm.user.clone(), jvm.folder.as_ref().map(|folder| folder.text().into_owned())];
     let line = Line::new().accent(format!("process {}  ", jvm.pid)).hang().strong(&jvm.command);
     details.into_iter().flatten().fold(line, |line, detail| line.beside(Line::new().dim(detail)))
 }

@@ -1,6 +1,7 @@
 //! Paths with `*`, `?`, `[a-z]`, `{a,b}` or `**` in them.
 
 use crate::files::{Links, Next};
+use crate::model::PathText;
 use crate::setup::host::Host;
 use std::path::{Path, PathBuf};
 
@@ -20,7 +21,7 @@ pub fn matching(host: &Host, base: &Path, pattern: &str) -> Vec<PathBuf> {
     let mut found = Vec::new();
     let visit = |path: &Path, _| {
         let below = path.strip_prefix(&top).unwrap_or(path);
-        if fast_glob::glob_match(&rest, below.to_string_lossy().as_bytes()) {
+        if fast_glob::glob_match(&rest, below.text().as_bytes()) {
             found.push(path.to_owned());
         }
         if below.iter().count() < deepest { Next::Continue } else { Next::Skip }

@@ -2,18 +2,20 @@
 //!
 //! The name of a file that exists may be shown. Anything else may be a URL or a misplaced option, with a secret in it.
 
-use crate::model::Sensitive;
+use crate::model::{PathText, Sensitive};
 use crate::setup::host::Host;
 use crate::source::url;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// The path, with its part that does not exist reduced by `Sensitive::location`.
 pub fn redacted(host: &Host, path: PathBuf) -> PathBuf {
-    if !path.to_string_lossy().contains([':', '=', '@']) || !host.is_absent(&path) {
+    let is_odd =
+        |part: Component| matches!(part, Component::Normal(name) if name.to_string_lossy().contains([':', '=', '@']));
+    if !path.components().any(is_odd) || !host.is_absent(&path) {
         return path;
     }
     let existing = path.ancestors().find(|above| !host.is_absent(above)).unwrap_or(Path::new(""));
-    let rest = path.strip_prefix(existing).unwrap_or(&path).to_string_lossy();
+    let rest = path.strip_prefix(existing).unwrap_or(&path).text();
     let allowed = Sensitive::from(&*rest).location();
     if *allowed == *rest { path } else { existing.join(&*allowed) }
 }
@@ -26,7 +28,11 @@ pub fn split_paths<'t>(host: &Host, list: &'t str, separator: char) -> Vec<&'t s
     let (mut pieces, mut start) = (list.split(separator).peekable(), 0);
     while let Some(first) = pieces.next() {
         let mut end = start + first.len();
-        if pieces.peek().is_some_and(|next| starts_other_text(first, next)) && is_absent(first) {
+        // A shell script on Windows joins paths with colons, although they start with a drive.
+        let is_drive = cfg!(windows) && separator == ':' && first.len() == 1 && first != ".";
+        if let Some(rest) = pieces.next_if(|rest| is_drive && rest.starts_with(['/', '\\'])) {
+            end += separator.len_utf8() + rest.len();
+        } else if pieces.peek().is_some_and(|next| starts_other_text(first, next)) && is_absent(first) {
             while let Some(piece) = pieces.next_if(|piece| continues(&list[start..end], piece) && is_absent(piece)) {
                 end += separator.len_utf8() + piece.len();
             }

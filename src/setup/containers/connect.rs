@@ -2,8 +2,8 @@
 
 use crate::files::Links;
 use crate::model::{
-    APP, Assumption, Extent, LayoutRule, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, Policy, Root, Source,
-    Spec,
+    APP, Assumption, Extent, LayoutRule, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, PathText, Policy, Root,
+    Source, Spec,
 };
 use crate::setup::class_path;
 use crate::setup::config::properties;
@@ -81,7 +81,7 @@ fn launch(host: &mut Host, target: &Path) -> Result<Launch, SetupError> {
         // A relative `plugin.path` starts where the worker is started, which is its home in Kafka's own guide.
         host.folder = home;
     }
-    launch.arguments.extend(file.map(|file| file.display().to_string()));
+    launch.arguments.extend(file.map(|file| file.text().into_owned()));
     Ok(launch)
 }
 
@@ -132,7 +132,7 @@ fn add_plugins(host: &Host, entry: &str, spec: &mut Spec) {
     plugins.retain(|plugin| is_archive_name(&file_name(plugin)) || host.disk().is_folder(plugin));
     for plugin in plugins {
         let short = format!("plugin:{}", file_name(&plugin));
-        let name = if spec.loader_named(&short).is_none() { short } else { format!("plugin:{}", plugin.display()) };
+        let name = if spec.loader_named(&short).is_none() { short } else { format!("plugin:{}", plugin.text()) };
         if spec.loader_named(&name).is_none() {
             spec.add_loader(&name, APP, Policy::ConnectPlugin, plugin_roots(host, &plugin));
         }

@@ -1,6 +1,7 @@
 //! An application image of `jpackage`: a launcher, its `.cfg` file, the application's jars and a Java runtime.
 
 use crate::files::Files;
+use crate::model::PathText;
 use crate::setup::container::Container;
 use crate::setup::error::{Part, SetupError};
 use crate::setup::host::{Host, file_name};
@@ -48,7 +49,7 @@ impl Image {
 
     fn values(&self, key: &str) -> Vec<String> {
         let values = self.settings.lines().filter_map(|line| line.trim().strip_prefix(key)?.strip_prefix('='));
-        let (app, top) = (self.app.to_string_lossy(), self.top.to_string_lossy());
+        let (app, top) = (self.app.text(), self.top.text());
         values
             .map(|value| value.replace("$APPDIR\\", "$APPDIR/").replace("$APPDIR", &app).replace("$ROOTDIR", &top))
             .collect()

@@ -3,7 +3,7 @@
 use super::boot;
 use crate::classfile;
 use crate::files::{FileKind, Links, Next};
-use crate::model::{GivenBy, LeftOut, NoticeDetail, NoticeKind, Order, Origin, Root, Source};
+use crate::model::{GivenBy, LeftOut, NoticeDetail, NoticeKind, Order, Origin, PathText, Root, Source};
 use crate::setup::container::Container;
 use crate::setup::host::{Host, file_name, is_archive_name};
 use crate::setup::launch::Launch;
@@ -83,7 +83,7 @@ pub fn of_paths(host: &Host, paths: &[PathBuf]) -> Launch {
     for path in paths {
         match host.source(path) {
             _ if file_name(path) == "*" => {
-                launch.class_path.extend(class_path::element_roots(host, &path.to_string_lossy(), GivenBy::Argument));
+                launch.class_path.extend(class_path::element_roots(host, &path.text(), GivenBy::Argument));
             }
             Source::Folder(folder) => add_folder(host, &folder, &mut launch),
             jar => launch.class_path.push(Root::new(jar, Origin::Given(GivenBy::Argument))),

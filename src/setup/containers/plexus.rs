@@ -2,7 +2,7 @@
 
 use crate::model::{
     APP, Extent, Feature, FileError, FileFault, Import, LayoutRule, LoaderId, MainClass, NamedBy, Notice, NoticeDetail,
-    NoticeKind, Order, Origin, Policy, Root, Spec,
+    NoticeKind, Order, Origin, PathText, Policy, Root, Spec,
 };
 use crate::setup::config::budget::Budget;
 use crate::setup::config::properties::{self, Placeholders, Properties};
@@ -44,13 +44,13 @@ fn launch(host: &mut Host, home: &Path) -> Result<Launch, SetupError> {
     let text = host.text(&file).unwrap_or_default();
     let names = text.split("${").skip(1).filter_map(|rest| rest.split_once('}')).map(|(name, _)| name);
     for name in names.filter(|name| name.ends_with(".home") && !["java.home", "user.home"].contains(name)) {
-        launch.properties.insert(name.to_owned(), home.display().to_string());
+        launch.properties.insert(name.to_owned(), home.text().into_owned());
     }
     if file.ends_with("m2.conf") {
         launch.properties.insert("maven.mainClass".into(), "org.apache.maven.cling.MavenCling".into());
         launch.apply_all(host, host.variable("MAVEN_OPTS"));
     }
-    launch.properties.insert(CONFIGURATION.into(), file.display().to_string());
+    launch.properties.insert(CONFIGURATION.into(), file.text().into_owned());
     Ok(launch)
 }
 
@@ -85,7 +85,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
         return Ok(());
     };
     let mut properties = launch.system_properties(host, spec.jdk.as_ref());
-    properties.entry("basedir".into()).or_insert(host.folder.display().to_string());
+    properties.entry("basedir".into()).or_insert(host.folder.text().into_owned());
     let version = launch.root_starting("plexus-classworlds").and_then(|jar| host.header(&jar.source, "Bundle-Version"));
     let globs_loosely = version.is_some_and(|version| version.starts_with("2.11."));
     let mut reader =
@@ -193,7 +193,7 @@ impl Reader<'_> {
         } else if url::scheme(entry).is_some() {
             realm.roots.push(Root::new(url::to_source(entry, &host.folder), why));
         } else if host.is_absent(place) {
-            let what = NoticeDetail::Absent { setting: "load".into(), path: place.to_string_lossy().into() };
+            let what = NoticeDetail::Absent { setting: "load".into(), path: place.text().into() };
             realm.notices.extend(is_required.then(|| NoticeKind::option("load").fatal(what)));
         } else if let Some(((prefix, suffix), folder)) = glob {
             let matches =

@@ -1,14 +1,16 @@
 //! A Spark home: the driver's class path, and the loader of the user's jars.
 
 use crate::model::{
-    APP, Extent, LayoutRule, MainClass, NamedBy, Notice, NoticeDetail, NoticeKind, Order, Origin, Policy, Root,
-    Setting, Source, Spec, Version,
+    APP, Extent, LayoutRule, MainClass, NamedBy, Notice, NoticeDetail, NoticeKind, Order, Origin, PathText, Policy,
+    Root, Setting, Source, Spec, Version,
 };
 use crate::setup::class_path;
+use crate::setup::config::batch;
 use crate::setup::config::glob;
 use crate::setup::config::properties::{self, Properties};
 use crate::setup::config::shell::{self, Role};
 use crate::setup::container::{Container, Loaders};
+use crate::setup::conventions::Conventions;
 use crate::setup::error::SetupError;
 use crate::setup::host::{Host, file_name, unreadable};
 use crate::setup::launch::Launch;
@@ -67,7 +69,13 @@ fn launch(host: &mut Host, home: &Path) -> Result<Launch, SetupError> {
     host.set_variable("SPARK_HOME", &home);
     let (mut launch, conf) = (Launch::default(), conf_folder(host));
     let inherited_jdk = host.variable("JAVA_HOME").map(str::to_owned);
-    launch.notices.extend(shell::source(host, &conf.join("spark-env.sh"), &VARIABLES));
+    if host.conventions == Conventions::Windows {
+        let [script, for_unix] =
+            ["spark-env.cmd", "spark-env.sh"].map(|name| Some(conf.join(name)).filter(|it| !host.is_absent(it)));
+        launch.notices.extend(batch::call_instead_of(host, script, for_unix));
+    } else {
+        launch.notices.extend(shell::source(host, &conf.join("spark-env.sh"), &VARIABLES));
+    }
     if let Some(jdk) = host.variable("JAVA_HOME").filter(|&jdk| Some(jdk) != inherited_jdk.as_deref()) {
         launch.use_jdk(host, "JAVA_HOME", jdk);
     }
@@ -236,7 +244,7 @@ fn split_list(list: &str) -> impl Iterator<Item = &str> {
 fn sources_of(host: &Host, jar: &str) -> Vec<Source> {
     let path = match url::scheme(jar) {
         None => jar.to_owned(),
-        Some("file") => url::to_path(jar, &host.folder).display().to_string(),
+        Some("file") => url::to_path(jar, &host.folder).text().into_owned(),
         Some("local") => return vec![host.source(&url::to_path(jar, &host.folder))],
         Some(_) => return vec![Source::remote(jar)],
     };

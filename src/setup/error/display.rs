@@ -2,6 +2,7 @@
 
 use crate::capture::{self, CaptureError};
 use crate::files::ImageError;
+use crate::model::PathText;
 use crate::setup::{JdkFault, Lookalike, Part, ProcessFault, SetupError, TreeFault};
 use std::fmt;
 use std::path::Path;
@@ -19,33 +20,33 @@ fn what(error: &SetupError) -> String {
     match error {
         SetupError::NothingHere => "no jars, classes or classwalk.toml in this folder, and CLASSPATH is not set".into(),
         SetupError::NothingToCheck { path, looks_like } => {
-            let target = path.as_ref().map_or("the class path".into(), |path| path.display().to_string());
+            let target = path.as_ref().map_or("the class path".into(), |path| path.text().into_owned());
             format!("nothing to check: {target} {}", lookalike(*looks_like).0)
         }
         SetupError::File(error) | SetupError::ClassPathAsTarget(error) => error.to_string(),
-        SetupError::NoClassPathIn(file) => format!("{} holds no class path", file.display()),
+        SetupError::NoClassPathIn(file) => format!("{} holds no class path", file.text()),
         SetupError::NotJava(program) => format!("`{}` is not a java launcher", program.program()),
         SetupError::Jdk(path, fault) => jdk(path, fault),
         SetupError::Process(pid, fault) => process(*pid, fault),
-        SetupError::Tree(file, fault) => format!("{}: {}", file.display(), tree(fault)),
-        SetupError::Lacks { path, part } => format!("{} has no {}", path.display(), self::part(*part)),
-        SetupError::NoHome { base, .. } => format!("{} is a server's base, and its home is not found", base.display()),
+        SetupError::Tree(file, fault) => format!("{}: {}", file.text(), tree(fault)),
+        SetupError::Lacks { path, part } => format!("{} has no {}", path.text(), self::part(*part)),
+        SetupError::NoHome { base, .. } => format!("{} is a server's base, and its home is not found", base.text()),
         SetupError::NotOneArchive { project, tool, archives } => {
-            let names: Vec<String> = archives.iter().map(|archive| archive.display().to_string()).collect();
+            let names: Vec<String> = archives.iter().map(|archive| archive.text().into_owned()).collect();
             let state = match names.is_empty() {
                 true => "no built WAR or Spring Boot jar".to_owned(),
                 false => format!("several built archives: {}", names.join(", ")),
             };
-            format!("{} is a {tool} project with {state}", project.display())
+            format!("{} is a {tool} project with {state}", project.text())
         }
-        SetupError::Image(path, error) => format!("cannot open the image {}: {error}", path.display()),
+        SetupError::Image(path, error) => format!("cannot open the image {}: {error}", path.text()),
         SetupError::NoJavaInImage(path) => {
-            format!("nothing to check: the image {} starts no JVM, and holds no jar or WAR", path.display())
+            format!("nothing to check: the image {} starts no JVM, and holds no jar or WAR", path.text())
         }
         SetupError::ImageAmongTargets(path) => {
-            format!("{} is an image, which has to be the only target", path.display().to_string().trim_end_matches('!'))
+            format!("{} is an image, which has to be the only target", path.text().into_owned().trim_end_matches('!'))
         }
-        SetupError::Capture(path, error) => format!("{} {}", path.display(), capture(error).0),
+        SetupError::Capture(path, error) => format!("{} {}", path.text(), capture(error).0),
         SetupError::JobWithoutHome => "--job needs a Spark or Flink home as the target".into(),
         SetupError::KindOfSeveral => "--as takes one target".into(),
     }
@@ -96,11 +97,11 @@ fn next_step(error: &SetupError) -> Option<String> {
         SetupError::Process(_, ProcessFault::Embedded(_)) => "name its jars or its home",
         SetupError::Process(..) => "`classwalk ps` lists the running JVMs",
         SetupError::Image(path, ImageError::Choose(names)) => {
-            return Some(format!("name one, as in {}:{}", path.display(), names.first()?));
+            return Some(format!("name one, as in {}:{}", path.text(), names.first()?));
         }
         SetupError::Image(..) => "save or copy the image again, with plain, gzip or zstd layers",
         SetupError::NoJavaInImage(path) => {
-            return Some(format!("name a class folder in it, as in '{}!/app'", path.display()));
+            return Some(format!("name a class folder in it, as in '{}!/app'", path.text()));
         }
         SetupError::Lacks { .. } => "leave out --as, or name another path",
         SetupError::NoHome { variable, .. } => return Some(format!("set {variable} to the home, or use --pid")),
@@ -151,7 +152,7 @@ fn lookalike(looks_like: Lookalike) -> (&'static str, &'static str) {
 }
 
 fn jdk(path: &Path, fault: &JdkFault) -> String {
-    let path = path.display();
+    let path = path.text();
     match fault {
         JdkFault::Absent => format!("{path} is not a JDK: it does not exist"),
         JdkFault::NoRuntime => format!("{path} is not a JDK: it has neither lib/modules nor lib/rt.jar"),

@@ -6,6 +6,7 @@ mod servers;
 mod user;
 
 use super::containers::{self, plain};
+use super::conventions::Conventions;
 use super::error::SetupError;
 use super::host::{Host, file_name};
 use super::packed::{self, Address};
@@ -28,8 +29,12 @@ pub fn spec(host: &Host, given: &Path, open_inside: Open) -> Result<Option<Spec>
     {
         host.disk().admit_from_host(&path);
     }
-    let mut inside =
-        Host { folder: image.working_folder.clone(), environment: image.environment.clone(), ..host.clone() };
+    let mut inside = Host {
+        folder: image.working_folder.clone(),
+        environment: image.environment.clone(),
+        conventions: Conventions::Unix,
+        ..host.clone()
+    };
     let borrowed_jdk = runtime::settle_jdk(host, &mut inside)?;
     let mut spec = match Address::of(host, given).inside {
         Some(path) => open_inside(&inside, &Path::new("/").join(path))?,

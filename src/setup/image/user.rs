@@ -1,7 +1,7 @@
 //! The user that an image's JVM runs as, and the roots that this user may not read.
 
 use crate::files::{Links, Permissions};
-use crate::model::{Origin, Problem, ProblemKind, Source, Spec};
+use crate::model::{Origin, PathText, Problem, ProblemKind, Source, Spec};
 use crate::setup::host::Host;
 use std::path::Path;
 
@@ -64,7 +64,7 @@ impl User {
         };
         let mut folders = path.ancestors().filter(|folder| host.disk().is_folder(folder));
         if let Some((folder, why)) = folders.find_map(|folder| Some((folder, denial(folder, SEARCH)?))) {
-            return Some(format!("the folder {} ({why})", folder.display()));
+            return Some(format!("the folder {} ({why})", folder.text()));
         }
         if !host.disk().is_folder(&path) {
             return denial(&path, READ).map(|why| format!("it ({why})"));

@@ -7,6 +7,7 @@ use crate::setup::config::shell::{
     Evaluation, Invocation, JVM_VARIABLES, Role, is_known, is_open, may_bear_on_loading,
 };
 use crate::setup::config::unresolved::split_paths;
+use crate::setup::conventions::Conventions;
 use crate::setup::host::{Host, file_name, is_archive_name};
 use crate::setup::launch::Launch;
 use crate::setup::request::JdkChoice;
@@ -105,7 +106,7 @@ impl Words {
 impl<'a, 'e> ScriptedJvm<'a, 'e> {
     /// `None` for a JVM that runs no program, or one whose program is unknown.
     fn of(host: &Host<'a>, evaluation: &Evaluation, invocation: &'e Invocation) -> Option<Self> {
-        let mut host = host.clone();
+        let mut host = Host { conventions: Conventions::Unix, ..host.clone() };
         host.environment = evaluation.settle(&host, &[invocation], &JVM_VARIABLES, &mut Vec::new());
         if is_known(&invocation.folder) {
             host.folder = host.disk().canonical(Path::new(&invocation.folder));

@@ -61,7 +61,7 @@ impl Placer<'_, '_> {
         let mut sources: Vec<Source> = roots.map(|root| root.source.clone()).collect();
         if sources.is_empty() {
             // The JVM loads some modules only once it needs them.
-            let image = self.jvm.process.java_home().map(|home| home.join("lib/modules"));
+            let image = self.jvm.process.java_home.as_ref().map(|home| home.join("lib/modules"));
             sources.extend(image.map(|image| Source::Module { image, name: module.to_owned() }));
             sources.retain(|source| self.jvm.host.library.list(source).is_ok());
         }

@@ -21,6 +21,7 @@ pub fn to_source(location: &str, folder: &Path) -> Option<Source> {
         Some(scheme) if scheme.eq_ignore_ascii_case("file") => decoded(&rest["file:".len()..])?,
         Some(_) => return None,
         None if is_wrapped => decoded(rest)?,
+        None if url::starts_with_drive(rest) => rest.replace('\\', "/"),
         None => rest.to_owned(),
     };
     // Tomcat writes `app.war*/`, and Spring Boot `app.jar/!`.
@@ -45,7 +46,7 @@ fn decoded(rest: &str) -> Option<String> {
         Some(with_host) => Some(with_host.trim_start_matches("localhost")).filter(|path| path.starts_with('/'))?,
         None => rest,
     };
-    Some(url::decode(path))
+    Some(url::without_slash_before_drive(&url::decode(path)).to_owned())
 }
 
 /// Some loaders give each class its own file as the code source. This leaves the folder of the class path.

@@ -71,7 +71,7 @@ pub fn settle(jvm: &Jvm, loaders: &mut [SeenLoader]) {
     jvm.pools.read_ahead(jvm, &[]);
 
     // No loader lists the JDK's own files, and an upgrade replaces them.
-    let is_the_jdks = |path: &Path| jvm.process.java_home().is_some_and(|home| path.starts_with(home));
+    let is_the_jdks = |path: &Path| jvm.process.java_home.as_ref().is_some_and(|home| path.starts_with(home));
     for file in jvm.process.open_files.iter().filter(|file| file.is_deleted && is_the_jdks(&file.path)) {
         if archives.iter().all(|archive| archive.path != file.path) {
             drop(jvm.host.disk().redirect(&file.path, &file.descriptor));

@@ -4,7 +4,7 @@ use crate::classfile::parse_module;
 use crate::files::decode_text;
 use crate::model::name::package_of;
 use crate::model::{DescriptorFault, Module, ModuleFault, MultiRelease, Notice, NoticeKind, Origin, Source};
-use crate::setup::class_path::SEPARATOR;
+use crate::setup::config::unresolved::split_paths;
 use crate::setup::error::{JdkFault, SetupError};
 use crate::setup::host::{Host, file_name, unreadable};
 use crate::source::{EntryId, Key, Listing, provider_names};
@@ -48,7 +48,8 @@ pub fn on_path(
         disk.is_file(&path.join("module-info.class")) || (file_name(path).ends_with(".jar") && disk.is_file(path))
     };
     let mut found: Vec<Candidate> = Vec::new();
-    for element in path.split(SEPARATOR).map(|element| host.path(element)).filter(|path| disk.exists(path)) {
+    let elements = split_paths(host, path, host.conventions.separator()).into_iter();
+    for element in elements.map(|element| host.path(element)).filter(|path| disk.exists(path)) {
         let first = found.len();
         if !is_module(&element) && !disk.is_folder(&element) {
             errors.push(NoticeKind::archive(&element).fatal(ModuleFault::UnknownFormat(element.clone())));

@@ -4,7 +4,7 @@ mod finder;
 mod graph;
 mod loader_map;
 
-use super::class_path::SEPARATOR;
+use super::config::unresolved::split_paths;
 use super::error::SetupError;
 use super::host::Host;
 use super::launch::{Launch, ModuleOptions};
@@ -95,7 +95,7 @@ fn place(
     if patches.len() > 1 {
         errors.push(NoticeKind::option("--patch-module").fatal(ModuleFault::PatchedTwice(name.clone())));
     }
-    for element in patches.iter().flat_map(|path| super::config::unresolved::split_paths(host, path, SEPARATOR)) {
+    for element in patches.iter().flat_map(|path| split_paths(host, path, host.conventions.separator())) {
         let source = host.source(&host.path(element));
         if let Ok(listing) = host.library.list(&source) {
             module.packages.extend(finder::packages_in(&listing, &spec.multi_release(), |_| true));

@@ -4,7 +4,7 @@
 //! set, so one from before the start proves that the file is untouched. A later one is only a reason to look closer:
 //! servers write files as they start.
 
-use super::procfs::{Inode, Process};
+use super::running::{Inode, Process};
 use crate::files::Files;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};

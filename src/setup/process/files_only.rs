@@ -1,7 +1,7 @@
 //! What the files alone tell about a running JVM: which have changed since it started, and which it holds open.
 
 use super::changes::Activity;
-use super::procfs::{OpenFile, Process};
+use super::running::{OpenFile, Process};
 use crate::model::{Change, Notice, NoticeDetail, NoticeKind, Order, Origin, Policy, Spec};
 use crate::setup::host::{Host, file_name};
 use crate::setup::{class_path, unplaced};

@@ -1,17 +1,14 @@
-//! Every JVM on this host, from `/proc` and files alone. No process's memory is read.
+//! Every JVM on this host. No JVM's heap is read.
 
 use super::main_name::{self, MainName};
-use super::procfs::{self, Root, proc_file};
+use super::running::Listed;
+use super::system;
 use crate::files::Files;
 use crate::model::Sensitive;
 use crate::setup::config::properties;
-use crate::setup::jdk;
-use std::fs;
+use crate::setup::host::file_name;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-
-/// HotSpot names this thread from Java 9 on, and anyone may read a thread's name.
-const VM_THREAD: &str = "VM Thread";
 
 /// A JVM as `ps` lists it. It holds no program argument, since those can be secrets.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,56 +28,26 @@ pub struct RunningJvm {
 
 /// In the order of their process ids.
 pub fn running_jvms() -> Vec<RunningJvm> {
-    let users = fs::read_to_string("/etc/passwd").unwrap_or_default();
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let mut pids: Vec<u32> = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
-    pids.sort_unstable();
-    pids.into_iter().filter_map(|pid| describe(pid, &users)).collect()
+    let mut jvms: Vec<RunningJvm> = system::jvms().into_iter().map(describe).collect();
+    jvms.sort_by_key(|jvm| jvm.pid);
+    jvms
 }
 
-fn describe(pid: u32, users: &str) -> Option<RunningJvm> {
-    let words = procfs::words(pid, "cmdline").ok()?;
-    let typed_program = Path::new(words.first()?);
-    let root = Root::of(pid).ok();
-    let link = |name| root.as_ref()?.link(pid, name).ok();
-    let mapped_files = root.as_ref().and_then(|root| root.mapped_files(pid).ok());
-    let vm_library = mapped_files.as_deref().and_then(procfs::vm_library);
-    let program = link("exe").unwrap_or(typed_program.to_owned());
-    let is_jvm = vm_library.is_some()
-        || jdk::is_java(&program.to_string_lossy())
-        || (mapped_files.is_none() && has_vm_thread(pid));
-    if !is_jvm {
-        return None;
-    }
-
-    let (disk, folder) = (procfs::disk(pid), link("cwd"));
-    let home = vm_library.as_deref().and_then(procfs::java_home);
-    let MainName { main, tomcat_base } = main_name::find(pid, &disk, &program, home, folder.as_deref(), &words[1..]);
+fn describe(jvm: Listed) -> RunningJvm {
+    let disk = system::disk(jvm.pid);
+    let MainName { main, tomcat_base } = main_name::find(&disk, &jvm);
     let main = main.map(|main| Sensitive::from(main).location().to_string());
     let tomcat_base = tomcat_base.map(|base| Sensitive::from(base).location());
-    let shown = main.clone().unwrap_or_else(|| crate::setup::host::file_name(&program));
-    Some(RunningJvm {
-        pid,
+    let shown = main.clone().unwrap_or_else(|| file_name(&jvm.program));
+    RunningJvm {
+        pid: jvm.pid,
         command: tomcat_base.map_or(shown.clone(), |base| format!("-Dcatalina.base={base} {shown}")),
         main,
-        user: user(pid, users),
-        folder,
-        java: home.and_then(|home| java_version(&disk, home)),
-        started: procfs::start_time(pid),
-    })
-}
-
-fn has_vm_thread(pid: u32) -> bool {
-    let mut threads = fs::read_dir(proc_file(pid, "task")).into_iter().flatten().flatten();
-    threads.any(|thread| fs::read_to_string(thread.path().join("comm")).is_ok_and(|name| name.trim() == VM_THREAD))
-}
-
-/// `users` is the text of `/etc/passwd`.
-fn user(pid: u32, users: &str) -> Option<String> {
-    let status = fs::read_to_string(proc_file(pid, "status")).ok()?;
-    let effective = status.lines().find_map(|line| line.strip_prefix("Uid:"))?.split_whitespace().nth(1)?;
-    let entry = users.lines().find(|entry| entry.split(':').nth(2) == Some(effective));
-    Some(entry.and_then(|entry| entry.split(':').next()).unwrap_or(effective).to_owned())
+        user: jvm.user,
+        folder: jvm.folder,
+        java: jvm.java_home.and_then(|home| java_version(&disk, &home)),
+        started: jvm.started,
+    }
 }
 
 /// Java 8 has its `release` file above the `jre` folder.

@@ -3,17 +3,15 @@
 //! The word after it is a program argument, and can be a secret. So where it is not certain which word is the main
 //! one, there is no name.
 
-use super::procfs::proc_file;
+use super::performance_data;
+use super::running::Listed;
 use crate::files::Files;
 use crate::setup::config::argfile::split_argfile;
 use crate::setup::containers::jpackage;
-use crate::setup::host::file_name;
 use crate::setup::{jdk, launcher};
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// The counter in HotSpot's performance data that holds the main class and its arguments.
-const COMMAND_COUNTER: &[u8] = b"sun.rt.javaCommand\0";
 /// One of these shows that a launcher of another name takes `java`'s options.
 const JAVA_OPTIONS: [&str; 6] = ["-cp", "-classpath", "--class-path", "-jar", "-m", "--module"];
 
@@ -24,20 +22,14 @@ pub struct MainName {
     pub tomcat_base: Option<String>,
 }
 
-pub fn find(
-    pid: u32,
-    disk: &Files,
-    program: &Path,
-    java_home: Option<&Path>,
-    folder: Option<&Path>,
-    arguments: &[String],
-) -> MainName {
-    let read_argfile = |file: &str| disk.text(&folder?.join(file)).ok();
-    let found = match java_arguments(disk, program, java_home, arguments) {
+pub fn find(disk: &Files, jvm: &Listed) -> MainName {
+    let read_argfile = |file: &str| disk.text(&jvm.folder.as_ref()?.join(file)).ok();
+    let found = match java_arguments(disk, &jvm.program, jvm.java_home.as_deref(), &jvm.arguments) {
         Some(arguments) => in_arguments(&arguments, read_argfile),
         None => MainName::default(),
     };
-    MainName { main: found.main.or_else(|| in_performance_data(pid, disk)), ..found }
+    let in_performance_data = || performance_data::main_name(&disk.read(jvm.performance_data.as_ref()?).ok()?);
+    MainName { main: found.main.or_else(in_performance_data), ..found }
 }
 
 /// The arguments in the form that `java` takes. `None` for a launcher whose arguments are its own.
@@ -52,7 +44,8 @@ pub fn java_arguments(
     }
     // A copy of `java` is the same file. The JDK's tools are not, and they take other arguments.
     let is_copy_of_java = || {
-        let launchers = java_home.into_iter().flat_map(|home| home.ancestors().take(2)).map(|top| top.join("bin/java"));
+        let java = format!("bin/java{}", std::env::consts::EXE_SUFFIX);
+        let launchers = java_home.into_iter().flat_map(|home| home.ancestors().take(2)).map(|top| top.join(&java));
         let own = disk.read(program).ok();
         own.is_some() && launchers.into_iter().any(|java| disk.read(&java).ok() == own)
     };
@@ -83,22 +76,6 @@ fn in_arguments(arguments: &[String], read_argfile: impl Fn(&str) -> Option<Stri
         }
     }
     found
-}
-
-/// From the file that HotSpot keeps in `/tmp`, named by the process id that the JVM itself sees.
-fn in_performance_data(pid: u32, disk: &Files) -> Option<String> {
-    let status = std::fs::read_to_string(proc_file(pid, "status")).ok()?;
-    let ids = status.lines().find_map(|line| line.strip_prefix("NSpid:"));
-    let own_pid = ids.and_then(|ids| ids.split_whitespace().last()).map_or(pid.to_string(), str::to_owned);
-    // Only a file that it has mapped is its own: an earlier JVM with this id may have left one behind.
-    let is_its_data = |file: &PathBuf| {
-        file.ends_with(&own_pid) && file.parent().is_some_and(|folder| file_name(folder).starts_with("hsperfdata_"))
-    };
-    let file = super::procfs::Root::of(pid).ok()?.mapped_files(pid).ok()?.into_iter().find(is_its_data)?;
-    let data = disk.read(&file).ok()?;
-    let value = &data[memchr::memmem::find(&data, COMMAND_COUNTER)? + COMMAND_COUNTER.len()..];
-    let first_word = value.split(|&byte| byte == 0 || byte == b' ').next().filter(|word| !word.is_empty())?;
-    Some(String::from_utf8_lossy(first_word).into_owned())
 }
 
 #[cfg(test)]

@@ -1,15 +1,19 @@
-//! A running JVM, from `/proc`: its command line and files, and unless that is refused its memory. Nothing attaches.
+//! A running JVM: its command line and files, and unless that is refused its memory. Nothing attaches.
 
 mod changes;
 mod files_only;
 mod list;
 mod main_name;
-mod procfs;
+mod performance_data;
+mod running;
+#[cfg_attr(target_os = "linux", path = "procfs.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "process_table.rs")]
+mod system;
 
 pub use changes::Activity;
 pub use list::{RunningJvm, running_jvms};
-pub(super) use procfs::disk;
-pub use procfs::{Inode, OpenFile, Process};
+pub use running::{Inode, OpenFile, Process};
+pub(super) use system::disk;
 
 use super::error::{ProcessFault, SetupError};
 use super::host::{Host, file_name};
@@ -21,7 +25,7 @@ use crate::live::ReadError;
 use crate::model::{APP, Notice, NoticeDetail, NoticeKind, NoticeLevel, ObservationNote, Source, Spec};
 
 pub(super) fn spec(host: &Host, pid: u32) -> Result<Spec, SetupError> {
-    let process = Process::open(pid).map_err(|fault| SetupError::Process(pid, fault))?;
+    let process = system::open(pid).map_err(|fault| SetupError::Process(pid, fault))?;
     let host = Host { folder: process.folder.clone(), environment: process.environment.clone(), ..host.clone() };
     let reads_memory = host.request.memory != MemoryUse::Skip && host.request.load_log.is_none();
     let mut spec = match reads_memory.then(|| live::read(pid, host.request.memory)) {
@@ -51,10 +55,11 @@ fn from_files(host: &Host, process: &Process) -> Result<Spec, SetupError> {
 /// The loaders that the command line and the configuration files describe.
 fn configured(host: &Host, process: &Process, snapshot: Option<&Snapshot>) -> Result<Spec, SetupError> {
     let own_arguments = process.command.get(1..).unwrap_or_default();
-    let arguments = main_name::java_arguments(host.disk(), &process.program, process.java_home(), own_arguments)
-        .or_else(|| snapshot.map(|snapshot| arguments_of_embedded(host, snapshot)))
-        .ok_or_else(|| SetupError::Process(process.pid, ProcessFault::Embedded(file_name(&process.program))))?;
-    let home = process.java_home().unwrap_or(&process.program).to_owned();
+    let arguments =
+        main_name::java_arguments(host.disk(), &process.program, process.java_home.as_deref(), own_arguments)
+            .or_else(|| snapshot.map(|snapshot| arguments_of_embedded(host, snapshot)))
+            .ok_or_else(|| SetupError::Process(process.pid, ProcessFault::Embedded(file_name(&process.program))))?;
+    let home = process.java_home.as_ref().unwrap_or(&process.program).clone();
     let launch =
         Launch { are_loaders_observed: snapshot.is_some(), ..launcher::read_arguments(host, Some(home), &arguments)? };
     let mut spec = containers::start(host, launch)?;
@@ -74,7 +79,7 @@ fn arguments_of_embedded(host: &Host, snapshot: &Snapshot) -> Vec<String> {
 
     // Hooks such as `exit` and `vfprintf` are passed as options too.
     let mut arguments: Vec<String> = snapshot.vm.options.iter().filter(|word| word.starts_with('-')).cloned().collect();
-    arguments.extend(["-cp".to_owned(), class_path.join(":")]);
+    arguments.extend(["-cp".to_owned(), class_path.join(&host.conventions.separator().to_string())]);
     // The launcher is free to put anything in the command, so its first word counts only if it is a loaded class.
     let first_word = snapshot.vm.command.as_deref().and_then(|command| command.split(' ').next());
     let is_loaded = |name: &&str| snapshot.classes.iter().any(|class| *class.name == **name);

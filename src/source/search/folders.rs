@@ -3,7 +3,7 @@
 use super::Roots;
 use crate::classfile;
 use crate::files::{ArchiveName, FileKind, Files, GapCause, ReadError, is_denied};
-use crate::model::Source;
+use crate::model::{PathText, Source};
 use crate::source::{Library, Listing, folder};
 use std::collections::BTreeMap;
 use std::io;
@@ -95,7 +95,7 @@ pub(super) fn class_folders<'a>(
         let from_there = &others[others.partition_point(|path| **path < metadata)..];
         members.extend(from_there.iter().take_while(|path| path.starts_with(&metadata)).map(|path| path.as_path()));
         let names = members.iter().filter_map(|path| path.strip_prefix(top).ok());
-        let names = names.map(|name| name.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+        let names = names.map(|name| name.text().into_owned());
         (top.to_owned(), folder::of_names(files, top, names))
     };
     members.into_iter().map(list).collect()

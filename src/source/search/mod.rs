@@ -9,7 +9,7 @@ mod folders;
 
 use super::{Library, Listing, Oddity};
 use crate::files::{ArchiveName, Files};
-use crate::model::Source;
+use crate::model::{PathText, Source};
 use budget::Budget;
 use candidate::{Candidate, Opened};
 use rayon::prelude::*;
@@ -134,8 +134,8 @@ impl Library {
     pub fn real_name(&self, source: &Source) -> String {
         let name = source.to_string();
         let resolved = source.path().and_then(|path| {
-            let inside = name.strip_prefix(&path.display().to_string())?;
-            Some(format!("{}{inside}", self.real_path(path).display()))
+            let inside = name.strip_prefix(&path.text().into_owned())?;
+            Some(format!("{}{inside}", self.real_path(path).text()))
         });
         resolved.unwrap_or(name)
     }
@@ -160,7 +160,7 @@ impl<T: Send, V: Fn(OffPath) -> T + Sync> Search<'_, V> {
         let (files, gaps) = folders::files_of_target(self.library, &places, roots);
         let locate = |path: &Path| {
             let place = places.iter().find(|&place| path.starts_with(place) && path != place);
-            locate(path.display().to_string(), place.map(PathBuf::as_path).or(path.parent()))
+            locate(path.text().into_owned(), place.map(PathBuf::as_path).or(path.parent()))
         };
         for (path, reason) in gaps {
             outcome.skip(&locate(&path), reason);
@@ -223,7 +223,7 @@ impl<T: Send, V: Fn(OffPath) -> T + Sync> Search<'_, V> {
                 Candidate::entries_of(&listing, location)
             }
             Ok(Opened::Tar { files, top }) => {
-                let locate = |path: &Path| location.with_path(path.display().to_string());
+                let locate = |path: &Path| location.with_path(path.text().into_owned());
                 self.sort_files(&files, files.descendants(&top).files, &locate, &mut outcome)
             }
             Ok(Opened::NoArchive) => Vec::new(),
@@ -287,5 +287,5 @@ impl<T: Send, V: Fn(OffPath) -> T + Sync> Search<'_, V> {
 fn locate(path: String, folder: Option<&Path>) -> Location {
     // In an image, the whole path is the clearest label.
     let folder = folder.filter(|folder| folder.parent().is_some());
-    Location { path, prefix_len: folder.map_or(0, |folder| folder.display().to_string().len() + 1) }
+    Location { path, prefix_len: folder.map_or(0, |folder| folder.text().into_owned().len() + 1) }
 }

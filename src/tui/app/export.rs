@@ -2,7 +2,7 @@
 
 use super::{App, Focus};
 use crate::analysis::diagnostic::Diagnostic;
-use crate::model::Problem;
+use crate::model::{PathText, Problem};
 use crate::report::diagnostic::{Body, severity_word};
 use crate::report::{Line, markdown};
 use crate::tui::bars;
@@ -141,14 +141,14 @@ impl App {
         match task.get() {
             Some(Exported::ForClipboard(text)) => self.send_to_clipboard(text),
             Some(Exported::Saved(file, Ok(()))) => {
-                self.message = Some(Line::new().good("saved to ").plain(file.display().to_string()));
+                self.message = Some(Line::new().good("saved to ").plain(file.text().into_owned()));
             }
             Some(Exported::Saved(file, Err(error))) if error.kind() == ErrorKind::AlreadyExists => {
-                self.warn(format!("not saved: {} exists", file.display()));
+                self.warn(format!("not saved: {} exists", file.text()));
             }
             Some(Exported::Saved(file, Err(error))) => {
                 let cause = Problem::from(io::Error::new(error.kind(), error.to_string())).cause;
-                self.warn(format!("cannot save {}: {cause}", file.display()));
+                self.warn(format!("cannot save {}: {cause}", file.text()));
             }
             None => {}
         }

@@ -23,6 +23,7 @@ use super::subject::{Destination, Selection, Subject};
 use super::view::{Context, Input, View};
 use super::views;
 use crate::lesson::{self, Lesson};
+use crate::model::PathText;
 use crate::report::{Line, UserError, some_of};
 use crate::setup::Request;
 use crate::setup::process::RunningJvm;
@@ -245,8 +246,10 @@ impl App {
             }
             Some(News::Refused(user_error)) => self.warn(user_error.headline()),
             Some(News::FilesChanged(paths)) => {
-                let names: Vec<_> =
-                    paths.iter().map(|path| path.file_name().unwrap_or_default().display().to_string()).collect();
+                let names: Vec<_> = paths
+                    .iter()
+                    .map(|path| path.file_name().unwrap_or_default().to_string_lossy().to_string())
+                    .collect();
                 self.warn(format!(
                     "changed since the scan, so findings may be wrong: {}; r rescans",
                     some_of(&names, 1)

@@ -5,7 +5,7 @@
 //! ```
 
 use crate::analysis::check::Severity;
-use crate::model::{ObservedIn, ProblemKind};
+use crate::model::{ObservedIn, PathText, ProblemKind};
 use crate::report::{self, Line, count, grouped, tree};
 use crate::setup::{MemoryUse, Request, Target};
 use crate::tui::live;
@@ -67,8 +67,8 @@ fn end_of(path: &str, width: usize) -> Line {
 fn target(request: &Request) -> String {
     match &request.target {
         _ if request.files.is_some() => "demo".to_owned(),
-        Target::Here => request.folder.display().to_string(),
-        Target::Paths(paths) if paths.len() == 1 => paths[0].display().to_string(),
+        Target::Here => request.folder.text().into_owned(),
+        Target::Paths(paths) if paths.len() == 1 => paths[0].text().into_owned(),
         Target::Paths(paths) => count(paths.len(), "path"),
         Target::ClassPath(_) => "class path".to_owned(),
         Target::Command(_) => "java command".to_owned(),

@@ -5,6 +5,7 @@
 //! ✓ nothing new breaks · ✓ fixed Money.round() · 3 winners changed
 //! ```
 
+use crate::model::PathText;
 use crate::report::changes::{self, outcome};
 use crate::report::{self, Line};
 use crate::setup::JdkChoice;
@@ -23,7 +24,7 @@ fn supposed(session: &Session) -> Option<Line> {
     let (before, now) = (session.setting_before_what_ifs()?, session.setting());
     let release = session.scene.as_ref()?.world.release();
     let added = now.request.added.iter().skip(before.request.added.len());
-    let added = added.map(|(_, path)| format!("with {}", path.file_name().unwrap_or_default().display()));
+    let added = added.map(|(_, path)| format!("with {}", path.file_name().unwrap_or_default().to_string_lossy()));
     let jdk = (now.request.jdk != before.request.jdk).then(|| match (&now.request.jdk, release) {
         (JdkChoice::Home(_), Some(release)) => format!("on Java {release}"),
         _ => "with no JDK".to_owned(),

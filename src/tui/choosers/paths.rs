@@ -1,5 +1,6 @@
 //! Prompts for a path, which complete as in a shell.
 
+use crate::model::PathText;
 use crate::report::Line;
 use crate::setup::{JdkChoice, Request, Target, installed_jdks};
 use crate::tui::command::Command;
@@ -39,7 +40,7 @@ pub fn jdk(world: &World, request: &Request) -> Prompt<Command> {
     let suggest = move |typed: &str| {
         let mut suggestions = Vec::new();
         for jdk in installed.get_or_init(|| installed_jdks(&listing, in_use.as_ref())) {
-            let (home, release) = (jdk.home.display().to_string(), jdk.release.to_string());
+            let (home, release) = (jdk.home.text().into_owned(), jdk.release.to_string());
             let is_wanted =
                 if typed.parse::<u16>().is_ok() { release.starts_with(typed) } else { home.contains(typed) };
             if is_wanted {
@@ -58,7 +59,7 @@ pub fn jdk(world: &World, request: &Request) -> Prompt<Command> {
 }
 
 fn path(request: &Request, typed: &str) -> PathBuf {
-    match typed.strip_prefix("~/").zip(request.environment.get("HOME")) {
+    match typed.strip_prefix("~/").zip(request.environment.get(if cfg!(windows) { "USERPROFILE" } else { "HOME" })) {
         Some((rest, home)) => Path::new(home).join(rest),
         None => request.folder.join(typed),
     }

@@ -3,7 +3,7 @@
 use super::sheet::Text;
 use super::{loaded, root};
 use crate::analysis::check::Analysis;
-use crate::model::{LoaderId, NoticeLevel};
+use crate::model::{LoaderId, NoticeLevel, PathText};
 use crate::report::class::fact;
 use crate::report::{Line, count, tree};
 use crate::tui::subject::Subject;
@@ -28,7 +28,7 @@ pub fn about(world: &World, id: LoaderId, analysis: Option<&Analysis>) -> Text {
     text.push(fact("order").plain(tree::policy(&loader.policy)).into());
     text.push(fact("contains").plain(count(tree::class_count(world, id), "class")).into());
     let jdk = world.spec.jdk.as_ref().filter(|_| loader.parent.is_none());
-    text.extend(jdk.map(|jdk| fact("JDK").plain(jdk.home.display().to_string()).into()));
+    text.extend(jdk.map(|jdk| fact("JDK").plain(jdk.home.text().into_owned()).into()));
     let children =
         world.loaders.indices().filter(|&other| world.loaders[other].parent == Some(id) && !world.is_server(other));
     text.extend(children.enumerate().map(|(at, child)| link(if at == 0 { "children" } else { "" }, child)));

@@ -7,7 +7,7 @@ use crate::analysis::wording::{count, member_kind, place, some_of};
 use crate::facts::{Identity, Signature, from_file_name};
 use crate::index::SourceId;
 use crate::link::{BrokenLink, LinkFailure};
-use crate::model::{LoadedClass, LoaderId, LoaderState, Name, ObservedRoot, OnDisk, Source};
+use crate::model::{LoadedClass, LoaderId, LoaderState, Name, ObservedRoot, OnDisk, PathText, Source};
 use crate::source::{EntryId, Key, Listing};
 use crate::world::{RootId, World};
 use std::collections::{BTreeMap, BTreeSet};
@@ -90,10 +90,10 @@ impl<'w> ChangedFile<'w> {
         let version = |version: Option<String>| version.map(|version| format!("version {version}"));
         let classes = self.roots.iter().map(|(_, root)| root.loaded).sum();
         let notes = version(self.loaded_version()).into_iter().chain([format!("{} loaded", count(classes, "class"))]);
-        let loaded = Row { root: Some(self.root()), ..Row::new("Loaded", self.path.display().to_string()) };
+        let loaded = Row { root: Some(self.root()), ..Row::new("Loaded", self.path.text().into_owned()) };
         let on_disk = match (self.path_on_disk(), version(self.version_on_disk())) {
-            (Some(path), Some(version)) => Row::new("On disk", path.display().to_string()).note(version),
-            (Some(path), None) => Row::new("On disk", path.display().to_string()).note("other contents"),
+            (Some(path), Some(version)) => Row::new("On disk", path.text().into_owned()).note(version),
+            (Some(path), None) => Row::new("On disk", path.text().into_owned()).note("other contents"),
             (None, _) if self.is_deleted() => Row::new("On disk", "deleted"),
             (None, _) => Row::new("On disk", "class files were replaced or deleted"),
         };

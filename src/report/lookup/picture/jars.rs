@@ -1,7 +1,7 @@
 //! The roots of one loader as the picture shows them: some by name, and the rest folded into runs.
 
 use crate::model::name::simple_name;
-use crate::model::{BOOTSTRAP, LoaderId, PLATFORM, ProblemKind, Source};
+use crate::model::{BOOTSTRAP, LoaderId, PLATFORM, PathText, ProblemKind, Source};
 use crate::report::count;
 use crate::world::{RootId, World};
 
@@ -81,7 +81,7 @@ pub fn name_of(world: &World, root: RootId) -> String {
     let placed = &world.roots[root];
     let is_folder = match &placed.root.source {
         Source::Folder(_) | Source::Subtree { .. } => true,
-        Source::Mounted { path, .. } => path.to_string_lossy().ends_with("classes"),
+        Source::Mounted { path, .. } => path.text().ends_with("classes"),
         _ => false,
     };
     format!("{}{}", placed.label, if is_folder { "/" } else { "" })

@@ -3,6 +3,7 @@
 mod sarif;
 
 use crate::analysis::check::{FindingKind, Severity};
+use crate::model::PathText;
 use crate::report::Line;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use sarif::*;
@@ -35,7 +36,7 @@ impl Annotation {
 }
 
 fn relative(file: &Path, folder: &Path) -> String {
-    let path = file.strip_prefix(folder).unwrap_or(file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let path = file.strip_prefix(folder).unwrap_or(file).text().into_owned();
     if path.is_empty() { ".".to_owned() } else { path }
 }
 

@@ -7,6 +7,7 @@ use super::parameters::is_name;
 use super::state::{DEFAULT_IFS, Flow, State, Status, Variable};
 use super::unknown::{is_known, is_open};
 use crate::files::{FileKind, normalize};
+use crate::model::PathText;
 use std::rc::Rc;
 
 /// Options of `set` and `shopt` that change no value.
@@ -72,7 +73,7 @@ impl Interpreter<'_> {
     fn source(&mut self, mut state: State, arguments: &[String]) -> Vec<State> {
         let name = arguments.first().map_or("", String::as_str);
         let on_path = (!name.contains('/')).then(|| self.find_program(&state, name)).flatten();
-        let name = on_path.map_or(name.to_owned(), |path| path.display().to_string());
+        let name = on_path.map_or(name.to_owned(), |path| path.text().into_owned());
         let Some((script, text)) = state.path(&name).zip(self.read_file(&state, &name)) else {
             self.doubt(&mut state, ScriptCause::MissingScript);
             return vec![state.with(Status::Unknown)];
@@ -255,7 +256,7 @@ impl Interpreter<'_> {
         let disk = self.host.disk();
         let path = target.filter(|name| !is_searched(name)).and_then(|name| state.path(&name));
         let path = path.map(|path| if is_physical { disk.canonical(&path) } else { normalize(&path) });
-        let folder = path.map_or_else(|| self.unknown(), |path| path.display().to_string());
+        let folder = path.map_or_else(|| self.unknown(), |path| path.text().into_owned());
         let status = Status::of(self.file_kind(state, &folder).map(|kind| kind == Some(FileKind::Folder)));
         if status.holds() == Some(false) {
             return status;

@@ -28,6 +28,10 @@ pub enum ScriptCause {
     SeveralJvms,
     #[error("it exits here with these files and variables; the answers assume that it goes on")]
     Exits,
+    #[error("Windows does not run it, so its settings are left out; a capture from the server has them")]
+    NotForWindows,
+    #[error("it names files that are not here, or whose names have another letter case")]
+    OtherLetterCase,
     #[error("its syntax is not understood")]
     Syntax,
     #[error("it has Windows line endings (CR LF), which a shell reads as part of each command; convert them to LF")]

@@ -27,7 +27,7 @@ pub use programs::PATH_OPTIONS;
 pub use settings::{JVM_VARIABLES, Role, may_bear_on_loading};
 pub use unknown::{is_known, is_open};
 
-use crate::model::{Notice, ScriptLine};
+use crate::model::{Notice, PathText, ScriptLine};
 use crate::setup::host::{Host, file_name, is_archive_name};
 pub use doubt::ScriptCause;
 use interpreter::{Assumptions, Interpreter, Record};
@@ -94,7 +94,7 @@ pub fn source_from(
         Err(error) => return vec![error.doubt()],
     };
     let evaluation = evaluate(host, script, &|_| false, &|interpreter, mut state| {
-        state.name = caller.map_or_else(|| interpreter.unknown(), |caller| caller.display().to_string());
+        state.name = caller.map_or_else(|| interpreter.unknown(), |caller| caller.text().into_owned());
         state.arguments = vec![interpreter.unknown()];
         for mut end in interpreter.run_script(state, script, &text).into_iter().filter(|end| end.flow != Flow::Exit) {
             // The caller sees every variable, and the JVM only those that are exported.
@@ -144,7 +144,7 @@ fn evaluate_here(host: &Host, script: &Path, is_known_program: &dyn Fn(&Path) ->
     let mut origins = Origins::default();
     let mut run = |assumptions: &Assumptions| -> Record {
         let mut interpreter = Interpreter::new(host, script, is_known_program, assumptions, &mut origins);
-        let state = interpreter.new_shell(&host.environment, &host.folder.display().to_string());
+        let state = interpreter.new_shell(&host.environment, &host.folder.text().into_owned());
         pass(&mut interpreter, state);
         interpreter.record
     };

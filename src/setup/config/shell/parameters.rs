@@ -5,6 +5,7 @@ use super::interpreter::{Interpreter, PARSING_COST};
 use super::patterns::{self, Trim};
 use super::state::{State, Status};
 use super::unknown::{self, is_known, is_open};
+use crate::model::PathText;
 use brush_parser::word::{Parameter, ParameterExpr as Form, ParameterTestType, SpecialParameter, SubstringMatchKind};
 
 /// Variables that the shell or the container runtime sets, to values that the files do not tell.
@@ -225,7 +226,7 @@ impl Interpreter<'_> {
     pub fn lookup(&mut self, state: &State, name: &str) -> Vec<String> {
         match (state.variable(name), name) {
             (Some(variable), _) => variable.items.clone(),
-            (None, "BASH_SOURCE") => vec![self.context.at.script.display().to_string(), self.unknown()],
+            (None, "BASH_SOURCE") => vec![self.context.at.script.text().into_owned(), self.unknown()],
             (None, "OSTYPE") => vec![format!("{}{}", self.system_name().to_lowercase(), self.unknown())],
             (None, _)
                 if SET_AT_RUN_TIME.contains(&name) || self.assumptions.required.iter().any(|other| other == name) =>

@@ -4,6 +4,7 @@ use super::ScriptCause;
 use super::interpreter::{Interpreter, Invocation};
 use super::state::{State, Status};
 use super::unknown::{is_known, is_marker};
+use crate::model::PathText;
 use crate::setup::host::file_name;
 use crate::setup::jdk;
 use crate::setup::request::Environment;
@@ -92,10 +93,10 @@ impl Interpreter<'_> {
                 self.record_invocation(&state, Some(self.host.disk().canonical(&file)), words, environment);
                 return self.unknown_result(state);
             }
-            if let Some(text) = self.read_file(&state, &file.to_string_lossy())
+            if let Some(text) = self.read_file(&state, &file.text())
                 && let Some(options) = shell_options(&text)
             {
-                let name = if program.contains('/') { program.clone() } else { file.display().to_string() };
+                let name = if program.contains('/') { program.clone() } else { file.text().into_owned() };
                 let script = Script { file, text, name, options, arguments };
                 return self.run_child(state, &environment, script);
             }
@@ -167,15 +168,14 @@ impl Interpreter<'_> {
     pub fn find_program(&mut self, state: &State, program: &str) -> Option<PathBuf> {
         let folders = if program.contains('/') { "." } else { state.get("PATH").unwrap_or(DEFAULT_PATH) };
         self.spend(folders.len() * super::interpreter::PARSING_COST);
-        let mut files =
-            folders.split(':').filter_map(|folder| state.path(&Path::new(folder).join(program).to_string_lossy()));
+        let mut files = folders.split(':').filter_map(|folder| state.path(&Path::new(folder).join(program).text()));
         files.find(|file| self.host.disk().is_file(file)).map(|file| file.components().collect())
     }
 
     /// `command -v`, `type`, `hash` and `which`. A program that is not in the files may be there at run time.
     pub fn describe_command(&mut self, state: &mut State, builtin: &str, arguments: &[String]) -> Status {
         let name = arguments.last().map_or("", String::as_str);
-        let path = self.find_program(state, name).map(|file| file.display().to_string());
+        let path = self.find_program(state, name).map(|file| file.text().into_owned());
         // Any JDK stands in for the one on the `PATH`.
         let found = path.or((name == "java").then(|| name.to_owned()));
         let options = &arguments[..arguments.len().saturating_sub(1)];
@@ -224,7 +224,7 @@ impl Interpreter<'_> {
             );
             return self.unknown_result(state);
         }
-        let Some(text) = self.read_file(&state, &file.to_string_lossy()) else {
+        let Some(text) = self.read_file(&state, &file.text()) else {
             self.doubt(&mut state, ScriptCause::MissingScript);
             return self.unknown_result(state);
         };

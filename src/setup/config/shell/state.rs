@@ -2,7 +2,7 @@
 
 use super::ScriptCause;
 use super::unknown::{either, is_known};
-use crate::model::ScriptLine;
+use crate::model::{PathText, ScriptLine};
 use crate::setup::request::Environment;
 use brush_parser::ast::FunctionBody;
 use std::collections::BTreeMap;
@@ -162,7 +162,7 @@ impl State {
     /// `None` if it is unknown.
     pub fn path(&self, name: &str) -> Option<PathBuf> {
         let path = Path::new(&self.folder).join(name);
-        is_known(&path.to_string_lossy()).then_some(path)
+        is_known(&path.text()).then_some(path)
     }
 
     pub fn print(&mut self, text: &str) {

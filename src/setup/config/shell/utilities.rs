@@ -5,6 +5,7 @@ use super::state::{State, Status};
 use super::text_tools;
 use super::unknown::is_known;
 use crate::files::FileKind;
+use crate::model::PathText;
 
 /// What a program prints, and whether it succeeds.
 pub type Output = (String, bool);
@@ -24,7 +25,7 @@ impl Interpreter<'_> {
                 (self.spend(text_tools::printf_size(arguments)).then(|| text_tools::printf(arguments))??, true)
             }
             ("pwd", [] | ["-L"], []) => line(state.folder.clone()),
-            ("pwd", ["-P"], []) => line(disk.canonical(&state.path("")?).display().to_string()),
+            ("pwd", ["-P"], []) => line(disk.canonical(&state.path("")?).text().into_owned()),
             ("uname", [] | ["-s"], []) => line(self.system_name().to_owned()),
             ("uname", ["-a"], []) => line(format!("{} {}", self.system_name(), self.unknown())),
             ("dirname", [], [path]) if is_known(path) => line(text_tools::dirname(path).to_owned()),
@@ -34,7 +35,7 @@ impl Interpreter<'_> {
             }
             ("readlink", ["-f" | "-e" | "-m"], [path]) | ("realpath", [], [path]) => {
                 self.file_kind(state, path)??;
-                line(disk.canonical(&state.path(path)?).display().to_string())
+                line(disk.canonical(&state.path(path)?).text().into_owned())
             }
             ("readlink", [], [path]) => self.link_target(state, path)?.map_or((String::new(), false), line),
             // Scripts read only what follows the arrow.
@@ -63,7 +64,7 @@ impl Interpreter<'_> {
         if !disk.is_link(&path) {
             return Some(None);
         }
-        Some(Some(disk.link_target(&path).ok()?.display().to_string()))
+        Some(Some(disk.link_target(&path).ok()?.text().into_owned()))
     }
 
     fn list(&mut self, state: &State, operands: &[&str], lists_folders_themselves: bool) -> Option<Output> {

@@ -2,7 +2,7 @@
 
 use super::archive::{Archive, REWRITTEN};
 use crate::files::Links;
-use crate::model::{Extent, Feature, FileError, NoticeDetail, NoticeKind, Root, Source};
+use crate::model::{Extent, Feature, FileError, NoticeDetail, NoticeKind, PathText, Root, Source};
 use crate::setup::config::budget::Budget;
 use crate::setup::config::properties::{self, Placeholders, Properties};
 use crate::setup::host::{file_name, is_archive_name};
@@ -50,8 +50,7 @@ impl Sources {
             Some(location) => vec![location],
             None => {
                 let names = self.get(archive, "loader.config.name").unwrap_or("loader".into());
-                let folders =
-                    [format!("{}/", home.display()), "classpath:".into(), "classpath:BOOT-INF/classes/".into()];
+                let folders = [format!("{}/", home.text()), "classpath:".into(), "classpath:BOOT-INF/classes/".into()];
                 names
                     .split(',')
                     .flat_map(|name| folders.iter().map(move |folder| format!("{folder}{name}.properties")))

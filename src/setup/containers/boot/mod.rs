@@ -3,7 +3,9 @@
 mod archive;
 mod loader_path;
 
-use crate::model::{APP, Feature, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, Policy, Refusal, Root, Spec};
+use crate::model::{
+    APP, Feature, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, PathText, Policy, Refusal, Root, Spec,
+};
 use crate::setup::container::{Container, Loaders};
 use crate::setup::error::SetupError;
 use crate::setup::host::Host;
@@ -72,7 +74,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
     }
     spec.loaders[loader].roots = roots;
     for notice in archive.notices {
-        spec.notice(notice.on(loader).within(archive.path.display().to_string()));
+        spec.notice(notice.on(loader).within(archive.path.text().into_owned()));
     }
     Ok(())
 }

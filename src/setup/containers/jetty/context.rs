@@ -2,7 +2,7 @@
 
 use super::rules::add_patterns;
 use super::server::Server;
-use crate::model::{ClassMatcher, Feature, FileError, JettyRules, Notice, NoticeDetail, NoticeKind};
+use crate::model::{ClassMatcher, Feature, FileError, JettyRules, Notice, NoticeDetail, NoticeKind, PathText};
 use crate::setup::config::xml::Element;
 use std::path::{Path, PathBuf};
 
@@ -73,7 +73,7 @@ fn additions(call: &Element) -> Option<Vec<&Element>> {
 /// Its text, with the properties in it filled in. One that has no value is left as `${name}`.
 fn value_of(server: &Server, environment: &str, element: &Element) -> String {
     let property = |name: &str, default: Option<&str>| {
-        let webapps = (name == "jetty.webapps").then(|| server.webapps(environment).display().to_string());
+        let webapps = (name == "jetty.webapps").then(|| server.webapps(environment).text().into_owned());
         server.property(environment, name).or(webapps).or(default.map(str::to_owned)).unwrap_or(format!("${{{name}}}"))
     };
     let mut value = element.get("property").map_or(element.text.clone(), |name| property(name, None));

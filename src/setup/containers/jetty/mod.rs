@@ -7,7 +7,8 @@ mod server;
 mod webapps;
 
 use crate::model::{
-    APP, Assumption, Feature, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, Policy, Root, Spec, Unset, Version,
+    APP, Assumption, Feature, MainClass, NamedBy, NoticeDetail, NoticeKind, Origin, PathText, Policy, Root, Spec,
+    Unset, Version,
 };
 use crate::setup::container::{Container, Loaders};
 use crate::setup::error::SetupError;
@@ -60,7 +61,7 @@ fn launch(host: &mut Host, folder: &Path) -> Result<Launch, SetupError> {
     launch.class_path = vec![Root::new(host.source(&home.join("start.jar")), Origin::given("-jar"))];
     let named_by = NamedBy::Header { header: "Main-Class".into(), jar: "start.jar".into() };
     launch.main = Some(MainClass::new(START, named_by, APP));
-    launch.arguments = vec![format!("jetty.home={}", home.display()), format!("jetty.base={}", base.display())];
+    launch.arguments = vec![format!("jetty.home={}", home.text()), format!("jetty.base={}", base.text())];
     host.folder = base;
     Ok(launch)
 }

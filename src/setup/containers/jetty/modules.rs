@@ -2,8 +2,7 @@
 
 use super::server::{SERVER, Server};
 use crate::files::decode_text;
-use crate::model::{Feature, LayoutRule, NoticeDetail, NoticeKind, Origin, Refusal, Root, Setting};
-use crate::setup::class_path::SEPARATOR;
+use crate::model::{Feature, LayoutRule, NoticeDetail, NoticeKind, Origin, PathText, Refusal, Root, Setting};
 use crate::setup::config::unresolved::split_paths;
 use crate::setup::config::{glob, shell};
 use crate::setup::host::file_name;
@@ -137,7 +136,8 @@ impl Start<'_, '_> {
             }
             ("--env", name) => *environment = name.to_owned(),
             ("--lib" | "--libs", path) => {
-                let patterns = split_paths(self.server.host, path, SEPARATOR).into_iter();
+                let patterns =
+                    split_paths(self.server.host, path, self.server.host.conventions.separator()).into_iter();
                 self.libraries.extend(patterns.map(|pattern| (environment.clone(), pattern.to_owned())));
             }
             (option, _) if UNMODELLED_OPTIONS.contains(&option) => self.doubt(line),
@@ -234,7 +234,7 @@ impl Start<'_, '_> {
 /// Java's `Collator` ignores hyphens and case, and puts punctuation before digits and those before letters.
 fn collation_key(path: &Path) -> Vec<(usize, char)> {
     const PUNCTUATION: &str = "_,;:!?/.";
-    let text = path.to_string_lossy().to_lowercase();
+    let text = path.text().to_lowercase();
     let weight = |letter| (PUNCTUATION.find(letter).unwrap_or(PUNCTUATION.len()), letter);
     text.chars().filter(|letter| !['-', ' '].contains(letter)).map(weight).collect()
 }

@@ -1,6 +1,6 @@
 //! One Jetty's settings and libraries, by environment.
 
-use crate::model::{Jdk, Notice, Origin, Root, Source, Version};
+use crate::model::{Jdk, Notice, Origin, PathText, Root, Source, Version};
 use crate::setup::config::budget::Budget;
 use crate::setup::config::properties::{self, Placeholders, Properties};
 use crate::setup::host::{Host, file_name};
@@ -50,8 +50,8 @@ impl<'a> Server<'a> {
 
         let mut properties = launch.system_properties(host, jdk);
         for (name, folder) in [("jetty.home", &home), ("jetty.base", &base)] {
-            properties.insert(name.into(), folder.display().to_string());
-            properties.insert(format!("{name}.uri"), format!("file:{}", folder.display()));
+            properties.insert(name.into(), folder.text().into_owned());
+            properties.insert(format!("{name}.uri"), format!("file:{}", folder.text()));
         }
         properties.entry("jetty.version".into()).or_insert(version.clone());
         properties.extend(jdk.map(|jdk| ("java.version.platform".into(), jdk.release.to_string())));

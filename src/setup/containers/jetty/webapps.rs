@@ -5,7 +5,7 @@ use super::rules;
 use super::server::Server;
 use crate::files::{decode_text, is_denied};
 use crate::model::{
-    Extent, LayoutRule, LoaderId, NoticeDetail, NoticeKind, Opener, Origin, Policy, Root, Source, Spec,
+    Extent, LayoutRule, LoaderId, NoticeDetail, NoticeKind, Opener, Origin, PathText, Policy, Root, Source, Spec,
 };
 use crate::setup::config::properties;
 use crate::setup::descriptors;
@@ -67,7 +67,7 @@ fn add_webapp(server: &Server, environment: &str, file: &Path, stem: &str, paren
     }
     let mut roots = extra_roots(host, &mut context);
     if let Some(content) = context.content.clone().map(|path| host.disk().canonical(&path)) {
-        let written = content.display().to_string();
+        let written = content.text().into_owned();
         if written.contains("${") {
             let what = NoticeDetail::UndefinedProperty { setting: "war".into(), entry: written.into() };
             context.notices.push(NoticeKind::option("war").doubt(what));

@@ -3,7 +3,7 @@
 use super::deploy::{Deployment, Settings};
 use super::server::Server;
 use crate::files::decode_text;
-use crate::model::{Feature, FileError, Notice, NoticeDetail, NoticeKind, Refusal};
+use crate::model::{Feature, FileError, Notice, NoticeDetail, NoticeKind, PathText, Refusal};
 use crate::setup::config::xml::Element;
 use std::path::Path;
 
@@ -81,6 +81,6 @@ impl Server<'_> {
             return self.host.disk().exists(&content.join(FILE)).then(|| self.read_xml(&content.join(FILE)));
         }
         let text = decode_text(&self.host.library.list_jar(content).ok()?.read_named(FILE)?);
-        Some(self.parse_xml(&text, Path::new(&format!("{}!/{FILE}", content.display()))))
+        Some(self.parse_xml(&text, Path::new(&format!("{}!/{FILE}", content.text()))))
     }
 }

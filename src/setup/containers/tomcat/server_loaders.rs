@@ -3,8 +3,8 @@
 use super::server::{ASSUMED_VERSION, Server, read_version};
 use crate::files::is_absent;
 use crate::model::{
-    APP, Assumption, Extent, Feature, LoaderId, NoticeDetail, NoticeKind, Order, Origin, Policy, Problem, ProblemCause,
-    ProblemKind, Refusal, Root, Setting, Source, Spec, Unset, tomcat,
+    APP, Assumption, Extent, Feature, LoaderId, NoticeDetail, NoticeKind, Order, Origin, PathText, Policy, Problem,
+    ProblemCause, ProblemKind, Refusal, Root, Setting, Source, Spec, Unset, tomcat,
 };
 use crate::setup::config::budget::Budget;
 use crate::setup::config::properties::{self, Placeholders, Properties};
@@ -42,11 +42,11 @@ pub fn start<'a>(host: &'a Host<'a>, launch: &Launch, spec: &mut Spec) -> Server
     let base = folder("catalina.base").unwrap_or(home.clone());
     let mut properties = launch.system_properties(host, spec.jdk.as_ref());
     for (name, folder) in [("catalina.home", &home), ("catalina.base", &base)] {
-        properties.insert(name.to_owned(), folder.display().to_string());
+        properties.insert(name.to_owned(), folder.text().into_owned());
     }
     let version = read_version(host, &home, &base).unwrap_or_else(|| {
         let assumption = Assumption::StockContainer { product: "Tomcat 10.1".into(), variable: "CATALINA_HOME" };
-        spec.notice(NoticeKind::Assumed.doubt(assumption).within(home.display().to_string()));
+        spec.notice(NoticeKind::Assumed.doubt(assumption).within(home.text().into_owned()));
         spec.provided = tomcat::packages(ASSUMED_VERSION).collect();
         ASSUMED_VERSION
     });

@@ -1,8 +1,10 @@
 //! What `catalina.sh` would do: find home and base, read `setenv.sh`, and build the command.
 
 use super::server::read_version;
-use crate::model::{APP, MainClass, NamedBy, Origin, Root};
+use crate::model::{APP, MainClass, NamedBy, Origin, PathText, Root};
+use crate::setup::config::batch;
 use crate::setup::config::shell::{self, Role};
+use crate::setup::conventions::Conventions;
 use crate::setup::host::{Host, file_name};
 use crate::setup::launch::Launch;
 use crate::setup::{class_path, jdk};
@@ -68,9 +70,19 @@ pub fn launch(host: &mut Host, home: &Path, base: &Path) -> Launch {
     let in_bin = |host: &Host, file| {
         [base, home].map(|top| top.join("bin").join(file)).into_iter().find(|path| !host.is_absent(path))
     };
-    if let Some(script) = in_bin(host, "setenv.sh") {
-        host.environment.extend(OTHER_SYSTEMS.map(|system| (system.to_owned(), "false".to_owned())));
-        launch.notices.extend(shell::source_from(host, Some(&home.join("bin/catalina.sh")), &script, &VARIABLES));
+    let (start_script, setenv) = match host.conventions {
+        Conventions::Unix => ("catalina.sh", "setenv.sh"),
+        Conventions::Windows => ("catalina.bat", "setenv.bat"),
+    };
+    match (host.conventions, in_bin(host, "setenv.sh")) {
+        (Conventions::Unix, Some(script)) => {
+            host.environment.extend(OTHER_SYSTEMS.map(|system| (system.to_owned(), "false".to_owned())));
+            launch.notices.extend(shell::source_from(host, Some(&home.join("bin/catalina.sh")), &script, &VARIABLES));
+        }
+        (Conventions::Unix, None) => {}
+        (Conventions::Windows, for_unix) => {
+            launch.notices.extend(batch::call_instead_of(host, in_bin(host, setenv), for_unix))
+        }
     }
     let is_set_here = |name: &&str| host.environment.get(*name) != inherited.get(*name) || *name == "JRE_HOME";
     let mut jdks = ["JRE_HOME", "JAVA_HOME"].into_iter().filter(is_set_here);
@@ -87,13 +99,13 @@ pub fn launch(host: &mut Host, home: &Path, base: &Path) -> Launch {
     launch.properties.extend(endorsed_folders(host, home, base).map(|folders| ("java.endorsed.dirs".into(), folders)));
 
     launch.class_path =
-        host.variable("CLASSPATH").map(|path| class_path::expand(host, path, "setenv.sh")).unwrap_or_default();
+        host.variable("CLASSPATH").map(|path| class_path::expand(host, path, setenv)).unwrap_or_default();
     let bootstrap = Some(home.join("bin/bootstrap.jar")).filter(|jar| !host.is_absent(jar));
-    launch.main = bootstrap.as_ref().map(|_| MainClass::new(MAIN, NamedBy::File("catalina.sh".into()), APP));
+    launch.main = bootstrap.as_ref().map(|_| MainClass::new(MAIN, NamedBy::File(start_script.into()), APP));
     let jars = [bootstrap, in_bin(host, "tomcat-juli.jar")].into_iter().flatten();
-    launch.class_path.extend(jars.map(|jar| Root::new(host.source(&jar), Origin::layout("catalina.sh"))));
+    launch.class_path.extend(jars.map(|jar| Root::new(host.source(&jar), Origin::layout(start_script))));
     for (name, folder) in [("catalina.home", home), ("catalina.base", base)] {
-        launch.properties.insert(name.into(), folder.display().to_string());
+        launch.properties.insert(name.into(), folder.text().into_owned());
     }
     launch
 }
@@ -102,5 +114,5 @@ pub fn launch(host: &mut Host, home: &Path, base: &Path) -> Launch {
 fn endorsed_folders(host: &Host, home: &Path, base: &Path) -> Option<String> {
     read_version(host, home, base).filter(|&version| version < (10, 1, 0))?;
     let usual = Some(home.join("endorsed")).filter(|folder| host.disk().is_folder(folder));
-    host.variable("JAVA_ENDORSED_DIRS").map(str::to_owned).or(usual.map(|folder| folder.display().to_string()))
+    host.variable("JAVA_ENDORSED_DIRS").map(str::to_owned).or(usual.map(|folder| folder.text().into_owned()))
 }

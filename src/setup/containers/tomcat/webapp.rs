@@ -4,8 +4,8 @@ use super::context::Context;
 use super::deploy::{Deployment, Settings};
 use super::server::Server;
 use crate::model::{
-    Extent, Feature, LayoutRule, LeftOut, Notice, NoticeDetail, NoticeKind, Opener, Order, Origin, Policy, Problem,
-    ProblemCause, ProblemKind, Root, Setting, Source, Spec,
+    Extent, Feature, LayoutRule, LeftOut, Notice, NoticeDetail, NoticeKind, Opener, Order, Origin, PathText, Policy,
+    Problem, ProblemCause, ProblemKind, Root, Setting, Source, Spec,
 };
 use crate::setup::config::xml::Element;
 use crate::setup::host::{file_name, is_archive_name, unreadable};
@@ -46,7 +46,7 @@ impl Server<'_> {
         } else if !self.host.is_absent(&content) {
             self.add_folder(&content, "", None, &mut parts);
         } else if !matches!(deployment.settings, Settings::Inside) {
-            let what = NoticeDetail::Absent { setting: Setting::DocBase, path: content.to_string_lossy().into() };
+            let what = NoticeDetail::Absent { setting: Setting::DocBase, path: content.text().into() };
             parts.notices.push(NoticeKind::option("docBase").fatal(what));
         }
         let before_jars = parts.classes.len();
@@ -164,7 +164,7 @@ impl Server<'_> {
         }
         let Some(lib) = below(LIB, mount).map(inside) else { return };
         let unlistable = self.host.unlistable(&lib, Origin::layout(why.unwrap_or(LIB)));
-        parts.jars.extend(unlistable.map(|root| (lib.display().to_string(), root)));
+        parts.jars.extend(unlistable.map(|root| (lib.text().into_owned(), root)));
         let mut files = self.host.children(&lib);
         let mut order = Order::Directory(lib.clone());
         if self.version.0 < 8 {

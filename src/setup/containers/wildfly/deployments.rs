@@ -4,7 +4,7 @@ use super::implicit::{self, Feature};
 use super::module::{self, Dependency, Module, Supplier};
 use super::server::Server;
 use super::structure::{self, Structure};
-use crate::model::{Extent, Opener, Origin, Root, Source, Spec};
+use crate::model::{Extent, Opener, Origin, PathText, Root, Source, Spec};
 use crate::setup::config::xml::Element;
 use crate::setup::enterprise::{self, Ear, EarModule, ModuleKind};
 use crate::setup::host::{Host, file_name};
@@ -177,7 +177,7 @@ impl<'a> Deployment<'a> {
         if let Some(unit) = self.units.iter().find(|unit| unit.archive == entry) {
             return Some(unit.module.name.clone());
         }
-        let name = format!("{}.{}", self.name, entry.strip_prefix(&self.folder).ok()?.display());
+        let name = format!("{}.{}", self.name, entry.strip_prefix(&self.folder).ok()?.text());
         let module = Module { name: name.clone(), roots: vec![root], is_deployment: true, ..Module::default() };
         let (settings, requested, local) = Default::default();
         self.units.push(Unit { module, archive: entry.to_owned(), settings, requested, local });

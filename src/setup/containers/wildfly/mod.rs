@@ -97,7 +97,7 @@ fn add(host: &Host, launch: &Launch, spec: &mut Spec) -> Result<(), SetupError> 
 fn module_path(host: &Host, launch: &Launch, home: &Path) -> Vec<PathBuf> {
     let named = launch.argument_after(&["-mp", "-modulepath"]).or(launch.property("module.path"));
     match named.or(host.variable("JAVA_MODULEPATH")) {
-        Some(path) => std::env::split_paths(path).map(|folder| host.path(folder)).collect(),
+        Some(path) => path.split(host.conventions.separator()).map(|folder| host.path(folder)).collect(),
         None => vec![home.join("modules")],
     }
 }

@@ -160,7 +160,7 @@ fn conditions_hold(resource: &Element, launch: &Launch, release: Option<u16>) ->
 fn maven_artifact(host: &Host, launch: &Launch, coordinates: &str) -> Option<PathBuf> {
     let [group, name, version, classifier @ ..] = &coordinates.split(':').collect::<Vec<_>>()[..] else { return None };
     let named = ["maven.repo.local", "local.maven.repo.path"].iter().find_map(|name| launch.property(name));
-    let usual = || host.path(host.variable("HOME").unwrap_or("/")).join(".m2/repository");
+    let usual = || host.path(host.home().unwrap_or(Path::new("/"))).join(".m2/repository");
     let file = [&[*name, *version][..], classifier].concat().join("-") + ".jar";
     Some(
         named
