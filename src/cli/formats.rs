@@ -5,7 +5,7 @@ use crate::analysis::check::Severity;
 use crate::report::annotation::{self, Annotation};
 use crate::report::ticket;
 use crate::world::World;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// SARIF is for programs, and folds nothing. A workflow's page is for people, and has notes only with `--all`.
 pub fn annotate(

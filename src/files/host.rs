@@ -3,7 +3,6 @@
 use super::host_file::with_a_descriptor;
 use super::paths::{below, resolve_links};
 use super::{Blob, Child, ChildKind, FileKind, FileSystem, Stat};
-use crate::model::PathText;
 use std::fs::{DirEntry, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -150,7 +149,7 @@ mod tests {
         symlink(host.path(), root.path().join("classes/b")).unwrap();
         let mut found = Vec::new();
         let walk = Files::rooted_at(root.path().to_owned()).walk(Path::new("/classes"), Links::Follow, |path, _| {
-            found.push(path.text().into_owned());
+            found.push(path.display().to_string());
             Next::Continue
         });
         assert!(walk.unwrap().is_empty());

@@ -3,7 +3,6 @@
 use super::archive::{Content, Member, MemberKind, Permissions};
 use super::paths::{below, resolve_links};
 use super::{Blob, Child, ChildKind, FileKind, FileSystem, Format, ReadError, Stat, limits, normalize};
-use crate::model::PathText;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
@@ -251,7 +250,7 @@ mod tests {
             let path = folder.join(child.name);
             match child.kind {
                 ChildKind::Plain(FileKind::Folder) => files_below(tree, &path),
-                ChildKind::Plain(_) => vec![format!("{}@{}", path.text(), tree.layer_of(&path).unwrap())],
+                ChildKind::Plain(_) => vec![format!("{}@{}", path.display(), tree.layer_of(&path).unwrap())],
                 ChildKind::Link => Vec::new(),
             }
         };

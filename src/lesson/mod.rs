@@ -12,7 +12,9 @@ mod in_memory;
 mod listing;
 pub mod sandbox;
 
-pub use built_in::{SANDBOX, demo, text_of, titles};
+#[cfg(any(test, feature = "internals"))]
+pub use built_in::titles;
+pub use built_in::{SANDBOX, demo, text_of};
 pub use cast::Cast;
 pub use choices::Choices;
 pub use course::{CourseEntry, course};

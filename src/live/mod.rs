@@ -18,8 +18,10 @@ mod snapshot;
 mod tests;
 
 pub use constants::{constant_hashes, hash_constant};
-pub use error::{Denial, ReadError};
-pub use memory::{Address, BLOCK_SIZE, Block, Memory};
+pub use error::ReadError;
+pub use memory::{Address, Memory};
+#[cfg(feature = "internals")]
+pub use memory::{BLOCK_SIZE, Block};
 pub use object::Object;
 pub use reader::read_memory;
 pub use snapshot::*;

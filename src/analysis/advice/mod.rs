@@ -131,7 +131,7 @@ pub fn for_diagnostic<'w>(world: &'w World, diagnostic: &Diagnostic) -> Option<A
     };
     let Proposal { branches, change } = proposal.unwrap_or_else(|| Proposal { branches: as_resolved(), change: None });
     let patches = change.as_ref().and_then(|change| patches(build, change));
-    let mut places = places_by_relevance(build, &branches);
+    let mut places = places_by_relevance(build, &branches, change.is_some());
     if let Some(patches) = &patches {
         places.retain(|place| place.file == patches[0].file);
     }
@@ -140,9 +140,13 @@ pub fn for_diagnostic<'w>(world: &'w World, diagnostic: &Diagnostic) -> Option<A
     Some(Advice { build, branches, change: change.zip(patches), file, line })
 }
 
-fn places_by_relevance(build: &Build, branches: &[Branch]) -> Vec<Span> {
+fn places_by_relevance(build: &Build, branches: &[Branch], has_a_change: bool) -> Vec<Span> {
     let mut by_relevance: Vec<&Branch> = branches.iter().collect();
-    by_relevance.sort_by_key(|branch| (branch.fate == Fate::Lost, branch.fate == Fate::Used));
+    // Where no version can be pinned, it is the library whose request lost that has to be upgraded.
+    by_relevance.sort_by_key(|branch| match has_a_change {
+        true => (branch.fate == Fate::Lost, branch.fate == Fate::Used),
+        false => (!matches!(branch.fate, Fate::Lost | Fate::Used), false),
+    });
     let places = |branch: &Branch| {
         let decided = match &branch.decided_at {
             Some(Place::Project(span)) => Some(span.clone()),

@@ -38,7 +38,7 @@ pub fn place(world: &World, loader: LoaderId) -> String {
         _ if policy.is_webapp() => format!("the webapp {}", name.strip_prefix("webapp:").unwrap_or(name)),
         _ if name == "common" && world.spec.container.as_deref() == Some("tomcat") => "Tomcat's lib folder".to_owned(),
         Some(nested @ Source::Nested { .. }) if let Some(archive) = nested.path().and_then(|path| path.file_name()) => {
-            archive.text().into_owned()
+            archive.to_string_lossy().into_owned()
         }
         _ => format!("the {name} loader"),
     }

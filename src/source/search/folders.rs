@@ -7,7 +7,7 @@ use crate::model::{PathText, Source};
 use crate::source::{Library, Listing, folder};
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// The real paths of the files to look at, and each path that could not be looked into, with the reason.
 pub(super) fn files_of_target(

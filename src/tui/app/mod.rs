@@ -23,7 +23,6 @@ use super::subject::{Destination, Selection, Subject};
 use super::view::{Context, Input, View};
 use super::views;
 use crate::lesson::{self, Lesson};
-use crate::model::PathText;
 use crate::report::{Line, UserError, some_of};
 use crate::setup::Request;
 use crate::setup::process::RunningJvm;

@@ -5,7 +5,6 @@
 //! ✓ nothing new breaks · ✓ fixed Money.round() · 3 winners changed
 //! ```
 
-use crate::model::PathText;
 use crate::report::changes::{self, outcome};
 use crate::report::{self, Line};
 use crate::setup::JdkChoice;

@@ -57,7 +57,7 @@ fn errors_are_explained_and_fixed(server: &mut Server, files: &str) {
     let wars = [("noclass", &no_class[..]), ("nomethod", &no_method[..])];
     let deploy = |server: &Server, (name, calls): (&str, &[&str]), explanation: Option<&Value>| {
         let text = |it| part_of_fix(it, "<jboss-deployment-structure>", "</jboss-deployment-structure>");
-        let structure = explanation.map(|it| File::new(part_of_fix(it, "WEB-INF/", ".xml"), text(it)));
+        let structure = explanation.map(|it| File::new(part_of_fix(it, "WEB-INF/jboss", ".xml"), text(it)));
         let files = structure.into_iter().chain([applications::jackson("WEB-INF/lib/")]).collect();
         server.deploy(&format!("base/deployments/{name}.war"), applications::war(name, calls, "", files));
     };

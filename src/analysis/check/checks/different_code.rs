@@ -42,6 +42,9 @@ struct Difference<'a> {
     is_loaded: bool,
 }
 
+/// Its classes are meant to replace those of the libraries.
+const REWRITTEN_BY_QUARKUS: &str = "transformed-bytecode.jar";
+
 fn run(context: &CheckContext) -> Vec<Finding> {
     let mut pairs: BTreeMap<(RootId, RootId), Vec<&Group>> = BTreeMap::new();
     // Where each loader uses its own copy, neither is shadowed for the code that came with it.
@@ -53,7 +56,10 @@ fn run(context: &CheckContext) -> Vec<Finding> {
             }
         }
     }
-    pairs.retain(|&(winner, other), groups| !is_reported_otherwise(context, [winner, other], groups));
+    pairs.retain(|&(winner, other), groups| {
+        context.world.roots[winner].root.source.file_name() != REWRITTEN_BY_QUARKUS
+            && !is_reported_otherwise(context, [winner, other], groups)
+    });
     pairs.into_iter().filter_map(|((winner, other), groups)| finding(context, winner, other, &groups)).collect()
 }
 

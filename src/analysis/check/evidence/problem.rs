@@ -9,7 +9,7 @@ use crate::link::{BrokenLink, LinkFailure};
 use crate::model::name::package_of;
 use crate::model::{Kind, LoaderId};
 use crate::resolve::{FailureKind, copies, find};
-use crate::world::{Item, RootId};
+use crate::world::RootId;
 use foldhash::HashMap;
 
 /// So many of a jar's classes are examined to tell whether all of it needs a later Java.

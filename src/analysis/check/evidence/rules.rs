@@ -192,6 +192,16 @@ pub(super) static RULES: &[Rule] = &[
         test: Test::Missing(|missing| !missing.jar.is_own() && is_android_package(missing.package)),
     },
     Rule {
+        name: "generated-by-build",
+        reason: "Quarkus generates classes during the build, and leaves out the library that would do so at run time",
+        documentation: "A library of a Quarkus application refers to ASM.",
+        declared: Declared::Optional,
+        test: Test::Missing(|missing| {
+            let is_quarkus = missing.jar.context.world.spec.container.as_deref() == Some("quarkus");
+            is_quarkus && !missing.jar.is_own() && missing.package.starts_with("org/objectweb/asm")
+        }),
+    },
+    Rule {
         name: "main-jar-uses-widely",
         reason: "many classes of the main class's jar use the library",
         documentation: "At least {WIDE_USE} reachable classes of the main class's jar use the library, and none \
