@@ -220,7 +220,7 @@ fn the_tree_folds_the_servers_modules_into_groups() {
         &explorer.press("1").screen(),
         &["deployment.shop.war", "server.money ✗", "34 server modules", "money-2.jar"],
     );
-    let screen = explorer.press("<down><down><enter>").screen();
+    let screen = explorer.press("<Down><Down><Enter>").screen();
     assert_has(&screen, &["org.acme.part.* 30"]);
     assert!(!screen.contains("org.acme.part.p17"), "{screen}");
     assert_has(&explorer.press("/p17").screen(), &["org.acme.part.p17"]);

@@ -14,6 +14,7 @@ mod actions;
 mod advice;
 mod apis;
 mod bad_input;
+mod batch_files;
 mod captures;
 mod checks;
 mod code;

@@ -141,7 +141,7 @@ fn search_takes_words_slips_pasted_text_and_jars() {
     }
     assert_has(&on_demo(SMALL).press("/ObjectMapper.write").screen(), &["ObjectMapper#write", "String write(Object)"]);
     let frame = Event::Paste("\tat com.example.shop.Checkout.pay(Checkout.java:7)".into());
-    assert_has(&on_demo(SMALL).send(frame).press("<Enter><End>").screen(), &["com.example.shop.Checkout", "shop.jar"]);
+    assert_has(&on_demo(SMALL).send(frame).press("<Enter>").screen(), &["public void pay()", "NoSuchMethodError"]);
     assert_has(&on_demo(SMALL).press("/money-2<Enter>").screen(), &["╭ Loaders", "org.example:money:2.0"]);
 }
 

@@ -170,7 +170,7 @@ fn an_index_file_that_omits_a_library_is_a_loss() {
 fn a_librarys_main_is_no_entry_point_and_its_plugins_are_optional() {
     let pom = " file META-INF/maven/g/lib/pom.xml\n  | <project><artifactId>lib</artifactId></project>\n";
     let lookup = "if always\n    call static lib.Lib: void find()\n  static void find()\n   \
-                  try java.lang.ClassNotFoundException and throw\n    load lib.extra.Plugin";
+                  try java.lang.ClassNotFoundException and throw\n    load lib.Plugin";
     let tool = "load org.tool.Tool\njar tool-1.jar\n class org.tool.Tool\n  static void main(java.lang.String[])\n   new org.gone.Gone";
     for (rest, worst) in
         [(format!("{lookup}\n{pom}"), "note"), (lookup.to_owned(), "warning"), (tool.to_owned(), "note")]

@@ -31,7 +31,10 @@ impl Reply {
 impl Site {
     pub fn new(scenario: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let site = Self { root: folder.path().canonicalize().unwrap(), _folder: folder, environment: Vec::new() };
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        // As classwalk writes it.
+        let root = if cfg!(windows) { root.to_str().unwrap().replace('\\', "/").into() } else { root };
+        let site = Self { root, _folder: folder, environment: Vec::new() };
         site.add(scenario);
         site
     }
@@ -95,8 +98,15 @@ impl Site {
     }
 }
 
+/// The tests write class paths with colons, which become the system's separator.
 pub fn words(line: &str) -> Vec<String> {
-    shlex::split(line).expect("the quotes are balanced")
+    let mut words = shlex::split(line).expect("the quotes are balanced");
+    for at in (1..words.len()).filter(|_| cfg!(windows)) {
+        if ["-cp", "--cp", "-classpath", "-p", "--module-path"].contains(&words[at - 1].as_str()) {
+            words[at] = words[at].replace(':', ";").replace(";/", ":/");
+        }
+    }
+    words
 }
 
 pub fn finish(command: &mut Command, input: &str) -> Reply {

@@ -97,7 +97,9 @@ impl Session {
 
     /// Lets it finish whatever it was doing, then gives the bytes that it wrote meanwhile.
     pub fn quiet_down(&mut self) -> usize {
-        std::iter::from_fn(|| self.output.recv_timeout(Duration::from_millis(700)).ok()).map(|bytes| bytes.len()).sum()
+        let before = self.written.len();
+        self.is_silent_for(Duration::from_millis(700));
+        self.written.len() - before
     }
 }
 

@@ -91,10 +91,10 @@ impl<'a> Sample<'a> {
         self.add(title, share, records.into_iter())
     }
 
-    /// The target does not know these loaders. What it says for certain outside the JDK must hold for all of them.
+    /// The target does not know these loaders. What it says for certain outside the JVM's own must hold for all.
     pub fn predict_candidates(self, title: &str, target: &str) -> Self {
         let mut records = self.which(target);
-        records.retain(|record| !record["root"].as_str().is_some_and(|root| root.starts_with("jrt:")));
+        records.retain(|record| !["bootstrap", "platform", "app"].iter().any(|own| record["loader"] == *own));
         let for_each = |&(from, _): &Asked| records.iter().map(|it| (from.to_owned(), it.clone())).collect::<Vec<_>>();
         let records: Vec<_> = self.loaders.iter().flat_map(for_each).collect();
         self.add(title, NONE_WRONG, records.into_iter())

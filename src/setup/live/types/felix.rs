@@ -68,8 +68,7 @@ fn bundle(revision: Object, wiring: Option<Object>) -> Option<Bundle> {
         let export = Export::of(capability.field("m_attrs"), capability.field("m_dirs"))?;
         Some(Export { is_restricted: export.is_restricted || (wiring.is_none() && id != 0), ..export })
     };
-    let requirements = wiring.map(|wiring| elements(wiring, &["m_resolvedReqs"])).unwrap_or_default();
-    let optional = requirements.into_iter().filter(|requirement| requirement.boolean("m_optional") != Some(false));
+    let requirements = wiring.map_or(Some(Vec::new()), |wiring| wiring.field("m_resolvedReqs")?.elements())?;
     let fragments = wiring.map(|wiring| elements(wiring, &["m_fragments"])).unwrap_or_default();
     Some(Bundle {
         id,
@@ -78,7 +77,7 @@ fn bundle(revision: Object, wiring: Option<Object>) -> Option<Bundle> {
         target: target(revision)?,
         files: [revision].into_iter().chain(fragments).filter_map(|it| root(it.field("m_content")?)).collect(),
         exports: capabilities?.elements()?.into_iter().filter(is_about_a_package).filter_map(export).collect(),
-        dynamic_imports: optional.filter_map(|requirement| DynamicImport::of(requirement.field("m_dirs"))).collect(),
+        dynamic_imports: requirements.into_iter().filter_map(|it| DynamicImport::of(it.field("m_dirs"))).collect(),
     })
 }
 
