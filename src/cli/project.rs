@@ -36,9 +36,7 @@ fn build(target: &Path, scope: Scope, output: &Output) -> Result<Vec<Build>, Bui
     let mut status = io::stderr().is_terminal().then(StatusLine::new);
     let built = build::ask(target, scope, &mut |progress| match (progress, &mut status) {
         (Progress::Starting { program, folder }, _) => {
-            output.warn(
-                &Line::new().dim("running ").plain(program.text().into_owned()).dim(format!(" in {}", folder.text())),
-            );
+            output.warn(&Line::new().dim("running ").plain(program.text()).dim(format!(" in {}", folder.text())));
         }
         (Progress::Step(text) | Progress::Said(text), Some(status)) => status.show(text),
         (Progress::Waiting, Some(status)) => status.show(""),

@@ -77,9 +77,9 @@ impl<'w> Hierarchy<'w> {
             let readable = next.and_then(|item| Some((item, self.world.class(item).ok()?)));
             match readable.filter(|_| lineage.types.len() < MAX_SUPERTYPES) {
                 None => lineage.is_complete = false,
-                Some((item, _)) if lineage.types.contains(&item.into()) => {}
+                Some((item, _)) if lineage.types.contains(&item) => {}
                 Some((item, class)) => {
-                    lineage.types.push(item.into());
+                    lineage.types.push(item);
                     // The superclass is taken first, so all classes come before any interface.
                     let start = pending.len();
                     pending.extend(self.direct_supertypes(item, class));
@@ -93,7 +93,7 @@ impl<'w> Hierarchy<'w> {
 
     /// The superclasses, nearest first, then the interfaces. An interface may be repeated.
     pub fn supertypes(&self, item: Item) -> impl Iterator<Item = Item> {
-        self.lineages_of_supertypes(item).flatten().flat_map(|lineage| lineage.types.iter().map(|&item| item.into()))
+        self.lineages_of_supertypes(item).flatten().flat_map(|lineage| lineage.types.iter().copied())
     }
 
     /// The class and its supertypes, each once.

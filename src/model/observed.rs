@@ -227,7 +227,7 @@ impl Observed {
     pub fn ids_named(&self, name: &str) -> impl Iterator<Item = ClassId> {
         let first = self.classes.partition_point(|class| *class.name < *name);
         let count = self.classes[first..].iter().take_while(|class| *class.name == *name).count();
-        (first..first + count).map(|index| ClassId::new(index))
+        (first..first + count).map(ClassId::new)
     }
 
     /// The classes that this loader has defined, sorted by name.

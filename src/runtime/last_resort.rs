@@ -28,6 +28,7 @@ impl Shortage {
 }
 
 /// Registers the function that restores the terminal. It must not allocate or lock.
+#[cfg(unix)]
 pub fn restore_terminal_with(restore: fn()) {
     RESTORE_TERMINAL.get_or_init(|| restore);
 }

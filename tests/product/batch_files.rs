@@ -33,7 +33,10 @@ fn a_simple_batch_file_gives_its_class_path() {
         ("rem java -cp lib\\a.jar shop.Main\nJAVA.EXE -cp \"lib\\B.jar;lib\\a.jar\" shop.Main", "B"),
         ("cd /d \"%~dp0\"\nset \"cp=..\\lib\\B.jar\"\nset CP=%Cp%;..\\lib\\a.jar\njava -cp %cp% shop.Main", "B"),
         ("call \"%~dp0env.bat\"\njava -cp %FIRST%;lib\\a.jar ^\n  shop.Main\npause", "B"),
-        ("if exist lib\\c.jar (\n set P=lib\\a.jar\n) else (\n set P=lib\\B.jar\n)\njava -cp %P%;lib\\a.jar shop.Main", "B"),
+        (
+            "if exist lib\\c.jar (\n set P=lib\\a.jar\n) else (\n set P=lib\\B.jar\n)\njava -cp %P%;lib\\a.jar shop.Main",
+            "B",
+        ),
         ("set P=lib\\B.jar\nif \"%1\"==\"\" goto run\nset P=lib\\a.jar\n:run\njava -cp %P%;lib\\a.jar shop.Main", "B"),
         ("set P=lib\\B.jar\nsetlocal\nset P=lib\\a.jar\nendlocal\njava -cp %P%;lib\\a.jar shop.Main", "B"),
         (

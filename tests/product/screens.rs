@@ -2,7 +2,6 @@
 
 use crate::journeys::{SIZES, in_lesson, on_demo};
 
-#[cfg(unix)]
 #[test]
 fn the_views_at_both_sizes() {
     for (width, height) in SIZES {

@@ -127,6 +127,7 @@ pub fn finish(command: &mut Command, input: &str) -> Reply {
 }
 
 /// A build file's text, with the `paste` of a finding applied.
+#[cfg(unix)]
 pub fn pasted(text: &str, patches: &Value) -> String {
     let offset = |line: &Value, column: &Value| {
         let [line, column] = [line, column].map(|number| number.as_u64().unwrap() as usize - 1);

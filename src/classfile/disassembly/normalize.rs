@@ -115,8 +115,11 @@ fn remove_outer_instance(class: &Class, constructor: &Member, ops: &mut [Op], is
     let is_inner =
         outer.and_then(|outer| class.name.0.strip_prefix(outer.as_bytes())).is_some_and(|rest| rest.starts_with(b"$"));
     let is_outer_field = |field: &MemberRef| field.owner == class.name && field.name.0.starts_with(b"this$");
+    if !is_inner {
+        return;
+    }
     let mut start = 0;
-    while is_inner {
+    loop {
         let length = match &ops[start..] {
             [(ALOAD, Operand::Local(1)), check, (POP, _), ..] if *check == NULL_CHECK => 3,
             [(ALOAD, Operand::Local(0)), (ALOAD, Operand::Local(1)), rest @ ..] => match rest {

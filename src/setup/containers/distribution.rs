@@ -145,7 +145,7 @@ struct Failure {
 }
 
 fn read_batch_file<'a>(host: &Host<'a>, script: &Path) -> Result<(Host<'a>, Launch), Vec<Notice>> {
-    let (host, command) = batch::run(host, script).map_err(|notice| vec![notice])?;
+    let (host, command) = batch::run(host, script).map_err(|(at, cause)| vec![at.doubt(cause)])?;
     let mut launch = launcher::read(&host, &command).map_err(|_| Vec::new())?;
     let paths = || launch.class_path.iter().filter_map(|root| root.source.path());
     let starts_something = launch.main.is_some() || launch.jar.is_some();

@@ -15,9 +15,9 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind, Us
 
 pub fn open(pid: u32) -> Result<Process, ProcessFault> {
     let id = Pid::from_u32(pid);
-    let system = read(ProcessesToUpdate::Some(&[id]), UpdateKind::Always);
+    let system = read(ProcessesToUpdate::Some(&[id]), UpdateKind::Always).ok_or(ProcessFault::Denied)?;
     let process = system.process(id).ok_or(ProcessFault::Absent)?;
-    let listed = describe(process, &Users::new(), &performance_data_folders());
+    let listed = describe(process, None, &performance_data_folders());
     let listed = listed.ok_or_else(|| ProcessFault::NotJava(process.name().to_string_lossy().into_owned()))?;
     let variables = texts(process.environ());
     let pairs = variables.iter().filter_map(|pair| pair.split_once('='));
@@ -36,9 +36,10 @@ pub fn open(pid: u32) -> Result<Process, ProcessFault> {
 }
 
 pub fn jvms() -> Vec<Listed> {
-    let (system, users) = (read(ProcessesToUpdate::All, UpdateKind::Never), Users::new_with_refreshed_list());
+    let Some(system) = read(ProcessesToUpdate::All, UpdateKind::Never) else { return Vec::new() };
+    let users = Users::new_with_refreshed_list().ok();
     let data_folders = performance_data_folders();
-    system.processes().values().filter_map(|process| describe(process, &users, &data_folders)).collect()
+    system.processes().values().filter_map(|process| describe(process, users.as_ref(), &data_folders)).collect()
 }
 
 pub fn disk(_pid: u32) -> Files {
@@ -49,16 +50,16 @@ pub fn on_host(_pid: u32, path: &Path) -> PathBuf {
     path.to_owned()
 }
 
-fn read(processes: ProcessesToUpdate, environment: UpdateKind) -> System {
+fn read(processes: ProcessesToUpdate, environment: UpdateKind) -> Option<System> {
     let parts = ProcessRefreshKind::nothing().with_exe(UpdateKind::Always).with_cmd(UpdateKind::Always);
     let parts = parts.with_cwd(UpdateKind::Always).with_user(UpdateKind::Always).with_environ(environment);
-    let mut system = System::new();
+    let mut system = System::new().ok()?;
     system.refresh_processes_specifics(processes, true, parts);
-    system
+    Some(system)
 }
 
 /// `None` if it is not a JVM.
-fn describe(process: &sysinfo::Process, users: &Users, data_folders: &[PathBuf]) -> Option<Listed> {
+fn describe(process: &sysinfo::Process, users: Option<&Users>, data_folders: &[PathBuf]) -> Option<Listed> {
     let pid = process.pid().as_u32();
     let program = process.exe().unwrap_or(Path::new(process.name())).to_owned();
     let started = Some(process.start_time()).filter(|&seconds| seconds > 0);
@@ -75,7 +76,7 @@ fn describe(process: &sysinfo::Process, users: &Users, data_folders: &[PathBuf])
         folder: process.cwd().map(|folder| folder.components().collect()),
         java_home: java_home.map(PathBuf::from).or_else(|| Some(program.parent()?.parent()?.to_owned())),
         performance_data: data_file,
-        user: process.user_id().and_then(|id| users.get_user_by_id(id)).map(|user| user.name().to_owned()),
+        user: process.user_id().and_then(|id| users?.get_user_by_id(id)).map(|user| user.name().to_owned()),
         // The time is rounded down to a second, and a file written just before the start is no change.
         started: started.map(|started| started + Duration::from_secs(1)),
         program,

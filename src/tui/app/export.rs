@@ -141,7 +141,7 @@ impl App {
         match task.get() {
             Some(Exported::ForClipboard(text)) => self.send_to_clipboard(text),
             Some(Exported::Saved(file, Ok(()))) => {
-                self.message = Some(Line::new().good("saved to ").plain(file.text().into_owned()));
+                self.message = Some(Line::new().good("saved to ").plain(file.text()));
             }
             Some(Exported::Saved(file, Err(error))) if error.kind() == ErrorKind::AlreadyExists => {
                 self.warn(format!("not saved: {} exists", file.text()));

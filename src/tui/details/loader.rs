@@ -28,7 +28,7 @@ pub fn about(world: &World, id: LoaderId, analysis: Option<&Analysis>) -> Text {
     text.push(fact("order").plain(tree::policy(&loader.policy)).into());
     text.push(fact("contains").plain(count(tree::class_count(world, id), "class")).into());
     let jdk = world.spec.jdk.as_ref().filter(|_| loader.parent.is_none());
-    text.extend(jdk.map(|jdk| fact("JDK").plain(jdk.home.text().into_owned()).into()));
+    text.extend(jdk.map(|jdk| fact("JDK").plain(jdk.home.text()).into()));
     let children =
         world.loaders.indices().filter(|&other| world.loaders[other].parent == Some(id) && !world.is_server(other));
     text.extend(children.enumerate().map(|(at, child)| link(if at == 0 { "children" } else { "" }, child)));

@@ -24,12 +24,14 @@ const JDK_NAMES: &str = "java.util.BitSet java.sql.Array java.util.Nothing javax
 /// A loader, by its name and by a class that only it has defined.
 pub type Asked<'a> = (&'a str, &'a str);
 
+type ByLoaderAndName = BTreeMap<(String, String), Value>;
+
 pub struct Sample<'a> {
     server: &'a Server,
     loaders: &'a [Asked<'a>],
     names: Vec<String>,
-    /// A title, the share that must be right and certain, and the records by loader and name.
-    predictions: Vec<(String, f64, BTreeMap<(String, String), Value>)>,
+    /// A title, the share that must be right and certain, and the records.
+    predictions: Vec<(String, f64, ByLoaderAndName)>,
 }
 
 impl<'a> Sample<'a> {

@@ -22,37 +22,41 @@ const WITHOUT_EFFECT: [&str; 7] = ["echo", "echo.", "title", "pause", "cls", "co
 /// `cmd.exe` computes these each time.
 const COMPUTED: [&str; 3] = ["%DATE", "%TIME", "%RANDOM"];
 
+/// Where evaluation stopped, and why.
+pub type Unclear = (ScriptLine, ScriptCause);
+
 pub fn is_batch_file(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bat") || ending.eq_ignore_ascii_case("cmd"))
 }
 
 /// The one `java` command of a batch file, with the folder and the variables that it gets.
-pub fn run<'a>(host: &Host<'a>, script: &Path) -> Result<(Host<'a>, Vec<String>), Notice> {
+pub fn run<'a>(host: &Host<'a>, script: &Path) -> Result<(Host<'a>, Vec<String>), Unclear> {
     let mut interpreter = Interpreter::new(host);
     let end = interpreter.run_file(script);
     let mut jvms = interpreter.jvms.into_iter();
     // A line that is not understood cannot change a JVM that has already started.
     match (jvms.next(), jvms.next(), end) {
         (Some(jvm), None, _) => Ok(jvm),
-        (Some(_), Some(_), _) => Err(ScriptLine::whole(script).doubt(ScriptCause::SeveralJvms)),
-        (None, _, end) => Err(end.err().unwrap_or_else(|| ScriptLine::whole(script).doubt(ScriptCause::NoJvm))),
+        (Some(_), Some(_), _) => Err((ScriptLine::whole(script), ScriptCause::SeveralJvms)),
+        (None, _, end) => Err(end.err().unwrap_or_else(|| (ScriptLine::whole(script), ScriptCause::NoJvm))),
     }
 }
 
 /// Reads a file such as `setenv.bat` into the host's environment. A server that has only `setenv.sh` may be a copy
 /// from another system, so that is a doubt.
 pub fn call_instead_of(host: &mut Host, script: Option<PathBuf>, for_unix: Option<PathBuf>) -> Option<Notice> {
-    match script {
-        Some(script) => call(host, &script).err(),
-        None => for_unix.map(|script| ScriptLine::whole(script).doubt(ScriptCause::NotForWindows)),
-    }
+    let (at, cause) = match script {
+        Some(script) => call(host, &script).err()?,
+        None => (ScriptLine::whole(for_unix?), ScriptCause::NotForWindows),
+    };
+    Some(at.doubt(cause))
 }
 
-fn call(host: &mut Host, script: &Path) -> Result<(), Notice> {
+fn call(host: &mut Host, script: &Path) -> Result<(), Unclear> {
     let mut interpreter = Interpreter::new(host);
     match interpreter.run_file(script)? {
-        _ if !interpreter.jvms.is_empty() => return Err(ScriptLine::whole(script).doubt(ScriptCause::SeveralJvms)),
-        Flow::Exit => return Err(ScriptLine::whole(script).doubt(ScriptCause::Exits)),
+        _ if !interpreter.jvms.is_empty() => return Err((ScriptLine::whole(script), ScriptCause::SeveralJvms)),
+        Flow::Exit => return Err((ScriptLine::whole(script), ScriptCause::Exits)),
         _ => *host = interpreter.host_with_slashes(),
     }
     Ok(())
@@ -68,7 +72,7 @@ enum Flow {
 enum Stop {
     /// At the current line.
     Here(ScriptCause),
-    InCalledFile(Notice),
+    InCalledFile(Unclear),
 }
 
 const UNSUPPORTED: Stop = Stop::Here(ScriptCause::Unsupported("this command"));
@@ -108,8 +112,9 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn run_file(&mut self, script: &Path) -> Result<Flow, Notice> {
-        let text = decode_text(&self.host.read(script).map_err(|error| error.doubt())?);
+    fn run_file(&mut self, script: &Path) -> Result<Flow, Unclear> {
+        let text =
+            decode_text(&self.host.read(script).map_err(|_| (ScriptLine::whole(script), ScriptCause::Unreadable))?);
         let lines: Vec<&str> = text.lines().map(str::trim_start).collect();
         let (mut next, scopes) = (0, self.saved.len());
         let flow = loop {
@@ -122,11 +127,11 @@ impl<'a> Interpreter<'a> {
                         line.strip_prefix(':').is_some_and(|rest| first_word(rest).0.eq_ignore_ascii_case(&label))
                     };
                     let below = lines[next..].iter().position(is_it).map(|found| next + found);
-                    next = below.or(lines.iter().position(is_it)).ok_or(at.doubt(ScriptCause::Syntax))?;
+                    next = below.or(lines.iter().position(is_it)).ok_or((at, ScriptCause::Syntax))?;
                 }
                 Ok(flow) => break flow,
-                Err(Stop::Here(cause)) => return Err(at.doubt(cause)),
-                Err(Stop::InCalledFile(notice)) => return Err(notice),
+                Err(Stop::Here(cause)) => return Err((at, cause)),
+                Err(Stop::InCalledFile(unclear)) => return Err(unclear),
             }
         };
         self.restore(scopes);

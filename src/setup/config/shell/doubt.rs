@@ -32,6 +32,8 @@ pub enum ScriptCause {
     NotForWindows,
     #[error("it names files that are not here, or whose names have another letter case")]
     OtherLetterCase,
+    #[error("it cannot be read")]
+    Unreadable,
     #[error("its syntax is not understood")]
     Syntax,
     #[error("it has Windows line endings (CR LF), which a shell reads as part of each command; convert them to LF")]

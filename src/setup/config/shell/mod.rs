@@ -144,7 +144,7 @@ fn evaluate_here(host: &Host, script: &Path, is_known_program: &dyn Fn(&Path) ->
     let mut origins = Origins::default();
     let mut run = |assumptions: &Assumptions| -> Record {
         let mut interpreter = Interpreter::new(host, script, is_known_program, assumptions, &mut origins);
-        let state = interpreter.new_shell(&host.environment, &host.folder.text().into_owned());
+        let state = interpreter.new_shell(&host.environment, &host.folder.text());
         pass(&mut interpreter, state);
         interpreter.record
     };

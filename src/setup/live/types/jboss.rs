@@ -1,6 +1,6 @@
 //! JBoss Modules, as WildFly and JBoss EAP use it.
 
-use super::{Description, LoaderType, PLAIN, Role, elements, is_graph_of, named, property, text};
+use super::{Description, LoaderType, Role, elements, is_graph_of, named, property, text};
 use crate::live::{LoaderIdentity, Object};
 use crate::model::{ModuleSystem, Route, RouteTarget, Source, Via};
 use crate::setup::containers::wildfly;
@@ -11,6 +11,7 @@ use crate::setup::live::links::{Links, Peer};
 use crate::setup::process::Process;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 pub const MODULE: LoaderType = LoaderType {
@@ -19,7 +20,6 @@ pub const MODULE: LoaderType = LoaderType {
     implements: |policy| is_graph_of(policy, ModuleSystem::JBossModules),
     locate: in_vfs,
     complete: add_system_packages,
-    ..PLAIN
 };
 
 /// Resource loaders and local loaders wrap one another, to filter paths.
@@ -78,8 +78,8 @@ fn links(module: Object) -> Option<Links> {
     let mut lists: HashMap<u64, Vec<(Supplier, bool)>> = HashMap::default();
     let mut packages: BTreeMap<(usize, Supplier, bool), Vec<String>> = BTreeMap::new();
     for (package, list) in linkage.field("allPaths")?.entries()? {
-        if !lists.contains_key(&list.key()) {
-            lists.insert(list.key(), list.elements()?.into_iter().map(supplier).collect());
+        if let Entry::Vacant(unread) = lists.entry(list.key()) {
+            unread.insert(list.elements()?.into_iter().map(supplier).collect());
         }
         let package = package.string()?;
         for (position, &(supplier, is_certain)) in lists[&list.key()].iter().enumerate() {

@@ -100,7 +100,7 @@ pub fn boot_routes(parent: &Peer, patterns: Vec<PathPattern>) -> Vec<Route<Peer>
 
 /// One route for each exporter, and whether it is certain, with the packages that come from there.
 pub fn routes_by_exporter(wires: Vec<(RouteTarget<Peer>, String, bool)>, via: Via) -> Vec<Route<Peer>> {
-    let mut groups: Vec<((RouteTarget<Peer>, bool), Vec<String>)> = Vec::new();
+    let mut groups: Vec<(_, Vec<String>)> = Vec::new();
     for (target, package, is_certain) in wires {
         let key = (target, is_certain);
         match groups.iter_mut().find(|(known, _)| *known == key) {

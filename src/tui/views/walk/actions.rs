@@ -17,6 +17,7 @@ pub fn actions(selection: &Selection, scene: &Scene) -> Vec<Hint> {
         (true, Control::NewJvm, "start the next walk in a new JVM"),
     ]
     .into_iter()
-    .filter_map(|(applies, control, text)| applies.then(|| CONTROLS.hint(control, text)))
+    .filter(|&(applies, ..)| applies)
+    .map(|(_, control, text)| CONTROLS.hint(control, text))
     .collect()
 }
