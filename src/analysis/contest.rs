@@ -103,7 +103,7 @@ pub fn contested_links(
         return Vec::new();
     }
     let world = linker.world;
-    let culprits: HashSet<Item> = links.broken.iter().filter_map(BrokenLink::culprit).collect();
+    let culprits: HashSet<Item> = links.broken.iter().flat_map(BrokenLink::culprits).collect();
     let supertypes = culprits.iter().flat_map(|&culprit| linker.hierarchy.supertypes(culprit));
     let callers = links.broken.iter().map(|link| link.caller.class);
     let involved: HashSet<Item> = culprits.iter().copied().chain(supertypes).chain(callers).collect();
@@ -141,8 +141,7 @@ fn try_rivals(linker: &Linker, links: &Links, rivalries: &[Rivalry]) -> Vec<Cont
         took_over.map(|&rivalry| (world.class_name(rivalry.winner), rivalry)).collect();
     let at_fault = |link: &BrokenLink| {
         let types = link
-            .culprit()
-            .into_iter()
+            .culprits()
             .flat_map(|culprit| std::iter::once(culprit).chain(linker.hierarchy.supertypes(culprit)));
         let names = types.map(|item| world.class_name(item)).chain([link.owner.as_str()]);
         names.filter_map(|name| by_name.get(name).copied()).find(|rivalry| rivalry.may_matter_to_callers(world))

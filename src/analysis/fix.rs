@@ -9,9 +9,10 @@ use super::wording::{folder_of, label, place};
 use crate::facts::Artifact;
 use crate::model::name::class_of_file;
 use crate::model::packages::library_prefix;
-use crate::model::{LoaderId, Policy};
+use crate::model::{Kind, LoaderId, Policy};
+use crate::resolve::copies;
 use crate::source::Key;
-use crate::world::{Edit, RootId, World};
+use crate::world::{Edit, Item, RootId, World};
 use std::collections::BTreeSet;
 
 /// An edit of the class path.
@@ -222,7 +223,7 @@ impl Choice {
             world.identity(self.wanted).artifact.is_same_library(&world.identity(self.unwanted).artifact);
         // A build cannot easily state an order, so with one, any largely identical jar is tried for exclusion.
         let is_predecessor = || {
-            is_mostly_in(world, self.unwanted, self.wanted)
+            is_mostly_elsewhere(world, self.unwanted)
                 && (!world.spec.builds.is_empty() || has_no_other_project(world, self.unwanted, self.wanted))
         };
         let removal = match bad.root.source.is_jar() {
@@ -296,11 +297,12 @@ impl Choice {
     }
 }
 
-/// True if `other` has more than half of the classes of `root`.
-fn is_mostly_in(world: &World, root: RootId, other: RootId) -> bool {
-    let (Some(own), Some(theirs)) = (&world.roots[root].listing, &world.roots[other].listing) else { return false };
+/// True if other roots have more than half of the classes of `root`. Its successor may be split into several jars.
+fn is_mostly_elsewhere(world: &World, root: RootId) -> bool {
+    let Some(own) = &world.roots[root].listing else { return false };
+    let is_seen = |copy: &Item| copy.root != root && world.sees(world.roots[root].loader, world.loader_of(*copy));
     let classes = own.distinct().filter_map(|id| class_of_file(own.name(id)));
-    2 * classes.filter(|name| theirs.variants(Key::class(name)).next().is_some()).count() > own.class_count()
+    2 * classes.filter(|name| copies(world, Kind::Class, name).iter().any(is_seen)).count() > own.class_count()
 }
 
 fn has_no_other_project(world: &World, root: RootId, other: RootId) -> bool {

@@ -118,6 +118,15 @@ impl BrokenLink {
         }
     }
 
+    /// The culprit, and the other class where it takes two to fail.
+    pub fn culprits(&self) -> impl Iterator<Item = Item> + use<> {
+        let other = match self.failure {
+            LinkFailure::ConflictingDefaults(_, other) | LinkFailure::NotPublic(_, other) => Some(other),
+            _ => None,
+        };
+        self.culprit().into_iter().chain(other)
+    }
+
     pub fn is_on_a_field(&self) -> bool {
         self.member.is_some_and(|member| !member.is_method())
     }

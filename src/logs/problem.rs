@@ -89,6 +89,8 @@ impl LoggedProblem {
             ClassCast => cast(message),
             Linkage => contested(message).or_else(worded),
             IncompatibleClassChange => not_implemented(message).or_else(worded),
+            // Its details name two types, although it is a member that has changed.
+            Verify if message.starts_with("Bad access to protected") => worded(),
             Verify => not_assignable(message).or_else(worded),
             UnsupportedClassVersion => too_new(message),
             Security => security(message),

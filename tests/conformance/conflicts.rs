@@ -126,7 +126,7 @@ fn what_a_library_refuses_is_explained_detected_and_fixed() {
             "error",
         ),
         ("Logs", "slf4j-api-2.0.7 slf4j-simple-1.7.36".into(), "slf4j-simple-1.7.36 slf4j-api-2.0.7", "warning"),
-        ("Logs", format!("slf4j-api-1.7.36 {LOGBACK}"), "logback-classic-1.5.18 slf4j-api-1.7.36", "warning"),
+        ("Logs", format!("slf4j-api-1.7.36 {LOGBACK}"), "slf4j-api-1.7.36 logback-classic-1.5.18", "warning"),
         (
             "Logs",
             format!("slf4j-api-1.7.36 slf4j-simple-1.7.36 {OLD_LOGBACK}"),

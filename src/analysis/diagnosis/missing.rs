@@ -61,7 +61,7 @@ pub fn missing(world: &World, symptom: Diagnostic, name: &Name, caller: Option<I
         Some(Hint::OtherNamespace(item)) => {
             let jar = world.label(item);
             let fix = format!("Use versions of {caller} and {jar} that both use javax, or both use jakarta.");
-            (Cause::WrongVersion, Some(item.root), fix.into())
+            (Cause::WrongVersion, Some(item.root), Fix::dependency(fix))
         }
         Some(Hint::OtherRelease(_, item)) if multi_release::lacks_the_header(world, item) => {
             (Cause::FatJarLoss, Some(item.root), multi_release::add_the_header(world, item.root))
