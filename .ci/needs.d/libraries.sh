@@ -49,6 +49,7 @@ libraries=(
     org.springframework:spring-{aop,beans,context,core,expression,jcl}:6.2.19
 )
 maven_jars libraries "${libraries[@]}"
+maven_jars module-systems org.apache.felix:org.apache.felix.framework:7.0.5 org.jboss.modules:jboss-modules:2.1.5.Final
 
 apis=(
     com.h2database:h2:2.3.232

@@ -140,9 +140,8 @@ fn try_rivals(linker: &Linker, links: &Links, rivalries: &[Rivalry]) -> Vec<Cont
     let by_name: HashMap<&str, Rivalry> =
         took_over.map(|&rivalry| (world.class_name(rivalry.winner), rivalry)).collect();
     let at_fault = |link: &BrokenLink| {
-        let types = link
-            .culprits()
-            .flat_map(|culprit| std::iter::once(culprit).chain(linker.hierarchy.supertypes(culprit)));
+        let types =
+            link.culprits().flat_map(|culprit| std::iter::once(culprit).chain(linker.hierarchy.supertypes(culprit)));
         let names = types.map(|item| world.class_name(item)).chain([link.owner.as_str()]);
         names.filter_map(|name| by_name.get(name).copied()).find(|rivalry| rivalry.may_matter_to_callers(world))
     };

@@ -250,7 +250,9 @@ mod tests {
             let path = folder.join(child.name);
             match child.kind {
                 ChildKind::Plain(FileKind::Folder) => files_below(tree, &path),
-                ChildKind::Plain(_) => vec![format!("{}@{}", path.display(), tree.layer_of(&path).unwrap())],
+                ChildKind::Plain(_) => {
+                    vec![format!("{}@{}", crate::model::PathText::text(&*path), tree.layer_of(&path).unwrap())]
+                }
                 ChildKind::Link => Vec::new(),
             }
         };

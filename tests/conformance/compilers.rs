@@ -52,7 +52,7 @@ fn few_classes_of_a_real_library_differ_between_compilers() {
             scope.spawn(move || compile(site, release, "sources", &release.to_string()));
         }
     });
-    for (old, new, most) in [("8", "11", 99), ("11", "17", 99), ("17", "25", 99), ("8", "25", 99)] {
+    for (old, new, most) in [("8", "11", 21), ("11", "17", 0), ("17", "25", 18), ("8", "25", 39)] {
         let records = compared_classes(&site, old, new);
         let noise: Vec<String> =
             differing(&records).iter().map(|it| format!("{} {}", it["name"], it["methods"])).collect();

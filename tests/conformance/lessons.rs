@@ -2,6 +2,7 @@
 
 mod code;
 mod exercise;
+mod graphs;
 mod launcher;
 mod script;
 mod walks;
@@ -42,7 +43,7 @@ save session
 
 fn all_runs() -> Vec<Run> {
     let text = |name| lesson_text(name).unwrap().to_owned() + if name == "inside-tomcat" { TOMCAT_ASIDES } else { "" };
-    lesson_titles().flat_map(|(name, _)| runs(name, &text(name))).collect()
+    lesson_titles().filter(|(name, _)| *name != graphs::LESSON).flat_map(|(name, _)| runs(name, &text(name))).collect()
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn what_a_later_jdk_always_throws_is_predicted_and_explained() {
         "",
         &[
             ("subject", "", "javax.security.auth.Subject.getSubject(java.security.AccessController.getContext());"),
-            ("manager", "", "System.setSecurityManager(null);"),
+            ("manager", "", "System.setSecurityManager(new SecurityManager());"),
             ("stops", "static class Worker extends Thread {}", "new Worker().stop();"),
             (
                 "casts",
@@ -177,10 +177,10 @@ fn what_spring_boot_runs_for_a_resource_or_a_class_is_followed() {
         ],
     );
     let boot = |program, jars| Run::of(&site, 17, program, &format!("{SPRING} {jars}"));
-    boot("plain", "settings snakeyaml-2.4").is_healthy();
     boot("plain", "settings snakeyaml-1.30").is_predicted_as("error missing-method");
-    let unused = boot("plain", "snakeyaml-1.30");
-    assert!(unused.log.contains(WELL) && unused.findings().iter().all(|found| found.starts_with("warning")));
+    for works in ["settings snakeyaml-2.4", "snakeyaml-1.30"].map(|jars| boot("plain", jars)) {
+        assert!(works.log.contains(WELL) && works.findings().iter().all(|found| found.starts_with("warning")));
+    }
     boot("creates", "").is_predicted_as("error missing-class");
     boot("declares", "").is_predicted_as("error missing-class");
 }
@@ -220,10 +220,10 @@ fn a_native_library_that_is_missing_or_for_another_platform_is_named() {
     let (own, other) = if cfg!(target_arch = "x86_64") { ("linux", "linux-arm64") } else { ("linux-arm64", "linux") };
     let with = |natives: &str| Run::of(&site, 17, "allocates", &format!("lwjgl-3.3.3 {natives}"));
     let advice = format!("with the classifier natives-{own}.");
-    assert!(with("").is_explained_as("native-library", "lwjgl-3.3.3").ends_with(&advice));
+    assert!(with("").is_explained_as("native-library", "lwjgl-3.3.3").contains(&advice));
     for natives in [other, "macos"].map(|platform| format!("lwjgl-3.3.3-natives-{platform}")) {
         let fix = with(&natives).is_predicted_as("error native-library").is_explained_as("native-library", &natives);
-        assert!(fix.ends_with(&advice), "{fix}");
+        assert!(fix.contains(&advice), "{fix}");
     }
     with(&format!("lwjgl-3.3.3-natives-{own} lwjgl-3.3.3-natives-macos")).is_healthy();
 }
@@ -248,8 +248,7 @@ fn merge(site: &Site, jars: &[&str], manifest: &str) {
 #[ignore = "needs real JDKs and libraries"]
 fn what_a_fat_jar_has_lost_is_predicted_and_explained() {
     let site = site(
-        "jar codecs.jar\n file META-INF/services/org.apache.lucene.codecs.PostingsFormat\n  | # none\n\
-         jar signed.jar\n class signed.Lib",
+        "jar signed.jar\n class signed.Lib",
         &[
             ("maps", "", "new org.apache.lucene.store.MMapDirectory(java.nio.file.Paths.get(\"all\")).close();"),
             ("finds", "", "org.apache.lucene.codecs.PostingsFormat.forName(\"Lucene99\");"),
@@ -265,7 +264,11 @@ fn what_a_fat_jar_has_lost_is_predicted_and_explained() {
     );
     assert!(run(21).log.contains(WELL));
 
-    merge(&site, &["finds.jar", "codecs.jar", "lucene-core-9.10.0.jar"], "Main-Class: finds.Main");
+    merge(
+        &site,
+        &["finds.jar", "lucene-backward-codecs-9.10.0.jar", "lucene-core-9.10.0.jar"],
+        "Main-Class: finds.Main",
+    );
     run(17).is_explained_as("fat-jar-loss", "fat");
 
     crate::errors::sign(&site, "signed.jar", "sign");

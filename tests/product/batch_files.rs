@@ -68,7 +68,7 @@ fn any_other_makes_the_answer_uncertain() {
         ("echo x > lib\\B.jar", "it may change files"),
         ("call missing.bat", "another script"),
         (":again\ngoto again", "past the limit"),
-        ("call bin\\shop.bat", "nested deeper"),
+        ("call \"%~f0\"", "nested deeper"),
         (start, "others before it"),
     ] {
         let site = site(&format!("{before}\n{start}\n"));

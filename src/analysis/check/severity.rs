@@ -159,7 +159,7 @@ impl Evidence {
     fn is_lowered_by_a_name(self) -> bool {
         let exposure = if self.is_guarded_by_name { self.exposure.min(Exposure::Reached) } else { self.exposure };
         let without_names = severity(self.gap, exposure, self.declared_without_names);
-        exposure != Exposure::Guessed && without_names < severity(self.gap, self.exposure, self.declared)
+        exposure <= Exposure::Reached && without_names < severity(self.gap, self.exposure, self.declared)
     }
 
     /// The rule is the exposure's if plainly reachable code would get another severity, and otherwise the jar's.

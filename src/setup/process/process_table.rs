@@ -11,13 +11,16 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind, Users};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+
+/// The name of a user's folder of performance data is this and the user's name.
+const DATA_FOLDER: &str = "hsperfdata_";
 
 pub fn open(pid: u32) -> Result<Process, ProcessFault> {
     let id = Pid::from_u32(pid);
     let system = read(ProcessesToUpdate::Some(&[id]), UpdateKind::Always).ok_or(ProcessFault::Denied)?;
     let process = system.process(id).ok_or(ProcessFault::Absent)?;
-    let listed = describe(process, None, &performance_data_folders());
+    let listed = describe(process, &performance_data_folders());
     let listed = listed.ok_or_else(|| ProcessFault::NotJava(process.name().to_string_lossy().into_owned()))?;
     let variables = texts(process.environ());
     let pairs = variables.iter().filter_map(|pair| pair.split_once('='));
@@ -37,9 +40,8 @@ pub fn open(pid: u32) -> Result<Process, ProcessFault> {
 
 pub fn jvms() -> Vec<Listed> {
     let Some(system) = read(ProcessesToUpdate::All, UpdateKind::Never) else { return Vec::new() };
-    let users = Users::new_with_refreshed_list().ok();
     let data_folders = performance_data_folders();
-    system.processes().values().filter_map(|process| describe(process, users.as_ref(), &data_folders)).collect()
+    system.processes().values().filter_map(|process| describe(process, &data_folders)).collect()
 }
 
 pub fn disk(_pid: u32) -> Files {
@@ -52,14 +54,14 @@ pub fn on_host(_pid: u32, path: &Path) -> PathBuf {
 
 fn read(processes: ProcessesToUpdate, environment: UpdateKind) -> Option<System> {
     let parts = ProcessRefreshKind::nothing().with_exe(UpdateKind::Always).with_cmd(UpdateKind::Always);
-    let parts = parts.with_cwd(UpdateKind::Always).with_user(UpdateKind::Always).with_environ(environment);
+    let parts = parts.with_cwd(UpdateKind::Always).with_environ(environment);
     let mut system = System::new().ok()?;
     system.refresh_processes_specifics(processes, true, parts);
     Some(system)
 }
 
 /// `None` if it is not a JVM.
-fn describe(process: &sysinfo::Process, users: Option<&Users>, data_folders: &[PathBuf]) -> Option<Listed> {
+fn describe(process: &sysinfo::Process, data_folders: &[PathBuf]) -> Option<Listed> {
     let pid = process.pid().as_u32();
     let program = process.exe().unwrap_or(Path::new(process.name())).to_owned();
     let started = Some(process.start_time()).filter(|&seconds| seconds > 0);
@@ -75,8 +77,8 @@ fn describe(process: &sysinfo::Process, users: Option<&Users>, data_folders: &[P
         arguments: texts(process.cmd().get(1..).unwrap_or_default()),
         folder: process.cwd().map(|folder| folder.components().collect()),
         java_home: java_home.map(PathBuf::from).or_else(|| Some(program.parent()?.parent()?.to_owned())),
+        user: data_file.as_deref().and_then(Path::parent).map(|folder| file_name(folder).replacen(DATA_FOLDER, "", 1)),
         performance_data: data_file,
-        user: process.user_id().and_then(|id| users?.get_user_by_id(id)).map(|user| user.name().to_owned()),
         // The time is rounded down to a second, and a file written just before the start is no change.
         started: started.map(|started| started + Duration::from_secs(1)),
         program,
@@ -85,7 +87,7 @@ fn describe(process: &sysinfo::Process, users: Option<&Users>, data_folders: &[P
 
 fn performance_data_folders() -> Vec<PathBuf> {
     let folders = fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten().map(|entry| entry.path());
-    folders.filter(|folder| file_name(folder).starts_with("hsperfdata_")).collect()
+    folders.filter(|folder| file_name(folder).starts_with(DATA_FOLDER)).collect()
 }
 
 /// A file from before the start was left behind by an earlier JVM with this id.

@@ -32,7 +32,11 @@ fn a_snakeyaml_that_is_too_new_is_forced_back() {
     project.site.write("settings.gradle", "rootProject.name = 'shop'");
     project.site.write("build.gradle", script("application", &libraries) + GROOVY_TASK);
     project.write_class(".", "Main", "new com.fasterxml.jackson.dataformat.yaml.YAMLMapper().readTree(\"a: 1\");");
-    let branches = ["jackson-dataformat-yaml 2.13.0: used", "jackson-dataformat-yaml 2.13.0 > snakeyaml 1.28: lost", "snakeyaml 2.0: highest"];
+    let branches = [
+        "jackson-dataformat-yaml 2.13.0: used",
+        "jackson-dataformat-yaml 2.13.0 > snakeyaml 1.28: lost",
+        "snakeyaml 2.0: highest",
+    ];
     project.crashes_until_the_fix_is_pasted(gradles_own, "NoSuchMethodError", &branches);
 }
 
