@@ -29,6 +29,12 @@ impl Artifact {
         own.filter(|family| own == theirs && Word::of(family).names_a_project())
     }
 
+    /// True for one family, and also for projects such as Spring and Spring Boot.
+    pub fn is_related_to(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|artifact| artifact.name.split(['-', '.', '_']).next());
+        own == theirs && own.is_some_and(|word| Word::of(word).names_a_project())
+    }
+
     pub fn is_released_with(&self, other: &Self) -> bool {
         self.version.is_some() && self.version == other.version && self.family_shared_with(other).is_some()
     }

@@ -52,7 +52,7 @@ fn sparks_duplicates_are_counted_and_ranked() {
     let hive =
         groups.iter().find(|group| has_root(group, "hive-storage-api") && has_root(group, "hive-common")).unwrap();
     assert_eq!((&hive["severity"], &hive["order_sensitive"]), (&"breaks".into(), &true.into()));
-    assert_eq!(hive["finding"]["severity"], "warning", "no entry point is known to lead there");
+    assert_eq!(hive["finding"]["kind"], "missing-method");
     assert!(hive["breaks"].to_string().contains("ValidCompactorTxnList.<init>"), "{}", hive["breaks"]);
     let guava = groups.iter().find(|group| has_root(group, "hadoop-shaded-guava")).unwrap();
     assert_eq!((&guava["severity"], guava["classes"].as_array().unwrap().len()), (&"harmless".into(), 2410));

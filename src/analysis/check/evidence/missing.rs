@@ -141,7 +141,7 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
     pub fn is_tested_for(&self) -> bool {
         let JarGrader { context, root, dependencies, .. } = *self.jar;
         let artifact = |root| &context.world.identity(root).artifact;
-        let is_sibling = |tester| artifact(root).family_shared_with(artifact(tester)).is_some();
+        let is_sibling = |tester| artifact(root).is_related_to(artifact(tester));
         let counts = |tester| tester == root || (is_sibling(tester) && !self.jar.is_same_vendor(self.library));
         let mut probes = context.links.probes.iter().filter(|(tester, _)| counts(**tester)).flat_map(|(_, all)| all);
         probes.any(|probe| dependencies.library_of(package_of(probe.as_str())) == self.library)
