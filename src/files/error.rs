@@ -68,7 +68,7 @@ impl From<ReadError> for io::Error {
 
 /// Whether an error says that nothing is there. After any other, something may be.
 pub fn is_absent(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename)
 }
 
 pub fn is_denied(error: &io::Error) -> bool {

@@ -133,7 +133,12 @@ impl Files {
         let leaves = |rest: &Path, system| Arc::ptr_eq(system, &self.0.base) && rest.iter().any(|step| step == "..");
         let mounted =
             mounts.iter().rev().find(|(at, system)| path.strip_prefix(at).is_ok_and(|rest| !leaves(rest, system)));
-        mounted.map_or(&self.0.base, |(_, system)| system).clone()
+        match (mounted, self.image()) {
+            (Some((_, system)), _) => system.clone(),
+            // A path with a drive letter is not below the image's `/`, and must not lead to the host either.
+            (None, Some(image)) => image.tree.clone(),
+            (None, None) => self.0.base.clone(),
+        }
     }
 
     /// Every question goes through here, so that no refusal is lost.

@@ -68,6 +68,13 @@ pub enum LoaderState {
     Unused,
 }
 
+impl LoaderState {
+    /// A server has many loaders that it has not needed yet, which is no trouble.
+    pub fn needs_attention(self) -> bool {
+        matches!(self, Self::Stopped | Self::Absent)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ObservedRoot {
     /// It is among its loader's roots. Where the process still holds a replaced file open, this reads the old one.

@@ -126,7 +126,7 @@ fn what_a_later_jdk_always_throws_is_predicted_and_explained() {
     Run::of(&site, 11, "casts", "").is_predicted_as("error jdk-change").is_explained_as("jdk-change", "casts");
     Run::of(&site, 11, "tests", "").is_healthy();
     let fix = Run::of(&site, 17, "opens", "").is_explained_as("jdk-change", "opens");
-    let option = fix.strip_prefix("Run with ").unwrap().trim_end_matches('.');
+    let option = fix.split('`').nth(1).unwrap();
     Run::new(&site, 17, &format!("{option} -cp opens.jar opens.Main")).is_healthy();
 }
 

@@ -96,3 +96,14 @@ fn a_class_load_log_from_windows_is_matched_by_file_names() {
     let roots: Vec<String> = loaded.iter().map(|class| site.short(&class["root"])).collect();
     assert_eq!(roots, ["shop/lib/B.jar", "shop/lib/a.jar"]);
 }
+
+#[test]
+fn tomcat_reads_the_setenv_of_this_system() {
+    let site = Site::new("jar tomcat/bin/bootstrap.jar\n class a.Boot\njar tomcat/lib/catalina.jar\n class a.Server\n\
+                          jar tomcat/a.jar\n class lib.Twice\njar tomcat/B.jar\n class lib.Twice\nfile tomcat/conf/server.xml\n | <Server/>")
+    .on_model(17);
+    site.write("tomcat/bin/setenv.bat", "set \"CLASSPATH=%CATALINA_HOME%\\B.jar;%CATALINA_HOME%\\a.jar\"\r\n");
+    site.write("tomcat/bin/setenv.sh", "CLASSPATH=$CATALINA_HOME/a.jar:$CATALINA_HOME/B.jar\n");
+    let answer = &site.run("which lib.Twice tomcat --from app --json").records()[0];
+    assert_eq!(site.short(&answer["root"]), if cfg!(windows) { "tomcat/B.jar" } else { "tomcat/a.jar" });
+}

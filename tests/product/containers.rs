@@ -18,6 +18,7 @@ fn tomcat_with(file: &str, text: &str) -> Site {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_doubt_touches_only_the_answers_that_it_could_change() {
     let resources = "<Context><Resources className='my.Resources'/></Context>";
     let included = "<!DOCTYPE Context [<!ENTITY more SYSTEM 'more.xml'>]><Context>&more;</Context>";
@@ -57,6 +58,7 @@ fn the_same_jars_have_the_same_entry_point_however_they_are_given() {
 }
 
 #[test]
+#[cfg(unix)]
 fn one_export_may_set_several_variables() {
     let site = tomcat_with("bin/setenv.sh", "export JAVA_OPTS=-Xbootclasspath/a:boot.jar CLASSPATH=app.jar");
     site.add("jar boot.jar\n class a.Boot\njar app.jar\n class a.App");
@@ -70,9 +72,11 @@ fn a_small_file_that_expands_without_end_is_refused_and_the_rest_loads() {
     let in_one_value =
         format!("a={large}\ncommon.loader=${{catalina.base}}/lib/*.jar\nshared.loader={}", "${a}".repeat(30_000));
     let doubling = format!("CLASSPATH=a.jar\n{}", "CLASSPATH=$CLASSPATH:$CLASSPATH\n".repeat(40));
-    for (file, text) in
-        [("conf/context.xml", entities), ("conf/catalina.properties", in_one_value), ("bin/setenv.sh", doubling)]
-    {
+    let script = match cfg!(windows) {
+        true => ("bin/setenv.bat", format!("set P=a.jar\n{}", "set P=%P%;%P%\n".repeat(40))),
+        false => ("bin/setenv.sh", doubling),
+    };
+    for (file, text) in [("conf/context.xml", entities), ("conf/catalina.properties", in_one_value), script] {
         let reply = tomcat_with(file, &text).run("which a.Own tomcat --json");
         assert_has(&reply.err, &[file, "expands past the limit"]);
         assert_eq!(
@@ -223,7 +227,8 @@ fn a_start_script_gives_the_class_path_in_each_of_its_usual_forms() {
         assert_eq!(
             (site.short(&found["root"]), found["certain"].as_bool()),
             ("app/lib/z.jar".into(), Some(true)),
-            "{script}"
+            "{script}\n{}",
+            found["doubts"]
         );
         assert_has(&site.run("tree app").out, &["main class a.Main (bin/app)"]);
     }

@@ -12,8 +12,11 @@ jar app.jar
 jar lib.jar
   class a.Lib
 ";
+/// Windows allows no such name.
+#[cfg(unix)]
 const ODD_NAME: &str = "[x](y)<b>@all|`,%\n\u{1b}.jar";
 
+#[cfg(unix)]
 fn check(format: &str) -> String {
     let site = Site::new(BROKEN).on_model(17);
     std::fs::rename(site.root.join("lib.jar"), site.root.join(ODD_NAME)).unwrap();
@@ -24,6 +27,7 @@ fn check(format: &str) -> String {
 }
 
 #[test]
+#[cfg(unix)]
 fn markdown_has_a_files_name_only_inside_code() {
     let text = check("markdown");
     assert_has(&text, &["### error: NoSuchMethodError: `a.Lib.fresh()` (missing-method)", "**Fix:**", "@all"]);
@@ -34,6 +38,7 @@ fn markdown_has_a_files_name_only_inside_code() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_workflow_gets_one_command_for_each_finding() {
     let text = check("github");
     assert_eq!(text.lines().count(), 1, "{text}");
@@ -42,6 +47,7 @@ fn a_workflow_gets_one_command_for_each_finding() {
 }
 
 #[test]
+#[cfg(unix)]
 fn sarif_has_no_link_in_a_message_and_only_uris_as_locations() {
     let log: Value = serde_json::from_str(&check("sarif")).unwrap();
     let result = &log["runs"][0]["results"][0];

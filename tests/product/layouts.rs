@@ -42,6 +42,7 @@ fn which_names_go_to_the_container_first_depends_on_its_version() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_base_may_name_its_home_in_setenv() {
     let site = Site::new(&tomcat("9.0.80.0", ""));
     site.write("base/conf/catalina.properties", "common.loader=${catalina.home}/lib/*.jar");

@@ -75,3 +75,10 @@ fn the_start_screen_says_what_the_tool_is_for_and_opens_a_path() {
     assert_has(&start().press("<Enter>").screen(), &["crashes at checkout"]);
     assert!(start().press("<Esc>").has_ended());
 }
+
+#[test]
+fn letters_are_text_each_time_that_search_is_opened() {
+    let mut explorer = crate::journeys::on_demo((80, 24));
+    assert_has(&explorer.press("2Money<Enter>2quartz").screen(), &["/ quartz"]);
+    assert!(!explorer.has_ended());
+}

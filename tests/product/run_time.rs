@@ -76,7 +76,7 @@ fn an_error_that_is_no_broken_reference_has_its_cause_jar_and_fix() {
                 .into(),
             "jdk-change",
             "lib-1.2.jar",
-            "--add-opens java.sql/java.sql=shop.",
+            "--add-opens java.sql/java.sql=shop`",
         ),
         (
             plain,

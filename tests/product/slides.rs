@@ -23,6 +23,7 @@ fn a_walk_is_drawn_with_its_result_and_the_exit_status_of_which() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_name_from_a_file_is_never_markup() {
     let site = Site::new("jar <a&b>.jar\n class a.A").on_model(17);
     assert_has(&words(&site.run("which a.A '<a&b>.jar' --format svg").out), &["<a&b>.jar"]);

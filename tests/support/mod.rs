@@ -66,6 +66,7 @@ impl Site {
     }
 
     pub fn set(&mut self, name: &str, value: impl AsRef<Path>) {
+        let name = if cfg!(windows) && name == "HOME" { "USERPROFILE" } else { name };
         self.environment.retain(|(known, _)| known != name);
         self.environment.push((name.into(), value.as_ref().display().to_string()));
     }

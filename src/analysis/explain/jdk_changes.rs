@@ -47,7 +47,7 @@ pub fn encapsulated(case: &Case, closed: &Encapsulation) -> Diagnostic {
     let option = format!("{option} {module}/{package}={}", reader.as_deref().unwrap_or(Module::UNNAMED));
     let library = case.caller.filter(|caller| case.world.identity(caller.root).artifact.version.is_some());
     let upgrade = library.map(|caller| format!(" A later version of {} may not need it.", case.world.label(caller)));
-    let mut fix = Fix::from(format!("Run with {option}.{}", upgrade.unwrap_or_default()));
+    let mut fix = Fix::from(format!("Run with `{option}`.{}", upgrade.unwrap_or_default()));
     if reader.is_none() {
         fix.how.push(Row::new(
             "Or",

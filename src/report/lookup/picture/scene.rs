@@ -4,6 +4,7 @@ use super::jars::{Folding, Jar, JarKind, jars_of, name_of};
 use super::played::{PlayedGroup, hit_of, played_groups};
 use super::{Moment, Subject};
 use crate::model::{BOOTSTRAP, LoaderId, PLATFORM};
+use crate::report::Line;
 use crate::report::steps::short_name;
 use crate::resolve::{Action, Bar, Outcome, Scope, Step, copies};
 use crate::world::{Item, RootId, World};
@@ -65,7 +66,9 @@ impl<'a> Scene<'a> {
     pub fn box_name(&self, loader: LoaderId) -> String {
         match self.is_jdk_one_box && loader <= PLATFORM {
             true => [BOOTSTRAP, PLATFORM].map(|loader| self.world.loaders[loader].name.as_str()).join(" + "),
-            false => self.world.loaders[loader].name.clone(),
+            false if self.chain.contains(&loader) => self.world.loaders[loader].name.clone(),
+            // The full name of a server's module would leave no room for its box beside the chain.
+            false => Line::new().plain(&self.world.loaders[loader].name).clipped_left(MAX_LABEL_WIDTH).text(),
         }
     }
 

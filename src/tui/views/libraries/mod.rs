@@ -134,7 +134,8 @@ fn table(world: &World, inventory: &Inventory, only_loaded: bool) -> Table<Node>
         };
         listed.push(shown.listed(key, Node::OffPath(at), OFF_PATH_WEIGHT, words::off_path_state()));
     }
-    listed.sort_by(|one, other| one.order.cmp(&other.order));
+    // A server's client jars bundle far more libraries than a deployment has, so those come last.
+    listed.sort_by_cached_key(|one| (one.order.2 == OFF_PATH_WEIGHT, one.order.clone()));
     let (folded, shown): (Vec<_>, Vec<_>) = listed.into_iter().partition(|listed| listed.is_folded);
     let rows = |listed: Vec<Listed>| listed.into_iter().map(|listed| listed.row);
     let heading = Line::new().dim(format!("{} more, known only from metadata", folded.len()));

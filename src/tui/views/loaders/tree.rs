@@ -68,11 +68,7 @@ fn is_foldable(scene: &Scene, id: LoaderId, tally: &Tally) -> bool {
     }
     let is_new = scene.turnover().is_some_and(|turnover| turnover.is_new_loader(id));
     let has_errors = tally.among(world.loaders[id].roots.clone()).errors > 0;
-    id > APP && world.is_minor(id) && !needs_attention(state(world, id)) && !is_new && !has_errors
-}
-
-fn needs_attention(state: LoaderState) -> bool {
-    matches!(state, LoaderState::Stopped | LoaderState::Absent)
+    id > APP && world.is_minor(id) && !state(world, id).needs_attention() && !is_new && !has_errors
 }
 
 fn row(scene: &Scene, id: LoaderId, branch: Line, tally: &Tally) -> Row<Node> {
@@ -173,7 +169,7 @@ fn state(world: &World, id: LoaderId) -> LoaderState {
 fn mark(world: &World, loader: LoaderId, tally: &Tally) -> Line {
     let troubles = tally.among(world.loaders[loader].roots.clone());
     let level = world.notices.iter().filter(|notice| notice.loader == loader).map(|notice| notice.level).max();
-    let is_inactive = needs_attention(state(world, loader));
+    let is_inactive = state(world, loader).needs_attention();
     match level {
         _ if troubles.errors > 0 || level == Some(NoticeLevel::Fatal) => Line::new().bad(" ✗"),
         _ if troubles.warnings > 0 || level == Some(NoticeLevel::Doubt) || is_inactive => Line::new().warn(" !"),

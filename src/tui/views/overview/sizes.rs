@@ -2,7 +2,7 @@
 
 use super::Node;
 use crate::analysis::check::Severity;
-use crate::model::{LoaderId, LoaderState};
+use crate::model::LoaderId;
 use crate::report::class::bytes;
 use crate::report::{Line, Tone, count, observed, tree};
 use crate::tui::live;
@@ -54,7 +54,7 @@ fn severities(scene: &Scene) -> IndexVec<LoaderId, Severity> {
         worst[loader] = worst[loader].min(finding.severity);
     }
     for (id, loader) in world.observed().into_iter().flat_map(|observed| observed.loaders.iter_enumerated()) {
-        if loader.state != LoaderState::Active {
+        if loader.state.needs_attention() {
             worst[id] = worst[id].min(Severity::Warning);
         }
     }

@@ -22,13 +22,14 @@ use crate::tui::subject::{Destination, Selection};
 use crate::tui::view::{Context, Export, Input, Room, Status, View};
 use crate::tui::widgets::list::{List, RowKey, Table};
 use crate::tui::widgets::{Canvas, Field, MOVES, Move, Pane, Reply, Typed};
+use crossterm::event::KeyCode;
 use ratatui::layout::{Position, Rect};
 use rows::Hit;
 use std::sync::Arc;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Mode {
-    /// The field is empty, and a digit or `?` is still a command.
+    /// Nothing is typed yet. A digit or `?` is still a command, and any other character replaces the last query.
     #[default]
     Offering,
     Typing,
@@ -59,6 +60,9 @@ impl Search {
 
     fn type_key(&mut self, key: Key, context: &mut Context) -> bool {
         let is_command = matches!(ANYWHERE.action(key), Some(Action::Show(_) | Action::Help | Action::Search));
+        if self.mode == Mode::Offering && !is_command && matches!(key, Key::Plain(KeyCode::Char(_))) {
+            self.query = Field::default();
+        }
         match key {
             _ if is_command && self.mode == Mode::Offering => return false,
             ESCAPE | TAB if self.query.is_empty() => return false,
@@ -165,7 +169,7 @@ impl View for Search {
             Input::Click(position) => self.click(position, context),
             Input::Scroll(_, rows) => drop(self.list.apply(Move::Rows(rows))),
             Input::Paste if self.mode == Mode::Offering => self.mode = Mode::Typing,
-            Input::Entered => self.mode = if self.query.is_empty() { Mode::Offering } else { Mode::Browsing },
+            Input::Entered => self.mode = Mode::Offering,
             Input::GoTo(Destination::Search(text)) => {
                 self.query.set(&text);
                 self.mode = Mode::Typing;
