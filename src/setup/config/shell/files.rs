@@ -9,7 +9,7 @@ use super::unknown::{is_known, known_start};
 use crate::files::{FileKind, is_absent, normalize};
 use crate::setup::jdk;
 use brush_parser::ast::UnaryPredicate;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// What the files in these folders say depends on the running system.
 const VOLATILE_FOLDERS: [&str; 5] = ["/proc", "/sys", "/dev", "/run", "/var/run"];
@@ -159,6 +159,8 @@ impl Interpreter<'_> {
 }
 
 fn is_volatile(path: &Path) -> bool {
+    // On Windows, `/dev/null` has by now got the working folder's drive.
+    let path: PathBuf = path.components().filter(|part| !matches!(part, Component::Prefix(_))).collect();
     VOLATILE_FOLDERS.iter().any(|folder| path.starts_with(folder))
 }
 
