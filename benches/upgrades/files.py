@@ -33,7 +33,7 @@ def files_of(case: Case) -> dict[str, str]:
 def source(case: Case) -> dict[str, str]:
     work = f"static void work() throws Exception {{\n{WORKLOADS[case.workload]}\n}}\n{case.members}"
     if case.shape == "test":
-        test = '@org.junit.jupiter.api.Test void works() throws Exception { work(); }'
+        test = "@org.junit.jupiter.api.Test void works() throws Exception { work(); }"
         return {"src/test/java/shop/ShopTest.java": f"package shop;\nclass ShopTest {{\n{test}\n{work}\n}}\n"}
     head, start = "public class Shop", "public static void main(String[] arguments)"
     if case.shape == "war":
