@@ -1,7 +1,7 @@
 //! A class file's names as numbers. A class's members are interned together, under one lock.
 
 use super::class_names::ClassName;
-use super::names::{Signature, Stored};
+use super::names::Signature;
 use super::shape::MemberId;
 use crate::classfile::{ClassFile, Constant, Malformed, MemberConstant};
 use crate::model::IdRange;
@@ -13,7 +13,7 @@ pub struct Constants<'a> {
     /// For each member, the one before it that has the same name.
     overloads: Vec<Option<MemberId>>,
     /// Names with their descriptors. Those of the members that the class declares come first.
-    wanted: Vec<[Stored<'a>; 2]>,
+    wanted: Vec<[&'a [u8]; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl<'a> Constants<'a> {
         let mut known = vec![Known::Nothing; pool.slots()];
         let (mut overloads, mut wanted) = (Vec::with_capacity(members), Vec::with_capacity(members + pool.slots() / 5));
         for (id, declared) in IdRange::up_to(members).zip(&class.members) {
-            wanted.push([stored(class, declared.name)?, stored(class, declared.descriptor)?]);
+            wanted.push([pool.bytes(declared.name)?, pool.bytes(declared.descriptor)?]);
             let before = std::mem::replace(&mut known[usize::from(declared.name)], Known::NameOf(id));
             overloads.push(if let Known::NameOf(earlier) = before { Some(earlier) } else { None });
         }
@@ -68,17 +68,13 @@ impl<'a> Constants<'a> {
     /// Requests the signature of a member, and returns its index in the result of `signatures`.
     #[inline]
     pub fn want(&mut self, member: MemberConstant) -> Result<u32, Malformed> {
-        self.wanted.push([stored(self.class, member.name)?, stored(self.class, member.descriptor)?]);
+        let pool = &self.class.pool;
+        self.wanted.push([pool.bytes(member.name)?, pool.bytes(member.descriptor)?]);
         Ok(self.wanted.len() as u32 - 1)
     }
 
     /// The signatures of the fields and methods, then those that were requested.
     pub fn signatures(&self) -> Vec<Signature> {
-        Signature::of_all(&self.wanted, self.class.pool.slots())
+        Signature::of_all(&self.wanted)
     }
-}
-
-#[inline]
-fn stored<'a>(class: &'a ClassFile<'a>, text: Constant) -> Result<Stored<'a>, Malformed> {
-    Ok((text, class.pool.bytes(text)?))
 }

@@ -7,7 +7,7 @@ use super::descriptors;
 use super::interner::Interner;
 use super::numbers::NUMBER_BITS;
 use super::texts::{RecentTexts, Texts};
-use crate::classfile::{Constant, Usage, decode};
+use crate::classfile::{Usage, decode};
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::fmt;
@@ -24,9 +24,6 @@ struct Tables {
 }
 
 static TABLES: LazyLock<Tables> = LazyLock::new(Tables::default);
-
-/// A text as a class file stores it, with its place in the constant pool.
-pub(super) type Stored<'a> = (Constant, &'a [u8]);
 
 /// Flags above a signature's number, so that they can be tested without its text.
 const IS_METHOD: u32 = 1 << NUMBER_BITS;
@@ -85,22 +82,18 @@ impl Signature {
     }
 
     /// Interns names with their descriptors, as a class file stores them.
-    pub(super) fn of_all(members: &[[Stored; 2]], slots: usize) -> Vec<Self> {
+    pub(super) fn of_all(members: &[[&[u8]; 2]]) -> Vec<Self> {
         thread_local!(static RECENT: RefCell<[RecentTexts; 2]> = RefCell::default());
         let keys: Vec<u64> = RECENT.with_borrow_mut(|[recent_names, recent_descriptors]| {
-            // Many members of a class share a constant, which is then looked up once.
-            let mut known = vec![[None; 2]; slots];
-            let key_of = |&[(name_slot, name), (descriptor_slot, descriptor)]: &[Stored; 2]| {
-                let name = *known[usize::from(name_slot)][0]
-                    .get_or_insert_with(|| recent_names.number_of(name, || MemberName::of(&decode(name)).number));
-                let descriptor = *known[usize::from(descriptor_slot)][1].get_or_insert_with(|| {
-                    recent_descriptors.number_of(descriptor, || Descriptor::of(&decode(descriptor)).number)
-                });
-                Self::key(name, descriptor)
+            let key_of = |&[name, descriptor]: &[&[u8]; 2]| {
+                Self::key(
+                    recent_names.number_of(name, || MemberName::of(&decode(name)).number),
+                    recent_descriptors.number_of(descriptor, || Descriptor::of(&decode(descriptor)).number),
+                )
             };
             members.iter().map(key_of).collect()
         });
-        let with_flags = |(number, [(_, name), (_, descriptor)]): (_, &[Stored; 2])| {
+        let with_flags = |(number, [name, descriptor]): (_, &[&[u8]; 2])| {
             Self::new(number, *name == b"<init>", descriptor.starts_with(b"("))
         };
         TABLES.signatures.numbers_of(&keys).into_iter().zip(members).map(with_flags).collect()

@@ -12,7 +12,7 @@ use std::sync::{Mutex, OnceLock};
 /// The number of parts with a lock each, so that threads seldom wait.
 const SHARDS: usize = 16;
 const BLOCK_BYTES: usize = 1 << 14;
-const RECENT_SLOTS: usize = 8192;
+const RECENT_SLOTS: usize = 4096;
 
 #[derive(Default)]
 pub struct Texts {
@@ -70,8 +70,7 @@ fn keep(text: &str, free: &mut &'static mut [u8]) -> &'static str {
 /// The texts that one thread looked up last, as class files store them. The classes of a jar mostly name what their
 /// neighbours name, and this needs no lock. Reading all of Spark's classes takes about 9% longer without it.
 pub struct RecentTexts {
-    /// Part of the text's hash comes first, so that a miss need not fetch the text.
-    slots: Box<[(u32, Vec<u8>, Option<NonZeroU32>)]>,
+    slots: Box<[(Vec<u8>, Option<NonZeroU32>)]>,
     hasher: foldhash::fast::RandomState,
 }
 
@@ -84,11 +83,10 @@ impl Default for RecentTexts {
 impl RecentTexts {
     #[inline]
     pub fn number_of(&mut self, stored: &[u8], look_up: impl FnOnce() -> NonZeroU32) -> NonZeroU32 {
-        let hash = self.hasher.hash_one(stored);
-        let (tag, text, number) = &mut self.slots[hash as usize % RECENT_SLOTS];
-        if *tag != (hash >> u32::BITS) as u32 || text != stored {
+        let (text, number) = &mut self.slots[self.hasher.hash_one(stored) as usize % RECENT_SLOTS];
+        if text != stored {
             stored.clone_into(text);
-            (*tag, *number) = ((hash >> u32::BITS) as u32, None);
+            *number = None;
         }
         *number.get_or_insert_with(look_up)
     }
