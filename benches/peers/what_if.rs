@@ -23,7 +23,7 @@ fn keys_after_ten_drops() -> Sample {
     let mut explorer = OnTerminal::start(&[&path("spark/jars"), "--jdk", &path("jdk17")]);
     explorer.press("", "to check");
     explorer.press("5", "Fix");
-    explorer.press("1l", "remove");
+    explorer.press("1lj", "remove");
     explorer.press("xxxxxxxxxx?", "Help")
 }
 

@@ -55,7 +55,8 @@ pub fn providers(world: &World, from: LoaderId, service: &str) -> Vec<Provider> 
         }
     }
     let service_type = find(world, from, Kind::Class, service);
-    let linker = Linker::new(world);
+    // Its size grows with the number of loaders, and most services have no file.
+    let linker = std::cell::LazyCell::new(|| Linker::new(world));
     for file in all_resources(world, from, &file_of(service).path) {
         // The JVM does not strip a byte order mark here.
         let bytes = world.read(file).unwrap_or_default();

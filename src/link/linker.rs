@@ -285,6 +285,12 @@ impl<'w> Linker<'w> {
             (Usage::Field { is_write: true, .. }, _) if member.flags.intersects(Flags::FINAL) => {
                 Some(LinkFailure::FinalField(declarer))
             }
+            // javac writes bridges that call an abstract method, in classes whose subclasses override them.
+            (Usage::Call { dispatch: Dispatch::Direct, .. }, Caller::Class(caller))
+                if caller.root == declarer.root && !member.is_constructor() =>
+            {
+                None
+            }
             (Usage::Call { dispatch: Dispatch::Direct, .. }, _) if !member.is_constructor() => {
                 self.super_call_failure(owner, declarer, member)
             }

@@ -85,7 +85,7 @@ fn an_error_that_is_no_broken_reference_has_its_cause_jar_and_fix() {
                 .into(),
             "jdk-change",
             "lib-1.2.jar",
-            "--add-exports java.base/sun.nio.ch=ALL-UNNAMED.",
+            "--add-exports java.base/sun.nio.ch=ALL-UNNAMED`",
         ),
         (
             plain,

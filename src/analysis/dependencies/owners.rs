@@ -82,7 +82,10 @@ impl Dependencies<'_> {
         let is_named_after_it = |&root: &RootId| {
             PackageScorer::new(package).score(artifact(root)).is_some() && !is_another_part(package, artifact(root))
         };
-        let signs: [&dyn Fn(&RootId) -> bool; 4] = [&has_outer_class, &differs, &is_known, &is_named_after_it];
+        // A jar such as `streams-test-utils` only adds a few classes to the package of another.
+        let is_its_namesake =
+            |root: &RootId| is_named_after_it(root) && PackageScorer::new(package).has_whole_name(artifact(*root));
+        let signs: [&dyn Fn(&RootId) -> bool; 4] = [&has_outer_class, &differs, &is_known, &is_its_namesake];
         if !self.holders_of(package).is_empty() {
             return signs.into_iter().find_map(|sign| holders.iter().copied().find(sign));
         }

@@ -78,6 +78,11 @@ impl<'p> PackageScorer<'p> {
         matches
     }
 
+    /// True if the package has every word of the library's name.
+    pub fn has_whole_name(&self, library: &Artifact) -> bool {
+        self.matches(&library.name).unmatched == 0
+    }
+
     /// Higher is likelier. `None` if the names share nothing distinctive.
     pub fn score(&self, library: &Artifact) -> Option<usize> {
         if let Some(known) = self.known.iter().find(|known| known.artifact.is_same_library(library)) {

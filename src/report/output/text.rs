@@ -78,9 +78,10 @@ impl Line {
     }
 
     pub fn with(mut self, tone: Tone, text: impl AsRef<str>) -> Self {
-        let mut printable = String::new();
+        let mut printable = String::with_capacity(text.as_ref().len());
         for letter in text.as_ref().chars() {
             match letter {
+                ' '..='~' => printable.push(letter),
                 '\t' => printable.push(' '),
                 _ if is_unprintable(letter) => printable.extend(letter.escape_default()),
                 _ => printable.push(letter),

@@ -10,7 +10,7 @@ use crate::analysis::services::{FOLDER, Provider, ProviderFailure, file_of, prov
 use crate::analysis::wording::{self, label, provider_note, some_of};
 use crate::link::{Likelihood, Role, Stage};
 use crate::model::name::{dotted, package_of};
-use crate::model::{Kind, LoaderId, Name};
+use crate::model::{Kind, LoaderId, MainClass, Name};
 use crate::resolve::find;
 use crate::world::{Item, RootId, World};
 use foldhash::HashMap;
@@ -194,7 +194,14 @@ fn unlisted(
         let is_requested = context.reach.class(world, service, Stage::Reflected).is_some();
         is_requested && left_out().any(|&item| is_unreferenced(context, item))
     };
-    if role == Role::FatJar && !world.roots[root].root.is_platform && is_lost() {
+    // A released library that bundles others is not the user's to pack again.
+    let is_the_users = || {
+        let is_started =
+            |main: &MainClass| find(world, from, Kind::Class, &main.class).is_some_and(|it| it.root == root);
+        world.identity(root).artifact.version.is_none()
+            || world.spec.mains.iter().chain(&world.spec.job_mains).any(is_started)
+    };
+    if role == Role::FatJar && !world.roots[root].root.is_platform && is_the_users() && is_lost() {
         let reason = "code asks for the service, and nothing else leads to one of these providers";
         let diagnostic = diagnostic.caused_by(Cause::FatJarLoss).graded(Severity::Warning, "lost-providers", reason);
         return Some(Finding::of_all(&FAT_JAR_LOSS, subjects, diagnostic));
