@@ -1,5 +1,6 @@
 //! `--format`: whatever a file is called, its name stays text.
 
+#[cfg(unix)]
 use crate::assert_has;
 use crate::support::Site;
 use serde_json::Value;
