@@ -156,18 +156,8 @@ fn logged_classes(log: &str) -> Vec<(&str, &str)> {
     log.lines().filter_map(parse).collect()
 }
 
-/// A snapshot and the log of the same moment: a thread may still load a class after the program is ready.
-fn snapshot_and_log(subject: &Subject) -> (Snapshot, String) {
-    loop {
-        let (before, snapshot, after) = (subject.log(), subject.snapshot(), subject.log());
-        if before == after {
-            return (snapshot, after);
-        }
-    }
-}
-
 fn compare_with_log(subject: &Subject) {
-    let ((snapshot, log), title) = (snapshot_and_log(subject), &subject.title);
+    let (snapshot, log, title) = (subject.snapshot(), subject.log(), &subject.title);
     assert_eq!(snapshot.skipped, live::Skipped::default(), "{title}");
     // Before Java 15, only the log adds a number to the name of an anonymous class.
     let row = |name: &str, is_hidden: bool, jar: Option<&str>| {

@@ -134,10 +134,14 @@ public final class Subject {
         } catch (ExceptionInInitializerError expected) {
             new Caller().run();
         }
-        repeat("holder", new URLClassLoader(urls("context.jar")), () -> {
+        Thread holder = repeat("holder", new URLClassLoader(urls("context.jar")), () -> {
             LockSupport.park();
             return null;
         });
+        // Parking loads classes, which must be over before the log is compared.
+        while (holder.getState() != Thread.State.WAITING) {
+            Thread.yield();
+        }
         if (arguments.length > 0) {
             churn(redefined, Long.parseLong(arguments[0]));
         }
@@ -174,7 +178,7 @@ public final class Subject {
         });
     }
 
-    private static void repeat(String name, ClassLoader context, Callable<?> work) {
+    private static Thread repeat(String name, ClassLoader context, Callable<?> work) {
         Thread thread = new Thread(() -> {
             try {
                 while (true) {
@@ -188,6 +192,7 @@ public final class Subject {
         thread.setContextClassLoader(context);
         thread.setDaemon(true);
         thread.start();
+        return thread;
     }
 
     private static URL[] urls(String jar) throws Exception {
