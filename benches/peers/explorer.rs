@@ -10,8 +10,8 @@ use std::io::{Read, Write};
 use std::time::Instant;
 
 /// fzf forgives no typo, so it cannot agree on this one.
-const SLIP: &str = "Kyro";
-const QUERIES: [&str; 7] = ["s", "st", "strutil", "oahcConf", "hadoop conf", "reader parquet file", SLIP];
+const TYPO: &str = "Kyro";
+const QUERIES: [&str; 7] = ["s", "st", "strutil", "oahcConf", "hadoop conf", "reader parquet file", TYPO];
 /// As many as the Search view asks for.
 const HITS: usize = 500;
 const SCROLLED_ROWS: u32 = 200;
@@ -85,7 +85,7 @@ pub fn search(table: &mut Table, corpus: &Corpus) {
         let [ours, fzf] =
             in_turns([&mut || call(best), &mut || process(&["fzf", "-i", "--filter", query], Some(&corpus.names))]);
         let is_agreed = fzf.output.lines().any(|name| name == ours.output);
-        assert!(is_agreed || query == SLIP, "fzf also matches {}", ours.output);
+        assert!(is_agreed || query == TYPO, "fzf also matches {}", ours.output);
         (query, ours, fzf)
     };
     let worst = QUERIES.map(race).into_iter().min_by(|a, b| a.2.times(&a.1).total_cmp(&b.2.times(&b.1)));

@@ -3,6 +3,7 @@
 /// A reason to decline. Its text says why, and then what would help.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ReadError {
+    #[cfg(not(target_os = "linux"))]
     #[error("reading a JVM's memory needs Linux")]
     UnsupportedSystem,
     #[error("the process has exited")]

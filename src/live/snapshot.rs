@@ -18,6 +18,7 @@ pub struct Snapshot<T> {
     pub skipped: Skipped,
 }
 
+#[cfg(feature = "internals")]
 impl<T> Snapshot<T> {
     pub fn class(&self, index: ClassIndex) -> &Class {
         &self.classes[index.0 as usize]
@@ -89,6 +90,7 @@ impl<T> Loader<T> {
     }
 
     /// True if a class outside the JDK overrides `loadClass`, so that the loader may not be parent-first.
+    #[cfg(feature = "internals")]
     pub fn overrides_load_class(&self) -> bool {
         self.class_chain.iter().any(|class| class.declares_load_class && !class.is_jdk)
     }

@@ -5,7 +5,6 @@
 mod binary;
 mod chain;
 mod class_load;
-mod complaint;
 mod frame;
 mod gravity;
 mod java_error;
@@ -22,10 +21,10 @@ mod test_run;
 mod tests;
 mod thrown;
 mod traces;
+mod version_rejection;
 mod words;
 
 pub use class_load::ClassLoad;
-pub use complaint::Complaint;
 pub use frame::Frame;
 pub use gravity::Gravity;
 pub use java_error::JavaError;
@@ -38,4 +37,5 @@ pub use scanner::Scanner;
 pub use test_run::is_of_a_test_run;
 pub use thrown::Thrown;
 pub use traces::{Log, MAX_ERRORS, Trace};
+pub use version_rejection::VersionRejection;
 pub use words::words;

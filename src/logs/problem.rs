@@ -6,7 +6,7 @@ use crate::classfile::descriptor::class_in;
 
 const UNINITIALIZED: &str = "Could not initialize class ";
 
-/// Classes are written as `a/b/C`. Repeats of an error have equal complaints.
+/// Classes are written as `a/b/C`. Repeats of an error compare equal.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum LoggedProblem {
     Absent(String),

@@ -220,7 +220,7 @@ jar guava-14.0.1.jar
             ("guava preconditions", "com.google.common.base.[Preconditions]", "a word for the jar"),
             ("google precond", "com.[google].common.base.[Precond]itions", "a word for the package"),
             ("Kyro", "big.[Kryo]", "two letters swapped"),
-            ("ParqeutFileRe", "big.parquet.[ParquetFileRe]ader", "a slip in a name that is yet to be finished"),
+            ("ParqeutFileRe", "big.parquet.[ParquetFileRe]ader", "a typo in a name that is yet to be finished"),
             ("parquet raeder", "big.parquet.[Parquet]File[Reader]", "a slip in one of several words"),
             ("Kryo.readObject", "big.[Kryo]", "a member"),
             ("Messages.properties", "big/[Messages.properties]", "no member"),

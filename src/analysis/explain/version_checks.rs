@@ -10,16 +10,16 @@ use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::fix::Fix;
 use crate::analysis::wording::label;
 use crate::facts::Artifact;
-use crate::logs::Complaint;
+use crate::logs::VersionRejection;
 use crate::model::Version;
 use crate::world::RootId;
 
 pub fn diagnose(case: &Case) -> Option<Diagnostic> {
     let thrower = case.caller?.root;
-    let complaint = Complaint::of(&case.trace.innermost().message);
-    let by_message = complaint.and_then(|complaint| match complaint {
-        Complaint::OfJava(release) => Some(too_old_for_java(case, thrower, release)),
-        Complaint::OfVersions(versions) => named_version(case, &versions),
+    let rejection = VersionRejection::of(&case.trace.innermost().message);
+    let by_message = rejection.and_then(|rejection| match rejection {
+        VersionRejection::OfJava(release) => Some(too_old_for_java(case, thrower, release)),
+        VersionRejection::OfVersions(versions) => named_version(case, &versions),
     });
     let diagnostic = by_message.or_else(|| mixed_frames(case, thrower))?;
     Some(diagnostic.with([Row::new("Exception", case.trace.innermost().quoted())]))

@@ -19,14 +19,14 @@ const REJECTIONS: [&str; 11] = [
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Complaint {
+pub enum VersionRejection {
     /// It does not know this Java release, or its class files.
     OfJava(u16),
     /// The versions that the message gives, in its order.
     OfVersions(Vec<String>),
 }
 
-impl Complaint {
+impl VersionRejection {
     pub fn of(message: &str) -> Option<Self> {
         let lower = message.to_lowercase();
         REJECTIONS.iter().find(|word| lower.contains(*word))?;
