@@ -210,3 +210,20 @@ fn of_a_release_and_its_candidate_the_release_is_kept() {
         assert_has(&site.run(&format!("check --cp {path}")).out, &["Remove money-2.0.0-RC1.jar"]);
     }
 }
+
+#[test]
+fn the_words_of_a_relocation_prefix_name_no_library() {
+    let site = Site::new(
+        "
+jar all-2.0.jar
+  maven com.acme:all:2.0
+  maven com.acme:acme-shaded-codec:1.0
+  maven net.paper:ledger:4.1
+  class com.acme.Main
+  class com.acme.shaded.net.paper.ledger.Book
+",
+    );
+    let records = site.run("inventory --match net.paper all-2.0.jar --jdk none --json").records();
+    let found: Vec<Value> = records.iter().map(|it| json!([it["name"], it["form"], it["packages"]])).collect();
+    assert_eq!(found, [json!(["ledger", "relocated", ["com.acme.shaded.net.paper.ledger"]])]);
+}

@@ -13,8 +13,8 @@ use crate::world::{RootId, World};
 use foldhash::{HashMap, HashSet};
 pub use graph::request_of;
 pub use mismatch::{Mismatch, Older, companions};
-pub use similarity::known_owner;
-use similarity::{PackageScorer, TIE_MARGIN, is_another_part};
+pub use similarity::{PackageScorer, joined, known_owner};
+use similarity::{TIE_MARGIN, is_another_part};
 use std::sync::OnceLock;
 
 /// The libraries that are visible to one class loader.

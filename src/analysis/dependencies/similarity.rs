@@ -1,7 +1,4 @@
 //! Scores how likely a package is to belong to a library. POMs name libraries, while code names packages.
-//!
-//! It matches loosely, since a POM's dependencies differ widely. `inventory` divides a fat jar among sibling artifacts
-//! such as `jetty-servlet` and `jetty-servlets`, which takes exact words.
 
 use crate::analysis::inventory::{Known, known_holders};
 use crate::facts::Artifact;
@@ -19,6 +16,11 @@ pub const TIE_MARGIN: usize = COMMON_WORD_SCORE - 1;
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty() && Word::of(word) != Word::Filler)
+}
+
+/// `joptsimple` for `jopt-simple`, as a package has to spell it.
+pub fn joined(name: &str) -> String {
+    name.replace(['-', '.', '_'], "")
 }
 
 /// Ignores a short suffix: `lang3` is `lang`, and `annotations` is `annotation`.
@@ -88,7 +90,11 @@ impl<'p> PackageScorer<'p> {
         if let Some(known) = self.known.iter().find(|known| known.artifact.is_same_library(library)) {
             return Some(KNOWN_PACKAGE_SCORE + known.package.len());
         }
-        let (name, group) = (self.matches(&library.name), self.matches(library.group.as_deref().unwrap_or_default()));
+        let mut name = self.matches(&library.name);
+        if name.distinctive == 0 && name.unmatched > 1 && self.has_word(&joined(&library.name)) {
+            name = Matches { distinctive: 1, has_first_word: true, ..Matches::default() };
+        }
+        let group = self.matches(library.group.as_deref().unwrap_or_default());
         let score = name.distinctive * NAME_WORD_SCORE
             + group.distinctive * GROUP_WORD_SCORE
             + (name.common + group.common) * COMMON_WORD_SCORE;
@@ -111,6 +117,7 @@ mod tests {
             "commons-cli:commons-cli",
             "org.other:text-tools",
             "com.squareup.okio:okio-jvm",
+            "net.sf:opt-parser",
         ];
         for (package, expected) in [
             ("org/acme/core/io", Some("acme-core")),
@@ -118,6 +125,7 @@ mod tests {
             ("org/apache/commons/text", Some("commons-text")),
             ("org/apache/commons/cli", Some("commons-cli")),
             ("okio", Some("okio-jvm")),
+            ("optparser/internal", Some("opt-parser")),
             ("org/apache/commons/pool", None),
         ] {
             let artifact = |text: &str| {

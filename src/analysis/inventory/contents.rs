@@ -247,9 +247,11 @@ impl<'w> Contents<'w> {
         }
         let (libraries, mut claims) = (naming::Libraries::new(&declared), vec![Vec::new(); declared.len()]);
         for &package in self.own.keys() {
-            // A prefix usually holds the name of the jar that added it.
-            let own_fit = naming::fit(package, &self.artifact).filter(|_| naming::split_relocated(package).is_none());
-            if let Some((_, at)) = libraries.best_fit(package).filter(|(fit, _)| Some(*fit) > own_fit) {
+            // A prefix usually holds the name of the jar that added it, and says nothing about the library behind it.
+            let prefix = naming::split_relocated(package).map_or("", |(prefix, _)| prefix);
+            let own_fit = naming::fit(package, &self.artifact).filter(|_| prefix.is_empty());
+            if let Some((_, at)) = libraries.best_fit(&package[prefix.len()..]).filter(|(fit, _)| Some(*fit) > own_fit)
+            {
                 claims[at].push(package);
             }
         }

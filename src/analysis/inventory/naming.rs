@@ -1,6 +1,8 @@
 //! What a package's name alone says: whether it was relocated, and which library it sounds like.
 
+use crate::analysis::dependencies::{PackageScorer, joined};
 use crate::facts::Artifact;
+use crate::model::frameworks::words::Word;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
@@ -10,16 +12,9 @@ const SHADING_WORDS: [&str; 8] =
 /// Where a reversed domain name starts. The others are also ordinary words, as in `java.io`.
 const SURE_DOMAINS: [&str; 2] = ["com", "org"];
 const OTHER_DOMAINS: [&str; 8] = ["io", "net", "it", "ch", "de", "edu", "javax", "jakarta"];
-/// Words that many unrelated libraries have in their names.
-const COMMON_WORDS: &str = "all annotation annotations apache api base client com common commons core github google impl \
-    io java lib model net org runtime server shaded spi util utils";
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(['.', '-', '_']).filter(|word| word.starts_with(char::is_alphabetic))
-}
-
-fn is_telling(word: &str) -> bool {
-    !COMMON_WORDS.split(' ').any(|common| common == word)
 }
 
 fn is_shading_word(part: &str) -> bool {
@@ -50,7 +45,8 @@ pub fn is_relocated(package: &str, library: &Artifact) -> bool {
     let group: Vec<&str> = library.group.as_deref().unwrap_or_default().split('.').collect();
     let is_foreign_word = |part: &str| is_shading_word(part) && !group.contains(&part);
     let is_pushed_right = |(at, word): (usize, &&str)| {
-        is_telling(word) && package.split('/').position(|part| part == *word).is_some_and(|found| found > at)
+        matches!(Word::of(word), Word::Distinctive | Word::Vendor)
+            && package.split('/').position(|part| part == *word).is_some_and(|found| found > at)
     };
     package.split('/').any(is_foreign_word)
         || split_relocated(package).is_some()
@@ -60,22 +56,23 @@ pub fn is_relocated(package: &str, library: &Artifact) -> bool {
 /// How well a package fits a library's coordinates; higher is better.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fit {
+    /// Exact words come first, since they tell siblings such as `jetty-servlet` and `jetty-servlets` apart.
     name_words: usize,
-    group_words: usize,
+    score: usize,
 }
 
 /// `None` unless a word of the library's name is in the package's, and that is no mere chance.
 pub fn fit(package: &str, library: &Artifact) -> Option<Fit> {
     let is_part = |word: &&str| package.split('/').any(|part| part.eq_ignore_ascii_case(word));
-    let joined = library.name.replace(['-', '.', '_'], "");
+    let joined = joined(&library.name);
     let mut name_words: Vec<&str> = words(&library.name).filter(is_part).collect();
     if name_words.is_empty() {
         name_words.extend(Some(joined.as_str()).filter(is_part));
     }
-    let group = library.group.as_deref().unwrap_or_default();
-    let group_words = words(group).filter(|word| is_telling(word)).filter(is_part).count();
-    let is_no_chance = name_words.iter().any(|word| is_telling(word)) || (group_words > 0 && !name_words.is_empty());
-    is_no_chance.then_some(Fit { name_words: name_words.len(), group_words })
+    if name_words.iter().all(|word| Word::of(word) == Word::Vendor) {
+        return None;
+    }
+    Some(Fit { name_words: name_words.len(), score: PackageScorer::new(package).score(library)? })
 }
 
 /// Libraries by the words of their names, so that a package is not compared with each of a fat jar's thousand.
@@ -89,7 +86,7 @@ impl<'a> Libraries<'a> {
     pub fn new(all: &'a [Artifact]) -> Self {
         let mut by_word: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, library) in all.iter().enumerate() {
-            let joined = library.name.replace(['-', '.', '_'], "");
+            let joined = joined(&library.name);
             let whole = Some(joined.as_str()).filter(|&joined| words(&library.name).all(|word| word != joined));
             for word in words(&library.name).chain(whole) {
                 by_word.entry(word.to_ascii_lowercase()).or_default().push(at);
@@ -120,6 +117,27 @@ impl<'a> Libraries<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_package_goes_to_the_library_that_it_is_named_after() {
+        let libraries =
+            ["org.acme:acme-servlet", "org.acme:acme-servlets", "org.acme:acme-io", "commons-net:commons-net"];
+        let libraries = libraries.map(|text| {
+            let (group, name) = text.split_once(':').unwrap();
+            Artifact { group: Some(group.into()), name: name.into(), version: None }
+        });
+        for (package, expected) in [
+            ("org/acme/servlet", Some("acme-servlet")),
+            ("org/acme/servlets", Some("acme-servlets")),
+            ("org/acme/io", Some("acme-io")),
+            ("org/apache/commons/net/ftp", Some("commons-net")),
+            ("org/apache/commons/lang3", None),
+            ("org/other/servlet", None),
+        ] {
+            let best = Libraries::new(&libraries).best_fit(package).map(|(_, at)| libraries[at].name.as_str());
+            assert_eq!(best, expected, "{package}");
+        }
+    }
 
     #[test]
     fn a_domain_inside_a_package_gives_relocation_away() {
