@@ -131,7 +131,13 @@ pub fn for_diagnostic<'w>(world: &'w World, diagnostic: &Diagnostic) -> Option<A
     };
     let Proposal { branches, change } = proposal.unwrap_or_else(|| Proposal { branches: as_resolved(), change: None });
     let patches = change.as_ref().and_then(|change| patches(build, change));
-    let mut places = places_by_relevance(build, &branches, change.is_some());
+    let mut by_relevance: Vec<&Branch> = branches.iter().collect();
+    match change {
+        Some(_) => by_relevance.sort_by_key(|branch| (branch.fate == Fate::Lost, branch.fate == Fate::Used)),
+        // Where no version can be pinned, it is the library whose request lost that has to be upgraded.
+        None => by_relevance.sort_by_key(|branch| !matches!(branch.fate, Fate::Lost | Fate::Used)),
+    }
+    let mut places: Vec<Span> = by_relevance.into_iter().flat_map(|branch| places_of(build, branch)).collect();
     if let Some(patches) = &patches {
         places.retain(|place| place.file == patches[0].file);
     }
@@ -140,25 +146,15 @@ pub fn for_diagnostic<'w>(world: &'w World, diagnostic: &Diagnostic) -> Option<A
     Some(Advice { build, branches, change: change.zip(patches), file, line })
 }
 
-fn places_by_relevance(build: &Build, branches: &[Branch], has_a_change: bool) -> Vec<Span> {
-    let mut by_relevance: Vec<&Branch> = branches.iter().collect();
-    // Where no version can be pinned, it is the library whose request lost that has to be upgraded.
-    by_relevance.sort_by_key(|branch| match has_a_change {
-        true => (branch.fate == Fate::Lost, branch.fate == Fate::Used),
-        false => (!matches!(branch.fate, Fate::Lost | Fate::Used), false),
-    });
-    let places = |branch: &Branch| {
-        let decided = match &branch.decided_at {
-            Some(Place::Project(span)) => Some(span.clone()),
-            _ => None,
-        };
-        let is_first_step =
-            |library: &Coordinates| branch.steps.first().is_some_and(|top| top.is_same_library(library));
-        let direct = build.dependencies.iter().filter(|request| is_first_step(&request.library));
-        let declared = direct.filter_map(|request| request.declaration.clone()).next();
-        decided.into_iter().chain(declared)
+/// Where the project decides the branch's version, and where it declares the dependency that starts the branch.
+fn places_of(build: &Build, branch: &Branch) -> impl Iterator<Item = Span> {
+    let decided = match &branch.decided_at {
+        Some(Place::Project(span)) => Some(span.clone()),
+        _ => None,
     };
-    by_relevance.into_iter().flat_map(places).collect()
+    let is_first_step = |library: &Coordinates| branch.steps.first().is_some_and(|top| top.is_same_library(library));
+    let mut direct = build.dependencies.iter().filter(|request| is_first_step(&request.library));
+    decided.into_iter().chain(direct.find_map(|request| request.declaration.clone()))
 }
 
 /// They are all in one file, in its order.

@@ -35,6 +35,13 @@ pub fn place(world: &World, loader: LoaderId) -> String {
     }
 }
 
+/// True for the jar in which a Quarkus build puts the library classes that it has rewritten.
+pub fn is_meant_to_shadow(world: &World, root: RootId) -> bool {
+    let placed = &world.roots[root];
+    world.routing(placed.loader).is_some_and(|routing| routing.system == ModuleSystem::Quarkus)
+        && placed.root.source.file_name() == "transformed-bytecode.jar"
+}
+
 /// Words the fix for the loader's server, and withdraws a remedy that could not be simulated or should not be applied.
 pub fn adapt(world: &World, diagnostic: &mut Diagnostic) {
     let is_sound = |remedy: Remedy| {

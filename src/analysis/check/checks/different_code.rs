@@ -4,6 +4,7 @@ use crate::analysis::check::{Check, CheckContext, Example, Finding, FindingKind,
 use crate::analysis::code::{ChangedMember, Presence};
 use crate::analysis::diagnostic::{Diagnostic, Row};
 use crate::analysis::duplicates::Group;
+use crate::analysis::hosts;
 use crate::analysis::wording::{count, label, some_of, why_first};
 use crate::link::{CodeLocation, Found, Likelihood, Lookup, Stage};
 use crate::model::Name;
@@ -42,9 +43,6 @@ struct Difference<'a> {
     is_loaded: bool,
 }
 
-/// Its classes are meant to replace those of the libraries.
-const REWRITTEN_BY_QUARKUS: &str = "transformed-bytecode.jar";
-
 fn run(context: &CheckContext) -> Vec<Finding> {
     let mut pairs: BTreeMap<(RootId, RootId), Vec<&Group>> = BTreeMap::new();
     // Where each loader uses its own copy, neither is shadowed for the code that came with it.
@@ -57,8 +55,7 @@ fn run(context: &CheckContext) -> Vec<Finding> {
         }
     }
     pairs.retain(|&(winner, other), groups| {
-        context.world.roots[winner].root.source.file_name() != REWRITTEN_BY_QUARKUS
-            && !is_reported_otherwise(context, [winner, other], groups)
+        !hosts::is_meant_to_shadow(context.world, winner) && !is_reported_otherwise(context, [winner, other], groups)
     });
     pairs.into_iter().filter_map(|((winner, other), groups)| finding(context, winner, other, &groups)).collect()
 }
