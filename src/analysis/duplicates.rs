@@ -135,11 +135,7 @@ fn is_a_subject(world: &World, member: &Duplicate, finding: &Finding) -> bool {
 }
 
 /// Graded by comparing the copies alone, which is quick.
-pub fn groups(world: &World, from: LoaderId) -> Vec<Group> {
-    groups_remembering(world, from, &Comparisons::default())
-}
-
-fn groups_remembering(world: &World, from: LoaderId, comparisons: &Comparisons) -> Vec<Group> {
+pub fn groups(world: &World, from: LoaderId, comparisons: &Comparisons) -> Vec<Group> {
     // Among loaders that are not modelled, nothing is known to shadow anything.
     let from = world.modelled(&[from])[0];
     let repeated = world.index.repeated();
@@ -196,15 +192,14 @@ fn groups_remembering(world: &World, from: LoaderId, comparisons: &Comparisons) 
 }
 
 /// For each initiating loader in turn.
-pub fn groups_of_all(world: &World, initiators: &[LoaderId]) -> Vec<Group> {
+pub fn groups_of_all(world: &World, initiators: &[LoaderId], comparisons: &Comparisons) -> Vec<Group> {
     world.index.repeated();
-    let comparisons = Comparisons::default();
-    initiators.par_iter().flat_map_iter(|&from| groups_remembering(world, from, &comparisons)).collect()
+    initiators.par_iter().flat_map_iter(|&from| groups(world, from, comparisons)).collect()
 }
 
 /// Graded by the findings of `check`, for which every class is read unless the copies cannot matter.
 pub fn ranked(world: &World, initiators: &[LoaderId], progress: &Progress) -> Vec<Group> {
-    let groups = groups_of_all(world, initiators);
+    let groups = groups_of_all(world, initiators, &Comparisons::default());
     if groups.iter().all(|group| group.is_harmless() && !group.has_classes()) {
         return groups;
     }

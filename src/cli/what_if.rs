@@ -3,9 +3,12 @@
 use super::{Format, Opened, Options, Output, progress};
 use crate::analysis::changes::{Changes, KnownSubjects, LinkChanges};
 use crate::analysis::check::{Analysis, Finding, Shortcuts, analyse_with};
+use crate::analysis::code::Comparisons;
+use crate::analysis::duplicates;
 use crate::link::{Delta, Linker, Links, Progress};
 use crate::report::changes;
 use crate::world::World;
+use std::sync::Arc;
 
 /// It needs a second analysis, of the unchanged target, so formats for programs omit it.
 pub fn has_summary(opened: &Opened, options: &Options) -> bool {
@@ -28,15 +31,17 @@ pub struct Original {
 pub fn analyse(opened: &Opened) -> Analyses {
     let (initiators, world) = (&opened.initiators, opened.world.with_edits(Vec::new()));
     let (edited, analysis) = progress::watch(|progress| {
-        let links = Links::of(&Linker::new(opened.world), &opened.world.modelled(initiators), progress);
-        let of_edited = Shortcuts { links: Some(links.clone()), ..Shortcuts::default() };
+        let (modelled, comparisons) = (opened.world.modelled(initiators), Arc::<Comparisons>::default());
+        let links = Links::of(&Linker::new(opened.world), &modelled, progress);
+        let groups = duplicates::groups_of_all(opened.world, &modelled, &comparisons);
+        let of_edited = Shortcuts { links: Some(links.clone()), groups: Some(groups), ..Shortcuts::default() };
         let analyse_original = || {
             let unseen = &Progress::default();
             let links = Delta::between(opened.world, &world).and_then(|delta| links.after(&delta, initiators, unseen));
             analyse_with(
                 &world,
                 initiators,
-                Shortcuts { links, skips_simulation: true, ..Shortcuts::default() },
+                Shortcuts { links, comparisons, groups: None, skips_simulation: true },
                 unseen,
             )
         };

@@ -198,6 +198,11 @@ impl Reference {
     pub fn index(self) -> usize {
         self.0.get() as usize
     }
+
+    /// The inverse of `index`. `None` for a number that was not given out.
+    pub fn from_index(index: usize) -> Option<Self> {
+        NonZeroU32::new(index.try_into().ok()?).map(Self).filter(|reference| reference.packed() != 0)
+    }
 }
 
 impl Ord for Signature {

@@ -8,12 +8,14 @@ use super::packed::Unpacked;
 use super::reader::{read_assignments, read_details, read_shape, read_shape_and_code};
 use super::shape::{ClassError, MemberId, Shape};
 use crate::classfile::MethodDetails;
+use crate::files::locked;
 use crate::model::Source;
 use crate::model::name::{class_of_file, package_of};
 use crate::source::{EntryId, EntryReader, Listing};
 use foldhash::HashMap;
 use rayon::prelude::*;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// One slot for each entry, made when the first is needed.
 type Slots<T> = OnceLock<Box<[OnceLock<T>]>>;
@@ -24,6 +26,7 @@ struct Contents {
     shapes: Slots<Result<Shape, ClassError>>,
     code: Slots<Code>,
     assignments: Mutex<HashMap<EntryId, Arc<[Assignment]>>>,
+    details: Mutex<HashMap<(EntryId, MemberId), Arc<MethodDetails>>>,
     packages: OnceLock<Box<[Box<str>]>>,
     declarations: OnceLock<Declarations>,
     listed: OnceLock<Box<[Listed]>>,
@@ -118,20 +121,20 @@ impl Facts {
         if let Some(unpacked) = self.unpacked() {
             return unpacked.class(entry).assignments.clone();
         }
-        let known = || self.contents().assignments.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(assignments) = known().get(&entry) {
-            return assignments.clone();
-        }
-        let assignments = read_assignments(&self.listing, entry).unwrap_or_default();
-        known().entry(entry).or_insert(assignments.into()).clone()
+        cached_in(&self.contents().assignments, entry, || {
+            read_assignments(&self.listing, entry).unwrap_or_default().into()
+        })
     }
 
-    /// It parses the class file again, so use it sparingly. A capture has the details that a check can ask for.
-    pub fn details(&self, entry: EntryId, method: MemberId) -> MethodDetails {
-        self.details_of_all(entry, &[method]).pop().unwrap_or_default()
+    /// It parses the class file again for each method, so use it sparingly. A capture has the details that a check can
+    /// ask for.
+    pub fn details(&self, entry: EntryId, method: MemberId) -> Arc<MethodDetails> {
+        cached_in(&self.contents().details, (entry, method), || {
+            Arc::new(self.details_of_all(entry, &[method]).pop().unwrap_or_default())
+        })
     }
 
-    /// As `details` for each, with one read. Empty if the class is damaged.
+    /// As `details` for each, with one read, and not kept. Empty if the class is damaged.
     pub fn details_of_all(&self, entry: EntryId, methods: &[MemberId]) -> Vec<MethodDetails> {
         match self.listing.captured() {
             None if methods.is_empty() => Vec::new(),
@@ -184,6 +187,15 @@ impl Facts {
         let mut checksums = self.listing.ids().map(|id| self.listing.crc(id));
         Some((self.listing.ids().end, checksums.try_fold(0, |sum: u32, crc| Some(sum.rotate_left(1) ^ crc?))?))
     }
+}
+
+/// The lock is not held while reading, so two threads may both read.
+fn cached_in<K: Hash + Eq, V: Clone>(cache: &Mutex<HashMap<K, V>>, key: K, read: impl FnOnce() -> V) -> V {
+    if let Some(known) = locked(cache).get(&key) {
+        return known.clone();
+    }
+    let value = read();
+    locked(cache).entry(key).or_insert(value).clone()
 }
 
 /// Lets jars with equal bytes share their facts, as fifty webapps' copies of a library do.

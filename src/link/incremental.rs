@@ -5,13 +5,14 @@ use super::delta::Delta;
 use super::linker::Linker;
 use super::links::Links;
 use super::progress::{Phase, Progress};
-use crate::facts::ClassName;
+use crate::facts::{ClassName, Reference};
 use crate::model::{Kind, LoaderId, Policy};
 use crate::resolve::{copies, find_class};
 use crate::world::{Item, RootId, World};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use std::cell::Cell;
+use std::sync::atomic::Ordering::Relaxed;
 
 impl Links {
     /// The links of `delta.after`, given these of `delta.before`. `None` if the difference is not local, or if the
@@ -28,10 +29,15 @@ impl Links {
         let unchanged = |root: RootId| {
             delta.predecessor(root).filter(|old| !holders.contains(&root) && self.roots.binary_search(old).is_ok())
         };
-        let links = Self::read_reusing(delta.after, initiators, progress, |root| Some((self, unchanged(root)?)));
-
-        let affected = self.affected_classes(delta, &concerned, changed);
         let linker = Linker::new(delta.after);
+        let (links, affected) = rayon::join(
+            || Self::read_reusing(&linker, initiators, progress, |root| Some((self, unchanged(root)?))),
+            || {
+                let impact = Impact::of(delta, self, changed);
+                self.pass_on_results(delta, &impact, &linker);
+                self.affected_classes(delta, &concerned, &impact)
+            },
+        );
         progress.begin(Phase::Linking, links.roots.len());
         let roots = links.roots.par_iter().with_max_len(1).filter(|_| progress.take_step());
         let of_root = |&root: &RootId| -> Vec<BrokenLink> {
@@ -52,35 +58,76 @@ impl Links {
     }
 
     /// The classes of `delta.before` whose links may depend on the changed names.
-    fn affected_classes(&self, delta: &Delta, concerned: &[LoaderId], changed: HashSet<ClassName>) -> HashSet<Item> {
+    fn affected_classes(&self, delta: &Delta, concerned: &[LoaderId], impact: &Impact) -> HashSet<Item> {
         let world = delta.before;
-        // A loader constraint is about a class in a descriptor, which no index leads back from.
-        let constraints_may_change =
-            changed.iter().any(|&name| is_in_two_loaders(world, name) || is_in_two_loaders(delta.after, name));
         let is_concerned = |loader: LoaderId| concerned.binary_search(&loader).is_ok();
-        let mut affected = HashSet::from_iter(self.referrers(world, &self.with_subtypes(world, changed), is_concerned));
-        if constraints_may_change {
+        let mut affected = HashSet::from_iter(self.referrers(world, &impact.names, is_concerned));
+        if impact.is_on_constraints {
             let constrained = concerned.iter().filter(|&&loader| world.loaders[loader].policy != Policy::Builtin);
             let roots = constrained.flat_map(|&loader| world.loaders[loader].roots.clone());
             affected.extend(roots.flat_map(|root| self.classes_of(root)));
         }
         affected
     }
+
+    /// Gives `delta.after` the results that still hold: which classes can be defined, and what references resolve to.
+    fn pass_on_results(&self, delta: &Delta, impact: &Impact, linker: &Linker) {
+        let is_hit = name_filter(&impact.names);
+        for &old in &self.classes {
+            if let Some(new) = delta.successor(old)
+                && delta.before.class(old).is_ok_and(|class| !is_hit(class.name.index()))
+            {
+                delta.after.height(new).store(delta.before.height(old).load(Relaxed), Relaxed);
+            }
+        }
+        // Only of the loaders that were linked are all subtypes known.
+        let loaders: HashSet<LoaderId> = self.roots.iter().map(|&root| delta.before.roots[root].loader).collect();
+        for loader in loaders.into_iter().filter(|_| !impact.is_on_constraints) {
+            let is_unchanged = |reference: Reference| !is_hit(reference.owner().index());
+            linker.resolutions[loader].inherit(&self.resolutions[loader], is_unchanged, |item| delta.successor(item));
+        }
+    }
+}
+
+/// What a change can alter about the references in any class.
+struct Impact {
+    /// The changed names, with those of their subtypes.
+    names: HashSet<ClassName>,
+    /// A loader constraint is about a class in a descriptor, which no index leads back from.
+    is_on_constraints: bool,
+}
+
+impl Impact {
+    fn of(delta: &Delta, before: &Links, changed: HashSet<ClassName>) -> Self {
+        let is_on_constraints =
+            changed.iter().any(|&name| is_in_two_loaders(delta.before, name) || is_in_two_loaders(delta.after, name));
+        Self { names: before.with_subtypes(delta.before, changed), is_on_constraints }
+    }
+}
+
+/// Tells whether a number is that of one of `names`, without hashing it.
+fn name_filter(names: &HashSet<ClassName>) -> impl Fn(usize) -> bool + use<> {
+    let mut is_listed = Vec::new();
+    for name in names {
+        is_listed.resize(is_listed.len().max(name.index() + 1), false);
+        is_listed[name.index()] = true;
+    }
+    move |number| is_listed.get(number) == Some(&true)
 }
 
 /// The names that one of the `concerned` loaders resolves differently. All other answers are copied to `delta.after`.
 fn changed_names(delta: &Delta, concerned: &[LoaderId]) -> HashSet<ClassName> {
-    let at_stake: Vec<ClassName> = delta.names_at_stake().into_iter().map(ClassName::of).collect();
-    let mut is_at_stake = vec![false; at_stake.iter().map(|name| name.index() + 1).max().unwrap_or(0)];
-    at_stake.iter().for_each(|name| is_at_stake[name.index()] = true);
+    let at_stake: HashSet<ClassName> = delta.names_at_stake().into_iter().map(ClassName::of).collect();
+    let is_at_stake = name_filter(&at_stake);
     for (old, new) in delta.before.loaders.iter().zip(&delta.after.loaders) {
-        new.winners.inherit(&old.winners, |name| is_at_stake.get(name) != Some(&true), |item| delta.successor(item));
+        new.winners.inherit(&old.winners, |name| !is_at_stake(name), |item| delta.successor(item));
     }
     let differs = |name: ClassName, loader: LoaderId| {
         let earlier = find_class(delta.before, loader, name).map(|item| delta.successor(item));
         earlier != find_class(delta.after, loader, name).map(Some)
     };
-    let changed = at_stake.into_par_iter().filter(|&name| concerned.iter().any(|&loader| differs(name, loader)));
+    let changed =
+        Vec::from_iter(at_stake).into_par_iter().filter(|&name| concerned.iter().any(|&loader| differs(name, loader)));
     changed.collect::<Vec<_>>().into_iter().collect()
 }
 

@@ -3,6 +3,7 @@
 use super::broken::{BrokenLink, CodeLocation, LinkFailure};
 use super::configuration::broken_imports;
 use super::hierarchy::{Hierarchy, Lookup};
+use super::links::Links;
 use super::resolution::{LinksFor, Resolution, Resolutions};
 use super::selection::RepeatedDefaults;
 use crate::classfile::{Dispatch, Flags, Guards, Usage};
@@ -13,13 +14,15 @@ use crate::resolve::{
     Failure, FailureKind, are_nestmates, define, find_class, is_accessible, is_open_to_the_class_path,
 };
 use crate::world::{Item, World};
+use foldhash::HashMap;
 use oxc_index::IndexVec;
+use std::sync::Arc;
 
 /// Resolves references and caches the results. All threads share one.
 pub struct Linker<'w> {
     pub world: &'w World,
     pub hierarchy: Hierarchy<'w>,
-    resolutions: IndexVec<LoaderId, Resolutions>,
+    pub(super) resolutions: Arc<IndexVec<LoaderId, Resolutions>>,
     pub(super) repeated_defaults: RepeatedDefaults,
 }
 
@@ -35,8 +38,13 @@ enum Caller {
 
 impl<'w> Linker<'w> {
     pub fn new(world: &'w World) -> Self {
-        let resolutions = world.loaders.iter().map(|_| Resolutions::default()).collect();
+        let resolutions = Arc::new(world.loaders.iter().map(|_| Resolutions::default()).collect());
         Self { world, hierarchy: Hierarchy::new(world), resolutions, repeated_defaults: Default::default() }
+    }
+
+    /// With the resolutions that were made for `links`, which must be this world's.
+    pub fn resuming(world: &'w World, links: &Links) -> Self {
+        Self { resolutions: links.resolutions.clone(), ..Self::new(world) }
     }
 
     #[inline]
@@ -97,9 +105,14 @@ impl<'w> Linker<'w> {
         };
         let mut broken: Vec<BrokenLink> = Vec::new();
         let suspects = code.references_by_member(|reference| !is_linked(reference));
+        // Judging a reference may read the class file again, and a generated parser makes one thousands of times.
+        let mut verdicts = HashMap::default();
         for (method, reference, guards) in suspects {
+            let verdict = verdicts.entry(reference).or_insert_with(|| self.failure_from(caller, reference));
+            let Some((failure, member)) = verdict.clone() else { continue };
             let place = CodeLocation { class: caller, method: Some(class.members[method.index()].signature) };
-            let Some(link) = self.link(place, reference, self.resolve(loader, reference), guards) else { continue };
+            let (owner, usage) = (reference.owner(), Some(reference.usage()));
+            let link = BrokenLink { caller: place, owner, member, usage, guards, failure };
             for link in self.for_each_method_of_a_lambda(link, reference) {
                 let mut in_method = broken.iter().rev().take_while(|known| known.caller == place);
                 let is_repeat = |known: &BrokenLink| {
@@ -156,22 +169,15 @@ impl<'w> Linker<'w> {
         broken
     }
 
-    fn link(
-        &self,
-        caller: CodeLocation,
-        reference: Reference,
-        resolution: Resolution,
-        guards: Guards,
-    ) -> Option<BrokenLink> {
-        let world = self.world;
-        let lookup = match resolution.member {
+    fn failure_from(&self, caller: Item, reference: Reference) -> Option<(LinkFailure, Option<Signature>)> {
+        let (world, loader) = (self.world, self.world.loader_of(caller));
+        let lookup = match self.resolve(loader, reference).member {
             Some((declarer, id)) => Some(Lookup::Found(declarer, id, world.class(declarer).ok()?.members[id.index()])),
-            None => find_class(world, world.loader_of(caller.class), reference.owner())
+            None => find_class(world, loader, reference.owner())
                 .zip(reference.member())
                 .map(|(owner, member)| self.hierarchy.member(owner, member)),
         };
-        let (failure, member) = self.failure(Caller::Class(caller.class), reference, lookup)?;
-        Some(BrokenLink { caller, owner: reference.owner(), member, usage: Some(reference.usage()), guards, failure })
+        self.failure(Caller::Class(caller), reference, lookup)
     }
 
     /// The link for a class that cannot be defined. A missing direct supertype counts as an ordinary missing class.

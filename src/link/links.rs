@@ -4,6 +4,7 @@ use super::broken::BrokenLink;
 use super::linker::Linker;
 use super::progress::{Phase, Progress};
 use super::referrers::{Referrers, names_in};
+use super::resolution::Resolutions;
 use crate::classfile::{Guards, Usage};
 use crate::facts::{ClassName, Shape, Signature, join_equal_jars};
 use crate::model::LoaderId;
@@ -12,6 +13,7 @@ use crate::model::packages::is_same_project;
 use crate::resolve::find_class;
 use crate::world::{Item, RootId, World};
 use foldhash::{HashSet, HashSetExt};
+use oxc_index::IndexVec;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -37,6 +39,8 @@ pub struct Links {
     pub(super) referrers: Referrers,
     /// Sorted by root, and kept for `read_reusing`.
     pub(super) batches: Vec<(RootId, Arc<Batch>)>,
+    /// Those of the linker, kept for `after` and `Linker::resuming`.
+    pub(super) resolutions: Arc<IndexVec<LoaderId, Resolutions>>,
 }
 
 /// What the classes of one batch refer to. It is the same in every world.
@@ -76,22 +80,23 @@ pub fn live_classes(world: &World, roots: &[RootId]) -> Vec<Item> {
 
 impl Links {
     pub fn of(linker: &Linker, initiators: &[LoaderId], progress: &Progress) -> Self {
-        let links = Self::read(linker.world, initiators, progress);
+        let links = Self::read(linker, initiators, progress);
         Self { broken: links.find_broken(linker, progress), ..links }
     }
 
     /// Fills in all but `broken`. Reachability does not need that, so the two can be computed in parallel.
-    pub fn read(world: &World, initiators: &[LoaderId], progress: &Progress) -> Self {
-        Self::read_reusing(world, initiators, progress, |_| None)
+    pub fn read(linker: &Linker, initiators: &[LoaderId], progress: &Progress) -> Self {
+        Self::read_reusing(linker, initiators, progress, |_| None)
     }
 
     /// For a root that loads the same classes in another world, `known` gives that world's links and its id there.
     pub(super) fn read_reusing<'k>(
-        world: &World,
+        linker: &Linker,
         initiators: &[LoaderId],
         progress: &Progress,
         known: impl Fn(RootId) -> Option<(&'k Self, RootId)> + Sync,
     ) -> Self {
+        let world = linker.world;
         let roots = world.application_roots(initiators);
         join_equal_jars(roots.iter().filter_map(|&root| world.roots[root].facts.as_deref()));
         let classes_of = |&root: &RootId| match known(root) {
@@ -112,7 +117,7 @@ impl Links {
             };
             (batch.resolve(world, root), batch, range)
         };
-        let mut links = Self { roots, ..Self::default() };
+        let mut links = Self { roots, resolutions: linker.resolutions.clone(), ..Self::default() };
         let ranges = ranges.into_par_iter().with_max_len(1).filter(|_| progress.take_step());
         let read: Vec<_> = ranges.map(batch_of).collect();
         links.referrers =

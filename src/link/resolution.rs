@@ -3,6 +3,7 @@
 use crate::facts::{MemberId, Paged, Reference};
 use crate::source::EntryId;
 use crate::world::{Item, RootId};
+use std::fmt;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -59,7 +60,35 @@ impl Resolution {
 #[derive(Default)]
 pub struct Resolutions(Paged<AtomicU64>);
 
+impl fmt::Debug for Resolutions {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Resolutions").finish_non_exhaustive()
+    }
+}
+
 impl Resolutions {
+    /// Copies the resolutions of the same loader in another world, for the references that pass `is_unchanged`.
+    pub fn inherit(
+        &self,
+        other: &Self,
+        is_unchanged: impl Fn(Reference) -> bool,
+        translate: impl Fn(Item) -> Option<Item>,
+    ) {
+        let inherited = |index: usize, word: u64| {
+            Reference::from_index(index).filter(|&reference| word != 0 && is_unchanged(reference))?;
+            let mut resolution = Resolution::unpack(word);
+            if let Some((declarer, _)) = &mut resolution.member {
+                *declarer = translate(*declarer)?;
+            }
+            Some(resolution)
+        };
+        for (index, slot) in other.0.slots() {
+            if let Some(resolution) = inherited(index, slot.load(Relaxed)) {
+                self.0.slot(index).store(resolution.pack(), Relaxed);
+            }
+        }
+    }
+
     #[inline]
     pub fn is_known_to_link(&self, reference: Reference) -> bool {
         Resolution::unpack(self.0.slot(reference.index()).load(Relaxed)).links_for == LinksFor::All

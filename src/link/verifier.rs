@@ -5,7 +5,7 @@ use super::broken::{BrokenLink, CodeLocation, LinkFailure};
 use super::configuration::missing_in_signatures;
 use super::linker::{Linker, of_class};
 use crate::classfile::{Flags, Receiver, Usage};
-use crate::facts::{Assignment, ClassName, Member, Reference, Shape};
+use crate::facts::{Assignment, ClassName, Member, MemberId, Reference, Shape};
 use crate::model::{Kind, LoaderId};
 use crate::resolve::{FailureKind, copies, define, find_class};
 use crate::world::Item;
@@ -62,8 +62,11 @@ impl Linker<'_> {
                 && find_class(world, world.loader_of(caller), ClassName::of(&used.class))
                     .is_some_and(|class| self.hierarchy.is_complete(class) && !self.hierarchy.is_subtype(class, caller))
         };
-        let mut users = world.code(caller).references_by_member(|used| used == reference);
-        users.any(|(method, ..)| world.facts(caller).details(caller.entry, method).receivers.iter().any(is_foreign))
+        let users = world.code(caller).references_by_member(|used| used == reference);
+        let mut users: Vec<MemberId> = users.map(|(method, ..)| method).collect();
+        users.dedup();
+        let details = world.facts(caller).details_of_all(caller.entry, &users);
+        details.iter().flat_map(|details| &details.receivers).any(is_foreign)
     }
 
     fn instantiates(&self, caller: Item, class: ClassName) -> bool {

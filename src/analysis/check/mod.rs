@@ -16,6 +16,7 @@ pub use kind::{Check, Example, FindingKind};
 pub use severity::Severity;
 pub use simulation::harmless_fix;
 
+use super::code::Comparisons;
 use super::coverage::Coverage;
 use super::duplicates::{self, Group};
 use crate::facts::ClassError;
@@ -26,6 +27,7 @@ use crate::world::{Item, World};
 use checks::linkage::InJvm;
 use rayon::prelude::*;
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 #[derive(Debug, Default)]
 pub struct Analysis {
@@ -62,6 +64,7 @@ pub struct Shortcuts {
     pub groups: Option<Vec<Group>>,
     /// As `Links::after` gives them, with the broken references.
     pub links: Option<Links>,
+    pub comparisons: Arc<Comparisons>,
     /// Leaves the fixes unproven, so they must not be shown.
     pub skips_simulation: bool,
 }
@@ -72,13 +75,13 @@ pub fn analyse_with(
     shortcuts: Shortcuts,
     progress: &Progress,
 ) -> Option<Analysis> {
-    let Shortcuts { groups, mut links, skips_simulation } = shortcuts;
+    let Shortcuts { groups, mut links, comparisons, skips_simulation } = shortcuts;
     let known_broken = links.as_mut().map(|links| std::mem::take(&mut links.broken));
     let goes_on = || (!progress.is_cancelled()).then_some(());
     let mut coverage = Coverage::of_loaders(world, initiators);
     let initiators = &world.modelled(initiators);
-    let linker = Linker::new(world);
-    let mut links = links.unwrap_or_else(|| Links::read(world, initiators, progress));
+    let linker = links.as_ref().map_or_else(|| Linker::new(world), |links| Linker::resuming(world, links));
+    let mut links = links.unwrap_or_else(|| Links::read(&linker, initiators, progress));
     goes_on()?;
     let roles = Roles::of(world, &links);
     // Reachability keeps one thread busy. The others link, and read the POMs by which the links are graded.
@@ -87,7 +90,7 @@ pub fn analyse_with(
         || {
             let found = (
                 known_broken.unwrap_or_else(|| links.find_broken(&linker, progress)),
-                groups.unwrap_or_else(|| duplicates::groups_of_all(world, initiators)),
+                groups.unwrap_or_else(|| duplicates::groups_of_all(world, initiators, &comparisons)),
             );
             if !found.0.is_empty() {
                 links.roots.par_iter().filter_map(|&root| world.roots[root].facts.as_ref()).for_each(|facts| {

@@ -6,7 +6,8 @@ use crate::classfile::descriptor::member_to_java;
 use crate::classfile::disassembly::MemberForm;
 use crate::facts::{Helpers, Signature, read_forms};
 use crate::files::locked;
-use crate::world::{Item, RootId, World};
+use crate::source::Listing;
+use crate::world::{Item, World};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use std::collections::BTreeMap;
@@ -106,10 +107,13 @@ fn changed_members(first: &[MemberForm], second: &[MemberForm]) -> Vec<ChangedMe
 /// The name of a class, with a checksum of all the files in each of the two jars that have it.
 type ComparisonKey = (String, [u64; 2]);
 
-/// Remembers comparisons, since the loaders of a server see the same pairs of jars again and again.
+type JarChecksum = (Option<Arc<Listing>>, u64);
+
+/// Remembers comparisons, since the loaders of a server, and a target's what-ifs, see the same pairs of jars again.
 #[derive(Default)]
 pub struct Comparisons {
-    jars: Mutex<HashMap<RootId, u64>>,
+    /// By the address of a listing, which is kept so that no other gets that address.
+    checksums: Mutex<HashMap<usize, JarChecksum>>,
     known: Mutex<HashMap<ComparisonKey, CodeComparison>>,
 }
 
@@ -126,11 +130,13 @@ impl Comparisons {
 
     /// Equal for copies of one jar. A folder, which has no checksums, is only equal to itself.
     fn jar_key(&self, world: &World, item: Item) -> u64 {
-        *locked(&self.jars).entry(item.root).or_insert_with(|| {
-            let listing = world.listing(item);
+        let (placed, listing) = (&world.roots[item.root], world.listing(item));
+        let address = std::ptr::from_ref(listing).addr();
+        let checksum = || {
             let checksums: Option<Vec<u32>> = listing.ids().map(|id| listing.crc(id)).collect();
-            let is_versioned = world.roots[item.root].multi_release;
-            FixedState::default().hash_one((checksums.ok_or(item.root), is_versioned))
-        })
+            (placed.listing.clone(), FixedState::default().hash_one(checksums.ok_or(address)))
+        };
+        let of_files = locked(&self.checksums).entry(address).or_insert_with(checksum).1;
+        FixedState::default().hash_one((of_files, placed.multi_release))
     }
 }

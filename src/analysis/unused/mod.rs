@@ -74,7 +74,7 @@ pub fn unused(world: &World, selected: &[LoaderId], progress: &Progress) -> Unus
     all.sort_unstable();
     all.dedup();
     let (initiators, linker) = (&world.modelled(&all), &Linker::new(world));
-    let links = &Links::read(world, initiators, progress);
+    let links = &Links::read(linker, initiators, progress);
     let roles = &Roles::of(world, links);
     let reach = &Reach::of(linker, links, roles, initiators, progress);
     let mut coverage = Coverage::of_loaders(world, &all);

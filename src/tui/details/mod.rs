@@ -20,7 +20,6 @@ use super::live::Marks;
 use super::session::{Scene, Study};
 use super::subject::Subject;
 use super::widgets::list::RowKey;
-use crate::analysis::duplicates;
 use crate::facts::Signature;
 use crate::link::CodeLocation;
 use crate::model::{Kind, Name};
@@ -88,8 +87,7 @@ fn root_tabs(root: RootId, scene: &Scene) -> Vec<Tab> {
         (scene.groups().cloned(), scene.world.roots[root].loader, scene.analysis().cloned());
     // The scene's groups say nothing of a root that the initiating loader cannot see.
     let is_seen = scene.world.descends_from(scene.from, loader);
-    let groups =
-        move |study: &Study| if is_seen { known } else { Some(duplicates::groups(&study.world, loader).into()) };
+    let groups = move |study: &Study| if is_seen { known } else { Some(study.groups(loader)) };
     let (hiding, hidden) = (groups.clone(), groups.clone());
     let mut tabs = vec![Tab::new(ABOUT, move |study, _| {
         root::about(&study.world, root, groups(study).as_deref().unwrap_or_default(), analysis.as_deref())

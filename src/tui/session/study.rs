@@ -2,6 +2,7 @@
 
 use super::turnover::Turnover;
 use crate::analysis::check::{Analysis, Shortcuts, analyse_with};
+use crate::analysis::code::Comparisons;
 use crate::analysis::duplicates::{self, Group};
 use crate::link::{Delta, Links, Progress};
 use crate::model::LoaderId;
@@ -18,6 +19,8 @@ pub struct Study {
     catalog: Arc<OnceLock<Catalog>>,
     loaded_catalog: OnceLock<Catalog>,
     groups: IndexVec<LoaderId, OnceLock<Arc<[Group]>>>,
+    /// Shared with its what-ifs.
+    comparisons: Arc<Comparisons>,
     /// For a what-if: the study of the world without it.
     original: Option<Arc<Self>>,
     relinked: OnceLock<Links>,
@@ -30,7 +33,8 @@ impl Study {
     }
 
     pub fn of_what_if(world: Arc<World>, original: Arc<Self>) -> Arc<Self> {
-        Arc::new(Self { original: Some(original), ..Self::with(world, None, Arc::default()) })
+        let comparisons = original.comparisons.clone();
+        Arc::new(Self { original: Some(original), comparisons, ..Self::with(world, None, Arc::default()) })
     }
 
     fn with(world: Arc<World>, turnover: Option<Arc<Turnover>>, catalog: Arc<OnceLock<Catalog>>) -> Self {
@@ -40,6 +44,7 @@ impl Study {
             turnover,
             catalog,
             loaded_catalog: OnceLock::new(),
+            comparisons: Arc::default(),
             original: None,
             relinked: OnceLock::new(),
             analysis: OnceLock::new(),
@@ -76,7 +81,10 @@ impl Study {
     /// The duplicates that a loader sees, graded by their copies alone.
     pub fn groups(&self, from: LoaderId) -> Arc<[Group]> {
         // Not inside `get_or_init`: a thread that waits for the pool may take up work that comes here too.
-        let groups = self.groups[from].get().cloned().unwrap_or_else(|| duplicates::groups(&self.world, from).into());
+        let groups = self.groups[from]
+            .get()
+            .cloned()
+            .unwrap_or_else(|| duplicates::groups(&self.world, from, &self.comparisons).into());
         self.groups[from].get_or_init(|| groups).clone()
     }
 
@@ -93,7 +101,8 @@ impl Study {
     /// The analysis for the target's own initiating loaders. `None` if it was cancelled; a later call starts again.
     pub fn analysis(&self, progress: &Progress) -> Option<&Arc<Analysis>> {
         self.analysis.get().or_else(|| {
-            let shortcuts = Shortcuts { links: self.relinked(progress).cloned(), ..Shortcuts::default() };
+            let (links, comparisons) = (self.relinked(progress).cloned(), self.comparisons.clone());
+            let shortcuts = Shortcuts { links, comparisons, ..Shortcuts::default() };
             if progress.is_cancelled() {
                 return None;
             }

@@ -152,7 +152,7 @@ fn casts(context: &CheckContext, release: u16) -> Vec<(Change, Caller)> {
     let is_plain = context.initiators == [APP];
     for class in context.links.referrers(world, &[target].into_iter().collect(), |_| true) {
         for (method, reference, guards) in world.code(class).references_by_member(|used| used == cast) {
-            let calls = world.facts(class).details(class.entry, method).cast_to_url_loader;
+            let calls = &world.facts(class).details(class.entry, method).cast_to_url_loader;
             let gives_the_systems = |call: &String| match call.as_str() {
                 "getSystemClassLoader" => true,
                 "getClassLoader" | "getContextClassLoader" => is_plain,

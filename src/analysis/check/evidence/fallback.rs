@@ -36,7 +36,7 @@ impl JarGrader<'_, '_> {
         let class = world.class(place.class).ok()?;
         let id = class.member_id(place.method?)?;
         let has_one = world.code(place.class).uses_of(id).iter().any(|one| one.is_lookup(class));
-        has_one.then(|| world.facts(place.class).details(place.class.entry, id).lookups)
+        has_one.then(|| world.facts(place.class).details(place.class.entry, id).lookups.clone())
     }
 
     fn is_unused_fallback(&self, place: CodeLocation, lookups: &Lookups, class: &str, member: Option<&str>) -> bool {
