@@ -56,7 +56,7 @@ def main() -> int:
             print(f"{breakage}: {'works' if run.works else run.summary()}", flush=True)
         return 0
     if arguments.ablation:
-        print(ablation.table(arguments.binary.resolve().parent / "examples/ablation", chosen))
+        print(ablation.table(arguments.binary.resolve().parent / "examples/ablation", chosen, arguments.jobs))
         return 0
     classwalk = Classwalk(arguments.binary.resolve(), arguments.folders)
     if arguments.unused:

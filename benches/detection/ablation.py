@@ -1,8 +1,11 @@
 """Switches each severity rule off in turn, and lists the applications whose results then change."""
 
 import json
+import sys
 from collections import defaultdict
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +35,7 @@ class Graded:
 class Effect:
     """What changes without one rule. Each list has an application's name for each case."""
 
-    applies: set[str] = field(default_factory=set)
+    applies: list[str] = field(default_factory=list)
     crashes_missed: list[str] = field(default_factory=list)
     false_errors: list[str] = field(default_factory=list)
     false_warnings: list[str] = field(default_factory=list)
@@ -42,16 +45,21 @@ class Effect:
     def helped(self) -> set[str]:
         return {*self.crashes_missed, *self.false_errors, *self.false_warnings}
 
+    def add(self, other: "Effect") -> None:
+        for column in fields(self):
+            getattr(self, column.name).extend(getattr(other, column.name))
+
 
 def grade(program: Path, copy: Copy) -> Graded:
     copy.lay_out()
     return Graded(**json.loads(timed([str(program), *copy.target()]).checked().out))
 
 
-def measure(program: Path, application: Application, effects: dict[str, Effect]) -> None:
+def measure(program: Path, application: Application) -> dict[str, Effect]:
+    effects: dict[str, Effect] = defaultdict(Effect)
     name, shipped = application.name, grade(program, Copy.healthy(application))
     for rule in shipped.rules:
-        effects[rule].applies.add(name)
+        effects[rule].applies = [name]
         errors, errors_without = shipped.subjects("error"), shipped.subjects("error", rule)
         if errors_without - errors:
             effects[rule].false_errors.append(name)
@@ -59,21 +67,24 @@ def measure(program: Path, application: Application, effects: dict[str, Effect])
             effects[rule].false_warnings.append(name)
         if errors - errors_without:
             effects[rule].errors_avoided.append(name)
-    for copy in (breakage.copy for breakage in breakages(application)):
+    for copy in (breakage.copy for breakage in breakages(application) if not jvm.run(breakage.copy).works):
         broken = grade(program, copy)
         is_detected = bool(broken.subjects("error") - shipped.subjects("error"))
         for rule in broken.rules.keys() | shipped.rules.keys():
-            effects[rule].applies.add(name)
+            effects[rule].applies = [name]
             is_detected_without = bool(broken.subjects("error", rule) - shipped.subjects("error", rule))
-            # The JVM is asked only where its verdict counts, which is for few copies.
-            if is_detected_without != is_detected and not jvm.run(copy).works:
+            if is_detected_without != is_detected:
                 (effects[rule].crashes_missed if is_detected else effects[rule].crashes_gained).append(name)
+    print(f"measured {name}", file=sys.stderr, flush=True)
+    return effects
 
 
-def table(program: Path, applications: list[Application]) -> str:
+def table(program: Path, applications: list[Application], jobs: int) -> str:
     effects: dict[str, Effect] = defaultdict(Effect)
-    for application in applications:
-        measure(program, application, effects)
+    with ThreadPoolExecutor(jobs) as pool:
+        for of_application in pool.map(partial(measure, program), applications):
+            for rule, effect in of_application.items():
+                effects[rule].add(effect)
     header = ["rule", "applies in", "helps", "crashes missed without it", "healthy with new errors"]
     header += ["healthy with new warnings", "crashes detected only without it", "healthy with fewer errors", "helped"]
     rows = [
