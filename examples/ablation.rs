@@ -4,9 +4,13 @@ use classwalk::internals::{JdkChoice, Request, Target, findings_and_ablation};
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [_, jdk, _, command @ ..] = &arguments[..] else { panic!("usage: ablation --jdk HOME -- java ARGUMENTS") };
+    let (jdk, target) = match &arguments[..] {
+        [_, jdk, folder] => (jdk, Target::Paths(vec![folder.into()])),
+        [_, jdk, _, command @ ..] => (jdk, Target::Command(command.to_vec())),
+        _ => panic!("usage: ablation --jdk HOME (FOLDER | -- java ARGUMENTS)"),
+    };
     let request = Request {
-        target: Target::Command(command.to_vec()),
+        target,
         jdk: JdkChoice::Home(jdk.into()),
         folder: std::env::current_dir().expect("the working directory exists"),
         ..Request::default()

@@ -55,10 +55,10 @@ def main() -> int:
             run = jvm.run(breakage.copy)
             print(f"{breakage}: {'works' if run.works else run.summary()}", flush=True)
         return 0
-    if arguments.ablation:
-        print(ablation.table(arguments.binary.resolve().parent / "examples/ablation", chosen, arguments.jobs))
-        return 0
     classwalk = Classwalk(arguments.binary.resolve(), arguments.folders)
+    if arguments.ablation:
+        print(ablation.table(classwalk, chosen, arguments.jobs))
+        return 0
     if arguments.unused:
         return unused.main(classwalk, chosen, arguments.jobs, arguments.verbose)
     scores = []

@@ -6,11 +6,11 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, fields
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import jvm
 import tables
+from answers import Classwalk
 from applications import Application
 from breakage import breakages
 from copies import Copy
@@ -50,14 +50,15 @@ class Effect:
             getattr(self, column.name).extend(getattr(other, column.name))
 
 
-def grade(program: Path, copy: Copy) -> Graded:
+def grade(classwalk: Classwalk, copy: Copy) -> Graded:
     copy.lay_out()
-    return Graded(**json.loads(timed([str(program), *copy.target()]).checked().out))
+    program = classwalk.binary.parent / "examples/ablation"
+    return Graded(**json.loads(timed([str(program), *copy.target(classwalk.as_folders)]).checked().out))
 
 
-def measure(program: Path, application: Application) -> dict[str, Effect]:
+def measure(classwalk: Classwalk, application: Application) -> dict[str, Effect]:
     effects: dict[str, Effect] = defaultdict(Effect)
-    name, shipped = application.name, grade(program, Copy.healthy(application))
+    name, shipped = application.name, grade(classwalk, Copy.healthy(application))
     for rule in shipped.rules:
         effects[rule].applies = [name]
         errors, errors_without = shipped.subjects("error"), shipped.subjects("error", rule)
@@ -68,7 +69,7 @@ def measure(program: Path, application: Application) -> dict[str, Effect]:
         if errors - errors_without:
             effects[rule].errors_avoided.append(name)
     for copy in (breakage.copy for breakage in breakages(application) if not jvm.run(breakage.copy).works):
-        broken = grade(program, copy)
+        broken = grade(classwalk, copy)
         is_detected = bool(broken.subjects("error") - shipped.subjects("error"))
         for rule in broken.rules.keys() | shipped.rules.keys():
             effects[rule].applies = [name]
@@ -79,10 +80,10 @@ def measure(program: Path, application: Application) -> dict[str, Effect]:
     return effects
 
 
-def table(program: Path, applications: list[Application], jobs: int) -> str:
+def table(classwalk: Classwalk, applications: list[Application], jobs: int) -> str:
     effects: dict[str, Effect] = defaultdict(Effect)
     with ThreadPoolExecutor(jobs) as pool:
-        for of_application in pool.map(partial(measure, program), applications):
+        for of_application in pool.map(partial(measure, classwalk), applications):
             for rule, effect in of_application.items():
                 effects[rule].add(effect)
     header = ["rule", "applies in", "helps", "crashes missed without it", "healthy with new errors"]
