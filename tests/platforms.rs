@@ -90,7 +90,8 @@ fn ps_lists_it_with_its_main_class_and_folder() {
 #[ignore = "needs a JDK"]
 fn each_class_has_the_jar_that_the_jvm_logged() {
     let jvm = Jvm::start();
-    let with_log = format!("--load-log {LOG}");
+    // Where memory is not read, only the log shows what a program's own loader has loaded.
+    let with_log = if cfg!(target_os = "linux") { String::new() } else { format!("--load-log {LOG}") };
     for (class, options) in [("p.Same", ""), ("p.Either", ""), ("plugin.Used", &with_log)] {
         let answer = &jvm.records(&format!("which {class} {options}"))[0];
         assert_eq!(file_name(answer["root"].as_str().unwrap()), jvm.logged_jar(class), "{answer}");
