@@ -51,14 +51,13 @@ fn behind_flags(users: usize, calls_down: usize, statement: &str, declaration: &
 }
 
 #[test]
-fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
+fn a_flag_excuses_a_failure_only_if_it_is_near_or_the_library_may_be_optional() {
     const FAR: usize = 9;
     let (added, nested, gone) = ("call static base.Base: void added()", "new base.Base$Added", "new org.gone.Thing");
     let pom = REQUIRES_WHAT_IS_GONE;
     for (users, calls_down, statement, declaration, expected, why) in [
         (2, 0, added, "", "warning", "the flag may be a test of the version"),
-        (3, 0, added, "", "error", "the jar was built against another version"),
-        (3, 0, nested, "", "error", "which a missing nested class shows too"),
+        (2, 0, nested, "", "warning", "a missing nested class shows another version too"),
         (1, FAR, added, "", "error", "the flag is too far up to be about it"),
         (1, FAR, added, " maven g:a:1\n maven g:b:1\n", "warning", "but a fat jar holds much that is never run"),
         (1, FAR, gone, "", "note", "a loose end"),
@@ -66,9 +65,7 @@ fn what_several_classes_of_a_jar_use_weighs_more_than_what_one_does() {
         (1, FAR, "cast base.Added", "", "note", "but a package may be split, and a mere mention says too little"),
         (2, FAR, gone, "", "warning", "it may be needed"),
         (2, 0, gone, pom, "warning", "a setting may switch a required library off"),
-        (3, 0, gone, pom, "error", "but not in so many places"),
         (1, FAR, gone, pom, "error", "no flag is about a required library"),
-        (3, FAR, gone, "", "warning", "three may still be adapters for another project"),
     ] {
         assert_eq!(behind_flags(users, calls_down, statement, declaration), expected, "{why}");
     }
@@ -137,24 +134,13 @@ fn wide_use_outweighs_a_hint_that_a_library_is_optional() {
     let import = " manifest Import-Package: org.gone;resolution:=optional\n";
     let probe =
         " class tool.Probe\n  static void run()\n   try java.lang.ClassNotFoundException\n    load org.gone.Thing\n";
-    let both = format!("{import}{REQUIRES_WHAT_IS_GONE}");
     for (jar, lines, users, main, expected, why) in [
         ("tool-1.jar", import, 6, "tool.Main", "error", "a program has no users who could go without it"),
         ("tool-1.jar", import, 30, "app.Main", "note", "a library has"),
-        ("tool-1.jar", probe, 29, "app.Main", "note", "it tests for the library"),
-        ("tool-1.jar", probe, 30, "app.Main", "error", "one test does not speak for so many classes"),
-        ("tool-1.jar", &both, 1, "app.Main", "warning", "its POM and its manifest disagree"),
-        ("tool-1.jar", &both, 2, "app.Main", "error", "and its code sides with the POM"),
+        ("tool-1.jar", probe, 30, "app.Main", "note", "it tests for the library"),
         ("jakarta.tool-api-1.jar", "", 1, "app.Main", "warning", "an API names a class of an implementation"),
     ] {
         assert_eq!(with_users(jar, lines, users, main), expected, "{why}");
-    }
-}
-
-#[test]
-fn a_jar_is_built_on_a_part_of_its_own_project_that_several_of_its_classes_use() {
-    for (users, expected) in [(2, "warning"), (3, "error")] {
-        assert_eq!(behind_flags(users, 9, "new acme.part.Thing", ""), expected);
     }
 }
 

@@ -47,8 +47,6 @@ pub enum Exposure {
 pub enum Declared {
     /// The caller is the application's own code.
     Own,
-    /// Required, and several reachable classes fail.
-    Throughout,
     Required,
     /// Required by a manifest or module descriptor, which a tool may have generated from the code.
     Imported,
@@ -117,13 +115,12 @@ pub(super) fn severity(gap: Gap, exposure: Exposure, declared: Declared) -> Seve
         (Missing,      _,         Optional)              => Note,
         (_,            Unreached, Own)                   => Warning, // it was written to be called from somewhere
         (_,            _,         Own)                   => Error,
-        (Incompatible, Unreached, Throughout | Required) => Warning, // the versions are known to disagree
+        (Incompatible, Unreached, Required)              => Warning, // the versions are known to disagree
         (_,            Unreached, _)                     => Note,
 
         (OtherJdk,     Reached,   _)                     => Warning, // it may be behind a test of the Java version
         (OtherJdk,     _,         _)                     => Note,
 
-        (_,            _,         Throughout)            => Error,   // so many flags cannot all test for this library
         (_,            Reached,   Doubtful | Optional)   => Warning,
         (_,            Reached,   _)                     => Error,
         (_,            Remote,    Required)              => Error,   // the guard is not about this library
@@ -194,9 +191,7 @@ fn an_error_is_reachable_unguarded_and_not_declared_optional() {
         (Missing, Guessed, Required, Error, "a folder of jars without a dependency"),
         (Incompatible, Reached, Optional, Warning, "an optional library is present, in another version"),
         (Incompatible, Gated, Required, Warning, "the flag may be a test of the version"),
-        (Incompatible, Gated, Throughout, Error, "but not in so many classes"),
         (Incompatible, Remote, Implied, Error, "the flag is too far away to be a test of the version"),
-        (Missing, Gated, Throughout, Error, "a required library is used behind many flags"),
         (Missing, Remote, Implied, Warning, "a jar with no POM may need what several of its classes use"),
         (Shadowed, Gated, Optional, Error, "the working copy is shadowed"),
         (OtherJdk, Reached, Silent, Warning, "a library may test the Java version first"),

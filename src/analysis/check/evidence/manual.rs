@@ -1,7 +1,7 @@
 //! Keeps the tables of `docs/rules.md` in step with the code. `INSTA_UPDATE=always cargo test` rewrites them.
 
 use super::rules::{RULES, Rule, SHADOWED_COPY, Test, UNDECLARED, VERSION_CHECK};
-use super::users::{MAX_ADAPTER_CLASSES, PERVASIVE_USE, REPEATED_USE, WIDE_USE};
+use super::users::{MAX_ADAPTER_CLASSES, WIDE_USE};
 use crate::analysis::check::severity::{Declared, Exposure, GUARD_NAME, Gap, severity};
 
 const START_OF_TABLES: &str = "<!-- The rest is generated from src/analysis/check/evidence/rules.rs. -->\n";
@@ -9,9 +9,8 @@ const EXPOSURES: [Exposure; 7] = {
     use Exposure::*;
     [Certain, Reached, Remote, Guessed, Gated, Unreached, Caught]
 };
-const NEEDS: [(Declared, &str); 8] = [
+const NEEDS: [(Declared, &str); 7] = [
     (Declared::Own, "own code"),
-    (Declared::Throughout, "required throughout"),
     (Declared::Required, "required"),
     (Declared::Imported, "imported"),
     (Declared::Implied, "probably required"),
@@ -31,12 +30,7 @@ fn row(rule: &Rule) -> String {
         Test::Incompatible(_) => "incompatible",
     };
     let (_, need) = NEEDS.iter().find(|(declared, _)| *declared == rule.declared).unwrap();
-    let thresholds = [
-        ("{REPEATED_USE}", REPEATED_USE),
-        ("{MAX_ADAPTER_CLASSES}", MAX_ADAPTER_CLASSES),
-        ("{WIDE_USE}", WIDE_USE),
-        ("{PERVASIVE_USE}", PERVASIVE_USE),
-    ];
+    let thresholds = [("{MAX_ADAPTER_CLASSES}", MAX_ADAPTER_CLASSES), ("{WIDE_USE}", WIDE_USE)];
     let fill_in = |text: String, (name, value): (&str, usize)| text.replace(name, &value.to_string());
     let documentation = thresholds.into_iter().fold(rule.documentation.to_owned(), fill_in);
     format!("| `{}` | {subject} | {documentation} | {need} |\n", rule.name)

@@ -1,17 +1,15 @@
 //! What the rules ask about one jar's use of a library that is not on the class path.
 
 use super::JarGrader;
-use super::users::{MAX_ADAPTER_CLASSES, REPEATED_USE, Users, WIDE_USE, is_named_after};
+use super::users::{MAX_ADAPTER_CLASSES, Users, WIDE_USE, is_named_after};
 use crate::analysis::check::CheckContext;
 use crate::analysis::check::severity::Exposure;
 use crate::analysis::dependencies::{Claims, known_owner};
 use crate::classfile::Guards;
-use crate::facts::{ClassName, Need};
-use crate::link::Role;
+use crate::facts::Need;
 use crate::model::name::package_of;
-use crate::model::packages::{is_same_project, library_prefix};
-use crate::world::Item;
-use foldhash::{HashMap, HashSet};
+use crate::model::packages::is_same_project;
+use foldhash::HashMap;
 
 pub struct MissingLibrary<'a, 'w> {
     pub jar: &'a JarGrader<'a, 'w>,
@@ -59,10 +57,6 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
         self.claims.in_descriptor == Some(Need::Required) && !self.jar.is_in_trimmed_distribution()
     }
 
-    pub fn do_declarations_disagree(&self) -> bool {
-        (self.claims.in_pom, self.claims.in_descriptor) == (Some(Need::Required), Some(Need::Optional))
-    }
-
     /// True if another jar requires the library. This jar need not declare it then, so its silence means nothing.
     pub fn may_be_transitive(&self) -> bool {
         self.claims.is_required_by_another && self.is_pom_reliable()
@@ -70,10 +64,6 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
 
     pub fn has_few_users(&self) -> bool {
         self.users.count_up_to(Exposure::Remote) <= MAX_ADAPTER_CLASSES
-    }
-
-    pub fn is_used_repeatedly(&self) -> bool {
-        self.users.count_up_to(Exposure::Gated) >= REPEATED_USE
     }
 
     pub fn is_widely_used(&self) -> bool {
@@ -85,36 +75,12 @@ impl<'a, 'w> MissingLibrary<'a, 'w> {
         !self.may_be_transitive() && self.is_third_party && self.has_few_users()
     }
 
-    pub fn is_used_only_by_its_project(&self) -> bool {
-        let is_of_project = |user: &&str| library_prefix(package_of(user)) == library_prefix(self.package);
-        self.users.up_to(Exposure::Remote).iter().all(is_of_project)
-    }
-
     /// True if the jar has the main class, and uses the library outside a package of adapters.
     pub fn is_used_by_main_jar(&self) -> bool {
         let is_adapter = |user: &&str| self.is_third_party && self.is_in_adapter_package(user);
         self.users.count_up_to(Exposure::Remote) > 0
             && !self.users.up_to(Exposure::Gated).iter().all(is_adapter)
             && self.jar.context.main_classes().iter().any(|main| main.root == self.jar.root)
-    }
-
-    /// True if the application itself refers to one of the jar's adapters for the library.
-    pub fn is_adapter_used_by_application(&self) -> bool {
-        let JarGrader { context, root, .. } = *self.jar;
-        let loader = context.world.roots[root].loader;
-        let adapters = self.users.up_to(Exposure::Reached).into_iter().filter(|user| self.is_adapter(user));
-        let adapters: HashSet<ClassName> = adapters.map(ClassName::of).collect();
-        let is_application = |user: &Item| {
-            let has_main = context.main_classes().iter().any(|main| main.root == user.root);
-            user.root != root
-                && (context.roles.is_own(user.root) || (has_main && context.roles.of_root(user.root) != Role::FatJar))
-        };
-        let referrers = || {
-            context
-                .links
-                .referrers(context.world, &adapters, |initiator| context.world.descends_from(initiator, loader))
-        };
-        !adapters.is_empty() && !self.is_tested_for() && referrers().iter().any(is_application)
     }
 
     /// True if the fat jar's packager left the library out, or took another version of it.

@@ -36,7 +36,6 @@ pub struct JarGrader<'s, 'w> {
     missing_packages: HashMap<&'static str, Problem>,
     matches: HashMap<Problem, Match>,
     users_of_missing: OnceCell<HashMap<&'static str, Users<'w>>>,
-    users_of_incompatible: OnceCell<HashMap<RootId, usize>>,
 }
 
 /// The first rule that applies, and the first that does not judge by a name.
@@ -56,7 +55,6 @@ impl<'s, 'w> JarGrader<'s, 'w> {
             missing_packages: HashMap::default(),
             matches: HashMap::default(),
             users_of_missing: OnceCell::new(),
-            users_of_incompatible: OnceCell::new(),
         }
     }
 

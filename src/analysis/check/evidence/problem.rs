@@ -1,8 +1,7 @@
 //! What is wrong with a reference, and which library is responsible.
 
 use super::JarGrader;
-use super::users::Users;
-use crate::analysis::check::severity::{Exposure, Gap};
+use crate::analysis::check::severity::Gap;
 use crate::classfile::Usage;
 use crate::facts::ClassName;
 use crate::link::{BrokenLink, LinkFailure};
@@ -10,7 +9,6 @@ use crate::model::name::package_of;
 use crate::model::{Kind, LoaderId};
 use crate::resolve::{FailureKind, copies, find};
 use crate::world::RootId;
-use foldhash::HashMap;
 
 /// So many of a jar's classes are examined to tell whether all of it needs a later Java.
 const SAMPLED_CLASSES: usize = 50;
@@ -91,22 +89,6 @@ impl JarGrader<'_, '_> {
         let has_no_pom = world.roots[self.root].facts.as_ref()?.declarations().poms.is_empty();
         let is_third_party = || world.owner_of(package).is_none() && !self.is_same_vendor(package);
         (is_called && has_no_pom && !self.is_fat_jar() && is_third_party()).then_some(holder)
-    }
-
-    /// How many of the jar's reachable classes fail to link with `library`.
-    pub(super) fn classes_incompatible_with(&self, library: RootId) -> usize {
-        let (world, links) = (self.context.world, self.context.links);
-        let counts = self.users_of_incompatible.get_or_init(|| {
-            let mut users: HashMap<RootId, Users> = HashMap::default();
-            for link in &links.broken[links.broken_in(self.root)] {
-                let culprit = link.culprit().map(|culprit| culprit.root);
-                if let Some(library) = culprit.or_else(|| self.library_with_outer_class(link.missing_class()?)) {
-                    users.entry(library).or_default().add(self.exposure(link), world.class_name(link.caller.class));
-                }
-            }
-            users.into_iter().map(|(library, users)| (library, users.count_up_to(Exposure::Gated))).collect()
-        });
-        counts.get(&library).copied().unwrap_or_default()
     }
 
     /// True if the jar tests for a missing class in the package of this one.

@@ -5,7 +5,6 @@
 use super::JarGrader;
 use super::missing::MissingLibrary;
 use super::problem::Problem;
-use super::users::{PERVASIVE_USE, REPEATED_USE};
 use crate::analysis::check::severity::{Declared, Exposure};
 use crate::analysis::dependencies::{built_against, declaration_of};
 use crate::classfile::{Guards, Usage};
@@ -178,13 +177,6 @@ pub(super) static RULES: &[Rule] = &[
         test: Test::Reference(|jar, _, problem| problem == Problem::OtherJdk && !jar.is_own()),
     },
     Rule {
-        name: "inconsistent-jar",
-        reason: "both classes were released in one jar, so this code is probably unused",
-        documentation: "Two classes of one library do not link with each other. Not for fat jars.",
-        declared: Declared::Doubtful,
-        test: Test::Reference(|jar, _, problem| problem == Problem::WithinJar && !jar.is_own() && !jar.is_fat_jar()),
-    },
-    Rule {
         name: "android",
         reason: "the class exists only on Android",
         documentation: "A library refers to Android's classes. It tests which platform it runs on.",
@@ -213,26 +205,6 @@ pub(super) static RULES: &[Rule] = &[
         }),
     },
     Rule {
-        name: "used-everywhere",
-        reason: "the calling jar uses the library in too many classes for it to be optional",
-        documentation: "At least {PERVASIVE_USE} reachable classes use the library, {REPEATED_USE} of them behind no \
-            guard. This outweighs a test for it and a POM's `optional`, but no exclusion or manifest.",
-        declared: Declared::Required,
-        test: Test::Missing(|missing| {
-            missing.users.count_up_to(Exposure::Remote) >= PERVASIVE_USE
-                && missing.users.count_up_to(Exposure::Reached) >= REPEATED_USE
-                && missing.claims.in_descriptor != Some(Need::Optional)
-                && !missing.claims.is_excluded
-        }),
-    },
-    Rule {
-        name: "adapter-in-use",
-        reason: "the application itself uses a class that is named after the library",
-        documentation: "The application refers to the jar's adapter for a third-party library, such as `YamlReader`.",
-        declared: Declared::Required,
-        test: Test::Missing(|missing| missing.is_third_party && missing.is_adapter_used_by_application()),
-    },
-    Rule {
         name: "excluded",
         reason: "a POM excludes the library on purpose",
         documentation: "A POM on the class path excludes the library, and no third jar requires it.",
@@ -240,29 +212,10 @@ pub(super) static RULES: &[Rule] = &[
         test: Test::Missing(|missing| missing.claims.is_excluded),
     },
     Rule {
-        name: "pom-outweighs-manifest",
-        reason: "the calling jar's POM requires the library, and several of its classes use it",
-        documentation: "The POM requires the library and the manifest calls it optional, but more than one class \
-            uses it behind no guard.",
-        declared: Declared::Required,
-        test: Test::Missing(|missing| {
-            missing.do_declarations_disagree()
-                && missing.is_pom_reliable()
-                && missing.users.count_up_to(Exposure::Reached) > 1
-        }),
-    },
-    Rule {
-        name: "declarations-disagree",
-        reason: "the calling jar's POM requires the library, but its manifest calls it optional",
-        documentation: "The POM requires the library, and `Import-Package` or `module-info` calls it optional. A \
-            manifest that calls all its imports optional, or even `java.*`, is ignored.",
-        declared: Declared::Doubtful,
-        test: Test::Missing(|missing| missing.do_declarations_disagree()),
-    },
-    Rule {
         name: "declared-optional",
         reason: "the calling jar declares the library optional",
-        documentation: "The jar's embedded POM, `Import-Package` or `module-info` calls the library optional.",
+        documentation: "The jar's embedded POM, `Import-Package` or `module-info` calls the library optional. A \
+            manifest that calls all its imports optional, or even `java.*`, is ignored.",
         declared: Declared::Optional,
         test: Test::Missing(|missing| {
             [missing.claims.in_pom, missing.claims.in_descriptor].contains(&Some(Need::Optional))
@@ -275,13 +228,6 @@ pub(super) static RULES: &[Rule] = &[
             them belongs to the main class's project.",
         declared: Declared::Doubtful,
         test: Test::Missing(|missing| missing.is_left_out_of_fat_jar()),
-    },
-    Rule {
-        name: "pom-requires-and-used",
-        reason: "the calling jar's POM requires the library, and several of its classes use it",
-        documentation: "As `pom-requires`, and at least {REPEATED_USE} classes that can run use the library.",
-        declared: Declared::Throughout,
-        test: Test::Missing(|missing| missing.is_required_by_pom() && missing.is_used_repeatedly()),
     },
     Rule {
         name: "pom-requires",
@@ -342,27 +288,6 @@ pub(super) static RULES: &[Rule] = &[
         test: Test::MissingByName(|missing| is_specification(missing.jar_name()) && missing.looks_optional()),
     },
     Rule {
-        name: "same-project",
-        reason: "several classes use the library, which is part of the calling jar's own project",
-        documentation: "At least {REPEATED_USE} reachable classes use a missing part of their own project.",
-        declared: Declared::Required,
-        test: Test::Missing(|missing| {
-            missing.users.count_up_to(Exposure::Remote) >= REPEATED_USE
-                && missing.is_used_only_by_its_project()
-                && missing.is_pom_reliable()
-        }),
-    },
-    Rule {
-        name: "incomplete-project",
-        reason: "many classes use the library, and other parts of its project are present",
-        documentation: "At least {PERVASIVE_USE} classes, reachable or not, use a missing part of a project that is \
-            on the class path.",
-        declared: Declared::Required,
-        test: Test::Missing(|missing| {
-            missing.users.count() >= PERVASIVE_USE && missing.jar.dependencies.has_project_of(missing.package)
-        }),
-    },
-    Rule {
         name: "main-jar-uses",
         reason: "the main class's jar uses the library",
         documentation: "The main class's jar uses the library outside a package that is named after it. Not for fat \
@@ -400,22 +325,6 @@ pub(super) static RULES: &[Rule] = &[
         test: Test::Missing(|missing| missing.is_extra_of_container()),
     },
     Rule {
-        name: "manifest-requires-and-used",
-        reason: "the calling jar's manifest requires the library, and several of its classes use it",
-        documentation: "As `manifest-requires-sibling`, and at least {REPEATED_USE} classes that can run use it.",
-        declared: Declared::Throughout,
-        test: Test::Missing(|missing| {
-            missing.is_required_by_descriptor() && !missing.is_third_party && missing.is_used_repeatedly()
-        }),
-    },
-    Rule {
-        name: "manifest-requires-sibling",
-        reason: "the calling jar's manifest requires the library, which is from the same vendor",
-        documentation: "As `manifest-requires`, for a library from the jar's own vendor.",
-        declared: Declared::Required,
-        test: Test::Missing(|missing| missing.is_required_by_descriptor() && !missing.is_third_party),
-    },
-    Rule {
         name: "manifest-requires",
         reason: "the calling jar's manifest or module descriptor requires the library",
         documentation: "`Import-Package` or `module-info` requires the package. A tool may have generated that from \
@@ -445,13 +354,6 @@ pub(super) static RULES: &[Rule] = &[
         documentation: "The library is incompatible, in a trimmed distribution.",
         declared: Declared::Silent,
         test: Test::Incompatible(|jar, _| jar.is_in_trimmed_distribution()),
-    },
-    Rule {
-        name: "several-incompatible",
-        reason: "several classes of the calling jar fail to link with this version of the library",
-        documentation: "At least {REPEATED_USE} classes that can run fail to link with the library.",
-        declared: Declared::Throughout,
-        test: Test::Incompatible(|jar, library| jar.classes_incompatible_with(library) >= REPEATED_USE),
     },
     Rule {
         name: "built-against-other-version",

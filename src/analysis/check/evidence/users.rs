@@ -6,14 +6,10 @@ use std::collections::BTreeSet;
 
 // Code that works without a library, or with several versions of it, confines that library to a few classes.
 
-/// So many classes show that the use of a library is more than an isolated case.
-pub const REPEATED_USE: usize = 3;
 /// The most classes that an adapter for an optional library is taken to have.
 pub const MAX_ADAPTER_CLASSES: usize = 4;
 /// So many classes show that a library is required, unless something declares otherwise.
 pub const WIDE_USE: usize = 6;
-/// So many classes outweigh a declaration. Even a large framework has fewer adapters for one optional library.
-pub const PERVASIVE_USE: usize = 30;
 
 /// Class names, each with the exposure of one of its broken references.
 #[derive(Default)]
