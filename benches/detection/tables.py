@@ -54,6 +54,8 @@ def by_half(scores: list[Score]) -> str:
         ["and those that are", "", *reproduced],
         ["most warnings on one application", str(MAX_WARNINGS), *warnings],
     ]
+    slowest = [f"{max(score.shipped.cpu_seconds for score in group):.1f}" for group in groups]
+    rows.append(["most CPU seconds for one `check`", "", *slowest])
     return table(["", "target", *(half for half, group in halves.items() if group)], rows)
 
 

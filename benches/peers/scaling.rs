@@ -23,14 +23,6 @@ fn sharing_a_class(count: usize, version: usize) -> PathBuf {
     made(&format!("sharing-{count}-{version}"), || each(count, jar), |_| ())
 }
 
-/// As in a generated parser, each method uses a protected field that the class inherits from a library.
-fn large_subclass(count: usize, _: usize) -> PathBuf {
-    let library = "jar runtime.jar\n class l.Parser\n  protected int state\n";
-    let method = |at| format!("  void rule{at}()\n{}", "   get l.Parser: int state\n".repeat(10));
-    let parser = || format!("{library}jar parser.jar\n class p.Sql extends l.Parser\n{}", each(count, method));
-    made(&format!("subclass-{count}"), parser, |_| ())
-}
-
 fn fat_jar(count: usize, version: usize) -> PathBuf {
     let library = |at| format!(" maven com.acme:acme-part{at}:1.{version}\n class com.acme.part{at}.Api\n");
     made(&format!("fat-{count}-{version}"), || "jar all.jar\n".to_owned() + &each(count, library), |_| ())
@@ -70,7 +62,6 @@ pub fn all(table: &Table) {
     grown("inventory", sharing, sharing_a_class, "j99");
     grown("compare", sharing, sharing_a_class, "j99");
     grown("check", sharing, sharing_a_class, "p.C.none()");
-    grown("check", "a class of 1,000 methods that use an inherited field", large_subclass, "2 classes");
     grown("inventory", fat, fat_jar, "acme-part99");
     grown("compare", fat, fat_jar, "acme-part99");
     grown("compare", "1,000 renamed jars", renamed_jars, "No difference");
