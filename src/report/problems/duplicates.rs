@@ -74,7 +74,7 @@ pub fn diagnostic(world: &World, group: &Group, limit: usize) -> Diagnostic {
     base.with(failing_references(world, group, limit))
         .row("Why", wording::why_first(world, winner, shadowed[0]))
         .with(defined_twice)
-        .with(crate::report::observed::loaded_copies(world, group).map(|text| Row::new("Loaded", text)))
+        .with(crate::report::observed::loaded_copies(world, group).map(|text| Row::new("In JVM", text)))
         .row("Copies", counts(group))
         .with(differing.take(limit).map(name_row))
         .with(unknown)

@@ -174,7 +174,8 @@ fn other_copies(world: &World, artifact: &Artifact, inventory: &Inventory) -> Te
         text.push(widgets::Entry::linked(line, Subject::Root(other.root).into()));
     }
     for other in inventory.off_path.iter().filter(|other| is_other(&other.artifact)) {
-        let line = start(&text, &other.artifact).beside(words::off_path_state()).beside(words::off_path_place(other));
+        let line =
+            start(&text, &other.artifact).beside(Line::new().plain("off path")).beside(words::off_path_place(other));
         text.push(line.into());
     }
     text
