@@ -3,7 +3,7 @@
 use crate::assert_has;
 use crate::layouts::tomcat;
 use crate::support::{Site, words};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::io::{Cursor, Read, Write};
 
 const USER: &str = "jar lib/docs-2.5.jar\n class docs.Docs\n  static void run()\n   call static web.Bean: void old()\n";
@@ -115,6 +115,20 @@ fn a_class_that_its_library_lacks_blames_that_library() {
     }
     let (site, answer) = needing("org.slf4j.simple.Logger", "jar lib/slf4j-api-2.0.jar\n class org.slf4j.Logger\n");
     assert_eq!((&answer["cause"], blamed(&site, &answer).as_str()), (&"missing".into(), "lib/sheets-5.3.jar"));
+}
+
+#[test]
+fn a_library_of_the_same_name_from_another_group_is_not_taken_for_an_old_version() {
+    let namesake = "jar lib/acme-models-1.6.jar\n maven org.acme:acme-models:1.6\n class org.acme.models.Old\n";
+    let (_, answer) = needing("org.acme.v3.models.New", &(requiring("org.acme.v3:acme-models:2.2") + namesake));
+    let wanted = json!({ "group": "org.acme.v3", "name": "acme-models", "version": "2.2" });
+    assert_eq!([&answer["cause"], &answer["wanted"]], [&json!("missing"), &wanted]);
+
+    let declared = "jar lib/acme-models-2.2.jar\n maven org.acme.v3:acme-models:2.2\n class org.acme.v3.Other\n";
+    for jars in [format!("{namesake}{declared}"), format!("{declared}{namesake}")] {
+        let (_, answer) = needing("org.acme.v3.models.New", &(requiring("org.acme.v3:acme-models:2.2") + &jars));
+        assert_ne!(answer["wanted"], wanted, "it is present beside its namesake");
+    }
 }
 
 #[test]

@@ -125,6 +125,17 @@ impl<'w> Dependencies<'w> {
         self.present.get(plain_name(&dependency.artifact)).copied()
     }
 
+    /// As `holder_of`, but a library of the same name from another group counts only if it has the package.
+    fn holder_for(&self, dependency: &Dependency, package: &str) -> Option<RootId> {
+        let (wanted, holder) = (&dependency.artifact, self.holder_of(dependency)?);
+        let artifact = |root: RootId| &self.world.identity(root).artifact;
+        if artifact(holder).name != wanted.name || artifact(holder).is_same_library(wanted) {
+            return Some(holder);
+        }
+        let in_its_own_group = self.roots.iter().copied().find(|&root| artifact(root).is_same_library(wanted));
+        in_its_own_group.or(has_package(self.world, holder, package).then_some(holder))
+    }
+
     fn absent(&self, user: RootId) -> impl Iterator<Item = &'w Dependency> {
         declared(self.world, user).filter(|dependency| self.holder_of(dependency).is_none())
     }
@@ -132,7 +143,7 @@ impl<'w> Dependencies<'w> {
     /// The dependency that a missing class of this package belongs to, unless that dependency is present.
     fn absent_owner(&self, user: RootId, package: &str) -> Option<&'w Dependency> {
         let could_hold_it = |dependency: &&Dependency| {
-            self.holder_of(dependency).is_none_or(|holder| has_package(self.world, holder, package))
+            self.holder_for(dependency, package).is_none_or(|holder| has_package(self.world, holder, package))
         };
         // The project's name alone does not make an optional part of it the missing one.
         let is_convincing = |dependency: &&Dependency| {
@@ -141,7 +152,7 @@ impl<'w> Dependencies<'w> {
                 || !is_another_part(package, &dependency.artifact)
         };
         likeliest(package, declared(self.world, user).filter(could_hold_it).filter(is_convincing))
-            .filter(|best| self.holder_of(best).is_none())
+            .filter(|best| self.holder_for(best, package).is_none())
     }
 
     /// What `user` declares about a package in which a class is missing.
@@ -224,8 +235,9 @@ impl<'w> Dependencies<'w> {
             let mut packages = world.roots[root].facts.iter().flat_map(|facts| facts.packages());
             packages.any(|own| own.starts_with(prefix) && library_prefix(own) == prefix)
         };
-        let declared_holder =
-            likeliest(package, declared(world, user)).and_then(|best| self.holder_of(best)).filter(is_of_the_project);
+        let declared_holder = likeliest(package, declared(world, user))
+            .and_then(|best| self.holder_for(best, package))
+            .filter(is_of_the_project);
         let is_older = |&root: &RootId| {
             built_against(world, user, root)
                 .is_some_and(|needed| needed.parsed_version() > world.identity(root).artifact.parsed_version())
