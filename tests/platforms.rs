@@ -1,4 +1,4 @@
-//! `ps` and `--pid` on a real JVM of the system that these tests are built for, held to its class-load log.
+//! `ps` and `--pid` on a real JVM of the system that these tests are built for, compared with its class-load log.
 //!
 //! `.ci/platforms` sets `TEST_JAVA` to the launcher, and `TEST_LOADERS` to the classes of `Loaders.java`.
 

@@ -126,15 +126,15 @@ impl Facts {
         })
     }
 
-    /// It parses the class file again for each method, so use it sparingly. A capture has the details that a check can
-    /// ask for.
+    /// The first call for a method parses the class file again, so use it sparingly. A capture has the details that a
+    /// check can ask for.
     pub fn details(&self, entry: EntryId, method: MemberId) -> Arc<MethodDetails> {
         cached_in(&self.contents().details, (entry, method), || {
             Arc::new(self.details_of_all(entry, &[method]).pop().unwrap_or_default())
         })
     }
 
-    /// As `details` for each, with one read, and not kept. Empty if the class is damaged.
+    /// As `details` for each, with one read and no caching. Empty if the class is damaged.
     pub fn details_of_all(&self, entry: EntryId, methods: &[MemberId]) -> Vec<MethodDetails> {
         match self.listing.captured() {
             None if methods.is_empty() => Vec::new(),

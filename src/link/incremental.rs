@@ -62,7 +62,7 @@ impl Links {
         let world = delta.before;
         let is_concerned = |loader: LoaderId| concerned.binary_search(&loader).is_ok();
         let mut affected = HashSet::from_iter(self.referrers(world, &impact.names, is_concerned));
-        if impact.is_on_constraints {
+        if impact.may_change_constraints {
             let constrained = concerned.iter().filter(|&&loader| world.loaders[loader].policy != Policy::Builtin);
             let roots = constrained.flat_map(|&loader| world.loaders[loader].roots.clone());
             affected.extend(roots.flat_map(|root| self.classes_of(root)));
@@ -72,40 +72,41 @@ impl Links {
 
     /// Gives `delta.after` the results that still hold: which classes can be defined, and what references resolve to.
     fn pass_on_results(&self, delta: &Delta, impact: &Impact, linker: &Linker) {
-        let is_hit = name_filter(&impact.names);
+        let is_affected = name_filter(&impact.names);
         for &old in &self.classes {
             if let Some(new) = delta.successor(old)
-                && delta.before.class(old).is_ok_and(|class| !is_hit(class.name.index()))
+                && delta.before.class(old).is_ok_and(|class| !is_affected(class.name.index()))
             {
                 delta.after.height(new).store(delta.before.height(old).load(Relaxed), Relaxed);
             }
         }
-        // Only of the loaders that were linked are all subtypes known.
+        // `impact` knows the subtypes only in the loaders that were linked, so the others inherit nothing.
         let loaders: HashSet<LoaderId> = self.roots.iter().map(|&root| delta.before.roots[root].loader).collect();
-        for loader in loaders.into_iter().filter(|_| !impact.is_on_constraints) {
-            let is_unchanged = |reference: Reference| !is_hit(reference.owner().index());
+        for loader in loaders.into_iter().filter(|_| !impact.may_change_constraints) {
+            let is_unchanged = |reference: Reference| !is_affected(reference.owner().index());
             linker.resolutions[loader].inherit(&self.resolutions[loader], is_unchanged, |item| delta.successor(item));
         }
     }
 }
 
-/// What a change can alter about the references in any class.
+/// Which references a change may make resolve differently.
 struct Impact {
     /// The changed names, with those of their subtypes.
     names: HashSet<ClassName>,
-    /// A loader constraint is about a class in a descriptor, which no index leads back from.
-    is_on_constraints: bool,
+    /// If so, any reference may be affected: a loader constraint is about a class in a descriptor, and those are not
+    /// indexed.
+    may_change_constraints: bool,
 }
 
 impl Impact {
     fn of(delta: &Delta, before: &Links, changed: HashSet<ClassName>) -> Self {
-        let is_on_constraints =
+        let may_change_constraints =
             changed.iter().any(|&name| is_in_two_loaders(delta.before, name) || is_in_two_loaders(delta.after, name));
-        Self { names: before.with_subtypes(delta.before, changed), is_on_constraints }
+        Self { names: before.with_subtypes(delta.before, changed), may_change_constraints }
     }
 }
 
-/// Tells whether a number is that of one of `names`, without hashing it.
+/// Tests a name's `index` for membership in `names`. It is faster than the hash set, for millions of tests.
 fn name_filter(names: &HashSet<ClassName>) -> impl Fn(usize) -> bool + use<> {
     let mut is_listed = Vec::new();
     for name in names {

@@ -105,7 +105,8 @@ impl<'w> Linker<'w> {
         };
         let mut broken: Vec<BrokenLink> = Vec::new();
         let suspects = code.references_by_member(|reference| !is_linked(reference));
-        // Judging a reference may read the class file again, and a generated parser makes one thousands of times.
+        // Each reference is checked once: that may read the class file again, and a generated parser repeats the same
+        // reference thousands of times.
         let mut verdicts = HashMap::default();
         for (method, reference, guards) in suspects {
             let verdict = verdicts.entry(reference).or_insert_with(|| self.failure_from(caller, reference));

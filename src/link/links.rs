@@ -39,7 +39,7 @@ pub struct Links {
     pub(super) referrers: Referrers,
     /// Sorted by root, and kept for `read_reusing`.
     pub(super) batches: Vec<(RootId, Arc<Batch>)>,
-    /// Those of the linker, kept for `after` and `Linker::resuming`.
+    /// The linker's cache of resolved references, kept for `after` and `Linker::resuming`.
     pub(super) resolutions: Arc<IndexVec<LoaderId, Resolutions>>,
 }
 

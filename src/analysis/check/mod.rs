@@ -64,6 +64,7 @@ pub struct Shortcuts {
     pub groups: Option<Vec<Group>>,
     /// As `Links::after` gives them, with the broken references.
     pub links: Option<Links>,
+    /// The comparisons of duplicated classes that another analysis of the target has made.
     pub comparisons: Arc<Comparisons>,
     /// Leaves the fixes unproven, so they must not be shown.
     pub skips_simulation: bool,

@@ -107,12 +107,13 @@ fn changed_members(first: &[MemberForm], second: &[MemberForm]) -> Vec<ChangedMe
 /// The name of a class, with a checksum of all the files in each of the two jars that have it.
 type ComparisonKey = (String, [u64; 2]);
 
+/// A jar's checksum, with its listing. Holding the listing keeps its address from being reused.
 type JarChecksum = (Option<Arc<Listing>>, u64);
 
 /// Remembers comparisons, since the loaders of a server, and a target's what-ifs, see the same pairs of jars again.
 #[derive(Default)]
 pub struct Comparisons {
-    /// By the address of a listing, which is kept so that no other gets that address.
+    /// By the address of the jar's listing.
     checksums: Mutex<HashMap<usize, JarChecksum>>,
     known: Mutex<HashMap<ComparisonKey, CodeComparison>>,
 }

@@ -91,6 +91,7 @@ impl<'p> PackageScorer<'p> {
             return Some(KNOWN_PACKAGE_SCORE + known.package.len());
         }
         let mut name = self.matches(&library.name);
+        // A package may have the whole name as one word, which then counts as a distinctive one.
         if name.distinctive == 0 && name.unmatched > 1 && self.has_word(&joined(&library.name)) {
             name = Matches { distinctive: 1, has_first_word: true, ..Matches::default() };
         }
